@@ -1,0 +1,14 @@
+// Swift can call neither variadic functions nor macros that cast.
+#include <sqlite3.h>
+
+static inline int sync_db_config(sqlite3 *db, int option, int value) {
+  return sqlite3_db_config(db, option, value, (int *)0);
+}
+
+static inline int sync_bind_text(sqlite3_stmt *statement, int index, const void *text, sqlite3_uint64 size) {
+  return sqlite3_bind_text64(statement, index, size ? (const char *)text : "", size, SQLITE_TRANSIENT, SQLITE_UTF8);
+}
+
+static inline int sync_bind_blob(sqlite3_stmt *statement, int index, const void *bytes, sqlite3_uint64 size) {
+  return sqlite3_bind_blob64(statement, index, size ? bytes : "", size, SQLITE_TRANSIENT);
+}

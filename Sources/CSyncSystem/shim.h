@@ -1,0 +1,35 @@
+// The parts of glibc that Swift's Glibc module hides or cannot call.
+#include <fcntl.h>
+#include <iconv.h>
+#include <sys/inotify.h>
+#include <sys/ioctl.h>
+#include <time.h>
+#include <wchar.h>
+
+// Declared by glibc only under feature macros that the module does not set.
+extern char *strptime(const char *text, const char *format, struct tm *time);
+extern int wcwidth(wchar_t character);
+extern void *memmem(const void *bytes, size_t size, const void *part, size_t part_size);
+extern int malloc_trim(size_t keep);
+
+static inline int sync_contains(const void *bytes, size_t size, const void *part, size_t part_size) {
+  return memmem(bytes, size, part, part_size) != 0;
+}
+
+// Locks of an open file description. Unlike flock, they can be observed without being taken.
+enum { SYNC_OFD_GETLK = 36, SYNC_OFD_SETLK = 37 };
+
+static inline int sync_lock_byte(int file, int byte, int locked) {
+  struct flock lock = {.l_type = locked ? F_WRLCK : F_UNLCK, .l_start = byte, .l_len = 1};
+  return fcntl(file, SYNC_OFD_SETLK, &lock);
+}
+
+static inline int sync_byte_is_locked(int file, int byte) {
+  struct flock lock = {.l_type = F_RDLCK, .l_start = byte, .l_len = 1};
+  return fcntl(file, SYNC_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+}
+
+static inline int sync_terminal_columns(int file) {
+  struct winsize size;
+  return ioctl(file, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
+}

@@ -1,0 +1,25 @@
+import Dispatch
+
+/// A Dispatch timer that fires once, unless it is released first.
+package final class Alarm: @unchecked Sendable {
+  private static let queue = DispatchQueue(label: "syncworker.alarm")
+  private let timer: any DispatchSourceTimer
+
+  /// The delay is counted on the monotonic clock, which stands still during suspend.
+  package init(after delay: Duration, _ fire: @escaping @Sendable () -> Void) {
+    timer = DispatchSource.makeTimerSource(queue: Self.queue)
+    timer.schedule(deadline: .now() + min(max(delay, .zero), .days(365)).seconds)
+    timer.setEventHandler(handler: fire)
+    timer.resume()
+  }
+
+  deinit { timer.cancel() }
+
+  /// Like `Task.sleep`, but without the global thread pool; see `WorkQueue`.
+  package static func sleep(for delay: Duration) async throws {
+    let promise = Promise<Void>()
+    let alarm = Alarm(after: delay) { promise.resolve(.success(())) }
+    defer { withExtendedLifetime(alarm) {} }
+    try await promise.value()
+  }
+}

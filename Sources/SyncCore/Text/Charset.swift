@@ -1,0 +1,58 @@
+import CSyncSystem
+import Glibc
+
+/// Turns bytes of uncertain encoding into UTF-8, through glibc's iconv.
+package enum Charset {
+  private static let marks: [(bytes: [UInt8], name: String)] = [
+    ([0xEF, 0xBB, 0xBF], "utf-8"), ([0xFF, 0xFE, 0, 0], "utf-32le"), ([0, 0, 0xFE, 0xFF], "utf-32be"),
+    ([0xFF, 0xFE], "utf-16le"), ([0xFE, 0xFF], "utf-16be"),
+  ]
+
+  /// Labels that, on the web, stand for a superset of what they name.
+  private static let supersets = [
+    "iso-8859-1": "windows-1252", "latin1": "windows-1252", "us-ascii": "windows-1252", "gb2312": "gb18030",
+    "gbk": "gb18030", "shift_jis": "cp932", "x-sjis": "cp932", "euc-kr": "cp949", "ks_c_5601-1987": "cp949",
+  ]
+
+  /// A byte order mark decides. Then valid UTF-8 does, since labels are often wrong and legacy text is almost never
+  /// valid UTF-8 by chance. Then the first label that fits, and last Windows-1252.
+  package static func utf8(from bytes: [UInt8], labels: [String] = []) -> [UInt8] {
+    if let mark = marks.first(where: { bytes.starts(with: $0.bytes) }) {
+      let rest = Array(bytes.dropFirst(mark.bytes.count))
+      return convert(rest, from: mark.name) ?? Array(String(utf8: rest).utf8)
+    }
+    if bytes.count >= 4, (bytes[0] == 0) != (bytes[1] == 0),
+      let text = convert(bytes, from: bytes[0] == 0 ? "utf-16be" : "utf-16le")
+    {
+      return text
+    }
+    let labels = labels.map { $0.trimmed.lowercased() }.filter { !$0.hasPrefix("utf") && !$0.isEmpty }
+    let usesEscapes = labels.contains { $0.hasPrefix("iso-2022") }
+    if !usesEscapes, String(validating: bytes, as: UTF8.self) != nil { return bytes }
+    // Any bytes pass as Latin-1, and servers claim it by default, so a more telling label goes first.
+    let names = labels.map { supersets[$0] ?? $0 }
+    for name in names.filter({ $0 != "windows-1252" }) + names {
+      if let text = convert(bytes, from: name) { return text }
+    }
+    let repaired = String(utf8: bytes)
+    let isDamagedUTF8 = repaired.unicodeScalars.contains { !$0.isASCII && $0 != "\u{FFFD}" }
+    return (isDamagedUTF8 ? nil : convert(bytes, from: "windows-1252")) ?? Array(repaired.utf8)
+  }
+
+  private static func convert(_ bytes: [UInt8], from name: String) -> [UInt8]? {
+    guard name.utf8.allSatisfy({ $0.isLetter || $0.isDigit || $0.isOne(of: "-_") }),
+      let converter = iconv_open("UTF-8", name), Int(bitPattern: converter) != -1
+    else { return nil }
+    defer { iconv_close(converter) }
+    var input = bytes.map { CChar(bitPattern: $0) }
+    var output = [CChar](repeating: 0, count: bytes.count * 4 + 4)
+    var (unread, room) = (input.count, output.count)
+    let result = input.withUnsafeMutableBufferPointer { input in
+      output.withUnsafeMutableBufferPointer { output in
+        var (source, target) = (input.baseAddress, output.baseAddress)
+        return iconv(converter, &source, &unread, &target, &room)
+      }
+    }
+    return result == -1 ? nil : output.dropLast(room).map { UInt8(bitPattern: $0) }
+  }
+}

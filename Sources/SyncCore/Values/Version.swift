@@ -1,0 +1,2 @@
+/// The release of syncworker, for `--version`, the User-Agent and the package.
+package let productVersion = "1.0.0"
