@@ -1,0 +1,33 @@
+import SyncCore
+
+/// Follows redirects here rather than in libcurl, which would pass custom headers on to other hosts.
+package struct Redirects: Sendable {
+  package static let limit = 10
+  private let home: WebURL?
+  private let allowsPrivateHosts: Bool
+  private var count = 0
+
+  /// `home` is the URL that the user gave: only its origin gets the user's headers, and only its host may be private.
+  package init(home: WebURL?, allowsPrivateHosts: Bool) {
+    (self.home, self.allowsPrivateHosts) = (home, allowsPrivateHosts)
+  }
+
+  package func isHome(_ url: WebURL) -> Bool { url == home || url.origin == home?.origin }
+
+  package func mayReachPrivateAddress(_ url: WebURL) -> Bool {
+    allowsPrivateHosts || url == home || url.host == home?.host
+  }
+
+  /// Where the response points, or nil if it is final.
+  package mutating func next(after response: Response, from url: WebURL) throws(Failure) -> WebURL? {
+    guard [301, 302, 303, 307, 308].contains(response.status), let location = response.headers["Location"] else {
+      return nil
+    }
+    count += 1
+    guard count <= Self.limit else { throw Failure(.refused, "more than \(Self.limit) redirects, or a loop of them") }
+    guard let next = url.resolving(String(utf8: location.wireBytes)) else {
+      throw Failure(.refused, "redirected to something other than an http or https URL")
+    }
+    return home.map(next.loggedIn(like:)) ?? next
+  }
+}

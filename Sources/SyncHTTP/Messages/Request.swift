@@ -1,0 +1,18 @@
+import SyncCore
+
+/// One GET request. The transport follows no redirect; see `Redirects`.
+package struct Request: Sendable {
+  package var url: WebURL
+  package var headers: Headers
+  /// For the whole exchange, or for a stream the longest silence.
+  package var timeout: Duration
+  /// The most bytes of body, after decompression.
+  package var bodyLimit: Int
+  package var mayReachPrivateAddress = true
+  /// Receives the body of a 200 piece by piece, in place of `Response.body`. Returning false ends the request.
+  package var stream: (@Sendable ([UInt8]) -> Bool)?
+
+  package init(url: WebURL, headers: Headers = Headers(), timeout: Duration, bodyLimit: Int) {
+    (self.url, self.headers, self.timeout, self.bodyLimit) = (url, headers, timeout, bodyLimit)
+  }
+}

@@ -1,0 +1,123 @@
+import CSyncCurl
+import Glibc
+import SyncCore
+
+/// A libcurl easy handle, reused from one transfer to the next.
+final class EasyHandle {
+  struct Settings {
+    let userAgent: String
+    let caBundle: String?
+    let caFolder: String?
+
+    /// libcurl reads the proxy variables itself, but leaves those for certificates to the program.
+    init(userAgent: String, environment: Environment) {
+      self.userAgent = userAgent
+      caBundle = environment["CURL_CA_BUNDLE"] ?? environment["SSL_CERT_FILE"]
+      caFolder = environment["SSL_CERT_DIR"]
+    }
+  }
+
+  let pointer = curl_easy_init()
+  private(set) var transfer: Transfer?
+  private var headerList: UnsafeMutablePointer<curl_slist>?
+  private let errorText = UnsafeMutablePointer<CChar>.allocate(capacity: Int(CURL_ERROR_SIZE))
+
+  init(settings: Settings, share: UnsafeMutableRawPointer?) {
+    sync_allow_only_http(pointer)
+    sync_set_long(pointer, CURLOPT_NOSIGNAL, 1)
+    sync_set_long(pointer, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1)
+    sync_set_text(pointer, CURLOPT_USERAGENT, settings.userAgent)
+    sync_set_pointer(pointer, CURLOPT_SHARE, share)
+    sync_set_pointer(pointer, CURLOPT_ERRORBUFFER, errorText)
+    if let bundle = settings.caBundle { sync_set_text(pointer, CURLOPT_CAINFO, bundle) }
+    // Debian sets both a bundle and a folder, and with both libcurl parses the bundle for every connection.
+    if let folder = settings.caFolder {
+      sync_set_text(pointer, CURLOPT_CAPATH, folder)
+    } else if settings.caBundle != nil || sync_default_ca_bundle(pointer) != nil {
+      sync_set_text(pointer, CURLOPT_CAPATH, nil)
+    }
+    installCallbacks()
+  }
+
+  deinit {
+    curl_easy_cleanup(pointer)
+    curl_slist_free_all(headerList)
+    errorText.deallocate()
+  }
+
+  func prepare(for transfer: Transfer) {
+    self.transfer = transfer
+    let request = transfer.request
+    curl_slist_free_all(headerList)
+    headerList = nil
+    for field in request.headers.fields {
+      // To libcurl, "Name:" removes a header and "Name;" sends it empty.
+      let line = field.value.isEmpty ? field.name + ";" : field.name + ": " + field.value
+      headerList =
+        line.utf8.allSatisfy { $0 < 128 }
+        ? curl_slist_append(headerList, line)
+        : curl_slist_append(headerList, line.wireBytes.map { CChar(bitPattern: $0) } + [0])
+    }
+    errorText.pointee = 0
+    sync_set_text(pointer, CURLOPT_URL, request.url.text)
+    sync_set_pointer(pointer, CURLOPT_HTTPHEADER, headerList)
+    sync_set_text(pointer, CURLOPT_ACCEPT_ENCODING, transfer.decodes ? "gzip" : nil)
+    sync_set_long(pointer, CURLOPT_HTTP_CONTENT_DECODING, transfer.decodes ? 1 : 0)
+    // Waiting to multiplex halves HTTP/2's set-up, but would cost a plain HTTP origin a round trip.
+    sync_set_long(pointer, CURLOPT_PIPEWAIT, request.url.isSecure ? 1 : 0)
+    // A whole-request limit, because a slow drip defeats a limit on speed.
+    let milliseconds = max(1, Int(clamping: min(request.timeout, .days(1)).seconds * 1000))
+    sync_set_long(pointer, CURLOPT_TIMEOUT_MS, request.stream == nil ? milliseconds : 0)
+    sync_set_long(pointer, CURLOPT_VERBOSE, 0)
+  }
+
+  func complete(_ code: CURLcode) {
+    guard let transfer else { return }
+    self.transfer = nil
+    let detail =
+      code == CURLE_OK ? "" : String(cString: errorText).nonEmpty ?? String(cString: curl_easy_strerror(code))
+    transfer.promise.resolve(transfer.result(code, detail: detail, wireSize: sync_downloaded_bytes(pointer)))
+  }
+
+  private static func handle(_ context: UnsafeMutableRawPointer?) -> EasyHandle? {
+    context.map { Unmanaged<EasyHandle>.fromOpaque($0).takeUnretainedValue() }
+  }
+
+  private func installCallbacks() {
+    let header: sync_data_callback = { data, _, count, context in
+      guard let handle = EasyHandle.handle(context), let transfer = handle.transfer,
+        transfer.receive(headerLine: UnsafeRawBufferPointer(start: data, count: count))
+      else { return 0 }
+      // Tracing is the only way to see the compressed bytes; see `Transfer.receive(wire:)`.
+      if transfer.checksGzipTrailer { sync_set_long(handle.pointer, CURLOPT_VERBOSE, 1) }
+      return count
+    }
+    let body: sync_data_callback = { data, _, count, context in
+      EasyHandle.handle(context)?.transfer?.receive(body: UnsafeRawBufferPointer(start: data, count: count)) == true
+        ? count : 0
+    }
+    let open: curl_opensocket_callback = { context, _, target in
+      guard let target, let offset = MemoryLayout<curl_sockaddr>.offset(of: \.addr),
+        EasyHandle.handle(context)?.transfer?.admits(IPAddress(socketAddress: UnsafeRawPointer(target) + offset))
+          == true
+      else { return -1 }
+      return socket(
+        target.pointee.family, target.pointee.socktype | Int32(SOCK_CLOEXEC.rawValue), target.pointee.protocol)
+    }
+    // A reused connection opens no socket, so the address is checked again before each request.
+    let connected: curl_prereq_callback = { context, address, _, _, _ in
+      guard let transfer = EasyHandle.handle(context)?.transfer,
+        transfer.admits(address.flatMap { IPAddress(String(cString: $0)) })
+      else { return CURL_PREREQFUNC_ABORT }
+      transfer.wasSent = true
+      return CURL_PREREQFUNC_OK
+    }
+    let trace: curl_debug_callback = { _, kind, data, count, context in
+      if kind == CURLINFO_DATA_IN {
+        EasyHandle.handle(context)?.transfer?.receive(wire: UnsafeRawBufferPointer(start: data, count: count))
+      }
+      return 0
+    }
+    sync_set_callbacks(pointer, Unmanaged.passUnretained(self).toOpaque(), header, body, open, connected, trace)
+  }
+}

@@ -1,0 +1,104 @@
+import CSyncCurl
+import Dispatch
+import SyncCore
+
+/// The libcurl multi loop. All that is not in `mailbox` belongs to the loop's thread.
+final class MultiLoop: @unchecked Sendable {
+  private struct Mailbox {
+    var submitted: [Transfer] = []
+    var hasCancellations = false
+    var isStopped = false
+  }
+
+  private static let libraryIsReady = curl_global_init(Int(CURL_GLOBAL_DEFAULT)) == CURLE_OK
+  private static let keptConnections = 128
+
+  private let mailbox = Locked(Mailbox())
+  private let settings: EasyHandle.Settings
+  private let multi: UnsafeMutableRawPointer?
+  private let share: UnsafeMutableRawPointer?
+  private var busy: [UnsafeMutableRawPointer?: EasyHandle] = [:]
+  private var idle: [EasyHandle] = []
+  private var streamCount = 0
+
+  init(settings: EasyHandle.Settings) {
+    self.settings = settings
+    multi = Self.libraryIsReady ? curl_multi_init() : nil
+    share = curl_share_init()
+    sync_keep_connections(multi, Self.keptConnections)
+    sync_share_tls_sessions(share)
+    DispatchQueue(label: "syncworker.curl").async { self.run() }
+  }
+
+  deinit {
+    for pointer in busy.keys { curl_multi_remove_handle(multi, pointer) }
+    (busy, idle) = ([:], [])
+    curl_multi_cleanup(multi)
+    curl_share_cleanup(share)
+  }
+
+  func submit(_ transfer: Transfer) {
+    let isFirst = mailbox.withLock { mailbox in
+      mailbox.submitted.append(transfer)
+      return mailbox.submitted.count == 1
+    }
+    if isFirst { curl_multi_wakeup(multi) }
+  }
+
+  /// Makes the loop drop the transfers that nobody waits for.
+  func wake() {
+    mailbox.withLock { $0.hasCancellations = true }
+    curl_multi_wakeup(multi)
+  }
+
+  func stop() {
+    mailbox.withLock { $0.isStopped = true }
+    curl_multi_wakeup(multi)
+  }
+
+  private func run() {
+    while true {
+      let mail = mailbox.withLock { mailbox in
+        defer { mailbox = Mailbox() }
+        return mailbox
+      }
+      if mail.isStopped { return }
+      for transfer in mail.submitted where !transfer.promise.isResolved { start(transfer) }
+      var running: Int32 = 0
+      curl_multi_perform(multi, &running)
+      while let message = curl_multi_info_read(multi, &running)?.pointee {
+        finish(message.easy_handle, message.data.result)
+      }
+      var patience = Duration.days(1)
+      if mail.hasCancellations || streamCount > 0 { patience = dropAbandoned() ?? patience }
+      curl_multi_poll(multi, nil, 0, Int32(clamping: Int(clamping: patience.seconds * 1000) + 1), nil)
+    }
+  }
+
+  private func start(_ transfer: Transfer) {
+    let handle = idle.popLast() ?? EasyHandle(settings: settings, share: share)
+    handle.prepare(for: transfer)
+    busy[handle.pointer] = handle
+    if transfer.request.stream != nil { streamCount += 1 }
+    if curl_multi_add_handle(multi, handle.pointer) != CURLM_OK { finish(handle.pointer, CURLE_FAILED_INIT) }
+  }
+
+  private func finish(_ pointer: UnsafeMutableRawPointer?, _ code: CURLcode) {
+    guard let handle = busy.removeValue(forKey: pointer) else { return }
+    curl_multi_remove_handle(multi, pointer)
+    if handle.transfer?.request.stream != nil { streamCount -= 1 }
+    handle.complete(code)
+    if idle.count < Self.keptConnections { idle.append(handle) }
+  }
+
+  /// Ends cancelled transfers and silent streams, and returns the time until the next stream would count as silent.
+  private func dropAbandoned() -> Duration? {
+    for (pointer, handle) in busy {
+      guard let transfer = handle.transfer else { continue }
+      if transfer.promise.isResolved || transfer.patience.map({ $0 <= .zero }) == true {
+        finish(pointer, CURLE_OPERATION_TIMEDOUT)
+      }
+    }
+    return busy.values.compactMap { $0.transfer?.patience }.min()
+  }
+}

@@ -1,0 +1,115 @@
+import CSyncCurl
+import SyncCore
+
+/// One request in flight: it collects the response and enforces the limits. Only the loop's thread changes it.
+final class Transfer: @unchecked Sendable {
+  /// The body has a coding that libcurl cannot undo, and can be fetched only as it is.
+  struct UnknownCoding: Error {}
+
+  static let privateAddress = Failure(
+    .refused, "refused to follow a link to a private address; set allow_private_hosts to permit it")
+  private static let headerLimit = 256_000
+
+  let request: Request
+  let decodes: Bool
+  let promise = Promise<Response>()
+  var wasSent = false
+  private(set) var checksGzipTrailer = false
+
+  private var response = Response(status: 0)
+  private var headerSize = 0
+  private var refusal: Failure?
+  private var lastHeard: ContinuousClock.Instant?
+  private var wire = (count: 0, trailer: UInt32(0))
+
+  init(_ request: Request, decodes: Bool) {
+    (self.request, self.decodes) = (request, decodes)
+    if request.stream != nil { lastHeard = .now }
+  }
+
+  /// How much longer a stream may stay silent.
+  var patience: Duration? { lastHeard.map { request.timeout - $0.duration(to: .now) } }
+
+  func admits(_ address: @autoclosure () -> IPAddress?) -> Bool {
+    let isAdmitted = request.mayReachPrivateAddress || address()?.isPrivate == false
+    refusal = isAdmitted ? nil : Self.privateAddress
+    return isAdmitted
+  }
+
+  func receive(headerLine raw: UnsafeRawBufferPointer) -> Bool {
+    headerSize += raw.count
+    guard headerSize <= Self.headerLimit else {
+      return refuse("the headers are over the limit of \(ByteCount.brief(Self.headerLimit))")
+    }
+    let line = raw.bindMemory(to: UInt8.self)
+    if line.starts(with: "HTTP/".utf8) {
+      let (code, reason) = (Self.text(line[...]).cut(at: " ").tail ?? "").cut(at: " ")
+      response = Response(status: Int(code) ?? 0, reason: reason ?? "")
+      response.headers.fields.reserveCapacity(12)
+    } else if line.allSatisfy(\.isBlank) {
+      checksGzipTrailer = decodes && coding == "gzip" && response.headers["Transfer-Encoding"] == nil
+    } else if line.first?.isBlank == true, let folded = response.headers.fields.popLast() {
+      response.headers.fields.append(Headers.Field(folded.name, "\(folded.value) \(Self.text(line[...]))"))
+    } else if let colon = line.firstIndex(of: UInt8(ascii: ":")) {
+      response.headers.fields.append(Headers.Field(Self.text(line[..<colon]), Self.text(line[(colon + 1)...])))
+    }
+    return true
+  }
+
+  /// The size is counted here because libcurl's own limit looks only at the compressed size.
+  func receive(body bytes: UnsafeRawBufferPointer) -> Bool {
+    if let stream = request.stream, response.status == 200 {
+      lastHeard = .now
+      return stream(Array(bytes))
+    }
+    guard response.body.count + bytes.count <= request.bodyLimit else {
+      return refuse("the body is over the limit of \(ByteCount.brief(request.bodyLimit)) (max_body)")
+    }
+    response.body.append(contentsOf: bytes)
+    return true
+  }
+
+  /// libcurl reports success for a gzip body that is cut short. A whole one ends with its uncompressed size.
+  func receive(wire bytes: UnsafeRawBufferPointer) {
+    wire.count += bytes.count
+    for byte in bytes.suffix(4) { wire.trailer = wire.trailer >> 8 | UInt32(byte) << 24 }
+  }
+
+  func result(_ code: CURLcode, detail: String, wireSize: Int) -> Result<Response, any Error> {
+    guard code == CURLE_OK else { return .failure(refusal ?? error(code, detail: detail)) }
+    if checksGzipTrailer, wire.count > 0, wire.count == wireSize, request.stream == nil,
+      wire.trailer != UInt32(truncatingIfNeeded: response.body.count)
+    {
+      return .failure(Failure.invalidData("the compressed body is cut off"))
+    }
+    if decodes, isKnownCoding, coding != nil {
+      response.headers["Content-Encoding"] = nil
+      response.headers["Content-Length"] = response.status == 304 ? nil : String(response.body.count)
+    }
+    return .success(response)
+  }
+
+  private var coding: String? { response.headers["Content-Encoding"]?.lowercased() }
+  private var isKnownCoding: Bool { ["gzip", "x-gzip", "deflate", "br", "zstd"].contains(coding) }
+
+  private func error(_ code: CURLcode, detail: String) -> any Error {
+    if code == CURLE_BAD_CONTENT_ENCODING {
+      return decodes && !isKnownCoding ? UnknownCoding() : Failure.invalidData(detail)
+    }
+    let cause = code == CURLE_OPERATION_TIMEDOUT ? "timed out after \(request.timeout.brief) (timeout)" : detail
+    return Failure(wasSent ? .unavailable : .unreachable, "connection failed: \(cause)")
+  }
+
+  private func refuse(_ reason: String) -> Bool {
+    refusal = Failure(.refused, reason)
+    return false
+  }
+
+  /// Control characters become blanks, as RFC 9110 section 5.5 asks, so that no value can split a later request.
+  private static func text(_ bytes: Slice<UnsafeBufferPointer<UInt8>>) -> String {
+    var rest = bytes.drop(while: \.isBlank)
+    while rest.last?.isBlank == true { rest.removeLast() }
+    let value = UnsafeBufferPointer(rebasing: rest)
+    return value.allSatisfy { $0 &- 32 < 95 } ? String(utf8: value) : String(wire: value.map { max($0, 32) })
+  }
+}

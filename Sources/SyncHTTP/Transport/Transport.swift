@@ -1,0 +1,51 @@
+import CSyncCurl
+import Dispatch
+import SyncCore
+
+/// Sends requests through one libcurl multi loop, which reuses connections and runs on a thread of its own.
+package final class Transport: Sendable {
+  private let loop: MultiLoop
+  private let mayUseProxy: Bool
+
+  package init(userAgent: String, environment: Environment) {
+    loop = MultiLoop(settings: EasyHandle.Settings(userAgent: userAgent, environment: environment))
+    mayUseProxy = ["http_proxy", "https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY"].contains {
+      environment[$0] != nil
+    }
+  }
+
+  deinit { loop.stop() }
+
+  /// Returns the response, whatever its status. Cancelling the task ends the transfer.
+  package func send(_ request: Request) async throws -> Response {
+    var request = request
+    if !request.mayReachPrivateAddress, mayUseProxy {
+      // The socket would lead to the proxy, so only the name can be checked.
+      if try await resolve(request.url.host).contains(where: \.isPrivate) { throw Transfer.privateAddress }
+      request.mayReachPrivateAddress = true
+    }
+    // A caller that names its own codings wants the bytes as they are.
+    let decodes = request.headers["Accept-Encoding"] == nil
+    do {
+      return try await perform(Transfer(request, decodes: decodes))
+    } catch is Transfer.UnknownCoding {
+      return try await perform(Transfer(request, decodes: false))
+    }
+  }
+
+  private func perform(_ transfer: Transfer) async throws -> Response {
+    loop.submit(transfer)
+    do {
+      return try await transfer.promise.value()
+    } catch is CancellationError {
+      loop.wake()
+      throw CancellationError()
+    }
+  }
+
+  private func resolve(_ host: String) async throws -> [IPAddress] {
+    let promise = Promise<[IPAddress]>()
+    DispatchQueue(label: "syncworker.resolve").async { promise.resolve(.success(IPAddress.resolve(host))) }
+    return try await promise.value()
+  }
+}
