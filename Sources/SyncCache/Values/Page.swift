@@ -1,0 +1,48 @@
+/// Where a result was found.
+public enum Tier: Sendable {
+  /// In the reader's own memory.
+  case memory
+  /// In the cache file.
+  case disk
+}
+
+/// A whole list, or one page of it, as one commit left it.
+public struct Page: Sendable {
+  /// The list that this belongs to.
+  public internal(set) var list: ListSummary
+  /// The entries in order.
+  public internal(set) var entries: [Entry]
+  /// The page's number, from 1; nil for a whole list.
+  public let number: Int?
+  /// Where this was found.
+  public internal(set) var tier: Tier = .disk
+  /// The time since the origin last confirmed the list.
+  public internal(set) var age: Duration = .zero
+
+  /// Whether a refresh is overdue.
+  public var isStale: Bool { list.freshness == .stale }
+
+  /// Tells a rebuilt file, whose revisions start again, from the one before it.
+  let fileInstance: String
+
+  /// The position in the list of the first entry.
+  package var firstPosition: Int { Self.firstPosition(number: number, size: list.pageSize) }
+
+  /// The number of entries here that `other` lacks.
+  package func newEntryCount(against other: Page?) -> Int {
+    let known = Set(other?.entries.map(\.id) ?? [])
+    return entries.count { !known.contains($0.id) }
+  }
+
+  static func firstPosition(number: Int?, size: Int) -> Int {
+    Int(clamping: Double((number ?? 1) - 1) * Double(size)) + 1
+  }
+}
+
+/// A list has changed.
+public struct ListChange: Sendable {
+  /// The same part of the list as it is now; nil if the list has been cleared or pruned.
+  public let page: Page?
+  /// How many of its entries are missing from the page that the caller holds.
+  public let newEntryCount: Int
+}
