@@ -1,0 +1,103 @@
+import FoundationEssentials
+import SyncCore
+import SyncHTTP
+import SyncSources
+
+/// Sends a source's requests politely and safely: within its connections, pauses and quota, and with its secrets kept
+/// to their origin across redirects.
+final class Courier: Sendable {
+  private let source: ConfiguredSource
+  private let services: Services
+  private let isManual: Bool
+  private let bodyLimit: Int
+  private let hadPauses: Bool
+  private let pauseCount: Int
+
+  init(_ source: ConfiguredSource, services: Services, isManual: Bool, bodyLimit: Int) throws {
+    (self.source, self.services, self.isManual, self.bodyLimit) = (source, services, isManual, bodyLimit)
+    pauseCount = services.pauseCount.current
+    hadPauses = try services.store.read { try $0.hasPauses(at: services.clock.now) }
+  }
+
+  /// Returns a 2xx or a 304 with the URL that gave it, and throws for anything else.
+  func send(
+    _ fetch: Fetch, scope: String, stream: (@Sendable ([UInt8]) -> Bool)? = nil, conditions: (WebURL) -> [Headers.Field]
+  ) async throws -> (Response, WebURL) {
+    var redirects = Redirects(home: fetch.foundAt ?? fetch.url, allowsPrivateHosts: source.allowsPrivateHosts)
+    var url = fetch.url
+    while true {
+      var request = Request(url: url, timeout: source.timeout, bodyLimit: bodyLimit)
+      let fields =
+        redirects.isHome(url)
+        ? source.headers.fields + fetch.headers.fields
+        : fetch.headers.fields.filter { !Secrets.isSecret(name: $0.name) }
+      request.headers.fields = fields + conditions(url)
+      if let comment = source.traits.agentComment, request.headers["User-Agent"] == nil {
+        request.headers["User-Agent"] = "\(Services.userAgent) (\(comment))"
+      }
+      request.mayReachPrivateAddress = redirects.mayReachPrivateAddress(url)
+      // Firebase sends a keep-alive about every thirty seconds.
+      if let stream { (request.stream, request.timeout) = (stream, source.timeout * 3) }
+      let response = try await sendInTurn(request, for: fetch, scope: scope)
+      guard let next = try redirects.next(after: response, from: url) else { return (response, url) }
+      url = next
+    }
+  }
+
+  /// Whether a body holds the request's credentials, as a link to the next page often does.
+  func echoesCredentials(_ body: [UInt8], of fetch: Fetch) -> Bool {
+    let fields = (source.headers.fields + fetch.headers.fields).filter { Secrets.isSecret(name: $0.name) }
+    return Secrets.occur(fetch.url.secrets + fields.map(\.value), in: body)
+  }
+
+  private func sendInTurn(_ request: Request, for fetch: Fetch, scope: String) async throws -> Response {
+    let host = request.url.origin
+    let lane = request.stream == nil ? source.name + " " + host : nil
+    if let lane { try await services.hosts.enter(lane, limit: source.connections) }
+    defer { if let lane { services.hosts.leave(lane) } }
+
+    // This is checked only now, because an answer to an earlier request may have paused the host.
+    let hasNewPauses = services.pauseCount.current != pauseCount
+    if hadPauses || hasNewPauses {
+      let pause = try services.store.read {
+        try $0.pause(host: host, url: scope, at: services.clock.now, ignoringBackoff: isManual && !hasNewPauses)
+      }
+      if let pause { throw pause.failure }
+    }
+    let response = try await sendOnQuota(request, ledger: fetch.costsQuota ? source.ledger : nil)
+    guard
+      response.status >= 400
+        || (response.status >= 300 && response.status != 304 && response.headers["Location"] == nil)
+    else {
+      return response
+    }
+    throw try failure(for: response, to: fetch, host: host, scope: scope)
+  }
+
+  private func sendOnQuota(_ request: Request, ledger: QuotaLedger?) async throws -> Response {
+    guard let ledger else { return try await services.transport.send(request) }
+    let now = services.clock.now
+    try services.store.write { try ledger.charge(in: $0, at: now) }
+    let result = await Result { try await services.transport.send(request) }
+    let isNotModified = (try? result.get())?.status == 304
+    if isNotModified || result.failure?.kind == .unreachable {
+      try services.store.write { try ledger.refund(asNotModified: isNotModified, chargedAt: now, in: $0) }
+    }
+    return try result.get()
+  }
+
+  private func failure(for response: Response, to fetch: Fetch, host: String, scope: String) throws -> Failure {
+    let (failure, now) = (fetch.explain(response), services.clock.now)
+    if failure.kind == .quotaSpent, let ledger = source.ledger {
+      return try services.store.write { try ledger.exhaust(in: $0, at: now) }
+    }
+    var response = response
+    response.reason = Secrets.scrub(response.reason, of: source.secrets)
+    guard let pause = Pause(after: response, host: host, url: scope, stopsWhenGone: fetch.stopsWhenGone, at: now) else {
+      return failure
+    }
+    try services.store.write { try $0.save(pause, source: source.name, at: now) }
+    services.pauseCount.withLock { $0 += 1 }
+    return pause.kind == .backoff ? failure : pause.failure
+  }
+}

@@ -1,0 +1,204 @@
+import FoundationEssentials
+import SyncCache
+import SyncCore
+import SyncHTTP
+import SyncSQLite
+import SyncSources
+
+/// The conditional requests of one job: it finds the saved response, asks the origin, has the body decoded, and only
+/// then saves it. A 304 goes down the same path as a 200, with the saved body.
+final class FetchSession: Sendable {
+  private enum Write: Sendable {
+    case download(ResponseRecord, body: [UInt8], ResponseIdentity)
+    case confirmation(ResponseRecord)
+  }
+
+  private struct Unsaved {
+    var writes: [Write] = []
+    var bytes = 0
+    var activity = Status.Activity()
+  }
+
+  /// Writes are committed in batches of this size, which bounds both the commits and the memory.
+  private static let batch = (rows: 256, bytes: 4_000_000)
+
+  let courier: Courier
+  private let services: Services
+  private let source: ConfiguredSource
+  private let isManual: Bool
+  private let account: String
+  private let isSwitchingAccount: Bool
+  private let unsaved = Locked(Unsaved())
+  private let totals = Locked((activity: Status.Activity(), freshUntil: Date?.none))
+
+  /// A manual session asks the origin even for what it has declared fresh, and ignores our own backoff.
+  init(_ source: ConfiguredSource, services: Services, isManual: Bool, bodyLimit: Int) throws {
+    (self.source, self.services, self.isManual) = (source, services, isManual)
+    courier = try Courier(source, services: services, isManual: isManual, bodyLimit: bodyLimit)
+    (account, isSwitchingAccount) = try services.store.read { db in
+      if let obstacle = try db.obstacle(to: source) { throw obstacle }
+      return (try db.digest(source.account), try db.isSwitchingAccount(source))
+    }
+  }
+
+  var fetcher: Fetcher {
+    Fetcher(connections: source.connections) { [self] ids in
+      let reusable = source.schedule.earliestReusableExpiry(at: services.clock.now)
+      return isSwitchingAccount
+        ? [:] : try services.store.read { try $0.entries(ids, of: source.name, lastingBeyond: reusable) }
+    } exchange: { [self] fetch, decode in
+      try await exchange(fetch, decode: decode)
+    }
+  }
+
+  var activity: Status.Activity { totals.current.activity }
+
+  /// Until when the origin has declared all of this session's responses fresh.
+  var freshUntil: Date? { totals.current.freshUntil }
+
+  /// Commits what is still unsaved together with whatever `body` writes.
+  @discardableResult
+  func commit<Value>(_ body: (Connection) throws -> Value) throws -> Value {
+    let batch = unsaved.withLock { unsaved in
+      defer { unsaved = Unsaved() }
+      return unsaved
+    }
+    return try services.store.write { db in
+      for write in batch.writes {
+        switch write {
+        case .download(let record, let body, let identity): try db.save(record, body: body, as: identity)
+        case .confirmation(let record): try db.confirm(record)
+        }
+      }
+      if !batch.writes.isEmpty { try db.schedulePruning() }
+      try db.add(batch.activity, at: services.clock.now)
+      return try body(db)
+    }
+  }
+
+  private func exchange(_ fetch: Fetch, decode: (inout Reply) throws -> Void) async throws {
+    let now = services.clock.now
+    let (identity, scope) = try identify(fetch)
+    var saved = try fetch.role == nil ? nil : services.store.read { try $0.response(named: identity.name, at: now) }
+    // Some servers answer 304 for ever.
+    if let old = saved?.downloadedAt, now >= old + source.schedule.maxAge { saved = nil }
+    if let saved, !isManual, saved.freshUntil > now + source.schedule.slack, saved.finalURL == Self.checksum(fetch.url),
+      var reply = try reply(from: saved, to: fetch, at: fetch.url)
+    {
+      note(freshUntil: saved.freshUntil)
+      return try decode(&reply)
+    }
+    do {
+      while true {
+        let (response, url) = try await courier.send(fetch, scope: scope) { url in
+          saved.flatMap { $0.finalURL == Self.checksum(url) ? $0.conditions : nil } ?? []
+        }
+        guard response.status == 304 else { return try download(response, from: url, fetch, identity, saved, decode) }
+        guard let record = saved else { throw Failure.invalidData("a 304 for a request that was not conditional") }
+        if try confirm(record, by: response, from: url, fetch, decode) { return }
+        saved = nil
+      }
+    } catch let failure as Failure where failure.kind != .cache {
+      if !failure.isPause { try queue(nil, counting: \.failed) }
+      throw failure
+    }
+  }
+
+  private func download(
+    _ response: Response, from url: WebURL, _ fetch: Fetch, _ identity: ResponseIdentity, _ saved: ResponseRecord?,
+    _ decode: (inout Reply) throws -> Void
+  ) throws {
+    var record = ResponseRecord(at: services.clock.now, maxAge: source.schedule.maxAge)
+    (record.status, record.size, record.checksum) = (
+      response.status, response.body.count, Checksum(response.body).value
+    )
+    var reply = Reply(
+      url: url, status: record.status, body: response.body, size: record.size, checksum: record.checksum,
+      contentType: response.headers["Content-Type"], etag: response.headers["ETag"])
+    try decode(&reply)
+    (record.contentType, record.etag, record.lastModified) = (
+      reply.contentType, reply.etag, response.headers["Last-Modified"]
+    )
+    record.finalURL = Self.checksum(url)
+    // Apache adds -gzip to a tag and then fails to match it. If a 200 repeats the tag and the body, the date must do.
+    record.distrustsETag =
+      record.etag != nil && record.lastModified != nil && record.etag == saved?.etag
+      && record.checksum == saved?.checksum && record.lastModified == saved?.lastModified
+    takeFreshness(from: response, into: &record)
+    let isSaved = fetch.role == .ordinary ? !courier.echoesCredentials(response.body, of: fetch) : fetch.role != nil
+    try queue(isSaved ? .download(record, body: response.body, identity) : nil, counting: \.downloaded)
+  }
+
+  /// Returns false if the saved body has been pruned in the meantime.
+  private func confirm(
+    _ saved: ResponseRecord, by response: Response, from url: WebURL, _ fetch: Fetch,
+    _ decode: (inout Reply) throws -> Void
+  ) throws -> Bool {
+    guard var reply = try reply(from: saved, to: fetch, at: url) else { return false }
+    try decode(&reply)
+    var record = saved
+    record.validatedAt = services.clock.now
+    record.expiresAt = record.validatedAt + source.schedule.maxAge
+    record.etag = response.headers["ETag"] ?? record.etag
+    record.lastModified = response.headers["Last-Modified"] ?? record.lastModified
+    takeFreshness(from: response, into: &record)
+    try queue(.confirmation(record), counting: \.notModified)
+    return true
+  }
+
+  private func reply(from saved: ResponseRecord, to fetch: Fetch, at url: WebURL) throws -> Reply? {
+    guard let body = fetch.role == .ordinary ? try services.store.read({ try $0.body(of: saved) }) : [] else {
+      return nil
+    }
+    return Reply(
+      url: url, status: saved.status, body: body, size: saved.size, checksum: saved.checksum,
+      contentType: saved.contentType, etag: saved.etag)
+  }
+
+  private func takeFreshness(from response: Response, into record: inout ResponseRecord) {
+    let now = record.validatedAt
+    let policy = CachePolicy(status: record.status, headers: response.headers, requestedAt: now, receivedAt: now)
+    record.lifetime = policy.explicitLifetime ?? record.lifetime
+    let left = record.lifetime == 0 ? 0 : record.lifetime - policy.age(at: now)
+    record.freshUntil = left > 0 ? now + source.schedule.trusted(freshness: .seconds(left)) : now
+    note(freshUntil: record.freshUntil)
+  }
+
+  private func note(freshUntil: Date) {
+    totals.withLock { $0.freshUntil = min($0.freshUntil ?? freshUntil, freshUntil) }
+  }
+
+  private func queue(_ write: Write?, counting count: WritableKeyPath<Status.Activity, Int>) throws {
+    totals.withLock { $0.activity[keyPath: count] += 1 }
+    let isFull = unsaved.withLock { unsaved in
+      unsaved.activity[keyPath: count] += 1
+      if let write { unsaved.writes.append(write) }
+      if case .download(_, let body, _) = write { unsaved.bytes += body.count }
+      return unsaved.writes.count >= Self.batch.rows || unsaved.bytes >= Self.batch.bytes
+    }
+    if isFull { try commit { _ in } }
+  }
+
+  /// Images are shared between sources, unless they were fetched with a source's headers.
+  func identify(_ fetch: Fetch) throws -> (identity: ResponseIdentity, pauseScope: String) {
+    let (key, secrets, isImage) = (fetch.url.cacheKey, fetch.url.secrets, fetch.role == .image)
+    let variant = try secrets.isEmpty ? "" : services.store.read { try $0.digest(secrets.joined(separator: "\n")) }
+    let usesAccount = fetch.foundAt.map { $0.origin == fetch.url.origin } ?? true
+    var identity = ResponseIdentity(
+      owner: isImage ? "*" : source.name, cacheKey: key, variant: usesAccount ? variant + account : variant,
+      url: isImage ? fetch.listedAs ?? fetch.url.text : fetch.url.redacted)
+    (identity.source, identity.account, identity.role) = (source.name, account, fetch.role ?? .ordinary)
+    return (identity, Pause.scope(cacheKey: key, variant: variant))
+  }
+
+  private static func checksum(_ url: WebURL) -> Int { Checksum(url.cacheKey).value }
+}
+
+extension ResponseRecord {
+  fileprivate var conditions: [Headers.Field] {
+    var fields: [Headers.Field] = []
+    if let etag, !distrustsETag { fields.append(Headers.Field("If-None-Match", etag)) }
+    if let lastModified { fields.append(Headers.Field("If-Modified-Since", lastModified)) }
+    return fields
+  }
+}
