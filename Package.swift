@@ -1,0 +1,27 @@
+// swift-tools-version: 6.0
+import PackageDescription
+
+let package = Package(
+  name: "syncworker",
+  products: [
+    .library(name: "SyncCache", targets: ["SyncCache"]),
+    .executable(name: "syncworker", targets: ["syncworker"]),
+    .executable(name: "syncquery", targets: ["syncquery"]),
+  ],
+  targets: [
+    .systemLibrary(name: "CSyncSystem"),
+    .systemLibrary(name: "CSyncSQLite"),
+    .systemLibrary(name: "CSyncCurl"),
+    .systemLibrary(name: "CSyncXML", pkgConfig: "libxml-2.0", providers: [.apt(["libxml2-dev"])]),
+
+    .target(name: "SyncCore", dependencies: ["CSyncSystem"]),
+    .target(name: "SyncSQLite", dependencies: ["SyncCore", "CSyncSQLite"]),
+    .target(name: "SyncHTTP", dependencies: ["SyncCore", "CSyncCurl"]),
+    .target(name: "SyncCache", dependencies: ["SyncCore", "SyncSQLite"]),
+    .target(name: "SyncSources", dependencies: ["SyncCache", "SyncHTTP", "CSyncXML"]),
+    .target(name: "SyncEngine", dependencies: ["SyncSources", "SyncSQLite"]),
+    .target(name: "SyncCLI", dependencies: ["SyncCache"]),
+    .executableTarget(name: "syncworker", dependencies: ["SyncCLI", "SyncEngine"]),
+    .executableTarget(name: "syncquery", dependencies: ["SyncCLI"]),
+  ]
+)

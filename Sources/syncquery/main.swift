@@ -1,0 +1,1 @@
+Commands.program.main()

@@ -1,0 +1,47 @@
+import SyncCLI
+import SyncCache
+import SyncCore
+import SyncEngine
+
+/// `syncworker prune`.
+@Sendable func prune(_ invocation: Invocation) throws -> ExitCode {
+  let setup = try Setup(invocation)
+  let report = try setup.withStore { store in
+    let isBesideWorker = setup.layout.workerState != .stopped
+    try store.write(makesRoom: true) { db in
+      try db.checkOwner(setup.config, database: setup.location.path)
+      // The lists of a running worker are its own until it reloads.
+      if isBesideWorker { try db.save(setup.config.limits) } else { try db.adopt(setup.config, at: store.clock.now) }
+    }
+    return try store.prune(force: true)
+  }
+  try Terminal.print("\(report); the cache takes \(ByteCount.brief(setup.layout.bytes))")
+  return .done
+}
+
+/// `syncworker clear`.
+@Sendable func clear(_ invocation: Invocation) throws -> ExitCode {
+  let setup = try Setup(invocation, readsSources: false)
+  if !invocation.arguments.isEmpty { try setup.requireCache() }
+  try setup.withStore { store in
+    try store.write(makesRoom: true) { db in
+      // What is forgotten on purpose, as at a logout, must not linger in free pages.
+      try db.overwritingDeletedData {
+        if invocation.arguments.isEmpty { try db.clearAll() }
+        for name in invocation.arguments.unique() { try db.clear(name) }
+      }
+    }
+    try store.prune(force: true)
+  }
+  // A report of no reads wakes a daemon, which then finds the lists due.
+  if setup.layout.workerState == .daemon { try? Inbox(setup.layout).submit(ReadReport()) }
+  try Terminal.print("cleared; the cache takes \(ByteCount.brief(setup.layout.bytes))")
+  return .done
+}
+
+/// `syncworker snapshot`.
+@Sendable func snapshot(_ invocation: Invocation) throws -> ExitCode {
+  let setup = try Setup(invocation, readsSources: false)
+  try setup.reader().writeSnapshot(to: invocation.environment.resolve(invocation.argument(0)))
+  return .done
+}

@@ -1,0 +1,46 @@
+import SyncCLI
+import SyncCache
+import SyncCore
+import SyncEngine
+import SyncHTTP
+
+/// The one place where the parts are wired together.
+struct Setup: Sendable {
+  let invocation: Invocation
+  let config: Config
+  let location: Store.Location
+  let log: Log
+  let executor = WorkQueue()
+
+  init(_ invocation: Invocation, readsSources: Bool = true, log: Log? = nil) throws {
+    self.invocation = invocation
+    self.log = log ?? .standardError(of: invocation.program.name, from: .warning)
+    config = try Config.load(invocation.value(.config), environment: invocation.environment, readsSources: readsSources)
+    location = config.databaseLocation(invocation.value(.database), environment: invocation.environment)
+  }
+
+  var layout: CacheLayout { CacheLayout(database: location.path) }
+
+  func transport() -> Transport { Transport(userAgent: Services.userAgent, environment: invocation.environment) }
+
+  func reader() throws -> CacheReader { try CacheReader(path: location.path) }
+
+  func openStore() throws -> Store { try Store(location, clock: .system, log: log) }
+
+  func withStore<Value>(_ body: (Store) throws -> Value) throws -> Value {
+    let store = try openStore()
+    defer { store.close() }
+    return try body(store)
+  }
+
+  func requireCache() throws {
+    guard Path.exists(location.path) else { throw Failure(.missing, "there is no cache at \(location.path) yet") }
+  }
+
+  /// Refuses a cache that another config fills, without writing to it.
+  func checkOwner() throws {
+    do {
+      try reader().query { try $0.checkOwner(config, database: location.path) }
+    } catch let error as CacheError where error.code == .damaged {}
+  }
+}

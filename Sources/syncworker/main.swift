@@ -1,0 +1,17 @@
+import Glibc
+import SyncEngine
+
+// A closed pipe and a limit on file size are to be errors that can be reported, not silent deaths.
+signal(SIGPIPE, SIG_IGN)
+signal(SIGXFSZ, SIG_IGN)
+// libcurl converts international host names from the locale's character set.
+setlocale(LC_CTYPE, "C.UTF-8")
+QuotaDay.prepareZone()
+
+var descriptors = rlimit()
+if getrlimit(Int32(RLIMIT_NOFILE.rawValue), &descriptors) == 0 {
+  descriptors.rlim_cur = max(descriptors.rlim_cur, min(descriptors.rlim_max, 16384))
+  setrlimit(Int32(RLIMIT_NOFILE.rawValue), &descriptors)
+}
+
+Commands.program.main()
