@@ -23,5 +23,16 @@ let package = Package(
     .target(name: "SyncCLI", dependencies: ["SyncCache"]),
     .executableTarget(name: "syncworker", dependencies: ["SyncCLI", "SyncEngine"]),
     .executableTarget(name: "syncquery", dependencies: ["SyncCLI"]),
+
+    .target(name: "SyncFakeOrigin", dependencies: ["SyncCore"], path: "Tools/SyncFakeOrigin"),
+    .executableTarget(name: "SyncDemoOrigin", dependencies: ["SyncFakeOrigin"], path: "Tools/DemoOrigin"),
+
+    .target(name: "SyncTestSupport", dependencies: ["SyncEngine", "SyncFakeOrigin"], path: "Tests/SyncTestSupport"),
+    .testTarget(name: "SyncCoreTests", dependencies: ["SyncTestSupport"]),
+    .testTarget(name: "SyncHTTPTests", dependencies: ["SyncTestSupport"]),
+    .testTarget(name: "SyncSourcesTests", dependencies: ["SyncTestSupport"]),
+    .testTarget(name: "SyncEngineTests", dependencies: ["SyncTestSupport"]),
+    .testTarget(name: "SyncCacheTests", dependencies: ["SyncTestSupport"]),
+    .testTarget(name: "CommandTests", dependencies: ["SyncTestSupport"]),
   ]
 )

@@ -1,0 +1,105 @@
+import Glibc
+import SyncCache
+import SyncCore
+import SyncFakeOrigin
+import SyncTestSupport
+import Testing
+
+struct DaemonTests {
+  let sandbox: Sandbox
+
+  init() throws { sandbox = try Sandbox() }
+
+  @Test(arguments: [SIGTERM, SIGINT]) func refreshesOnItsTimerBesideAStalledSourceAndStopsCleanly(signal: Int32)
+    async throws
+  {
+    sandbox.origin.route("/slow", reply: .stall)
+    try sandbox.configure([
+      "slow": sandbox.urls("/slow", keys: ["timeout": "1h"]), "hn": sandbox.hackerNews(["every": "1s"]),
+    ])
+    let daemon = try Child(["syncworker", "run"], in: sandbox)
+    try await eventually { try sandbox.ids() == (1...30).ids }
+    sandbox.rank(2...31)
+    try await eventually { try sandbox.ids() == (2...31).ids }
+    daemon.signal(signal)
+    let result = try await daemon.finish()
+    #expect(result.code == 0 && result.errors.hasSuffix("stopped\n"))
+  }
+
+  @Test func otherCommandsWorkBesideIt() async throws {
+    let daemon = try await sandbox.daemon()
+    sandbox.rank(2...31)
+    #expect(try await sandbox.run("syncworker", "once", "hn/top").output.hasPrefix("hn/top: 30 entries, changed"))
+    #expect(try sandbox.ids() == (2...31).ids)
+    #expect(try await sandbox.run("syncworker", "run").code == 3)
+    #expect(try await sandbox.run("syncworker", "once", "--due").code == 0)
+    sandbox.rank(3...32)
+    try await sandbox.run("syncworker", "clear", "hn/top")
+    try await eventually { try sandbox.ids() == (3...32).ids }
+    daemon.signal(SIGTERM)
+  }
+
+  @Test func reloadTakesAGoodConfigAndReportsABadOne() async throws {
+    let daemon = try await sandbox.daemon()
+    try sandbox.write("{", to: "config.json")
+    daemon.signal(SIGHUP)
+    try await eventually { daemon.errors.contains("keeping the earlier config") }
+    try sandbox.configure(["hn": sandbox.hackerNews(["lists": "show"])])
+    daemon.signal(SIGHUP)
+    try await eventually { try sandbox.ids("hn/show")?.count == 30 && sandbox.ids() == nil }
+  }
+
+  @Test func liveUpdatesArriveBetweenPollsAndABrokenStreamIsOpenedAgain() async throws {
+    try sandbox.configure(["hn": sandbox.hackerNews(["lists": "top", "live": true, "every": "1h"])])
+    let (daemon, news) = (try await sandbox.daemon(), sandbox.origin.hackerNews)
+    try await eventually { news.current.streams.count == 2 }
+    sandbox.change(item: 3, ["score": 4242])
+    news.withLock { $0.push("/v0/updates.json", ["items": [3, 77]] as JSON) }
+    try await eventually { try sandbox.sql("SELECT score FROM hn_stories WHERE id = 3") == ["4242"] }
+    news.withLock { $0.push("/v0/topstories.json", event: "patch", ["0": 200] as JSON) }
+    try await eventually { try sandbox.ids() == ["200"] + (2...30).ids }
+    #expect([77, 4].map { sandbox.origin.requests("/v0/item/\($0).").count } == [0, 1])
+    news.withLock { $0.push("/v0/updates.json", event: "cancel", JSON.null) }
+    try await eventually { sandbox.origin.requests("/v0/updates").count == 2 }
+    daemon.signal(SIGTERM)
+  }
+
+  @Test func aDownloadThatNoEntryNeedsIsCancelled() async throws {
+    let isDropped = Locked(false)
+    sandbox.origin.serve("/items", #"[{"id": 1, "image_url": "/a.gif"}]"#)
+    sandbox.origin.route(
+      "/a.gif", reply: Reply { peer in if peer.waitForHangUp() { isDropped.withLock { $0 = true } } })
+    try sandbox.configure(["photos": sandbox.source("json", "/items", ["images": true, "timeout": "1h"])])
+    let daemon = try await sandbox.daemon()
+    try await eventually { sandbox.origin.requests("/a.gif").count == 1 }
+    sandbox.origin.serve("/items", "[]")
+    #expect(try await sandbox.run("syncquery", "refresh", "photos", "--wait").code == 0)
+    try await eventually { isDropped.current }
+    daemon.signal(SIGTERM)
+  }
+
+  @Test func systemdHearsOfReadinessStatusAndLife() async throws {
+    let script =
+      "import socket; s=socket.socket(socket.AF_UNIX,socket.SOCK_DGRAM); s.bind('notify')\nwhile 1: print(s.recv(999).decode(),flush=True)"
+    let manager = try Child(["python3", "-c", script], in: sandbox)
+    try await eventually { Path.exists(sandbox.folder + "/notify") }
+    let daemon = try await sandbox.daemon(environment: [
+      "NOTIFY_SOCKET": sandbox.folder + "/notify", "WATCHDOG_USEC": "200000",
+    ])
+    try await eventually {
+      manager.output.contains("STATUS=hn/") && manager.output.parts("\n").count { $0 == "WATCHDOG=1" } > 5
+    }
+    #expect(manager.output.hasPrefix("READY=1"))
+    daemon.signal(SIGTERM)
+  }
+
+  @Test func watchPrintsALineForEachChange() async throws {
+    try await sandbox.run("syncworker", "once")
+    let watch = try Child(["syncquery", "watch", "hn/top", "--json"], in: sandbox)
+    try await eventually { !watch.output.isEmpty }
+    try await sandbox.run("syncworker", "once")
+    sandbox.rank([200, 201] + Array(1...30))
+    try await sandbox.run("syncworker", "once")
+    try await eventually { watch.output.parts("\n").compactMap { JSON(text: $0)?["new_entries"].int } == [0, 2] }
+  }
+}

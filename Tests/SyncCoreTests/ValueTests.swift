@@ -1,0 +1,53 @@
+import SyncCore
+import SyncFakeOrigin
+import Testing
+
+struct ValueTests {
+  @Test(arguments: [
+    ("90", 90), ("1s", 1), ("5m", 300), ("1h30m", 5400), ("7D", 604_800), (" 45 minutes ", 2700), ("1.5h", 5400),
+  ])
+  func readsDurations(_ text: String, seconds: Int) { #expect(Duration(parsing: text) == .seconds(seconds)) }
+
+  @Test(arguments: ["", "soon", "-5m", "1h30", "5 months", "1e9", "99999999999999999999d", "1..2s", "m"])
+  func refusesOtherDurations(_ text: String) { #expect(Duration(parsing: text) == nil) }
+
+  @Test(arguments: [("512KB", 512_000), ("1.5 GiB", 1_610_612_736), ("16mb", 16_000_000), ("1000", 1000)])
+  func readsSizes(_ text: String, bytes: Int) { #expect(ByteCount.parse(text) == bytes) }
+
+  @Test(arguments: 1...20) func aBriefDurationReadsBackAsNearlyItself(seed: Int) throws {
+    var random = SeededGenerator(seed: seed)
+    let duration = Duration.seconds(random.int(1...(1 << random.int(1...28))))
+    let read = try #require(Duration(parsing: duration.brief))
+    #expect(read <= duration && read > duration * 0.95)
+  }
+
+  @Test func digestsMatchTheStandardsExamples() {
+    #expect(SHA256.hex("abc") == "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad")
+    #expect(
+      SHA256.hex("abcdbcdecdefdefgefghfghighijhijkijkljklmklmnlmnomnopnopq")
+        == "248d6a61d20638b8e5c026930c3e6039a33ce45964ff2167f6ecedd419db06c1")
+  }
+
+  @Test func remoteTextCannotDriveATerminalOrForgeALine() {
+    #expect("a\u{1B}[2J\u{9B}\u{202E}b\r\nc".printableLine == "a[2Jb c")
+  }
+
+  @Test func decodesTextHoweverItWasSaved() {
+    let wide = "é!".utf16.flatMap { [UInt8($0 & 255), UInt8($0 >> 8)] }
+    for bytes in [[0xEF, 0xBB, 0xBF, 0xC3, 0xA9, 0x21], [0xFF, 0xFE] + wide, wide, [0xE9, 0x21]] {
+      #expect(String(utf8: Charset.utf8(from: bytes)) == "é!")
+    }
+    #expect(String(utf8: Charset.utf8(from: [0xC4, 0xE0], labels: ["ISO-8859-1", "windows-1251"])) == "Да")
+    #expect(String(utf8: Charset.utf8(from: Array("é".utf8), labels: ["iso-8859-1"])) == "é")
+  }
+
+  @Test func aCancelledWaiterGivesUpItsPlaceAtAGate() async throws {
+    let gate = Gate()
+    try await gate.enter("a", limit: 1)
+    let waiter = Task { try await gate.enter("a", limit: 1) }
+    waiter.cancel()
+    await #expect(throws: CancellationError.self) { try await waiter.value }
+    gate.leave("a")
+    try await gate.enter("a", limit: 1)
+  }
+}

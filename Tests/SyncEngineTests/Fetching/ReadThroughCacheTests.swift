@@ -1,0 +1,70 @@
+import Glibc
+import SyncCore
+import SyncEngine
+import SyncFakeOrigin
+import SyncHTTP
+import SyncTestSupport
+import Testing
+
+struct ReadThroughCacheTests {
+  let rig: Rig
+
+  init() throws { rig = try Rig() }
+
+  @discardableResult
+  private func get(_ path: String = "/a", _ headers: String = "", mode: ReadThroughCache.Mode = .normal) async throws
+    -> String
+  {
+    let cache = ReadThroughCache(
+      store: rig.store, limits: Limits(), transport: rig.transport, clock: rig.clock, log: rig.log)
+    let url = try #require(WebURL(rig.origin.url + path))
+    let delivery = try await cache.get(url, headers: Headers(lines: headers), mode: mode, followsRedirects: true)
+    await delivery.revalidation?()
+    return String(utf8: delivery.response.body)
+  }
+
+  @Test func servesWhileFreshAndThenRevalidates() async throws {
+    rig.origin.serve("/a", "a", headers: ["Cache-Control": "max-age=60", "Set-Cookie": "cookie-value"])
+    for (path, seconds) in [("/a?x=1&y=2", 0), ("/a?y=2&x=1", 59), ("/a?x=1&y=2", 1), ("/a?x=1&y=2", 59)] {
+      rig.advance(.seconds(seconds))
+      #expect(try await get(path) == "a")
+    }
+    try await get("/a?x=1&y=2", mode: .refresh)
+    #expect(rig.statuses() == [200, 304, 304])
+    #expect(try await !rig.sandbox.stores("cookie-value"))
+  }
+
+  @Test(arguments: [Reply.hangUp, Reply("down", status: 503)]) func servesTheSavedCopyWhenTheOriginIsDown(reply: Reply)
+    async throws
+  {
+    rig.origin.serve("/a", "a")
+    try await get()
+    rig.origin.route("/a", reply: reply)
+    #expect(try await get() == "a")
+    #expect(rig.warnings.current.count == 1)
+    rig.advance(.days(7))
+    await #expect(throws: Failure.self) { try await get(mode: .offline) }
+  }
+
+  @Test(arguments: [(0o700, 2), (0o755, 3)]) func keepsAccountsApartAndOutOfASharedCache(mode: mode_t, requests: Int)
+    async throws
+  {
+    for path in [rig.database, rig.store.layout.wal] { chmod(path, 0o644) }
+    chmod(rig.store.layout.folder, mode)
+    rig.origin.route("/a") {
+      Reply(String($0.headers["authorization"]?.suffix(2) ?? ""), headers: ["Cache-Control": "max-age=60"])
+    }
+    for user in ["al", "bo", "al"] { #expect(try await get("/a", "Authorization:Bearer token-" + user) == user) }
+    #expect(rig.statuses().count == requests)
+    #expect(try await !rig.sandbox.stores("token-"))
+  }
+
+  @Test func keepsAVariantForEachValue() async throws {
+    rig.origin.route("/a") {
+      Reply($0.headers["foo"] ?? "none", headers: ["Cache-Control": "max-age=60", "Vary": "Foo"])
+    }
+    for value in ["1", "2", "1", "2"] { #expect(try await get("/a", "Foo:" + value) == value) }
+    #expect(try await get() == "none")
+    #expect(rig.statuses().count == 3)
+  }
+}

@@ -1,0 +1,95 @@
+import SyncCache
+import SyncCore
+import SyncEngine
+import SyncFakeOrigin
+import SyncTestSupport
+import Testing
+
+struct FeedAndJSONTests {
+  let rig: Rig
+  var sandbox: Sandbox { rig.sandbox }
+
+  init() throws { rig = try Rig() }
+
+  @Test func opmlGivesAListForEachFeedAndTheLatestOfAll() async throws {
+    for (path, year) in [("/a", 2001), ("/b", 2002)] {
+      rig.origin.serve(
+        path, "<rss><channel><item><guid>1</guid><pubDate>\(year)-01-01</pubDate></item></channel></rss>")
+    }
+    let outlines = ["/a", "/b", "/dead", "/a"].map { "<outline TEXT='Q&A Blog' xmlurl='\(rig.origin.url)\($0)'/>" }
+    try sandbox.write(
+      "<opml><body><outline text='Folder'>\(outlines.joined())</outline></body></opml>", to: "subs.opml")
+    try sandbox.configure(["subs": ["type": "feed", "opml": "subs.opml"] as JSON])
+    #expect(try await rig.once().failures.count == 1)
+    let first = try #require(try rig.entries("subs/latest"))
+    #expect(try rig.cache.lists().count == 4)
+    #expect(first.count == 2 && first.last?.id == "q-a-blog:1")
+    try await rig.cron(after: .days(1))
+    #expect(try rig.entries("subs/latest")?.map(\.firstSeenAt) == first.map(\.firstSeenAt))
+  }
+
+  @Test func fieldsAreMappedAndTheRestStaysInDetails() async throws {
+    let item =
+      #"{"n": 12345678901234567890, "a/b": {"name": "Ann", "age": 3}, "title": "T", "at": 1000000000000, "score": "many"}"#
+    rig.origin.serve("/a", #"{"data": [[\#(item)]]}"#)
+    let fields: JSON = ["id": "/n", "author": "/a~1b/name", "published_at": "/at"]
+    try sandbox.configure(["api": sandbox.source("json", "/a", ["items": "/data/0", "fields": fields])])
+    try await rig.once()
+    let entry = try #require(try rig.entries("api")?.first)
+    #expect(
+      [entry.id, entry.author, entry.title, entry.details] == [
+        "12345678901234567890", "Ann", "T", #"{"a/b":{"age":3},"score":"many"}"#,
+      ])
+    #expect(entry.publishedAt?.unixSeconds == 1_000_000_000)
+  }
+
+  @Test func invalidDataIsNotAConnectivityErrorAndAnEmptyListIsValid() async throws {
+    try sandbox.configure(["api": sandbox.source("json", "/a")])
+    rig.origin.serve("/a", #"[{"id": 1}]"#)
+    try await rig.once()
+    for (reply, code) in [(Reply(#"[{"no": "id"}]"#), CacheError.Code.invalidData), (.hangUp, .connectivity)] {
+      rig.origin.route("/a", reply: reply)
+      #expect(try await rig.ask(.refresh("api"))?.error?.code == code)
+      #expect(try rig.ids("api") == ["1"])
+    }
+    rig.origin.serve("/a", "[]")
+    try await rig.once()
+    #expect(try rig.ids("api") == [])
+  }
+
+  @Test func pagingFollowsNextUntilItLoopsAndStoresNoSecret() async throws {
+    rig.origin.route("/a") { request in
+      let page = request.query["page"].flatMap { Int($0) } ?? 0
+      let body: JSON = [
+        "items": [["id": page] as JSON], "next": "?page=\((page + 1) % 3)&token=\(request.query["token"] ?? "")",
+      ]
+      return Reply(body.text, status: request.query["token"] == "page-secret" ? 200 : 401)
+    }
+    try sandbox.configure(["api": sandbox.source("json", "/a?token=page-secret", ["items": "/items", "next": "/next"])])
+    try await rig.once()
+    for _ in 1...4 { try await rig.ask(.more("api")) }
+    #expect(try rig.ids("api") == ["0", "1", "2"])
+    #expect(try rig.summary("api")?.hasMore == false)
+    #expect(try await !sandbox.stores("page-secret"))
+  }
+
+  @Test func imagesAreFetchedOnceAndFailuresBackOff() async throws {
+    let stranger = try Origin(address: "127.0.0.2")
+    defer { stranger.close() }
+    let images = ["/a.gif", "/a.gif", "/page.gif", stranger.url + "/a.gif"]
+    rig.origin.serve("/items", images.enumerated().map { ["id": $0, "image_url": $1] as JSON }.json.text)
+    rig.origin.serve("/a.gif", "GIF89a")
+    rig.origin.serve("/page.gif", "<html>", headers: ["Content-Type": "image/gif"])
+    try sandbox.configure(["photos": sandbox.source("json", "/items", ["images": true, "every": "1m"])])
+    for _ in 0..<7 { #expect(try await rig.cron(after: .minutes(1)).failures.isEmpty) }
+    #expect(try sandbox.sql("SELECT content_type FROM images") == ["image/gif"])
+    #expect(
+      [rig.origin.requests("/a.gif").count, rig.origin.requests("/page.gif").count, stranger.requests().count] == [
+        1, 3, 0,
+      ])
+
+    rig.origin.serve("/page.gif", "GIF89a")
+    #expect(try await rig.ask(.image(of: Entry(source: "photos", id: "2", kind: .item)))?.error == nil)
+    #expect(try rig.cache.image(at: rig.origin.url + "/page.gif")?.body.count == 6)
+  }
+}

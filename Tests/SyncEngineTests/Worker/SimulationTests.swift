@@ -1,0 +1,111 @@
+import FoundationEssentials
+import SyncCache
+import SyncCore
+import SyncEngine
+import SyncFakeOrigin
+import SyncTestSupport
+import Testing
+
+/// Weeks of injected time with random faults, requests and restarts. A failure names its seed as the test's argument;
+/// `SIMULATION_SEEDS=100` runs more of them.
+struct SimulationTests {
+  @Test(arguments: 1...(Environment.process["SIMULATION_SEEDS"].flatMap { Int($0) } ?? 3))
+  func invariantsHoldAfterEveryStep(seed: Int) async throws {
+    var simulation = try Simulation(seed: seed)
+    for _ in 0..<150 {
+      try await simulation.step()
+      try simulation.checkInvariants()
+    }
+    try await simulation.checkRecovery()
+  }
+}
+
+private struct Simulation {
+  private static let quota = 60
+  private let rig: Rig
+  private let channel: String
+  private var random: SeededGenerator
+  private var pausedUntil = Date.distantPast
+  private var spent: [Date: Int] = [:]
+  private var last: [String: (revision: Int, content: [Int])] = [:]
+
+  init(seed: Int) throws {
+    random = SeededGenerator(seed: seed)
+    rig = try Rig()
+    channel = rig.origin.youTube.withLock { $0.addChannel("@one", uploads: 12) }
+    rig.origin.serve("/a", "a")
+    let sources: JSON = [
+      "hn": rig.sandbox.hackerNews(["page_size": 5]), "api": rig.sandbox.urls("/a"),
+      "yt": rig.sandbox.youTube(["channels": "@one", "page_size": 5, "daily_quota": Self.quota]),
+    ]
+    try rig.sandbox.configure(sources, limits: ["max_entries": 8, "max_responses": 12, "max_age": "2d"])
+  }
+
+  mutating func step() async throws {
+    rig.advance(random.chance(0.03) ? .hours(random.int(24...72)) : .minutes(random.int(1...240)))
+    let start = random.int(1...100)
+    rig.sandbox.rank(start..<start + 40, in: random.chance(0.5) ? "top" : "new")
+    rig.sandbox.change(item: random.int(1...140), ["score": random.int(1...999)])
+    if random.chance(0.2) { rig.origin.youTube.withLock { $0.addVideos(1, to: channel) } }
+    injectFault()
+    let list = ["hn/top", "hn/new", "yt/@one", "api"][random.int(0...3)]
+    switch random.int(0...9) {
+    case 0: try rig.cache.submit(.refresh(list))
+    case 1, 2: try rig.cache.submit(.more(list))
+    case 3: try rig.cache.submit(.entry(source: "hn", id: String(random.int(1...300))))
+    case 4 where random.chance(0.3): try rig.store.write { try $0.clear(list) }
+    case 5: rig.store.close()
+    default: break
+    }
+    if random.chance(0.15) { try await rig.once() } else { try await rig.cron() }
+  }
+
+  private mutating func injectFault() {
+    let faults = [
+      Reply.hangUp, Reply("", status: 500), Reply("<html>"), Reply("null"),
+      Reply("", status: 429, headers: ["Retry-After": "20000"]),
+    ]
+    let (fault, isFaulty) = (faults[random.int(0...4)], random.chance(0.3))
+    let victim = ["/", "/v0/top", "/v0/item/", "/v0/item/\(random.int(1...9))", "/youtube/v3/videos", "/a"][
+      random.int(0...5)]
+    rig.origin.interceptor.withLock { $0 = { isFaulty && $0.path.hasPrefix(victim) ? fault : nil } }
+  }
+
+  mutating func checkInvariants() throws {
+    let (now, requests) = (rig.clock.now, rig.origin.takeRequests())
+    #expect(requests.isEmpty || now >= pausedUntil, "a pause is honoured")
+    if requests.contains(where: { $0.status == 429 }) { pausedUntil = now + .seconds(20000) }
+    // libcurl repeats a request by itself when a reused connection closes without a word.
+    spent[QuotaDay(containing: now).start, default: 0] += requests.count {
+      $0.path.hasPrefix("/youtube") && $0.status != 0
+    }
+    #expect(spent.values.allSatisfy { $0 <= Self.quota }, "the quota holds")
+
+    let status = try #require(try rig.cache.status())
+    #expect(status.entries.limited <= 8 && status.responses.limited <= 12, "the limits hold")
+    for list in status.lists {
+      guard let entries = try rig.entries(list.name) else { continue }
+      #expect(
+        entries.count == list.entryCount && Set(entries.map(\.id)).count == entries.count, "\(list.name) is whole")
+      #expect(entries.allSatisfy { now.since($0.refreshedAt) < .days(2) }, "nothing expired is served")
+      let content = entries.map { $0.checksum ^ Checksum($0.id).value }
+      if let last = last[list.name] {
+        #expect(
+          list.revision >= last.revision && (content == last.content || list.revision > last.revision),
+          "revisions follow content")
+      }
+      last[list.name] = (list.revision, content)
+    }
+    let broken = """
+      SELECT count(*) FROM list WHERE entry_count != (SELECT coalesce(max(position), 0) FROM listing
+        JOIN entry ON entry.key = listing.entry WHERE listing.list = list.key AND position > 0)
+      """
+    #expect(try rig.store.read { try $0.int(broken) } == 0, "positions have no gaps")
+  }
+
+  func checkRecovery() async throws {
+    rig.origin.interceptor.withLock { $0 = nil }
+    #expect(try await rig.cron(after: .days(2)).complaints == "")
+    #expect(try rig.cache.status()?.isHealthy == true)
+  }
+}

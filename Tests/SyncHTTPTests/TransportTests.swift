@@ -1,0 +1,76 @@
+import SyncCore
+import SyncFakeOrigin
+import SyncHTTP
+import SyncTestSupport
+import Testing
+
+struct TransportTests {
+  let sandbox: Sandbox
+  let transport = Transport(userAgent: "test", environment: Environment([:]))
+
+  init() throws { sandbox = try Sandbox() }
+
+  private func send(_ reply: Reply, _ adjust: (inout SyncHTTP.Request) -> Void = { _ in }) async throws -> Response {
+    sandbox.origin.route("/a", reply: reply)
+    var request = SyncHTTP.Request(
+      url: try #require(WebURL(sandbox.origin.url + "/a")), timeout: .seconds(30), bodyLimit: 100_000)
+    adjust(&request)
+    return try await transport.send(request)
+  }
+
+  private func failure(_ reply: Reply, _ adjust: (inout SyncHTTP.Request) -> Void = { _ in }) async -> String {
+    await Result { try await send(reply, adjust) }.failure?.description ?? "no failure"
+  }
+
+  private func gzip(zeros count: Int) async throws -> [UInt8] {
+    try await sandbox.run("sh", "-c", "head -c \(count) /dev/zero | gzip > zeros.gz")
+    return try File.read(userFile: sandbox.folder + "/zeros.gz")
+  }
+
+  @Test func reusesItsConnection() async throws {
+    for _ in 1...3 { #expect(try await send(Reply("hi")).body == Array("hi".utf8)) }
+    #expect(Set(sandbox.origin.requests().map(\.socket)).count == 1)
+  }
+
+  @Test func decompressesWithinTheLimitAndNoticesACut() async throws {
+    let (small, headers) = (try await gzip(zeros: 50_000), ["Content-Encoding": "gzip"])
+    #expect(try await send(Reply(bytes: small, headers: headers)).body.count == 50_000)
+    #expect(await failure(Reply(bytes: small.dropLast(20), headers: headers)).contains("cut off"))
+    #expect(await failure(Reply(bytes: try await gzip(zeros: 20_000_000), headers: headers)).contains("max_body"))
+  }
+
+  @Test func passesAnUnknownCodingThrough() async throws {
+    #expect(try await send(Reply("raw", headers: ["Content-Encoding": "novel"])).body == Array("raw".utf8))
+  }
+
+  @Test func aDripTimesOutAndAResetFails() async {
+    let drip = Reply { peer in while peer.send("x"), !peer.waitForHangUp(milliseconds: 20) {} }
+    #expect(await failure(drip) { $0.timeout = .milliseconds(300) }.contains("timed out"))
+    #expect(await failure(.hangUp).contains("connection failed"))
+  }
+
+  @Test func aSilentStreamIsEnded() async {
+    let message = await failure(.stall) { ($0.timeout, $0.stream) = (.milliseconds(200), { _ in true }) }
+    #expect(message.contains("timed out"))
+  }
+
+  @Test func cancellingClosesTheConnection() async throws {
+    let closed = Promise<Void>()
+    let reply = Reply { peer in
+      peer.waitForHangUp()
+      closed.resolve(.success(()))
+    }
+    let task = Task { try await send(reply) }
+    try await eventually { !sandbox.origin.requests().isEmpty }
+    task.cancel()
+    await #expect(throws: CancellationError.self) { try await task.value }
+    try await closed.value()
+  }
+
+  @Test func refusesAPrivateAddressOnANewAndOnAReusedConnection() async throws {
+    #expect(await failure(Reply("hi")) { $0.mayReachPrivateAddress = false }.contains("private address"))
+    _ = try await send(Reply("hi"))
+    #expect(await failure(Reply("hi")) { $0.mayReachPrivateAddress = false }.contains("private address"))
+    #expect(sandbox.origin.requests().count == 1)
+  }
+}

@@ -1,0 +1,94 @@
+import Glibc
+import SyncCore
+
+package struct Request: Sendable {
+  package let path: String
+  package let query: [String: String]
+  /// By their names in lower case.
+  package let headers: [String: String]
+  /// Tells connections apart, as long as they are open.
+  package let socket: Int32
+  /// The status that it was answered with.
+  package var status = 0
+}
+
+package struct Reply: Sendable {
+  /// Closes the connection without a word.
+  package static let hangUp = Reply("", status: 0)
+  /// Sends the head, and then nothing until the client gives up.
+  package static let stall = Reply { $0.waitForHangUp() }
+
+  package var status = 200
+  package var headers: [String: String] = [:]
+  package var body: [UInt8] = []
+  var stream: (@Sendable (Peer) -> Void)?
+
+  package init(_ text: String, status: Int = 200, headers: [String: String] = [:]) {
+    self.init(bytes: Array(text.utf8), status: status, headers: headers)
+  }
+
+  package init(bytes: [UInt8], status: Int = 200, headers: [String: String] = [:]) {
+    (body, self.status, self.headers) = (bytes, status, headers)
+  }
+
+  /// A body that ends when `stream` returns.
+  package init(stream: @escaping @Sendable (Peer) -> Void) { self.stream = stream }
+
+  package func conditional(on request: Request, quote: String = "\"") -> Reply {
+    var reply = self
+    reply.headers["ETag"] = quote + Checksum(body).hex + quote
+    if request.headers["if-none-match"] == reply.headers["ETag"] { (reply.status, reply.body) = (304, []) }
+    return reply
+  }
+}
+
+/// The client's end of a connection.
+package struct Peer: Sendable {
+  let socket: Int32
+
+  @discardableResult
+  package func send(_ text: String) -> Bool { send(Array(text.utf8)) }
+
+  /// Returns false if the client is still there after that long.
+  @discardableResult
+  package func waitForHangUp(milliseconds: Int32 = -1) -> Bool {
+    var watched = pollfd(fd: socket, events: Int16(POLLIN), revents: 0)
+    return poll(&watched, 1, milliseconds) > 0
+  }
+
+  func readRequest() -> Request? {
+    var (head, chunk) = ([UInt8](), [UInt8](repeating: 0, count: 4096))
+    while head.suffix(4) != [13, 10, 13, 10] {
+      let count = recv(socket, &chunk, chunk.count, 0)
+      guard count > 0 else { return nil }
+      head += chunk.prefix(count)
+    }
+    let lines = String(utf8: head).parts("\n")
+    let (path, query) = (lines.first?.words.dropFirst().first ?? "").cut(at: "?")
+    func table(_ pairs: [String], _ separator: Unicode.Scalar, key: (String) -> String) -> [String: String] {
+      pairs.map { $0.cut(at: separator) }.reduce(into: [:]) { $0[key($1.head)] = $1.tail?.trimmed }
+    }
+    return Request(
+      path: path, query: table(query?.parts("&") ?? [], "=") { $0 },
+      headers: table(Array(lines.dropFirst()), ":") { $0.lowercased() }, socket: socket)
+  }
+
+  /// Returns whether the connection can be used again.
+  func send(_ reply: Reply) -> Bool {
+    guard reply.status != 0 else { return false }
+    var headers = reply.headers
+    if reply.stream != nil {
+      headers["Connection"] = "close"
+    } else if reply.status != 304 {
+      headers["Content-Length"] = String(reply.body.count)
+    }
+    let head = "HTTP/1.1 \(reply.status) \r\n" + headers.map { "\($0): \($1)\r\n" }.joined() + "\r\n"
+    guard send(Array(head.utf8) + reply.body) else { return false }
+    reply.stream?(self)
+    return reply.stream == nil
+  }
+
+  private func send(_ bytes: [UInt8]) -> Bool {
+    Glibc.send(socket, bytes, bytes.count, Int32(MSG_NOSIGNAL)) == bytes.count
+  }
+}
