@@ -12,10 +12,6 @@ extern int wcwidth(wchar_t character);
 extern void *memmem(const void *bytes, size_t size, const void *part, size_t part_size);
 extern int malloc_trim(size_t keep);
 
-static inline int sync_contains(const void *bytes, size_t size, const void *part, size_t part_size) {
-  return memmem(bytes, size, part, part_size) != 0;
-}
-
 // Locks of an open file description. Unlike flock, they can be observed without being taken.
 enum { SYNC_OFD_GETLK = 36, SYNC_OFD_SETLK = 37 };
 

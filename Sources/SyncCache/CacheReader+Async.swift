@@ -35,12 +35,7 @@ extension CacheReader {
     let last = Locked(held)
     return AsyncThrowingStream { [self] in
       for await _ in ticks {
-        let page: Page?
-        do { page = try uncountedList(name, page: held?.number) } catch let error as CacheError
-          where error.code == .damaged
-        {
-          continue
-        }
+        guard let page = try unlessDamaged({ .some(try uncountedList(name, page: held?.number)) }) else { continue }
         let before = last.withLock { last in
           defer { last = page }
           return last

@@ -4,7 +4,7 @@ import SyncSQLite
 /// The worker's reply to a request.
 package struct Answer: Sendable, Equatable {
   package var error: CacheError?
-  /// What `syncworker once` prints.
+  /// The figures that `syncworker once` prints.
   package var summary: String
 
   package init(error: CacheError? = nil, summary: String = "") { (self.error, self.summary) = (error, summary) }
@@ -66,18 +66,22 @@ extension CacheReader {
     }
   }
 
-  /// Nil until the worker has answered. A damaged file is about to be rebuilt, and the answer comes in the new one.
+  /// Nil until the worker has answered.
   package func answer(to ticket: String) throws -> Answer? {
-    do {
-      return try query { connection in
+    try unlessDamaged {
+      try query { connection in
         try connection.first("SELECT code, message, summary FROM answer WHERE ticket = ?", ticket) { row in
           let error = row.text(0).map { CacheError(CacheError.Code(rawValue: $0), row.text(1) ?? "") }
           return Answer(error: error, summary: row.text(2) ?? "")
         }
       }
-    } catch let error as CacheError where error.code == .damaged {
-      return nil
     }
+  }
+
+  /// For those who wait: a damaged file is about to be rebuilt, and counts as empty until then.
+  @discardableResult
+  package func unlessDamaged<Value>(_ read: () throws -> Value?) throws -> Value? {
+    do { return try read() } catch let error as CacheError where error.code == .damaged { return nil }
   }
 
   package func commits(for timeout: Duration) -> AsyncStream<Void> { signal.ticks(for: timeout) }
@@ -86,19 +90,12 @@ extension CacheReader {
     _ request: WorkerRequest, timeout: Duration, counted: () throws -> Value?, again: () throws -> Value?
   ) async throws -> Value {
     try Task.checkCancellation()
-    var hasReportedDamage = false
-    func attempt(_ read: () throws -> Value?) throws -> Value? {
-      do { return try read() } catch let error as CacheError where error.code == .damaged {
-        if !hasReportedDamage { hasReportedDamage = (try? submit(WorkerRequest(.verify))) != nil }
-        return nil
-      }
-    }
-    if let value = try attempt(counted) { return value }
+    if let value = try unlessDamaged(counted) { return value }
     var ticket: String?
     for await _ in signal.ticks(for: timeout) {
       // The answer is read first: it is committed after the data.
       let answer = try ticket.flatMap(answer(to:))
-      if let value = try attempt(again) { return value }
+      if let value = try unlessDamaged(again) { return value }
       if let answer { throw answer.error ?? CacheError(.notFound, "the worker has nothing for \(request.name.quoted)") }
       // The inbox appears when the worker first runs.
       if ticket == nil, Path.exists(layout.inbox) { ticket = try Inbox(layout).submit(request) }

@@ -43,7 +43,7 @@ public final class CacheReader: Sendable {
     signal = ChangeSignal(path: path)
     counter = ReadCounter(path: path)
     state = Locked(State(file: ReadOnlyFile(path: path), memory: MemoryTier(limits: memory)))
-    do { _ = try query { _ in true } } catch let error as CacheError where error.code == .damaged {}
+    try unlessDamaged { try query { _ in true } }
   }
 
   /// Every configured list, also those that are expired or were never loaded.
@@ -102,7 +102,15 @@ public final class CacheReader: Sendable {
 
   @discardableResult
   package func query<Value>(_ body: (Connection) throws -> Value?) throws -> Value? {
-    try state.withLock { try $0.file.read(body) }
+    try withState { try $0.file.read(body) }
+  }
+
+  /// The worker may never touch the damaged part itself, so it is told.
+  private func withState<Value>(_ body: (inout State) throws -> Value) throws -> Value {
+    do { return try state.withLock(body) } catch let error as CacheError where error.code == .damaged {
+      try? submit(WorkerRequest(.verify))
+      throw error
+    }
   }
 
   package func uncountedList(_ name: String, page number: Int?) throws -> Page? {
@@ -136,7 +144,7 @@ public final class CacheReader: Sendable {
   private func recall(
     _ key: MemoryTier.Key, at now: Date, load: (Connection, String) throws -> MemoryTier.Value?
   ) throws -> (MemoryTier.Value, Tier)? {
-    try state.withLock { state in
+    try withState { state in
       let file = state.file
       return try file.read { connection in
         guard state.memory.isEnabled else { return try load(connection, file.instance).map { ($0, .disk) } }

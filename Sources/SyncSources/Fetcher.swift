@@ -19,7 +19,7 @@ package struct Fetch: Sendable {
   package var role: Role? = .ordinary
   /// For a URL that was found in content: the user's URL that led to it.
   package var foundAt: WebURL?
-  /// For an image: the URL exactly as its entry has it.
+  /// For a body that readers look up: the URL exactly as its entry has it.
   package var listedAs: String?
   package var costsQuota = false
   /// Whether a 410 stops all further requests for the URL.

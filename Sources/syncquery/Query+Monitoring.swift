@@ -22,13 +22,13 @@ extension Query {
           ? "healthy: \(lists.count.counting("list")) fresh"
           : "unhealthy: \(unwell.count) of \(lists.count.counting("list")) not fresh"
       ])
-    if !invocation.has(.json) { for line in lines { Terminal.complain(line) } }
+    if !invocation.has(.json) { for line in lines { Terminal.complain(Line(line, .bad)) } }
     return unwell.isEmpty ? .done : .failed
   }
 
   func metrics() throws -> ExitCode {
     guard let status = try cache.status() else { throw noCache }
     let metrics = Metric.all(of: status)
-    return try print(json: metrics.flatMap(\.json).json, text: metrics.flatMap(\.lines))
+    return try print(json: metrics.flatMap(\.json).json, text: metrics.flatMap(\.lines).map { Line($0) })
   }
 }

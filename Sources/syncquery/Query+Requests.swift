@@ -7,14 +7,12 @@ import SyncCore
 extension Query {
   func ask(_ request: WorkerRequest) throws -> ExitCode {
     let timeout = try invocation.duration(.timeout)
-    do {
+    try cache.unlessDamaged { () -> Void in
       if request.kind == .entry {
         try requireSource(request.name)
       } else {
         try lists(named: request.name, exactly: request.kind == .more)
       }
-    } catch let error as CacheError where error.code == .damaged {
-      try cache.submit(WorkerRequest(.verify))
     }
     let waits = invocation.has(.wait) || timeout != nil
     if waits {
@@ -25,7 +23,7 @@ extension Query {
     let worker = cache.workerState
     let text =
       waits ? "done" : worker == .daemon ? "queued" : "queued for the worker's next run; no daemon is listening"
-    return try print(json: ["state": waits ? "done" : "queued", "worker": worker.rawValue], text: [text])
+    return try print(json: ["state": waits ? "done" : "queued", "worker": worker.rawValue], text: [Line(text)])
   }
 
   func watch() throws -> ExitCode {
@@ -34,6 +32,7 @@ extension Query {
     let start = try cache.uncountedList(name, page: nil)
     let changes = cache.changes(of: name, since: start)
     try announce(name, revision: start?.list.revision ?? revision, count: start?.entries.count ?? 0, new: 0)
+    Terminal.exitWhenOutputCloses()
     return try WorkQueue().wait {
       var last = start
       // While the list is gone, as during a rebuild, there is nothing to say.

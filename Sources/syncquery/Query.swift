@@ -16,8 +16,8 @@ struct Query: Sendable {
   var noCache: Failure { Failure(.missing, "there is no cache at \(cache.path) yet; run `syncworker once`") }
 
   @discardableResult
-  func print(json: @autoclosure () -> JSON, text: @autoclosure () -> [String]) throws -> ExitCode {
-    if invocation.has(.json) { try Terminal.print(json: json()) } else { try Terminal.print(text()) }
+  func print(json: @autoclosure () -> JSON, text: @autoclosure () -> [Line]) throws -> ExitCode {
+    if invocation.has(.json) { try Terminal.print(json: json()) } else { try Terminal.print(lines: text()) }
     return .done
   }
 
@@ -97,7 +97,7 @@ struct Query: Sendable {
 
   private func absence(of name: String) throws -> Failure {
     let list = try lists(named: name, exactly: true).first
-    let state = list?.expiresAt.map { "expired \(Date().since($0).brief) ago" } ?? "was never loaded"
+    let state = list?.expiresAt.map { "expired " + TextViews().ago($0) } ?? "was never loaded"
     return Failure(.missing, "\(name) \(state)" + (list?.lastError.map { ": " + $0 } ?? "; run `syncworker once`"))
   }
 }

@@ -4,7 +4,7 @@ import SyncEngine
 
 /// `syncworker check`.
 @Sendable func check(_ invocation: Invocation) throws -> ExitCode {
-  let setup = try Setup(invocation, log: .standardError(of: invocation.program.name, from: .advice))
+  let setup = try Setup(invocation, log: invocation.log(from: .notice))
   let config = setup.config
   let rows = config.sources.flatMap { source in
     let schedule = source.schedule
@@ -12,16 +12,21 @@ import SyncEngine
     let times = [interval, schedule.staleAfter ?? interval * 2, schedule.maxAge].map(\.brief)
     return source.lists.map { [$0.name, source.traits.type] + times }
   }
-  var lines = TextLayout.table([
-    ["config", config.path ?? "none; these are the defaults"], ["database", setup.location.path],
-  ])
-  lines += [""] + TextLayout.table([["LIST", "TYPE", "EVERY", "STALE AFTER", "EXPIRES AFTER"]] + rows)
+  var lines = TextLayout.table(
+    [],
+    [
+      ["config", config.path ?? "none; these are the defaults"], ["database", setup.location.path],
+    ])
+  lines += [""] + TextLayout.table(["LIST", "TYPE", "EVERY", "STALE AFTER", "EXPIRES AFTER"], rows)
   let quotas = config.sources.filter { $0.source.quota != nil && $0.missingSecret == nil }.map { source in
     source.pacing.map { "\(source.name): about \($0.dailyCost) quota units a day, of \($0.dailyLimit)" }
       ?? "\(source.name): no API key, so feeds and oEmbed are used, at no quota"
   }
-  try Terminal.print(lines + (quotas.isEmpty ? [] : [""] + quotas))
+  if !invocation.has(.quiet) {
+    try Terminal.print(lines: lines + (quotas.isEmpty ? [] : [""] + quotas.map { Line($0) }))
+  }
   let missing = config.sources.compactMap(\.missingSecret)
-  for note in config.advice + missing { setup.log.advice(note) }
+  for advice in config.advice { setup.log.notice(advice) }
+  for problem in missing { setup.log.error(problem) }
   return missing.isEmpty ? .done : .failed
 }

@@ -4,33 +4,37 @@ import SyncCLI
 enum Commands {
   static let program = Program(
     name: "syncworker", summary: "keep Hacker News, YouTube, feeds and URLs fresh in one SQLite file",
-    options: [.config, .database],
+    options: [.config, .database, .quiet, .verbose, .logFormat],
     commands: [
       Command(
         "once", .names,
         """
         Refresh now, due or not. A NAME is a list or a whole source; the default is all. This also answers readers' \
         requests, prunes, and prints a summary. Beside a running worker, it asks that one and waits.
-        """, options: [.due], run: Once.run),
+        """, example: "once hn/top", options: [.due], run: Once.run),
       Command(
-        "run", .none, "Run as a daemon. SIGHUP reloads the config; SIGTERM and SIGINT stop it.", run: runDaemon),
+        "run", .none, "Run as a daemon. SIGHUP reloads the config; SIGTERM and SIGINT stop it.",
+        example: "run --config ~/dashboard.json --log-format json", run: runDaemon),
       Command(
         "get", .fixed(["URL"]),
         """
         Print a URL's body, through the HTTP cache. If the origin is down, a saved copy is served with a warning. The \
         exit code is 1 for a status of 400 or more.
-        """, options: [.header, .include, .refresh, .offline, .noFollow], run: get),
-      Command("prune", .none, "Apply the limits now.", run: prune),
+        """, example: "get -H 'Accept: application/json' https://example.com/api",
+        options: [.header, .include, .refresh, .offline, .noFollow], run: get),
+      Command("prune", .none, "Apply the limits now.", example: "prune", run: prune),
       Command(
         "clear", .names,
         """
         Forget lists, sources or URLs, or else everything. Without a NAME it also releases the cache from its config. \
         Quota that is spent and pauses that servers have asked for stay.
-        """, run: clear),
+        """, example: "clear hn/new", run: clear),
       Command(
         "check", .none, "Check the config, and print its lists, schedule and quota cost. It uses no network.",
-        run: check),
-      Command("snapshot", .fixed(["FILE"]), "Write a consistent copy of the cache as a single file.", run: snapshot),
+        example: "check --config ~/dashboard.json", run: check),
+      Command(
+        "snapshot", .fixed(["FILE"]), "Write a consistent copy of the cache as a single file.",
+        example: "snapshot /srv/export/cache.db", run: snapshot),
     ],
     variables: [
       "SYNCWORKER_CONFIG": "The config file, unless --config is given.",

@@ -51,7 +51,7 @@ import SyncHTTP
     try setup.executor.wait(for: revalidation)
   }
   guard response.status >= 400 else { return .done }
-  setup.log.warning(
+  setup.log.error(
     "\(url.redacted): \(Secrets.scrub(response.failure.description, of: url.secrets + headers.fields.map(\.value)))")
   return .failed
 }

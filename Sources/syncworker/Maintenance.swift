@@ -11,11 +11,12 @@ import SyncEngine
     try store.write(makesRoom: true) { db in
       try db.checkOwner(setup.config, database: setup.location.path)
       // The lists of a running worker are its own until it reloads.
-      if isBesideWorker { try db.save(setup.config.limits) } else { try db.adopt(setup.config, at: store.clock.now) }
+      try isBesideWorker
+        ? db.adoptLimits(of: setup.config, at: store.clock.now) : db.adopt(setup.config, at: store.clock.now)
     }
     return try store.prune(force: true)
   }
-  try Terminal.print("\(report); the cache takes \(ByteCount.brief(setup.layout.bytes))")
+  try setup.tell("\(report); the cache takes \(ByteCount.brief(setup.layout.bytes))")
   return .done
 }
 
@@ -23,19 +24,10 @@ import SyncEngine
 @Sendable func clear(_ invocation: Invocation) throws -> ExitCode {
   let setup = try Setup(invocation, readsSources: false)
   if !invocation.arguments.isEmpty { try setup.requireCache() }
-  try setup.withStore { store in
-    try store.write(makesRoom: true) { db in
-      // What is forgotten on purpose, as at a logout, must not linger in free pages.
-      try db.overwritingDeletedData {
-        if invocation.arguments.isEmpty { try db.clearAll() }
-        for name in invocation.arguments.unique() { try db.clear(name) }
-      }
-    }
-    try store.prune(force: true)
-  }
+  try setup.withStore { try $0.clear(invocation.arguments.unique()) }
   // A report of no reads wakes a daemon, which then finds the lists due.
   if setup.layout.workerState == .daemon { try? Inbox(setup.layout).submit(ReadReport()) }
-  try Terminal.print("cleared; the cache takes \(ByteCount.brief(setup.layout.bytes))")
+  try setup.tell("cleared; the cache takes \(ByteCount.brief(setup.layout.bytes))")
   return .done
 }
 

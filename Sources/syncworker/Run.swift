@@ -5,7 +5,9 @@ import SyncEngine
 
 /// `syncworker run`.
 @Sendable func runDaemon(_ invocation: Invocation) throws -> ExitCode {
-  let setup = try Setup(invocation, log: .daemon(environment: invocation.environment))
+  // Until the daemon listens for it, a request to reload is to do no harm.
+  signal(SIGHUP, SIG_IGN)
+  let setup = try Setup(invocation, log: invocation.log(from: .info, isDaemon: true))
   try setup.executor.wait {
     let lock = WorkerLock(setup.location)
     // A run from cron usually ends in a moment, and is waited for.
@@ -23,7 +25,8 @@ import SyncEngine
       services: Services(store: store, transport: setup.transport()), lock: lock, executor: setup.executor,
       manager: ServiceManager(environment: invocation.environment)
     ) {
-      let config = try Config.load(setup.config.path, environment: invocation.environment)
+      let config =
+        try setup.config.path.map { try Config.load($0, environment: invocation.environment) } ?? setup.config
       guard config.databaseLocation(invocation.value(.database), environment: invocation.environment) == setup.location
       else {
         throw Failure(.usage, "a change of database needs a restart")

@@ -14,7 +14,7 @@ struct Setup: Sendable {
 
   init(_ invocation: Invocation, readsSources: Bool = true, log: Log? = nil) throws {
     self.invocation = invocation
-    self.log = log ?? .standardError(of: invocation.program.name, from: .warning)
+    self.log = try log ?? invocation.log()
     config = try Config.load(invocation.value(.config), environment: invocation.environment, readsSources: readsSources)
     location = config.databaseLocation(invocation.value(.database), environment: invocation.environment)
   }
@@ -33,14 +33,16 @@ struct Setup: Sendable {
     return try body(store)
   }
 
+  /// Prints a summary, unless the user wants none.
+  func tell(_ summary: String) throws { if !invocation.has(.quiet) { try Terminal.print(summary) } }
+
   func requireCache() throws {
     guard Path.exists(location.path) else { throw Failure(.missing, "there is no cache at \(location.path) yet") }
   }
 
   /// Refuses a cache that another config fills, without writing to it.
   func checkOwner() throws {
-    do {
-      try reader().query { try $0.checkOwner(config, database: location.path) }
-    } catch let error as CacheError where error.code == .damaged {}
+    let reader = try reader()
+    try reader.unlessDamaged { try reader.query { try $0.checkOwner(config, database: location.path) } }
   }
 }

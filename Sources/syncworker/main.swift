@@ -1,8 +1,7 @@
 import Glibc
 import SyncEngine
 
-// A closed pipe and a limit on file size are to be errors that can be reported, not silent deaths.
-signal(SIGPIPE, SIG_IGN)
+// A limit on file size is to be an error that can be reported, not a silent death.
 signal(SIGXFSZ, SIG_IGN)
 // libcurl converts international host names from the locale's character set.
 setlocale(LC_CTYPE, "C.UTF-8")

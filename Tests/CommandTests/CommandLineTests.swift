@@ -35,6 +35,29 @@ struct CommandLineTests {
     #expect(result.code == code && result.errors.contains(message), "\(result)")
   }
 
+  @Test func logsCanBeQuietVerboseOrJSON() async throws {
+    let quiet = try await sandbox.run("syncworker", "once", "--quiet")
+    #expect(quiet.output + quiet.errors == "")
+    let lines = try await sandbox.run("syncworker", "once", "-v", "--log-format", "json").errors.parts("\n").dropLast()
+    #expect(lines.count == 62 && lines.allSatisfy { JSON(text: $0)?["level"].string == "debug" })
+  }
+
+  @Test func colourAndProgressAreForATerminalOnly() async throws {
+    func onTerminal(_ variables: [String: String]) async throws -> String {
+      try await sandbox.run("script", "-qec", "syncworker once", "/dev/null", environment: variables).output
+    }
+    let styled = try await onTerminal([:])
+    #expect(styled.contains("\u{1B}[") && styled.contains(" to go") && styled.contains("NOT MODIFIED"))
+    #expect(try await !onTerminal(["NO_COLOR": "1"]).contains("\u{1B}"))
+    #expect(try await !sandbox.run("syncquery", "status").output.contains("\u{1B}"))
+  }
+
+  @Test func aClosedPipeEndsAQueryQuietly() async throws {
+    try await sandbox.run("syncworker", "once")
+    let result = try await sandbox.run("bash", "-c", "set -o pipefail; syncquery watch hn/top | head -1")
+    #expect(result.code == 0 && result.errors == "")
+  }
+
   @Test func cronIsSilentUnlessAListFails() async throws {
     sandbox.origin.route("/v0/newstories.json", reply: Reply("", status: 500))
     let results = [

@@ -29,7 +29,7 @@ struct DaemonTests {
   @Test func otherCommandsWorkBesideIt() async throws {
     let daemon = try await sandbox.daemon()
     sandbox.rank(2...31)
-    #expect(try await sandbox.run("syncworker", "once", "hn/top").output.hasPrefix("hn/top: 30 entries, changed"))
+    #expect(try await sandbox.run("syncworker", "once", "hn/top").output.contains("31 requests: 2 downloaded"))
     #expect(try sandbox.ids() == (2...31).ids)
     #expect(try await sandbox.run("syncworker", "run").code == 3)
     #expect(try await sandbox.run("syncworker", "once", "--due").code == 0)
@@ -37,6 +37,19 @@ struct DaemonTests {
     try await sandbox.run("syncworker", "clear", "hn/top")
     try await eventually { try sandbox.ids() == (3...32).ids }
     daemon.signal(SIGTERM)
+  }
+
+  @Test func aRunByHandOutlastsARestartOfTheDaemon() async throws {
+    let first = try await sandbox.daemon()
+    sandbox.origin.route("/v0/topstories.json", reply: .stall)
+    let once = try Child(["syncworker", "once", "hn/top"], in: sandbox)
+    try await eventually { sandbox.origin.requests("/v0/top").count == 2 }
+    sandbox.origin.route("/v0/topstories.json", nil)
+    first.signal(SIGKILL)
+    try await first.finish()
+    let second = try Child(["syncworker", "run"], in: sandbox)
+    #expect(try await once.finish().code == 0)
+    second.signal(SIGTERM)
   }
 
   @Test func reloadTakesAGoodConfigAndReportsABadOne() async throws {

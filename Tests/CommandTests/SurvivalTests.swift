@@ -63,7 +63,7 @@ struct SurvivalTests {
     #expect(try await asNobody("syncquery list hn/top --json").json["entries"].array?.count == 30)
     #expect(try await asNobody("syncworker once").errors.contains("no worker is running"))
     let daemon = try await sandbox.daemon()
-    #expect(try await asNobody("syncworker once").output.contains("hn/top: 30 entries"))
+    #expect(try await asNobody("syncworker once").output.contains("62 not modified"))
     #expect(try await asNobody("syncquery more hn/top --wait").code == 0)
     #expect(try sandbox.ids()?.count == 60)
     daemon.signal(SIGTERM)
@@ -78,9 +78,14 @@ struct SurvivalTests {
     #expect(try sandbox.ids()?.count == 30 && Path.exists(sandbox.database + ".corrupt"))
   }
 
-  @Test(arguments: ["rm cache/cache.db", "rm -r cache", "syncworker snapshot copy && mv copy cache/cache.db"])
+  @Test(arguments: [
+    "rm cache/cache.db", "rm -r cache", "rm cache/cache.db-wal", "syncworker snapshot copy && mv copy cache/cache.db",
+  ])
   func theDaemonNoticesADeletedOrReplacedCache(command: String) async throws {
     let daemon = try await sandbox.daemon()
+    let reader = try Child(["syncquery", "watch", "hn/top"], in: sandbox)
+    try await eventually { !reader.output.isEmpty }
+    defer { withExtendedLifetime((reader, daemon)) {} }
     try await sandbox.run("sh", "-c", command)
     try await eventually { daemon.errors.contains("deleted or replaced") }
     try await eventually {
@@ -105,6 +110,13 @@ struct SurvivalTests {
     #expect(!Path.exists(sandbox.database + "-wal"))
   }
 
+  @Test func aLinkToACacheThatIsNotThereYetAdmitsOneDaemon() async throws {
+    try await sandbox.run("sh", "-c", "rm -r cache/* && ln -s ../real.db cache/cache.db")
+    let daemon = try await sandbox.daemon()
+    #expect(try await sandbox.run("syncworker", "run").code == 3)
+    daemon.signal(SIGTERM)
+  }
+
   @Test func aLimitOnFileSizeLosesNothingAndWorkResumes() async throws {
     sandbox.origin.serve("/big", String(repeating: "x", count: 3_000_000))
     try sandbox.configure(["hn": sandbox.hackerNews(), "api": sandbox.urls("/big")])
@@ -121,16 +133,18 @@ struct SurvivalTests {
     })
   func onAFullDiskNothingIsLostAndPruningStillRuns() async throws {
     let script = """
-      mount -t tmpfs -o size=8m x cache && syncworker once >/dev/null || exit
+      mount -t tmpfs -o size=32m x cache && syncworker once -q || exit
+      for n in 1 2 3 4 5 6; do syncworker get \(sandbox.origin.url)/big?$n >/dev/null; done
       cat /dev/zero >cache/filler 2>/dev/null
       syncworker once --config config.json hn >/dev/null 2>full.txt; syncworker get \(sandbox.origin.url)/big 2>>full.txt | wc -c
       syncquery list hn/top --limit 0 | cut -c1-6 | head -1
-      syncworker clear hn/new >/dev/null; echo cleared $?
-      rm cache/filler; syncworker once >/dev/null; echo resumed $?; ls cache | grep ballast; grep -c 'disk is full' full.txt
+      sed 's/"limits":{}/"limits":{"max_size":"5MB"}/' config.json > small && cat small > config.json
+      syncworker prune -q; echo pruned $?
+      syncworker once >/dev/null; echo resumed $?; ls cache | grep ballast; grep -c 'disk is full' full.txt
       """
     sandbox.origin.serve("/big", String(repeating: "x", count: 2_000_000))
     let words = try await sandbox.run("unshare", "-rm", "sh", "-c", script).output.words
-    #expect(words.dropLast() == ["2000000", "hn/top", "cleared", "0", "resumed", "0", "cache.db-ballast"])
+    #expect(words.dropLast() == ["2000000", "hn/top", "pruned", "0", "resumed", "0", "cache.db-ballast"])
     #expect(words.last != "0")
   }
 }

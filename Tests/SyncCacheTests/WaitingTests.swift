@@ -6,6 +6,7 @@ import SyncTestSupport
 import Testing
 
 /// The library beside a worker in another process.
+@Suite(.timeLimit(.minutes(2)))
 struct WaitingTests {
   let sandbox: Sandbox
   let cache: CacheReader

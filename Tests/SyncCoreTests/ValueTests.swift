@@ -37,7 +37,8 @@ struct ValueTests {
     for bytes in [[0xEF, 0xBB, 0xBF, 0xC3, 0xA9, 0x21], [0xFF, 0xFE] + wide, wide, [0xE9, 0x21]] {
       #expect(String(utf8: Charset.utf8(from: bytes)) == "é!")
     }
-    #expect(String(utf8: Charset.utf8(from: [0xC4, 0xE0], labels: ["ISO-8859-1", "windows-1251"])) == "Да")
+    #expect(
+      String(utf8: Charset.utf8(from: [0xC4, 0xE0, 0x98], labels: ["ISO-8859-1", "windows-1251"])) == "Да\u{FFFD}")
     #expect(String(utf8: Charset.utf8(from: Array("é".utf8), labels: ["iso-8859-1"])) == "é")
   }
 

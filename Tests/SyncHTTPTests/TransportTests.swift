@@ -39,6 +39,16 @@ struct TransportTests {
     #expect(await failure(Reply(bytes: try await gzip(zeros: 20_000_000), headers: headers)).contains("max_body"))
   }
 
+  @Test(arguments: [0, 20]) func noticesACutInAChunkedBody(cut: Int) async throws {
+    let body = Array(try await gzip(zeros: 50_000).dropLast(cut))
+    let chunks = [body.prefix(body.count - 2), body.suffix(2), []].flatMap {
+      "\(String($0.count, radix: 16))\r\n".utf8 + $0 + [13, 10]
+    }
+    var reply = Reply { $0.send(bytes: chunks) }
+    reply.headers = ["Content-Encoding": "gzip", "Transfer-Encoding": "chunked"]
+    #expect(await failure(reply).contains(cut == 0 ? "no failure" : "cut off"))
+  }
+
   @Test func passesAnUnknownCodingThrough() async throws {
     #expect(try await send(Reply("raw", headers: ["Content-Encoding": "novel"])).body == Array("raw".utf8))
   }

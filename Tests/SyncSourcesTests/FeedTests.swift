@@ -63,13 +63,20 @@ struct FeedTests {
     #expect(try feed(bytes: [0xFF, 0xFE] + rss("").utf8.flatMap { [$0, 0] }).title == "T")
   }
 
-  @Test func idsSurviveNewPostsWhenTheyAreMissingOrRepeated() throws {
-    let old =
-      "<item><guid>x</guid><title>B</title></item><item><guid>x</guid><title>A</title></item><item><title>C</title></item>"
-    let before = try feed(rss(old)).entries.map(\.id)
-    let after = try feed(rss("<item><guid>x</guid><title>New</title></item>" + old)).entries.map(\.id)
-    #expect(Set(after).count == 4)
-    #expect(Array(after.dropFirst()) == before)
+  @Test(arguments: [
+    ("<title>Why Vec<T> rocks</title>", "Why Vec<T> rocks"),
+    ("<description><p>a<img src='x'><br>b</description>", "a\nb"),
+    ("<description><![CDATA[<style>p {}</style><section><p>Body</p></section>]]></description>", "Body"),
+    ("<title>a < b</TITLE></b>", "a < b"),
+    ("<title><![CDATA[a<b" + String(repeating: " =", count: 600) + "]]></title>", "a<b ="),
+  ])
+  func sloppyMarkupCostsNoOtherPost(_ content: String, start: String) throws {
+    let document =
+      "<b>Warning</b>: x<?xml version='1.0'?>" + rss("<item>\(content)</item><item><title>Next</title></item>")
+      + "<p>junk"
+    let entries = try feed(document).entries
+    #expect(entries.count == 2 && entries.last?.title == "Next")
+    #expect((entries.first?.title ?? entries.first?.text)?.hasPrefix(start) == true)
   }
 
   @Test func expandsNoEntityAndLeaksNoSecret() throws {
@@ -86,6 +93,7 @@ struct FeedTests {
     #expect(problem(rss(String(repeating: "<a>", count: 5000))).contains("nested more than"))
     #expect(problem(rss("<a " + (0..<600).map { "a\($0)='1'" }.joined(separator: " ") + "/>")).contains("attributes"))
     #expect(problem(#"{"items": []}"#).contains("not a JSON Feed"))
+    #expect(problem(rss("<item><title>A</title><item><title>B</title></item>")).contains("broken"))
     #expect(problem(" ").contains("empty"))
   }
 
@@ -93,11 +101,14 @@ struct FeedTests {
     "2001-09-09T01:46:40Z", "2001-09-09 01:46:40", "2001-09-08t20:46:40.123-05:00", "2001/09/09 01:46:40 UTC",
     "Sun, 09 Sep 2001 01:46:40 GMT", "Sunday, 9 September 2001 3:46:40 +0200", "Sat, 08 Sep 01 21:46:40 EDT",
     "September 9th, 2001 1:46:40 AM", "Sun, 09 Sep 2001 07:16:40 +05:30", "9 Sept 2001 02:46:40 GMT+1",
-    "Sun Sep 09 01:46:40 UTC 2001",
+    "Sun Sep 09 01:46:40 UTC 2001", "Sat Sep 08 18:46:40 -0700 2001", "1000000000", "20010909014640",
+    "2001-09-08 09:46:40 p.m. EDT",
+    "09.09.2001 11:46:40 AEST", "Sun, 09/09/2001 - 01:46:40", "09-Sep-2001 01:46:40 America/Nowhere",
   ])
   func readsLooseDates(_ text: String) { #expect(LooseDate.parse(text)?.unixSeconds == 1_000_000_000) }
 
-  @Test(arguments: ["", "yesterday", "2001-13-45", "99:99"]) func otherTextIsNoDate(_ text: String) {
+  @Test(arguments: ["", "yesterday", "2001-13-45", "99:99", "01/02/2024", "0001-01-01T00:00:00Z", "01 Jan 0001", "0"])
+  func otherTextIsNoDate(_ text: String) {
     #expect(LooseDate.parse(text) == nil)
   }
 }

@@ -16,7 +16,8 @@ struct YouTubeInputTests {
   @Test(arguments: ["short", "https://notyoutube.com/watch?v=a-b_cdefghi", "youtube.com/embed/videoseries?list=PL1"])
   func findsNoVideo(_ text: String) { #expect(YouTubeLink.video(text) == nil) }
 
-  @Test func findsChannelsAndPlaylists() {
+  @Test func findsChannelsAndPlaylists() throws {
+    #expect(try ChannelFile.channels(in: Array("@a, @b\u{A0}".utf8)) == ["@a", "@b"])
     #expect(YouTubeLink.channel("https://www.youtube.com/@Caf%C3%A9/videos") == "@Café")
     #expect(YouTubeLink.channel("youtube.com/channel/\(Self.channel)?si=1") == Self.channel)
     #expect(
@@ -36,6 +37,7 @@ struct YouTubeInputTests {
 
   @Test(arguments: [
     ("@one\r\n\r\nnonsense\r\n", "line 3"), ("Id,Title\nUCshort,A\n", "line 2"), ("@one\n\"open\n", "line 2"),
+    ("Id,Title\nUCshort,@title\n", "line 2"), ("Some Name\n@one", "line 1"), ("\n", "no line"),
   ])
   func namesTheLineThatItCannotRead(_ text: String, place: String) {
     #expect(Result { try ChannelFile.channels(in: Array(text.utf8)) }.failure?.description.hasPrefix(place) == true)

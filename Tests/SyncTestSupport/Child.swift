@@ -1,4 +1,3 @@
-import Dispatch
 import Glibc
 import SyncCache
 import SyncCore
@@ -40,7 +39,7 @@ package final class Child: Sendable {
     errno = posix_spawn(&pid, "/bin/sh", nil, &attributes, arguments + [nil], variables + [nil])
     guard errno == 0 else { throw Failure.system(.usage, "start \(command)") }
     self.pid = pid
-    DispatchQueue(label: "child").async { [pid, exit] in
+    detachThread { [pid, exit] in
       var status: Int32 = 0
       waitpid(pid, &status, 0)
       exit.resolve(.success(status & 0x7F == 0 ? status >> 8 : -(status & 0x7F)))

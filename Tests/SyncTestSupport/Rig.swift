@@ -22,7 +22,7 @@ package final class Rig: Sendable {
     sandbox = try Sandbox()
     time = Locked(start)
     clock = WallClock { [time] in time.current }
-    log = Log { [warnings] level, message in if level == .warning { warnings.withLock { $0.append(message) } } }
+    log = Log(from: .warning) { [warnings] _, message in warnings.withLock { $0.append(message) } }
     store = try Store(Store.Location(path: sandbox.database), clock: clock, log: log)
     cache = try CacheReader(path: sandbox.database, clock: clock)
   }

@@ -47,7 +47,7 @@ package struct Peer: Sendable {
   let socket: Int32
 
   @discardableResult
-  package func send(_ text: String) -> Bool { send(Array(text.utf8)) }
+  package func send(_ text: String) -> Bool { send(bytes: Array(text.utf8)) }
 
   /// Returns false if the client is still there after that long.
   @discardableResult
@@ -83,12 +83,13 @@ package struct Peer: Sendable {
       headers["Content-Length"] = String(reply.body.count)
     }
     let head = "HTTP/1.1 \(reply.status) \r\n" + headers.map { "\($0): \($1)\r\n" }.joined() + "\r\n"
-    guard send(Array(head.utf8) + reply.body) else { return false }
+    guard send(bytes: Array(head.utf8) + reply.body) else { return false }
     reply.stream?(self)
     return reply.stream == nil
   }
 
-  private func send(_ bytes: [UInt8]) -> Bool {
+  @discardableResult
+  package func send(bytes: [UInt8]) -> Bool {
     Glibc.send(socket, bytes, bytes.count, Int32(MSG_NOSIGNAL)) == bytes.count
   }
 }

@@ -1,4 +1,3 @@
-import Dispatch
 import Glibc
 import SyncCore
 
@@ -63,7 +62,7 @@ package final class Origin: Sendable {
 
   private func serve(_ socket: Int32, _ work: @escaping @Sendable () -> Void) {
     sockets.withLock { if $0.isClosed { shutdown(socket, Int32(SHUT_RDWR)) } else { $0.all.insert(socket) } }
-    DispatchQueue(label: "origin").async { [self] in
+    detachThread { [self] in
       work()
       sockets.withLock { $0.all.remove(socket) }
       Glibc.close(socket)

@@ -1,7 +1,10 @@
 import SyncCore
 
 extension Command {
-  static let completions = Command("completions", .fixed(["SHELL"]), "Print the completions for bash, zsh or fish.") {
+  static let completions = Command(
+    "completions", .fixed(["SHELL"]), "Print the completions for bash, zsh or fish.",
+    example: "completions bash >> ~/.bash_completion"
+  ) {
     invocation in
     let (program, shell) = (invocation.program, invocation.argument(0))
     guard let script = ["bash": program.bash, "zsh": program.zsh, "fish": program.fish][shell] else {

@@ -1,7 +1,7 @@
 import SyncCore
 
 extension Command {
-  static let manual = Command("manual", .none, "Print the man page.") { invocation in
+  static let manual = Command("manual", .none, "Print the man page.", example: "manual | man -l -") { invocation in
     try Terminal.print(invocation.program.manPage)
     return .done
   }
@@ -22,6 +22,7 @@ extension Program {
         item(command.synopsis, command.summary)
         + (command.options.isEmpty ? [] : [".RS"] + items(command.options) + [".RE"])
     }
+    lines += [".SH EXAMPLES", ".nf"] + commands.map { escape("\(name) \($0.example)") } + [".fi"]
     lines += [".SH OPTIONS"] + items(options)
     lines += [".SH EXIT STATUS"] + ExitCode.allCases.flatMap { item(String($0.rawValue), $0.meaning) }
     lines += [".SH ENVIRONMENT"] + variables.flatMap { item($0.key, $0.value) }

@@ -5,11 +5,16 @@ import SyncCore
 extension Program {
   /// Runs the process's command line, and exits.
   package func main() -> Never {
+    signal(SIGPIPE, SIG_IGN)
+    var log = Log(from: .error) { Terminal.complain("\(name): \($1)") }
     do {
       let invocation = try Invocation(Array(CommandLine.arguments.dropFirst()), program: self, environment: .process)
+      log = try invocation.log()
       exit(try run(invocation).rawValue)
+    } catch is Terminal.ClosedPipe {
+      exit(ExitCode.done.rawValue)
     } catch {
-      for line in "\(error)".parts("\n") { Terminal.complain("\(name): \(line)") }
+      for line in "\(error)".parts("\n") { log.error(line) }
       exit(ExitCode(error).rawValue)
     }
   }
@@ -22,7 +27,7 @@ extension Program {
     } else if let command = invocation.command {
       return try command.run(invocation)
     } else {
-      for line in help.parts("\n") { Terminal.complain(line) }
+      for line in help.parts("\n") { Terminal.complain(Line(line)) }
       return .usage
     }
     return .done
@@ -40,6 +45,9 @@ extension Program {
     Options:
     \(Self.columns(options.map { ($0.synopsis, $0.summary) }))
 
+    Example:
+      \(name) \(commands.first?.example ?? "")
+
     For more on a command: \(name) COMMAND --help
     """
   }
@@ -52,6 +60,9 @@ extension Program {
 
     Options:
     \(Self.columns((command.options + options).map { ($0.synopsis, $0.summary) }))
+
+    Example:
+      \(name) \(command.example)
     """
   }
 

@@ -43,14 +43,17 @@ package struct Command: Sendable {
   package let name: String
   package let operands: Operands
   package let summary: String
+  /// A command line, without the program's name.
+  package let example: String
   package let options: [Option]
   package let run: @Sendable (Invocation) throws -> ExitCode
 
   package init(
-    _ name: String, _ operands: Operands = .none, _ summary: String, options: [Option] = [],
+    _ name: String, _ operands: Operands = .none, _ summary: String, example: String, options: [Option] = [],
     run: @escaping @Sendable (Invocation) throws -> ExitCode
   ) {
     (self.name, self.operands, self.summary, self.options, self.run) = (name, operands, summary, options, run)
+    self.example = example
   }
 
   var synopsis: String { "\(name) \(operands.synopsis)".trimmed }

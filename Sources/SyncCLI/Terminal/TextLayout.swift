@@ -34,13 +34,18 @@ package enum TextLayout {
     }
   }
 
-  /// Rows with their columns aligned.
-  package static func table(_ rows: [[String]]) -> [String] {
-    let rows = rows.map { $0.map(\.printableLine) }
-    let widths = (0..<(rows.map(\.count).max() ?? 0)).map { column in
-      rows.map { $0.indices ~= column ? width(of: $0[column]) : 0 }.max() ?? 0
+  /// Rows with their columns aligned, under headings if there are any. `style` is asked for each row by its index.
+  package static func table(_ headings: [String], _ rows: [[String]], style: (Int) -> Line.Style? = { _ in nil })
+    -> [Line]
+  {
+    let cells = ([headings] + rows).map { $0.map(\.printableLine) }
+    let widths = (0..<(cells.map(\.count).max() ?? 0)).map { column in
+      cells.map { $0.indices ~= column ? width(of: $0[column]) : 0 }.max() ?? 0
     }
-    return rows.map { zip($0, widths).map(pad).joined(separator: "  ").trimmed }
+    let lines = cells.enumerated().map {
+      Line(zip($1, widths).map(pad).joined(separator: "  ").trimmed, $0 == 0 ? .faint : style($0 - 1))
+    }
+    return Array(lines.dropFirst(headings.isEmpty ? 1 : 0))
   }
 
   /// A bar for each rate from 0 to 1, and a dot where there is none.

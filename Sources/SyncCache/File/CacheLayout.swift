@@ -11,7 +11,7 @@ package struct CacheLayout: Sendable {
   package let database: String
 
   /// SQLite puts its own files beside the target of a symbolic link, and so do we.
-  package init(database: String) { self.database = Path.real(database) ?? database }
+  package init(database: String) { self.database = Path.target(database) }
 
   package static func userPath(in environment: Environment) -> String {
     Path.join(environment["XDG_CACHE_HOME"] ?? Path.join(environment.home, ".cache"), "syncworker/cache.db")

@@ -36,7 +36,8 @@ final class ChangeSignal: Sendable {
 
   private func watch() -> FolderWatch {
     let folders = [Path.folder(of: path), CacheLayout(database: path).folder].unique()
-    return FolderWatch(Dictionary(uniqueKeysWithValues: folders.map { ($0, [.written, .added]) })) { [weak self] in
+    return FolderWatch(Dictionary(uniqueKeysWithValues: folders.map { ($0, [.written, .added, .removed]) })) {
+      [weak self] in
       for listener in self?.state.withLock({ Array($0.listeners.values) }) ?? [] { listener.yield() }
     }
   }

@@ -160,6 +160,7 @@ private struct JSONParser {
     let before = bytes[..<index]
     let column = index - (before.lastIndex(of: 10) ?? -1)
     let place = "line \(before.count { $0 == 10 } + 1), column \(column)"
-    return Failure(.invalidData, "\(place): \(problem)" + (index == bytes.count ? ", but the text ends here" : ""))
+    return Failure(
+      .invalidData, "\(place): \(problem)" + (index == bytes.count ? ", but the text is cut off here" : ""))
   }
 }

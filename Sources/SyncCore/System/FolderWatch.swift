@@ -25,14 +25,15 @@ package final class FolderWatch: @unchecked Sendable {
       source = DispatchSource.makeReadSource(fileDescriptor: inotify, queue: queue)
       source.setCancelHandler { close(inotify) }
       source.setEventHandler {
-        var events = [UInt8](repeating: 0, count: 16384)
-        _ = read(inotify, &events, events.count)
-        armed.withLock { armed in
-          guard let watches = Self.arm(inotify, folders) else { return }
-          for stale in armed.subtracting(watches) { inotify_rm_watch(inotify, stale) }
-          armed = watches
+        let heard = Self.readEvents(inotify)
+        let isNews = armed.withLock { armed in
+          let before = armed
+          armed = Self.arm(inotify, folders) ?? armed
+          for stale in before.all.subtracting(armed.all) { inotify_rm_watch(inotify, stale) }
+          // A queue that has overflowed reports the watch -1.
+          return armed.own != before.own || !heard.isDisjoint(with: before.own) || heard.contains(-1)
         }
-        notify()
+        if isNews { notify() }
       }
     } else {
       // The user's inotify instances are used up, or a folder may not be listed.
@@ -47,19 +48,32 @@ package final class FolderWatch: @unchecked Sendable {
 
   deinit { source.cancel() }
 
-  private static func arm(_ inotify: Int32, _ folders: [String: Events]) -> Set<Int32>? {
-    let watches = folders.map { watch(inotify, $0, $1) }
-    return watches.contains(-1) ? nil : Set(watches)
+  /// Watches the folders that exist, and the nearest ancestor of each for the folder's coming or coming back: the
+  /// deletion of a folder is not reported for as long as a file in it is open.
+  private static func arm(_ inotify: Int32, _ folders: [String: Events]) -> (own: Set<Int32>, all: Set<Int32>)? {
+    func watch(_ folder: String, _ events: Events) -> Int32? {
+      let watch = inotify_add_watch(inotify, folder, events.union(.folderGone).rawValue | UInt32(IN_MASK_ADD))
+      return watch < 0 ? nil : watch
+    }
+    var (own, all) = (Set<Int32>(), Set<Int32>())
+    for (folder, events) in folders {
+      let ancestors = sequence(first: Path.folder(of: folder)) { $0 == "/" || $0 == "." ? nil : Path.folder(of: $0) }
+      if let parent = ancestors.first(where: Path.exists).flatMap({ watch($0, .added) }) { all.insert(parent) }
+      if let watch = watch(folder, events) { own.insert(watch) } else if errno != ENOENT { return nil }
+    }
+    return (own, all.union(own))
   }
 
-  /// Watches a folder, or else its nearest ancestor until the folder appears.
-  private static func watch(_ inotify: Int32, _ folder: String, _ events: Events) -> Int32 {
-    let mask = events.union(.folderGone).rawValue | UInt32(IN_MASK_ADD)
-    let own = inotify_add_watch(inotify, folder, mask)
-    guard own < 0, errno == ENOENT, Path.folder(of: folder) != folder else { return own }
-    let ancestor = watch(inotify, Path.folder(of: folder), .added)
-    // The folder may have appeared before its parent was watched.
-    let second = inotify_add_watch(inotify, folder, mask)
-    return second < 0 ? ancestor : second
+  /// The watches that have something to report.
+  private static func readEvents(_ inotify: Int32) -> Set<Int32> {
+    var buffer = [UInt8](repeating: 0, count: 16384)
+    let (count, size) = (read(inotify, &buffer, buffer.count), MemoryLayout<inotify_event>.size)
+    var (heard, offset) = (Set<Int32>(), 0)
+    while offset + size <= count {
+      let event = buffer.withUnsafeBytes { $0.loadUnaligned(fromByteOffset: offset, as: inotify_event.self) }
+      heard.insert(event.wd)
+      offset += size + Int(event.len)
+    }
+    return heard
   }
 }

@@ -28,6 +28,15 @@ package enum Path {
     return String(cString: resolved)
   }
 
+  /// Where a path leads, also if it is a symbolic link to a file that does not exist yet.
+  package static func target(_ path: String) -> String {
+    if let real = real(path) { return real }
+    var bytes = [UInt8](repeating: 0, count: Int(PATH_MAX))
+    let count = readlink(path, &bytes, bytes.count)
+    guard count > 0, case let link = String(utf8: bytes.prefix(count)) else { return path }
+    return link.hasPrefix("/") ? link : join(folder(of: path), link)
+  }
+
   package static func status(_ path: String) -> stat? {
     var status = stat()
     return stat(path, &status) == 0 ? status : nil

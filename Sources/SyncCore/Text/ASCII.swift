@@ -1,3 +1,5 @@
+import CSyncSystem
+
 // Protocols and file formats are defined on bytes. Swift's `Character` would join CR with LF, or a quote with a
 // following accent, so these work on UTF-8.
 
@@ -18,6 +20,18 @@ extension UInt8 {
   package static func != (byte: UInt8, scalar: Unicode.Scalar) -> Bool { UInt32(byte) != scalar.value }
 
   @inlinable package static func ~= (scalar: Unicode.Scalar, byte: UInt8) -> Bool { UInt32(byte) == scalar.value }
+}
+
+extension ArraySlice<UInt8> {
+  /// How many bytes come before the first occurrence of `text`.
+  package func offset(of text: String) -> Int? {
+    withUnsafeBytes { bytes in
+      guard let start = bytes.baseAddress, let match = memmem(start, bytes.count, text, text.utf8.count) else {
+        return nil
+      }
+      return UnsafeRawPointer(match) - start
+    }
+  }
 }
 
 extension String {

@@ -12,10 +12,11 @@ package enum Charset {
   private static let supersets = [
     "iso-8859-1": "windows-1252", "latin1": "windows-1252", "us-ascii": "windows-1252", "gb2312": "gb18030",
     "gbk": "gb18030", "shift_jis": "cp932", "x-sjis": "cp932", "euc-kr": "cp949", "ks_c_5601-1987": "cp949",
+    "iso-8859-8-i": "iso-8859-8", "iso-8859-9": "windows-1254",
   ]
 
-  /// A byte order mark decides. Then valid UTF-8 does, since labels are often wrong and legacy text is almost never
-  /// valid UTF-8 by chance. Then the first label that fits, and last Windows-1252.
+  /// A byte order mark decides. Then UTF-8 does, if the text mostly is that, since labels are often wrong and legacy
+  /// text is almost never UTF-8 by chance. Then the first label that is known, and last Windows-1252.
   package static func utf8(from bytes: [UInt8], labels: [String] = []) -> [UInt8] {
     if let mark = marks.first(where: { bytes.starts(with: $0.bytes) }) {
       let rest = Array(bytes.dropFirst(mark.bytes.count))
@@ -29,30 +30,34 @@ package enum Charset {
     let labels = labels.map { $0.trimmed.lowercased() }.filter { !$0.hasPrefix("utf") && !$0.isEmpty }
     let usesEscapes = labels.contains { $0.hasPrefix("iso-2022") }
     if !usesEscapes, String(validating: bytes, as: UTF8.self) != nil { return bytes }
-    // Any bytes pass as Latin-1, and servers claim it by default, so a more telling label goes first.
-    let names = labels.map { supersets[$0] ?? $0 }
-    for name in names.filter({ $0 != "windows-1252" }) + names {
-      if let text = convert(bytes, from: name) { return text }
-    }
     let repaired = String(utf8: bytes)
-    let isDamagedUTF8 = repaired.unicodeScalars.contains { !$0.isASCII && $0 != "\u{FFFD}" }
-    return (isDamagedUTF8 ? nil : convert(bytes, from: "windows-1252")) ?? Array(repaired.utf8)
+    let broken = repaired.unicodeScalars.count { $0 == "\u{FFFD}" }
+    if !usesEscapes, repaired.unicodeScalars.count(where: { !$0.isASCII }) >= 2 * broken { return Array(repaired.utf8) }
+    // Any bytes pass as Latin-1, and servers claim it by default, so a more telling label goes first.
+    let names = labels.map { supersets[$0] ?? $0 }.filter { $0 != "windows-1252" } + ["windows-1252"]
+    return names.lazy.compactMap { convert(bytes, from: $0) }.first ?? Array(repaired.utf8)
   }
 
+  /// Nil if the charset is unknown. A byte that is not of it becomes U+FFFD.
   private static func convert(_ bytes: [UInt8], from name: String) -> [UInt8]? {
     guard name.utf8.allSatisfy({ $0.isLetter || $0.isDigit || $0.isOne(of: "-_") }),
       let converter = iconv_open("UTF-8", name), Int(bitPattern: converter) != -1
     else { return nil }
     defer { iconv_close(converter) }
-    var input = bytes.map { CChar(bitPattern: $0) }
-    var output = [CChar](repeating: 0, count: bytes.count * 4 + 4)
-    var (unread, room) = (input.count, output.count)
-    let result = input.withUnsafeMutableBufferPointer { input in
-      output.withUnsafeMutableBufferPointer { output in
-        var (source, target) = (input.baseAddress, output.baseAddress)
-        return iconv(converter, &source, &unread, &target, &room)
+    var (input, output) = (bytes.map { CChar(bitPattern: $0) }, [UInt8]())
+    withUnsafeTemporaryAllocation(of: CChar.self, capacity: 1024) { chunk in
+      input.withUnsafeMutableBufferPointer { input in
+        var (source, unread) = (input.baseAddress, input.count)
+        while unread > 0 {
+          var (target, room) = (chunk.baseAddress, chunk.count)
+          let isBroken = iconv(converter, &source, &unread, &target, &room) == -1 && errno != E2BIG
+          output += chunk.dropLast(room).map { UInt8(bitPattern: $0) }
+          guard isBroken, unread > 0 else { continue }
+          output += "\u{FFFD}".utf8
+          (source, unread) = (source?.successor(), unread - 1)
+        }
       }
     }
-    return result == -1 ? nil : output.dropLast(room).map { UInt8(bitPattern: $0) }
+    return output
   }
 }

@@ -1,3 +1,4 @@
+import Glibc
 import SyncCache
 import SyncCore
 import SyncSources
@@ -21,7 +22,9 @@ package struct Config: Sendable {
     let path = environment.resolve(name)
     let bytes = try File.read(userFile: path)
     do {
-      return try Config(bytes, path: path, environment: environment, readsSources: readsSources)
+      // A pipe is not there to be read again, so it cannot own a cache.
+      let isFile = Path.status(path).map { $0.st_mode & S_IFMT == S_IFREG } == true && !path.hasPrefix("/dev/std")
+      return try Config(bytes, path: isFile ? path : nil, environment: environment, readsSources: readsSources)
     } catch {
       throw Failure(.usage, "\(name): \(error)")
     }

@@ -36,6 +36,12 @@ package final class ConfiguredSource: Sendable {
     try config.members(allowed: Self.sharedKeys + type.traits.keys)
     self.name = name
     traits = type.traits
+    // These come first, so that the source knows of their secrets.
+    headers = Headers(
+      try config["headers"].members().compactMap { name, value in
+        guard let text = try value.secret() else { return nil }
+        do { return try Headers.Field(validating: name, text) } catch { throw value.mistake("\(error)") }
+      })
     source = try type.init(config)
     lists = source.lists.map { ConfiguredList(sourceName: name, plan: $0) }
     let maxAge = try config["max_age"].duration() ?? limits.maxAge
@@ -46,11 +52,6 @@ package final class ConfiguredSource: Sendable {
     connections = try config["connections"].int(in: 1...256) ?? traits.connections
     fetchesImages = try config["images"].bool() ?? false
     allowsPrivateHosts = try config["allow_private_hosts"].bool() ?? false
-    headers = Headers(
-      try config["headers"].members().compactMap { name, value in
-        guard let text = try value.secret() else { return nil }
-        do { return try Headers.Field(validating: name, text) } catch { throw value.mistake("\(error)") }
-      })
     secrets = config.context.secrets
     missingSecret = config.context.missingSecret
   }

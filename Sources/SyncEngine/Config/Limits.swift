@@ -47,7 +47,7 @@ extension Connection {
 
   var hasExternalCheckpoints: Bool { get throws { try setting("external_checkpoints") { $0.bool(0) } ?? false } }
 
-  package func save(_ limits: Limits) throws {
+  func save(_ limits: Limits) throws {
     try set("max_age", to: limits.maxAge)
     try set("max_responses", to: limits.maxResponses)
     try set("max_entries", to: limits.maxEntries)

@@ -27,11 +27,10 @@ final class Courier: Sendable {
     var url = fetch.url
     while true {
       var request = Request(url: url, timeout: source.timeout, bodyLimit: bodyLimit)
-      let fields =
-        redirects.isHome(url)
-        ? source.headers.fields + fetch.headers.fields
-        : fetch.headers.fields.filter { !Secrets.isSecret(name: $0.name) }
-      request.headers.fields = fields + conditions(url)
+      // All of a source's own headers count as secrets, whatever their names.
+      request.headers.fields =
+        (redirects.isHome(url) ? source.headers.fields : []) + redirects.headers(fetch.headers.fields, for: url)
+        + conditions(url)
       if let comment = source.traits.agentComment, request.headers["User-Agent"] == nil {
         request.headers["User-Agent"] = "\(Services.userAgent) (\(comment))"
       }
@@ -44,10 +43,11 @@ final class Courier: Sendable {
     }
   }
 
-  /// Whether a body holds the request's credentials, as a link to the next page often does.
-  func echoesCredentials(_ body: [UInt8], of fetch: Fetch) -> Bool {
-    let fields = (source.headers.fields + fetch.headers.fields).filter { Secrets.isSecret(name: $0.name) }
-    return Secrets.occur(fetch.url.secrets + fields.map(\.value), in: body)
+  /// Whether a response holds the request's secrets, as a link to the next page often does.
+  func echoesSecrets(in response: Response, to fetch: Fetch) -> Bool {
+    let fields = (source.headers.fields + fetch.headers.fields).filter { !Secrets.isHarmless(header: $0.name) }
+    let secrets = fetch.url.secrets + fields.map(\.value)
+    return [response.body, response.headers["ETag"]?.wireBytes ?? []].contains { Secrets.occur(secrets, in: $0) }
   }
 
   private func sendInTurn(_ request: Request, for fetch: Fetch, scope: String) async throws -> Response {
@@ -65,6 +65,8 @@ final class Courier: Sendable {
       if let pause { throw pause.failure }
     }
     let response = try await sendOnQuota(request, ledger: fetch.costsQuota ? source.ledger : nil)
+    services.requestCount.withLock { $0 += 1 }
+    services.log.debug("\(source.name): \(response.status) \(Secrets.scrub(request.url.redacted, of: source.secrets))")
     guard
       response.status >= 400
         || (response.status >= 300 && response.status != 304 && response.headers["Location"] == nil)

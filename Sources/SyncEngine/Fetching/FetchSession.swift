@@ -115,6 +115,10 @@ final class FetchSession: Sendable {
     var reply = Reply(
       url: url, status: record.status, body: response.body, size: record.size, checksum: record.checksum,
       contentType: response.headers["Content-Type"], etag: response.headers["ETag"])
+    // A body of any kind is welcome here, so only a change of kind gives a login page away.
+    if fetch.role == .pinned, let saved, Self.isWebPage(reply.contentType), !Self.isWebPage(saved.contentType) {
+      throw Failure.invalidData("expected \(saved.contentType ?? "data"), but got a web page (a login page?)")
+    }
     try decode(&reply)
     (record.contentType, record.etag, record.lastModified) = (
       reply.contentType, reply.etag, response.headers["Last-Modified"]
@@ -125,7 +129,7 @@ final class FetchSession: Sendable {
       record.etag != nil && record.lastModified != nil && record.etag == saved?.etag
       && record.checksum == saved?.checksum && record.lastModified == saved?.lastModified
     takeFreshness(from: response, into: &record)
-    let isSaved = fetch.role == .ordinary ? !courier.echoesCredentials(response.body, of: fetch) : fetch.role != nil
+    let isSaved = fetch.role == .ordinary ? !courier.echoesSecrets(in: response, to: fetch) : fetch.role != nil
     try queue(isSaved ? .download(record, body: response.body, identity) : nil, counting: \.downloaded)
   }
 
@@ -184,12 +188,16 @@ final class FetchSession: Sendable {
     let (key, secrets, isImage) = (fetch.url.cacheKey, fetch.url.secrets, fetch.role == .image)
     let variant = try secrets.isEmpty ? "" : services.store.read { try $0.digest(secrets.joined(separator: "\n")) }
     let usesAccount = fetch.foundAt.map { $0.origin == fetch.url.origin } ?? true
+    // Two entries may spell one URL differently, and each must find its body.
+    let spelling = fetch.listedAs.flatMap { $0 == key ? nil : Checksum($0).hex } ?? ""
     var identity = ResponseIdentity(
-      owner: isImage ? "*" : source.name, cacheKey: key, variant: usesAccount ? variant + account : variant,
-      url: isImage ? fetch.listedAs ?? fetch.url.text : fetch.url.redacted)
+      owner: isImage ? "*" : source.name, cacheKey: key, variant: variant + spelling + (usesAccount ? account : ""),
+      url: fetch.listedAs ?? fetch.url.redacted)
     (identity.source, identity.account, identity.role) = (source.name, account, fetch.role ?? .ordinary)
     return (identity, Pause.scope(cacheKey: key, variant: variant))
   }
+
+  private static func isWebPage(_ contentType: String?) -> Bool { contentType?.prefix(9).lowercased() == "text/html" }
 
   private static func checksum(_ url: WebURL) -> Int { Checksum(url.cacheKey).value }
 }

@@ -37,7 +37,7 @@ package struct ReadThroughCache: Sendable {
     var request = Request(url: url, timeout: Self.timeout, bodyLimit: shelf.limits.maxBody)
     let mode = CacheControl(headers).has("only-if-cached") ? .offline : mode
     while true {
-      request.headers = redirects.isHome(request.url) ? headers : Headers()
+      request.headers = Headers(redirects.headers(headers.fields, for: request.url))
       request.mayReachPrivateAddress = redirects.mayReachPrivateAddress(request.url)
       let delivery = try await deliver(request, mode: mode)
       guard followsRedirects, let next = try redirects.next(after: delivery.response, from: request.url) else {
@@ -77,6 +77,7 @@ package struct ReadThroughCache: Sendable {
       return try await transport.send(conditional)
     }
     let response = try? result.get()
+    if let response { log.debug("\(response.status) \(request.url.redacted)") }
     shelf.count(response, to: request.url, wasSent: result.failure?.isPause != true, at: clock.now)
     if let trouble = result.failure ?? response?.failure, trouble.isTransient || trouble.isPause, let saved,
       saved.policy.mayReplaceError(for: request.headers, at: clock.now)

@@ -62,9 +62,10 @@ final class ResponseShelf: Sendable {
     (record.status, record.contentType, record.etag) = (policy.status, headers["Content-Type"], headers["ETag"])
     (record.size, record.checksum) = (item.body.count, Checksum(item.body).value)
     let isSaved = using { store in
-      let secrets = request.url.secrets + credentials.map(\.value)
+      let secrets = request.url.secrets + credentials.filter { Secrets.isSecret(name: $0.name) }.map(\.value)
+      let isPersonal = !secrets.isEmpty || (!credentials.isEmpty && CacheControl(headers).has("private"))
       let mayBeSaved =
-        policy.isStorable(for: request.headers) && (secrets.isEmpty || store.layout.isPrivate)
+        policy.isStorable(for: request.headers) && (!isPersonal || store.layout.isPrivate)
         && !Secrets.occur(secrets, in: Array(head.utf8)) && !Secrets.occur(secrets, in: item.body)
       try store.write { db in
         if try db.limits() == nil { try db.save(limits) }
@@ -124,7 +125,7 @@ final class ResponseShelf: Sendable {
   }
 
   private static func credentials(in request: Request) -> [Headers.Field] {
-    request.headers.fields.filter { Secrets.isSecret(name: $0.name) }
+    request.headers.fields.filter { Secrets.mayIdentify(header: $0.name) }
   }
 
   /// Without `response`, the name is the prefix that all variants share.

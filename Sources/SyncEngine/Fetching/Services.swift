@@ -11,6 +11,7 @@ package final class Services: Sendable {
   let hosts = Gate()
   /// Grows with each pause that this process saves, so that requests need not look for pauses while there are none.
   let pauseCount = Locked(0)
+  let requestCount = Locked(0)
   /// A number from 0 to 1.
   let jitter: @Sendable () -> Double
 

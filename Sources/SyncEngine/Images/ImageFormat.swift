@@ -6,6 +6,7 @@ package enum ImageFormat {
     (0, Array("GIF87a".utf8), "image/gif"), (0, Array("GIF89a".utf8), "image/gif"),
     (8, Array("WEBP".utf8), "image/webp"), (4, Array("ftypavif".utf8), "image/avif"),
     (4, Array("ftypavis".utf8), "image/avif"), (4, Array("ftypheic".utf8), "image/heic"),
+    (4, Array("ftypmif1".utf8), "image/heif"),
     (0, [0, 0, 1, 0], "image/x-icon"), (0, [0xFF, 0x0A], "image/jxl"),
   ]
 

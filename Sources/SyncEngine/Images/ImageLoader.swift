@@ -62,7 +62,7 @@ struct ImageLoader: Sendable {
   private func load(_ url: String, of source: ConfiguredSource, home: WebURL?, isManual: Bool) async -> Outcome {
     var outcome = Outcome(subject: "image \(url.shortened(to: 200))")
     guard let target = WebURL(url), let home else { return outcome }
-    var fetch = Fetch(target)
+    var fetch = Fetch(target.loggedIn(like: home))
     (fetch.role, fetch.foundAt, fetch.listedAs) = (.image, home, url)
     do {
       let session = try FetchSession(

@@ -22,7 +22,7 @@ struct ListRefresh {
   private var schedule: Schedule { source.schedule }
 
   func run() async -> Outcome {
-    let start = services.clock.now
+    let (start, stopwatch) = (services.clock.now, ContinuousClock.now)
     var outcome = Outcome(subject: list.name)
     var session: FetchSession?
     var isReplacing = reason == .scheduled || reason == .manual
@@ -41,7 +41,7 @@ struct ListRefresh {
           batch, for: request, over: state, problem: outcome.failure, freshUntil: opened.freshUntil, start: start,
           in: db)
       }
-      outcome.published = (after.entryCount, after.revision != state.revision)
+      outcome.entryCount = after.entryCount
     } catch {
       let failure = source.scrubbed(Failure(error))
       outcome.failure = failure
@@ -51,6 +51,7 @@ struct ListRefresh {
       }
     }
     if let session { outcome.activity = session.activity }
+    outcome.time = stopwatch.duration(to: .now)
     return outcome
   }
 
@@ -108,13 +109,11 @@ struct ListRefresh {
 
   private func record(_ failure: Failure, start: Date, in db: Connection) throws {
     let state = try db.state(ofList: list.name)
-    var next =
-      start
-      + Schedule.backoff(
-        failures: state.failures + 1,
-        interval: schedule.interval(paced: try pacedInterval(in: db, at: start), serverFreshness: nil),
-        isTransient: failure.isTransient, jitter: services.jitter())
-    // A run may come early by the slack, and would find the pause still on.
+    let interval = schedule.interval(paced: try pacedInterval(in: db, at: start), serverFreshness: nil)
+    let wait = Schedule.backoff(
+      failures: state.failures + 1, interval: interval, isTransient: failure.isTransient, jitter: services.jitter())
+    // A run may come early by the slack, which would swallow a short wait, or find a pause still on.
+    var next = start + wait + (wait + schedule.slack < interval * 0.9 ? schedule.slack : .zero)
     if case .paused(let until) = failure.kind { next = until + schedule.slack + .seconds(1) }
     try db.recordAttempt(
       onList: state.key, at: start, next: next, failures: state.failures + 1, error: failure.description)

@@ -7,8 +7,9 @@ package struct Outcome: Sendable {
   package let subject: String
   package var failure: Failure?
   /// Set if a list was published.
-  package var published: (entryCount: Int, isChanged: Bool)?
+  package var entryCount: Int?
   package var activity = Status.Activity()
+  package var time = Duration.zero
 
   init(subject: String, failure: Failure? = nil) { (self.subject, self.failure) = (subject, failure) }
 }
@@ -37,21 +38,32 @@ package struct Report: Sendable {
       "\(total.counting("request")): \(activity.downloaded) downloaded, \(activity.notModified) not modified\(failed)\(rate)"
   }
 
-  /// A line for each list that was published, and one for the requests.
-  package var summary: String {
-    let lines = outcomes.compactMap { outcome in
-      outcome.published.map {
-        "\(outcome.subject): \($0.entryCount.counting("entry", "entries")), \($0.isChanged ? "changed" : "unchanged")"
-      }
-    }
-    return (lines + [requestLine]).joined(separator: "\n")
-  }
-
-  /// This report as the reply to a reader.
+  /// This report as the reply to a reader. The figures go along for a `syncworker once` that has asked a daemon.
   package var answer: Answer {
     let failures = failures
     let message = failures.map(\.description.printableLine).joined(separator: "\n")
-    return Answer(error: failures.first.map { CacheError($0.kind.code, message) }, summary: summary)
+    let rows = outcomes.map { outcome -> JSON in
+      [
+        "subject": outcome.subject, "entries": outcome.entryCount, "downloaded": outcome.activity.downloaded,
+        "not_modified": outcome.activity.notModified, "failed": outcome.activity.failed,
+        "milliseconds": Int(clamping: outcome.time.seconds * 1000),
+      ]
+    }
+    return Answer(error: failures.first.map { CacheError($0.kind.code, message) }, summary: rows.json.text)
+  }
+}
+
+extension Report {
+  /// The figures of some answers, without their failures.
+  package init(_ answers: [Answer]) {
+    outcomes = answers.flatMap { JSON(text: $0.summary)?.array ?? [] }.map { row in
+      func count(_ key: String) -> Int { min(max(row[key].int ?? 0, 0), 1 << 32) }
+      var outcome = Outcome(subject: row["subject"].string ?? "")
+      (outcome.entryCount, outcome.time) = (row["entries"].int, .milliseconds(count("milliseconds")))
+      (outcome.activity.downloaded, outcome.activity.notModified) = (count("downloaded"), count("not_modified"))
+      outcome.activity.failed = count("failed")
+      return outcome
+    }
   }
 }
 

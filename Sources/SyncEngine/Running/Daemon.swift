@@ -47,7 +47,7 @@ package final class Daemon {
       }
       wake.yield()
     }
-    let watch = FolderWatch([layout.inbox: .added, layout.folder: .removed]) { wake.yield() }
+    let watch = FolderWatch([layout.inbox: .added, layout.folder: [.added, .removed]]) { wake.yield() }
     var timer: Alarm?
     defer { withExtendedLifetime((signals, watch, timer)) {} }
 
@@ -78,7 +78,7 @@ package final class Daemon {
     services.log.info(
       "keeping \(config.lists.count.counting("list")) of \(config.path ?? "the default config") in \(services.store.layout.database)"
     )
-    for advice in config.advice { services.log.advice(advice) }
+    for advice in config.advice { services.log.notice(advice) }
     return worker
   }
 
@@ -89,7 +89,7 @@ package final class Daemon {
       await worker.stop()
       return successor
     } catch {
-      services.log.warning("\(error); keeping the earlier config")
+      services.log.error("\(error); keeping the earlier config")
       return worker
     }
   }
@@ -108,7 +108,7 @@ package final class Daemon {
       return max(
         next.dueAt.since(services.clock.now) + next.schedule.slack * (services.jitter() - 0.5), .milliseconds(20))
     } catch {
-      if lastTrouble != "\(error)" { services.log.warning("\(error)") }
+      if lastTrouble != "\(error)" { services.log.error("\(error)") }
       lastTrouble = "\(error)"
       manager.notify("STATUS=\("\(error)".printableLine)")
       return .seconds(5)
@@ -119,7 +119,7 @@ package final class Daemon {
     worker.jobs.spawn { [log = services.log, manager] in
       do {
         let report = try await worker.finish(cycle)
-        for failure in report.failures { log.warning(failure.description) }
+        for failure in report.failures { log.error(failure.description) }
         guard !report.outcomes.isEmpty else { return }
         let names = report.outcomes.map(\.subject)
         let line =
@@ -127,7 +127,7 @@ package final class Daemon {
         log.info(line)
         manager.notify("STATUS=\(line.printableLine)")
       } catch let failure as Failure {
-        log.warning(failure.description)
+        log.error(failure.description)
       }
     }
   }

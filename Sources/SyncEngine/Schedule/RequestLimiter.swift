@@ -22,7 +22,9 @@ package struct RequestLimiter: Sendable {
       switch request.kind {
       case .refresh, .once:
         [Rule(key: "refresh \(request.name)", burst: 5, spacing: 10), Rule(key: source, burst: 100, spacing: 1)]
-      case .more, .entry: [Rule(key: source, burst: 100, spacing: 1)]
+      case .entry:
+        [Rule(key: "entry \(source) \(request.id)", burst: 3, spacing: 10), Rule(key: source, burst: 100, spacing: 1)]
+      case .more: [Rule(key: source, burst: 100, spacing: 1)]
       case .image: [Rule(key: "image \(source)", burst: 200, spacing: 0.1)]
       case .verify: [Rule(key: "verify ", burst: 2, spacing: 60)]
       case .cancelImage: []
@@ -32,6 +34,12 @@ package struct RequestLimiter: Sendable {
     let wait = zip(rules, debts).map { $1 - ($0.burst - 1) * $0.spacing }.max() ?? 0
     guard wait <= 1e-6 else { return .seconds(wait.rounded(.up)) }
     for (rule, debt) in zip(rules, debts) { buckets[rule.key] = (debt + rule.spacing, now) }
+    if buckets.count > 2000 { buckets = buckets.filter { $1.debt > now.since($1.at).seconds } }
     return nil
+  }
+
+  /// One request may cost many at the origin, as a thread does. Each twenty of those count as one more.
+  package mutating func charge(_ request: WorkerRequest, originRequests: Int) {
+    buckets[request.name.cut(at: "/").head]?.debt += Double(originRequests / 20)
   }
 }

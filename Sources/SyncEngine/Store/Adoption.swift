@@ -1,4 +1,5 @@
 import FoundationEssentials
+import Glibc
 import SyncCache
 import SyncCore
 import SyncSQLite
@@ -7,8 +8,8 @@ import SyncSQLite
 extension Connection {
   /// A run from the wrong folder must not prune the lists that cron keeps.
   package func checkOwner(_ config: Config, database: String) throws {
-    guard let owner = try setting("config", read: { $0.text(0) }), let identity = Path.identity(owner),
-      identity != config.path.flatMap(Path.identity)
+    guard let owner = try setting("config", read: { $0.text(0) }), Path.exists(owner) || errno == EACCES,
+      config.path == nil || Path.identity(owner) != config.path.flatMap(Path.identity)
     else { return }
     throw Failure(
       .usage,
@@ -16,6 +17,11 @@ extension Connection {
       \(database) is filled by \(owner), but this run uses \(config.path ?? "no config file"); \
       pass that config or another --database, or release the cache with `syncworker clear`
       """)
+  }
+
+  package func adoptLimits(of config: Config, at now: Date) throws {
+    try save(config.limits)
+    for source in config.sources { try limitLifetimes(of: source.name, to: source.schedule.maxAge, at: now) }
   }
 
   /// Writes nothing if the config is as it was.
@@ -32,7 +38,7 @@ extension Connection {
         rank += 1
         let definition = try digests[list.plan.definition] ?? digest(source.account + " " + list.plan.definition)
         digests[list.plan.definition] = definition
-        try adopt(list, rank: rank, definition: isBlocked ? nil : definition)
+        try adopt(list, rank: rank, definition: isBlocked ? nil : definition, account: source.account)
       }
     }
     let (lists, sources) = (Set(config.lists.map(\.name)), Set(config.sources.map(\.name)))
@@ -99,7 +105,7 @@ extension Connection {
       source.name)
   }
 
-  private func adopt(_ list: ConfiguredList, rank: Int, definition: String?) throws {
+  private func adopt(_ list: ConfiguredList, rank: Int, definition: String?, account: String) throws {
     let dueAt = list.memberNames == nil ? 0 : nil
     try run(
       """
@@ -108,11 +114,15 @@ extension Connection {
       WHERE (rank, page_size, title) IS NOT (?3, ?5, coalesce(?4, title))
       """, list.name, list.sourceName, rank, list.plan.title, list.plan.pageSize, dueAt)
     guard let definition else { return }
-    try run(
+    let changed = try run(
       """
       UPDATE list SET definition = ?2, due_at = ?3, attempted_at = NULL, failures = 0, thorough_at = NULL, memo = NULL,
         paged_at = NULL
       WHERE name = ?1 AND definition IS NOT ?2
       """, list.name, definition, dueAt)
+    // What was gone for one account may be there for another.
+    if changed > 0, !account.isEmpty {
+      try run("DELETE FROM pause WHERE kind = 'gone' AND source = ?", list.sourceName)
+    }
   }
 }

@@ -1,16 +1,25 @@
+import Glibc
 import SyncCore
 import SyncHTTP
 import SyncSQLite
 
 // Forgetting on purpose. Quota that is spent and pauses that servers have asked for always stay.
-extension Connection {
-  /// Runs `body` so that what it deletes cannot be found in the file afterwards.
-  package func overwritingDeletedData(_ body: () throws -> Void) throws {
-    try execute(script: "PRAGMA secure_delete = ON")
-    defer { try? execute(script: "PRAGMA secure_delete = FAST") }
-    try body()
-    try run("INSERT INTO entry_search (entry_search) VALUES ('optimize')")
+extension Store {
+  /// Forgets some sources, lists or URLs, or else everything. As after a logout, none of it is left in the files: the
+  /// search index is merged, freed pages are cut off, and a damaged copy goes too.
+  package func clear(_ names: [String]) throws {
+    try write(makesRoom: true) { db in
+      if names.isEmpty { try db.clearAll() }
+      for name in names { try db.clear(name) }
+    }
+    try prune(force: true)
+    try write(makesRoom: true) { try $0.run("INSERT INTO entry_search (entry_search) VALUES ('optimize')") }
+    try prune(force: true)
+    for path in layout.damagedCopy.sqliteFiles { unlink(path) }
   }
+}
+
+extension Connection {
 
   /// Forgets everything, and releases the database from its config.
   package func clearAll() throws {

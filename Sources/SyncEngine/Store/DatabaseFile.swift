@@ -14,6 +14,7 @@ final class DatabaseFile {
   private let layout: CacheLayout
   private let identities: [Path.Identity?]
   private var checkpointsItself = true
+  private var nextBallastAttempt = ContinuousClock.now
 
   init(_ layout: CacheLayout, writeLock: FileLock) throws {
     self.layout = layout
@@ -87,18 +88,21 @@ final class DatabaseFile {
       chmod(layout.inbox, 0o1733)
     }
     var disk = statvfs()
-    guard !Path.exists(layout.ballast), statvfs(layout.folder, &disk) == 0,
+    guard !Path.exists(layout.ballast), .now >= nextBallastAttempt, statvfs(layout.folder, &disk) == 0,
       Double(disk.f_bavail) * Double(disk.f_frsize) > Double(3 * Self.ballastSize),
       let ballast = File(layout.ballast, O_WRONLY | O_CREAT | O_EXCL)
     else { return }
     if withExtendedLifetime(ballast, { posix_fallocate(ballast.descriptor, 0, Self.ballastSize) }) != 0 {
+      // The daemon hears of this deletion, and would try again at once.
       unlink(layout.ballast)
+      nextBallastAttempt = .now + .minutes(10)
     }
   }
 
-  /// Keeps the damaged files, in place of any earlier ones, and returns the database's new name.
-  static func moveAside(_ layout: CacheLayout) throws -> String {
-    let copy = CacheLayout(database: layout.database + ".corrupt")
+  /// Keeps the damaged files, in place of any earlier ones, and returns the database's new name. A file that no worker
+  /// has ever had open may be something else entirely, and gets a name that is never used again.
+  static func moveAside(_ layout: CacheLayout, wasEverOpened: Bool) throws -> String {
+    let copy = wasEverOpened ? layout.damagedCopy : CacheLayout(database: "\(layout.damagedCopy.database)-\(time(nil))")
     // The log goes first: beside a new database, it would bring the old data back.
     for (old, new) in zip(layout.sqliteFiles, copy.sqliteFiles).reversed() {
       unlink(new)
@@ -115,17 +119,20 @@ final class DatabaseFile {
     try connection.execute(script: "PRAGMA wal_autocheckpoint = \(checkpointsItself ? Self.checkpointSize / 4096 : 0)")
   }
 
+  static func checkFormat(_ db: Connection, path: String) throws {
+    let version = try db.int("PRAGMA user_version")
+    guard try !(0...Schema.migrations.count ~= version) || (version > 0 && db.isBlank) else { return }
+    throw Failure(
+      .cache,
+      "\(path) has format \(version), newer than this syncworker knows, and was left untouched; upgrade syncworker")
+  }
+
   private static func setUp(_ db: Connection, path: String) throws {
     let isBlank = try db.isBlank
     guard try isBlank || db.int("PRAGMA application_id") == CacheLayout.applicationID else {
       throw Failure(.cache, "\(path) is another program's database, and was left untouched; choose another path")
     }
-    let version = try db.int("PRAGMA user_version")
-    guard isBlank ? version == 0 : 1...Schema.migrations.count ~= version else {
-      throw Failure(
-        .cache,
-        "\(path) has format \(version), newer than this syncworker knows, and was left untouched; upgrade syncworker")
-    }
+    try checkFormat(db, path: path)
     // A file with nothing in it has nothing to lose to a power cut.
     try db.execute(script: isBlank ? "PRAGMA synchronous = OFF; PRAGMA auto_vacuum = INCREMENTAL" : "")
     // auto_vacuum takes effect only before the first table and before WAL mode, or else through a VACUUM.
@@ -141,6 +148,8 @@ final class DatabaseFile {
   /// SQLite applies any log that it finds, also one that was written for the file that had this name before.
   private static func removeForeignLog(_ layout: CacheLayout, lastSeen: String) {
     let (before, now) = (lastSeen.words, inodes(layout).words)
+    // An open reader would keep the index of a deleted log alive.
+    if !Path.exists(layout.wal) { unlink(layout.sharedMemory) }
     guard Path.size(layout.database) == 0 || (before.first != now.first && before.last == now.last) else { return }
     unlink(layout.wal)
     unlink(layout.sharedMemory)
@@ -154,6 +163,7 @@ final class DatabaseFile {
 extension CacheLayout {
   var sqliteFiles: [String] { [database, wal, sharedMemory] }
   var ballast: String { database + "-ballast" }
+  var damagedCopy: CacheLayout { CacheLayout(database: database + ".corrupt") }
 
   /// Whether no other user can read the database: by its own mode, or because a folder above it shuts them out.
   var isPrivate: Bool {

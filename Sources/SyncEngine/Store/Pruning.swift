@@ -11,8 +11,11 @@ package struct PruneReport: Sendable, Equatable, CustomStringConvertible {
   package var evictedLists: [String] = []
 
   package var description: String {
-    "pruned \(entries.counting("entry", "entries")) and \(responses.counting("response"))"
+    let lists = evictedLists.isEmpty ? "" : ", and dropped \(evictedLists.joined(separator: ", ")) for limits.max_size"
+    return "pruned \(entries.counting("entry", "entries")) and \(responses.counting("response"))\(lists)"
   }
+
+  static let evictionMessage = "dropped to stay within limits.max_size"
 }
 
 extension Store {
@@ -28,7 +31,10 @@ extension Store {
       let pruner = Pruner(db: db, limits: try db.limits() ?? Limits(), now: now)
       return (try pruner.run(), pruner.limits)
     }
-    for list in report.evictedLists { log.warning("\(list) was dropped, since it does not fit in limits.max_size") }
+    // Moving pages writes them to the WAL, so it is done in steps that fit into the ballast.
+    while try read({ try $0.int("PRAGMA freelist_count") > 0 && $0.int("PRAGMA auto_vacuum") == 2 }) {
+      try write(makesRoom: true) { try $0.run("PRAGMA incremental_vacuum(64)") }
+    }
     try shrinkLog(over: force || layout.bytes > limits.maxSize ? 8192 : 1 << 20)
     return report
   }
@@ -50,7 +56,6 @@ private struct Pruner {
     try db.run(
       "DELETE FROM response WHERE role = 'image' AND NOT EXISTS (SELECT 1 FROM entry WHERE image_url = response.url)")
     let evicted = try fitSize()
-    try db.run("PRAGMA incremental_vacuum")
     let next = try db.first(
       """
       SELECT min(time) FROM (SELECT min(expires_at) AS time FROM entry UNION ALL SELECT min(expires_at) FROM response
@@ -80,7 +85,7 @@ private struct Pruner {
     try db.run("DELETE FROM pause WHERE until < ?", now - .days(2))
     try db.run("DELETE FROM quota WHERE resets_at < ?", now - .days(2))
     try db.run("DELETE FROM activity WHERE hour != 0 AND hour NOT BETWEEN ?1 - 24 AND ?1", now.unixSeconds / 3600)
-    try db.run("DELETE FROM answer WHERE answered_at NOT BETWEEN ? AND ?", now - .minutes(10), now + .minutes(10))
+    try db.dropOldAnswers(at: now)
   }
 
   /// Deletes the least recently used rows beyond a count.
@@ -93,19 +98,26 @@ private struct Pruner {
       """, count)
   }
 
-  /// Evicts images, then responses, then entries on no list, and last whole lists. Returns the names of those.
+  /// Evicts images, then responses, then entries on no list, and last whole lists, the largest first, since one that can
+  /// never fit must not take the others with it. Returns the names of those lists.
   private func fitSize() throws -> [String] {
     guard try isOverSize() else { return [] }
     try evict(from: "response", where: "role = 'image'")
     try evict(from: "response", where: "role = 'ordinary'")
     try evict(from: "entry", where: Self.unlisted)
     var evicted: [String] = []
-    let lists = "SELECT key, name, source FROM list WHERE entry_count > 0 ORDER BY used_at, rank DESC"
+    let lists = """
+      SELECT key, name, source FROM list WHERE entry_count > 0 ORDER BY (
+        SELECT total(200 + length(details) + coalesce(length(text), 0) + coalesce(length(html), 0)
+          + 500 * (SELECT count(*) FROM comment WHERE entry = entry.key))
+        FROM listing JOIN entry ON entry.key = listing.entry WHERE listing.list = list.key
+      ) + (SELECT total(size) FROM response WHERE role = 'pinned' AND source = list.source) DESC
+      """
     for (key, name, source) in try db.rows(lists, read: { ($0.int(0) ?? 0, $0.text(1) ?? "", $0.text(2)) }) {
       guard try isOverSize() else { break }
       try db.empty(list: key)
       try db.run(
-        "UPDATE list SET expires_at = ?, last_error = 'dropped to stay within limits.max_size' WHERE key = ?", now, key)
+        "UPDATE list SET expires_at = ?, last_error = ? WHERE key = ?", now, PruneReport.evictionMessage, key)
       try db.run("DELETE FROM response WHERE role = 'pinned' AND source = ?", source)
       try evict(from: "entry", where: Self.unlisted)
       evicted.append(name)

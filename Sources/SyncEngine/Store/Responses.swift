@@ -54,10 +54,12 @@ extension Connection {
     try first(Self.responseByName, name, now, read: ResponseRecord.init)
   }
 
-  /// Nil if the response has been pruned or replaced since its record was read.
+  /// Nil if the response has been pruned or replaced since its record was read, or is damaged.
   package func body(of record: ResponseRecord) throws -> [UInt8]? {
     let sql = "SELECT data FROM response JOIN body USING (key) WHERE key = ? AND checksum = ?"
-    return try first(sql, record.key, record.checksum) { $0.bytes(0) }
+    return try first(sql, record.key, record.checksum) { $0.bytes(0) }.flatMap {
+      Checksum($0).value == record.checksum ? $0 : nil
+    }
   }
 
   /// Saves a download in place of any earlier one. `head` is the status line and the headers, which only `get` keeps.

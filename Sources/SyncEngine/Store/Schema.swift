@@ -35,7 +35,7 @@ package enum Schema {
       revision INTEGER NOT NULL DEFAULT 0, entry_count INTEGER NOT NULL DEFAULT 0, page_size INTEGER NOT NULL,
       has_more INTEGER NOT NULL DEFAULT 0, refreshed_at INTEGER, stale_at INTEGER, expires_at INTEGER,
       due_at INTEGER,   -- NULL for a list that is merged from others
-      last_error TEXT, attempted_at INTEGER, failures INTEGER NOT NULL DEFAULT 0, used_at INTEGER,
+      last_error TEXT, attempted_at INTEGER, failures INTEGER NOT NULL DEFAULT 0,
       depth INTEGER, paged_at INTEGER, thorough_at INTEGER, definition TEXT, memo TEXT, cursor TEXT
     );
 

@@ -11,6 +11,10 @@ extension CacheReader {
     guard !layout.sqliteFiles.contains(where: { Path.exists($0) && Path.identity($0) == Path.identity(target) }),
       !Path.exists(target + "-wal")
     else { throw Failure(.usage, "\(target) is a live database; name another file") }
+    let old = Path.status(target)
+    guard old.map({ $0.st_mode & S_IFMT == S_IFREG }) != false else {
+      throw Failure(.usage, "\(target) is not a regular file")
+    }
     let draft = Path.join(Path.folder(of: target), ".snapshot-\(randomToken())")
     defer { unlink(draft) }
     let isCopied = try query { db in
@@ -24,6 +28,7 @@ extension CacheReader {
       }
     }
     guard isCopied != nil else { throw Failure(.missing, "there is no cache at \(path) yet") }
+    if let old { chmod(draft, old.st_mode & 0o777) }
     guard let file = File(draft, O_RDONLY), withExtendedLifetime(file, { fsync(file.descriptor) }) == 0,
       rename(draft, target) == 0
     else { throw Failure.system(.cache, "write \(target)") }

@@ -74,8 +74,10 @@ package final class Store: Sendable {
 
   /// Makes sure that the files on disk are still the ones that are open. `thoroughly` also looks for damage.
   package func verify(thoroughly: Bool = false) throws {
-    if thoroughly { state.withLock { $0.file = nil } }
+    // A connection's own memory would hide damage on the disk.
+    if thoroughly { try read { try $0.execute(script: "PRAGMA shrink_memory") } }
     try exclusively { file in
+      try DatabaseFile.checkFormat(file.connection, path: layout.database)
       try file.restoreCompanions()
       if thoroughly { try file.checkIntegrity() }
     }
@@ -112,7 +114,7 @@ package final class Store: Sendable {
       do {
         do { return try body(try file(&state)) } catch let error as SQLiteError where error.isCorruption {
           state.file = nil
-          let copy = try DatabaseFile.moveAside(layout)
+          let copy = try DatabaseFile.moveAside(layout, wasEverOpened: !state.writeLock.note.isEmpty)
           log.warning("\(layout.database) is damaged (\(error)); moved it to \(copy), and started a new cache")
           return try body(try file(&state))
         }

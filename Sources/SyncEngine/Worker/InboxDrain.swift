@@ -7,8 +7,11 @@ struct InboxDrain {
   struct Request: Sendable {
     let request: WorkerRequest
     let ticket: String
-    let owner: uid_t
+    fileprivate let owner: uid_t
     fileprivate let writtenAt: Double
+
+    /// Whoever could run the worker in person is not limited in `syncworker once`.
+    var isTrusted: Bool { request.kind == .once && (owner == 0 || owner == geteuid()) }
   }
 
   /// The most files that one drain looks at, so that a flood cannot keep the worker from its lists.
@@ -34,6 +37,8 @@ struct InboxDrain {
       if name.hasPrefix("."), time(nil) - 60...time(nil) + 60 ~= status.st_ctim.tv_sec { continue }
       let content = Self.isSlot(name) ? Inbox.read("\(folder)/\(name)") : nil
       guard unlinkat(dirfd(directory), bytes, 0) == 0 || unlinkat(dirfd(directory), bytes, AT_REMOVEDIR) == 0 else {
+        // A folder with something in it is not ours to empty, but must not block a request's name.
+        if Self.isSlot(name), rename("\(folder)/\(name)", "\(folder)/junk-\(randomToken())") == 0 { junkCount += 1 }
         continue
       }
       switch content {

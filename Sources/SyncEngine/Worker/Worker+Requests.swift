@@ -1,5 +1,4 @@
 import FoundationEssentials
-import Glibc
 import SyncCache
 import SyncCore
 
@@ -37,6 +36,7 @@ extension Worker {
       try? store.write { db in
         for report in drain.reads { try db.record(report, at: now) }
         for (ticket, error) in refused { try db.file(Answer(error: error), under: ticket, at: now) }
+        try db.dropOldAnswers(at: now)
       }
     }
     return accepted
@@ -50,8 +50,8 @@ extension Worker {
       do { tasks = try self.tasks(for: item.request) } catch {
         tasks = [jobs.spawn(for: item.request.name) { throw error }]
       }
-      // An image that fails is for the reader alone to hear of.
-      if item.request.kind != .image { cycle.jobs += tasks }
+      // An entry or an image that fails is for the reader alone to hear of.
+      if item.request.kind != .image, item.request.kind != .entry { cycle.jobs += tasks }
       guard item.request.kind != .cancelImage, item.request.kind != .verify else { continue }
       cycle.answers.append(jobs.spawn(for: item.request.name) { [self] in await file(answerTo: item, after: tasks) })
     }
@@ -63,7 +63,15 @@ extension Worker {
     if Task.isCancelled, report.failures.contains(where: { $0.kind == .cancelled }) {
       _ = try? Inbox(store.layout).submit(item.request, ticket: item.ticket)
     } else {
-      try? store.write(makesRoom: true) { try $0.file(report.answer, under: item.ticket, at: services.clock.now) }
+      let activity = report.activity
+      if !item.isTrusted {
+        intake.withLock { $0.limiter.charge(item.request, originRequests: activity.downloaded + activity.notModified) }
+      }
+      do {
+        try store.write(makesRoom: true) { try $0.file(report.answer, under: item.ticket, at: services.clock.now) }
+      } catch {
+        WorkerLock.advanceEpoch(of: store.layout)
+      }
     }
     return Outcome(subject: item.request.name)
   }
@@ -79,8 +87,7 @@ extension Worker {
       case .verify: true
       }
     guard isKnown else { return CacheError(.notFound, "the worker has no list or source named \(name.quoted)") }
-    // Whoever could run the worker in person is not limited in `syncworker once`.
-    if request.kind == .once, item.owner == 0 || item.owner == geteuid() { return nil }
+    guard !item.isTrusted else { return nil }
     return limiter.delay(for: request, at: now).map {
       CacheError(.paused, "too many requests; try again in \($0.brief)")
     }

@@ -64,8 +64,10 @@ package final class Worker: Sendable {
   /// Begins the work without waiting for it, so that a slow source never holds up another.
   package func startCycle(_ selection: Selection) throws -> Cycle {
     try store.verify()
-    let requests = try takeInbox()
     try keepHouse()
+    let requests = try takeInbox()
+    // If this fails, so will the pruning at the end, which reports it.
+    if jobs.jobs.isEmpty { _ = try? store.prune() }
     var cycle = Cycle()
     switch selection {
     case .lists(let lists): cycle.jobs = refresh(lists, isManual: true)
@@ -82,7 +84,12 @@ package final class Worker: Sendable {
     for job in cycle.jobs.unique() { report.outcomes.append(await job.value) }
     for answer in cycle.answers { _ = await answer.value }
     try Task.checkCancellation()
-    try store.prune()
+    let evicted = try store.prune().evictedLists
+    for name in evicted {
+      report.outcomes.removeAll { $0.subject == name }
+      report.outcomes.append(Outcome(subject: name, failure: Failure(.refused, PruneReport.evictionMessage)))
+    }
+    if evicted.isEmpty { try store.shrinkLog(over: 1 << 20) }
     return report
   }
 
@@ -94,6 +101,11 @@ package final class Worker: Sendable {
       guard !busy.contains(name), let list = lists[name], let source = sources[list.sourceName] else { return nil }
       return (list, source.schedule, max(dueAt, holds[name].flatMap { $0 <= latest ? $0 : nil } ?? dueAt))
     }
+  }
+
+  /// What is under way, for a person who is waiting.
+  package var progress: String {
+    "\(jobs.jobs.count.counting("job")) to go, \(services.requestCount.current.counting("request")) done"
   }
 
   /// Cancels all work. Requests that were not answered go back into the inbox.
@@ -134,7 +146,7 @@ package final class Worker: Sendable {
     let hold =
       outcome.failure?.kind == .cache ? services.clock.now + min(refresh.source.schedule.every, .minutes(1)) : nil
     holds.withLock { $0[refresh.list.name] = hold }
-    if outcome.published != nil, refresh.source.fetchesImages {
+    if outcome.entryCount != nil, refresh.source.fetchesImages {
       images.prefetch(refresh.list, of: refresh.source, isManual: refresh.reason == .manual)
     }
     return outcome
@@ -160,12 +172,11 @@ package final class Worker: Sendable {
       }
     }
     return jobs.spawn(for: list.name) { [self] in
-      let revision = try? store.read { try $0.state(ofList: list.name).revision }
       for member in members { _ = await member.value }
       interim.cancel()
       let state = try mergeNow(list)
       var outcome = Outcome(subject: list.name)
-      if state.expiresAt != nil { outcome.published = (state.entryCount, state.revision != revision) }
+      if state.expiresAt != nil { outcome.entryCount = state.entryCount }
       return outcome
     }
   }
@@ -179,7 +190,7 @@ package final class Worker: Sendable {
     }
   }
 
-  /// Mends what may have happened behind the worker's back, and prunes. It writes nothing if all is well.
+  /// Mends what may have happened behind the worker's back. It writes nothing if all is well.
   private func keepHouse() throws {
     let now = services.clock.now
     let isIdle = jobs.jobs.isEmpty
@@ -197,6 +208,13 @@ package final class Worker: Sendable {
         }
       }
     }
-    if isIdle { try store.prune() }
+    // Damage where the worker never reads would otherwise wait for a reader to find it.
+    let isCheckDue = try store.write(makesRoom: true) { db in
+      let last = try db.setting("checked_at") { $0.date(0) }
+      let isDue = last.map { abs(now.since($0).seconds) >= 86400 }
+      if isDue != false { try db.set("checked_at", to: now) }
+      return isDue == true
+    }
+    if isCheckDue { try store.verify(thoroughly: true) }
   }
 }

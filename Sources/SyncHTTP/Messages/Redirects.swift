@@ -14,6 +14,11 @@ package struct Redirects: Sendable {
 
   package func isHome(_ url: WebURL) -> Bool { url == home || url.origin == home?.origin }
 
+  /// Those of some headers that may go to a URL.
+  package func headers(_ fields: [Headers.Field], for url: WebURL) -> [Headers.Field] {
+    isHome(url) ? fields : fields.filter { Secrets.isHarmless(header: $0.name) }
+  }
+
   package func mayReachPrivateAddress(_ url: WebURL) -> Bool {
     allowsPrivateHosts || url == home || url.host == home?.host
   }

@@ -1,4 +1,3 @@
-import CSyncSystem
 import SyncCore
 
 /// Recognises secrets by their names, and removes their values from text.
@@ -17,6 +16,29 @@ package enum Secrets {
     return words.contains { word in endings.contains { word.hasSuffix($0) } }
   }
 
+  /// Whether a header only says what form the answer is to take, and so may go to any origin.
+  package static func isHarmless(header name: String) -> Bool {
+    let name = name.lowercased()
+    return name.hasPrefix("accept")
+      || ["user-agent", "cache-control", "pragma", "range", "x-firebase-etag"].contains(name)
+  }
+
+  /// Whether a header may tell the server who is asking, although it is not named like a credential.
+  package static func mayIdentify(header name: String) -> Bool {
+    let words = name.lowercased().parts("-")
+    let telling = ["x", "id", "user", "client", "account", "tenant", "pass", "code", "cert", "login", "from"]
+    return isSecret(name: name) || (!isHarmless(header: name) && words.contains(where: telling.contains))
+  }
+
+  /// Replaces secrets by their numbers, so that `unmask` can put them back.
+  package static func mask(_ text: String, of secrets: [String]) -> String {
+    forms(of: secrets).enumerated().reduce(text) { $0.replacing($1.element, with: "\n\($1.offset)\n") }
+  }
+
+  package static func unmask(_ text: String, of secrets: [String]) -> String {
+    forms(of: secrets).enumerated().reduce(text) { $0.replacing("\n\($1.offset)\n", with: $1.element) }
+  }
+
   /// Servers echo what they were sent, in errors and in headers.
   package static func scrub(_ text: String, of secrets: [String]) -> String {
     let bytes = Array(text.utf8)
@@ -27,13 +49,14 @@ package enum Secrets {
     forms(of: secrets).contains { occurs($0, in: bytes) }
   }
 
-  /// A secret also counts decoded, and without a scheme such as `Bearer`. Very short ones would match by chance.
+  /// A secret also counts decoded or encoded, and without a scheme such as `Bearer`. Very short ones would match by chance.
   private static func forms(of secrets: [String]) -> [String] {
-    secrets.flatMap { [$0, WebURL.unescape($0)] + $0.words.dropFirst() }.filter { $0.utf8.count >= 6 }
+    secrets.flatMap { [$0] + $0.words.dropFirst() }.flatMap { [$0, WebURL.unescape($0), WebURL.escape($0)] }.unique()
+      .filter { $0.utf8.count >= 6 }
   }
 
   private static func occurs(_ text: String, in bytes: [UInt8]) -> Bool {
-    sync_contains(bytes, bytes.count, text, text.utf8.count) != 0
+    bytes[...].offset(of: text) != nil
   }
 }
 
@@ -68,21 +91,6 @@ extension WebURL {
     guard let login = home.userInfo, userInfo == nil, origin == home.origin else { return self }
     return with(userInfo: login, path: path, query: query)
   }
-
-  /// A link from content without the login and the secret parameters that it has taken over from `home`.
-  package func withoutSecrets(of home: WebURL) -> WebURL {
-    guard origin == home.origin else { return self }
-    return with(userInfo: nil, path: path, query: query.filter { !home.secretParameters.contains($0) })
-  }
-
-  /// With the secret parameters of `home` that it lacks, if it is of the same origin.
-  package func withSecretParameters(of home: WebURL) -> WebURL {
-    guard origin == home.origin else { return self }
-    let added = home.secretParameters.filter { parameter($0.cut(at: "=").head) == nil }
-    return with(userInfo: userInfo, path: path, query: query + added)
-  }
-
-  private var secretParameters: [String] { query.filter { Secrets.isSecret(name: $0.cut(at: "=").head) } }
 
   private func redacted(sorted: Bool) -> String {
     guard !isSecret else { return "\(origin)/\(Secrets.placeholder)" }

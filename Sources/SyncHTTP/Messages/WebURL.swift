@@ -28,12 +28,17 @@ package struct WebURL: Sendable, Hashable {
     let reference = reference.trimmed
     let scheme = reference.utf8.prefix { $0.isLetter || $0.isDigit || $0.isOne(of: "+-.") }
     // libcurl takes `mailto:x` for a relative path, and drops the last segment for a bare fragment.
-    if !scheme.isEmpty, reference.utf8.dropFirst(scheme.count).first == UInt8(ascii: ":") { return WebURL(reference) }
+    if !scheme.isEmpty, reference.utf8.dropFirst(scheme.count).first == UInt8(ascii: ":") {
+      return inheriting(WebURL(reference))
+    }
     let base = text.cut(at: "#").head
-    var url =
-      reference.isEmpty || reference.hasPrefix("#") ? WebURL(base + reference) : WebURL(reference, base: base)
-    if url?.origin == origin { url?.isSecret = isSecret }
-    return url
+    return inheriting(
+      reference.isEmpty || reference.hasPrefix("#") ? WebURL(base + reference) : WebURL(reference, base: base))
+  }
+
+  /// Where a secret URL leads may repeat its path.
+  private func inheriting(_ url: WebURL?) -> WebURL? {
+    url.map { WebURL(normalized: $0.text, isSecret) }
   }
 
   package var isSecure: Bool { text.hasPrefix("https") }

@@ -88,8 +88,8 @@ final class EasyHandle {
       guard let handle = EasyHandle.handle(context), let transfer = handle.transfer,
         transfer.receive(headerLine: UnsafeRawBufferPointer(start: data, count: count))
       else { return 0 }
-      // Tracing is the only way to see the compressed bytes; see `Transfer.receive(wire:)`.
-      if transfer.checksGzipTrailer { sync_set_long(handle.pointer, CURLOPT_VERBOSE, 1) }
+      // Tracing is the only way to see the compressed bytes; see `GzipTrailer`.
+      if transfer.gzipTrailer != nil { sync_set_long(handle.pointer, CURLOPT_VERBOSE, 1) }
       return count
     }
     let body: sync_data_callback = { data, _, count, context in
@@ -114,7 +114,7 @@ final class EasyHandle {
     }
     let trace: curl_debug_callback = { _, kind, data, count, context in
       if kind == CURLINFO_DATA_IN {
-        EasyHandle.handle(context)?.transfer?.receive(wire: UnsafeRawBufferPointer(start: data, count: count))
+        EasyHandle.handle(context)?.transfer?.gzipTrailer?.add(UnsafeRawBufferPointer(start: data, count: count))
       }
       return 0
     }

@@ -1,5 +1,4 @@
 import CSyncCurl
-import Dispatch
 import SyncCore
 
 /// The libcurl multi loop. All that is not in `mailbox` belongs to the loop's thread.
@@ -27,7 +26,7 @@ final class MultiLoop: @unchecked Sendable {
     share = curl_share_init()
     sync_keep_connections(multi, Self.keptConnections)
     sync_share_tls_sessions(share)
-    DispatchQueue(label: "syncworker.curl").async { self.run() }
+    detachThread { self.run() }
   }
 
   deinit {

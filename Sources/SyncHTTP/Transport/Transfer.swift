@@ -14,13 +14,12 @@ final class Transfer: @unchecked Sendable {
   let decodes: Bool
   let promise = Promise<Response>()
   var wasSent = false
-  private(set) var checksGzipTrailer = false
+  var gzipTrailer: GzipTrailer?
 
   private var response = Response(status: 0)
   private var headerSize = 0
   private var refusal: Failure?
   private var lastHeard: ContinuousClock.Instant?
-  private var wire = (count: 0, trailer: UInt32(0))
 
   init(_ request: Request, decodes: Bool) {
     (self.request, self.decodes) = (request, decodes)
@@ -47,7 +46,8 @@ final class Transfer: @unchecked Sendable {
       response = Response(status: Int(code) ?? 0, reason: reason ?? "")
       response.headers.fields.reserveCapacity(12)
     } else if line.allSatisfy(\.isBlank) {
-      checksGzipTrailer = decodes && coding == "gzip" && response.headers["Transfer-Encoding"] == nil
+      guard decodes, coding == "gzip", request.stream == nil else { return true }
+      gzipTrailer = gzipTrailer ?? GzipTrailer(isChunked: response.headers["Transfer-Encoding"] != nil)
     } else if line.first?.isBlank == true, let folded = response.headers.fields.popLast() {
       response.headers.fields.append(Headers.Field(folded.name, "\(folded.value) \(Self.text(line[...]))"))
     } else if let colon = line.firstIndex(of: UInt8(ascii: ":")) {
@@ -69,17 +69,9 @@ final class Transfer: @unchecked Sendable {
     return true
   }
 
-  /// libcurl reports success for a gzip body that is cut short. A whole one ends with its uncompressed size.
-  func receive(wire bytes: UnsafeRawBufferPointer) {
-    wire.count += bytes.count
-    for byte in bytes.suffix(4) { wire.trailer = wire.trailer >> 8 | UInt32(byte) << 24 }
-  }
-
   func result(_ code: CURLcode, detail: String, wireSize: Int) -> Result<Response, any Error> {
     guard code == CURLE_OK else { return .failure(refusal ?? error(code, detail: detail)) }
-    if checksGzipTrailer, wire.count > 0, wire.count == wireSize, request.stream == nil,
-      wire.trailer != UInt32(truncatingIfNeeded: response.body.count)
-    {
+    if gzipTrailer?.fits(size: response.body.count, downloaded: wireSize) == false {
       return .failure(Failure.invalidData("the compressed body is cut off"))
     }
     if decodes, isKnownCoding, coding != nil {

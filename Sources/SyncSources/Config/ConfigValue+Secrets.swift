@@ -14,7 +14,11 @@ extension ConfigValue {
   package func url() throws -> WebURL? {
     let isSecret = json.members != nil
     guard let text = isSecret ? try secret() : try string() else { return nil }
-    guard var url = WebURL(typed: text) else { throw mistake("expected a URL that starts with https:// or http://") }
+    guard var url = WebURL(typed: text) else {
+      throw mistake(
+        "expected a URL that starts with https:// or http://"
+          + (text.contains("@") ? ", with any password percent-encoded" : ""))
+    }
     url.isSecret = isSecret
     context.secrets += url.secrets
     return url

@@ -22,8 +22,9 @@ struct HackerNewsAPI: Sendable {
 
   func ranking(_ name: String, fetcher: Fetcher) async throws -> [String] {
     try await fetcher.get(fetch("\(name)stories")) { reply in
-      guard let ids = Self.ids(in: try reply.json()) else {
-        throw Failure.invalidData("the ranking is not a list of ids")
+      let json = try reply.json()
+      guard let ids = Self.ids(in: json) else {
+        throw Failure.invalidData("the ranking is \(json.isNull ? "null" : "not a list of ids")")
       }
       try Batch.check(count: ids.count)
       return ids

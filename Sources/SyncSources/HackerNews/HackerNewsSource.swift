@@ -79,6 +79,10 @@ package struct HackerNewsSource: Source {
     var batch = Batch(ids: ids, results: results)
     if let problem = batch.problem, results.count(where: { $0.failure != nil }) * 2 > ids.count { throw problem }
     batch.problem = nil
+    let unconfirmed = batch.items.compactMap { if case .earlier(let id) = $0 { id } else { nil } }
+    if !ids.isEmpty, unconfirmed.count == ids.count, try fetcher.earlier(unconfirmed).isEmpty {
+      throw Failure.invalidData("every item is null")
+    }
     return batch
   }
 

@@ -11,9 +11,11 @@ package struct JSONSource: Source {
   private let mapping: JSONMapping
   private let next: JSONPointer?
   private let afterParameter: String?
+  private let secrets: [String]
 
   package init(_ config: ConfigValue) throws {
     url = try config["url"].requiredURL()
+    secrets = config.context.secrets
     mapping = try JSONMapping(config)
     next = try config["next"].pointer()
     afterParameter = try config["next_after"].string()?.nonEmpty
@@ -28,7 +30,7 @@ package struct JSONSource: Source {
       let page = try await fetcher.get(try fetch(at: cursor)) { reply in
         let json = try reply.json()
         let entries = try mapping.entries(in: json, base: reply.url.withoutSecrets)
-        return (entries: entries, cursor: self.cursor(after: entries, in: json, from: reply.url))
+        return (entries: entries, cursor: try self.cursor(after: entries, in: json, from: reply.url))
       }
       let unseen = page.entries.filter { seen.insert($0.id).inserted }
       entries += unseen
@@ -44,19 +46,23 @@ package struct JSONSource: Source {
   private func fetch(at cursor: String?) throws -> Fetch {
     guard let cursor else { return Fetch(url) }
     if let afterParameter { return Fetch(url.appending(query: [(afterParameter, cursor)])) }
-    guard let next = url.resolving(cursor) else {
+    guard let next = url.resolving(Secrets.unmask(cursor, of: secrets)) else {
       throw Failure.invalidData("the next page is not an http or https URL")
     }
-    var fetch = Fetch(next.loggedIn(like: url).withSecretParameters(of: url))
+    var fetch = Fetch(next.loggedIn(like: url))
     fetch.foundAt = url
     return fetch
   }
 
-  /// The cursor is stored, so it holds none of the configured URL's secrets.
-  private func cursor(after entries: [Entry], in json: JSON, from page: WebURL) -> String? {
+  /// The cursor is stored, so the secrets that a link repeats are masked in it.
+  private func cursor(after entries: [Entry], in json: JSON, from page: WebURL) throws -> String? {
     if afterParameter != nil { return entries.last?.id }
-    guard let reference = next?.value(in: json).string?.trimmed.nonEmpty else { return nil }
-    guard let target = page.resolving(reference), !url.isSecret else { return reference }
-    return target == page ? nil : target.withoutSecrets(of: url).text
+    guard let link = next?.value(in: json), !link.isNull, link.bool != false, link.string?.trimmed != "" else {
+      return nil
+    }
+    guard let target = link.string.flatMap(page.resolving) else {
+      throw Failure.invalidData("\(next?.text ?? "") holds no http or https URL (next)")
+    }
+    return target == page ? nil : Secrets.mask(target.text, of: secrets)
   }
 }

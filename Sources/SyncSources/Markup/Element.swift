@@ -54,7 +54,7 @@ struct Element {
       case .text(let text): html += Self.escape(text)
       case .element(let child):
         let attributes = child.attributes.map { " \($0.name)=\"\(Self.escape($0.value))\"" }.joined()
-        let isVoid = child.nodes.isEmpty && ["br", "hr", "img", "source", "wbr", "input", "col"].contains(child.name)
+        let isVoid = child.nodes.isEmpty && MarkupParser.isVoid(htmlTag: child.name) == true
         html += "<\(child.name)\(attributes)>" + (isVoid ? "" : "\(child.innerHTML)</\(child.name)>")
       }
     }

@@ -4,71 +4,104 @@ import Glibc
 import SyncCore
 import SyncHTTP
 
-/// Dates as feeds and APIs spell them. One with no zone is UTC.
+/// Dates as feeds and APIs spell them. One with no zone is UTC, and one that is ambiguous or implausible is unknown.
 package enum LooseDate {
-  private static let months = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+  private static let months = ["JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC"]
+  /// Zones that libcurl does not know, in minutes east of UTC.
+  private static let zones = [
+    "AEST": 600, "AEDT": 660, "ACST": 570, "AWST": 480, "KST": 540, "MSK": 180, "HKT": 480, "SGT": 480, "EEST": 180,
+    "WEST": 60,
+  ]
 
   package static func parse(_ text: String) -> Date? {
-    let text = text.trimmed.uppercased()
     guard text.utf8.count <= 100 else { return nil }
-    return text.utf8.prefix(while: \.isDigit).count >= 4 ? yearFirst(text) : inWords(text)
-  }
-
-  /// Also reads Unix time, in seconds, or in milliseconds if seconds would lie past the year 5000.
-  static func parse(_ json: JSON) -> Date? {
-    guard let text = json.scalarText else { return nil }
-    guard let number = Double(text), json.string == nil || text.utf8.count > 8 else { return parse(text) }
-    let seconds = number >= 1e11 ? number / 1000 : number
-    return seconds > 0 && seconds < 1e11 ? Date(unixSeconds: Int(seconds)) : nil
-  }
-
-  /// ISO 8601, and its neighbours with blanks or slashes.
-  private static func yearFirst(_ text: String) -> Date? {
+    let text = text.trimmed.uppercased().cut(at: "(").head
     var parts = tm()
-    guard var rest = scan(text, ["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y%m%d"], into: &parts) else { return nil }
-    rest = rest.after(prefix: "T") ?? rest
-    rest = scan(rest, [" %H:%M:%S", " %H:%M", "%H%M%S"], into: &parts) ?? rest
-    if rest.hasPrefix(".") || rest.hasPrefix(",") { rest = String(utf8: rest.utf8.dropFirst().drop(while: \.isDigit)) }
-    return Date(unixSeconds: timegm(&parts) - offset(of: rest.trimmed))
+    if text.utf8.count == 8 || text.utf8.count == 14, text.utf8.allSatisfy(\.isDigit),
+      scan(text, ["%Y%m%d%H%M%S", "%Y%m%d"], into: &parts) == ""
+    {
+      return plausible(timegm(&parts))
+    }
+    // Unix time is in milliseconds if seconds would lie past the year 5000.
+    if let number = Double(text) {
+      return number < 1e8 ? nil : plausible(Int(clamping: number >= 1e11 ? number / 1000 : number))
+    }
+    let numeric = String(utf8: text.utf8.drop { !$0.isDigit })
+    if let rest = scanNumericDate(numeric, into: &parts) {
+      let time = (rest.after(prefix: "T") ?? rest).replacing(",", with: ".")
+      return plausible(timegm(&parts) + secondsAfterMidnight(time.words))
+    }
+    return inWords(text)
   }
 
-  /// RFC 822 and its misspellings, put into the shape that libcurl reads.
+  static func parse(_ json: JSON) -> Date? { json.scalarText.flatMap(parse) }
+
+  /// ISO 8601 and its neighbours. With the year last, a slash date counts only if it can be read in just one way.
+  private static func scanNumericDate(_ text: String, into parts: inout tm) -> String? {
+    if text.utf8.prefix(while: \.isDigit).count >= 4 {
+      return scan(text, ["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y%m%dT"], into: &parts)
+    }
+    if let rest = scan(text, ["%d.%m.%Y"], into: &parts) { return rest }
+    var (dayFirst, monthFirst) = (parts, parts)
+    let readings = (scan(text, ["%d/%m/%Y"], into: &dayFirst), scan(text, ["%m/%d/%Y"], into: &monthFirst))
+    guard (readings.0 == nil) != (readings.1 == nil) || (readings.0 != nil && dayFirst.tm_mon == monthFirst.tm_mon)
+    else { return nil }
+    parts = readings.0 == nil ? monthFirst : dayFirst
+    return readings.0 ?? readings.1
+  }
+
+  /// RFC 822 and its misspellings: the day goes to libcurl, and all other words make the time.
   private static func inWords(_ text: String) -> Date? {
-    var (date, zone, time) = ([String](), "", [0, 0, 0])
-    for word in text.cut(at: "(").head.replacing(",", with: " ").words {
-      let lowered = word.lowercased()
-      if word.utf8.first?.isDigit == true, word.utf8.contains(UInt8(ascii: ":")) {
-        let clock = word.utf8.prefix { $0.isDigit || $0.isOne(of: ":.") }
-        time = (String(utf8: clock).cut(at: ".").head.parts(":") + ["0"]).prefix(3).map { Int($0.prefix(2)) ?? 0 }
-        zone = String(utf8: word.utf8.dropFirst(clock.count))
-      } else if date.count < 3, word.utf8.first?.isDigit == true {
-        date += word.parts("-").map {
-          $0.utf8.first?.isDigit == true ? String(utf8: $0.utf8.prefix(while: \.isDigit)) : $0
+    var (month, numbers, time) = (String?.none, [String](), [String]())
+    for word in text.replacing(",", with: " ").words {
+      let startsWithDigit = word.utf8.first?.isDigit == true
+      if startsWithDigit, word.utf8.contains(UInt8(ascii: ":")) {
+        time = [word]
+        continue
+      }
+      for part in startsWithDigit ? word.parts("-") : [word] {
+        if part.utf8.first?.isDigit == true {
+          numbers.append(String(utf8: part.utf8.prefix(while: \.isDigit)))
+        } else if let name = months.first(where: part.hasPrefix), month == nil || time.isEmpty {
+          month = name  // The later one wins, since "Mar" is also Tuesday in several languages.
+        } else if !time.isEmpty {
+          time.append(part)
         }
-      } else if let month = months.first(where: lowered.hasPrefix) {
-        date.removeAll { months.contains($0) }  // "Mar" is also Tuesday in several languages.
-        date.append(month)
-      } else if date.count >= 3, word != "AT", word != "-" {
-        zone += word
       }
     }
-    for (mark, hours) in [("AM", 0), ("PM", 12)] {
-      if let rest = zone.after(prefix: mark) { (time[0], zone) = (time[0] % 12 + hours, rest) }
+    guard let month, numbers.count == 2, !numbers.contains(where: { $0.hasPrefix("000") }),
+      let day = HTTPDate.lenient("\(numbers[0]) \(month) \(numbers[1]) 00:00:00 GMT")
+    else { return nil }
+    return plausible(day.unixSeconds + secondsAfterMidnight(time))
+  }
+
+  /// Reads a time of day with its zone, as in `3:04 p.m. -0700`.
+  private static func secondsAfterMidnight(_ words: [String]) -> Int {
+    var clock = tm()
+    let text = words.drop { $0.utf8.first?.isDigit != true }.joined(separator: " ")
+    guard let tail = scan(text, ["%H:%M:%S", "%H:%M", "%H%M%S"], into: &clock) else { return 0 }
+    var rest = String(utf8: tail.utf8.drop { $0.isDigit || $0 == "." }).replacing(".", with: "").words
+    if let half = ["AM", "PM"].firstIndex(of: rest.first ?? "") {
+      clock.tm_hour = clock.tm_hour % 12 + Int32(half) * 12
+      rest.removeFirst()
     }
-    let day = HTTPDate.lenient(date.joined(separator: " ") + " 00:00:00 GMT")
-    return day.map { $0 + .seconds(time[0] * 3600 + time[1] * 60 + time[2] - offset(of: zone)) }
+    return Int(clock.tm_hour * 3600 + clock.tm_min * 60 + clock.tm_sec) - offset(of: rest.joined())
   }
 
   /// Seconds east of UTC; zero for a zone that is unknown.
   private static func offset(of zone: String) -> Int {
     guard !zone.isEmpty, zone != "Z" else { return 0 }
     var parts = tm()
-    let number = zone.utf8.drop(while: \.isLetter)
-    let padded =
-      number.dropFirst().prefix(while: \.isDigit).count % 2 == 1
-      ? number.prefix(1) + [48] + number.dropFirst() : Array(number)
-    if scan(String(utf8: padded), ["%z"], into: &parts) != nil { return parts.tm_gmtoff }
-    return HTTPDate.lenient("2 Jan 1970 00:00:00 \(zone)").map { 86400 - $0.unixSeconds } ?? 0
+    var number = Array(zone.utf8.drop(while: \.isLetter))
+    if number.dropFirst().prefix(while: \.isDigit).count % 2 == 1 { number.insert(UInt8(ascii: "0"), at: 1) }
+    if scan(String(utf8: number), ["%z"], into: &parts) != nil { return parts.tm_gmtoff }
+    return zones[zone].map { $0 * 60 } ?? HTTPDate.lenient("2 Jan 1970 00:00:00 \(zone)").map { 86400 - $0.unixSeconds }
+      ?? 0
+  }
+
+  /// Programs write the year 1 or the start of 1970 when they have no date.
+  private static func plausible(_ seconds: Int) -> Date? {
+    seconds != 0 && -10_000_000_000..<100_000_000_000 ~= seconds ? Date(unixSeconds: seconds) : nil
   }
 
   /// Applies the first format that fits, and returns what follows.

@@ -18,7 +18,8 @@ enum MarkupParser {
   /// Parses XML as it is really published. Sloppy markup is mended, but a document that is cut off is refused.
   static func xml(_ bytes: [UInt8], charset: String? = nil) throws -> Element {
     isReady
-    let text = try XMLRepair.repaired(bytes, charset: charset)
+    var repair = XMLRepair(bytes, charset: charset)
+    let text = try repair.repaired()
     guard let context = xmlNewParserCtxt() else { throw Failure.invalidData("out of memory") }
     defer { xmlFreeParserCtxt(context) }
     // No entity is ever expanded, so it is safe to lift libxml2's limit on the length of a text.
@@ -26,24 +27,36 @@ enum MarkupParser {
     let document = withText(text) { xmlCtxtReadMemory(context, $0, $1, nil, "UTF-8", Int32(options)) }
     defer { xmlFreeDoc(document) }
     guard let root = xmlDocGetRootElement(document) else { throw Failure.invalidData("not XML") }
-    guard context.pointee.wellFormed != 0 || XMLRepair.closes(text, root: String(cString: root.pointee.name)) else {
-      throw Failure.invalidData("the XML is cut off or broken, at line \(context.pointee.lastError.line)")
-    }
     var copier = Copier()
-    return try copier.element(root)
+    let element = try copier.element(root)
+    // Half a list is worse than the last whole one.
+    if context.pointee.wellFormed == 0 || repair.hasStrayRecord {
+      let records = ([element] + element.children("channel")).flatMap { $0.children("item") + $0.children("entry") }
+      guard records.count >= repair.recordCount, element.name != "opml" else {
+        throw Failure.invalidData("the XML is broken, near line \(max(1, context.pointee.lastError.line))")
+      }
+    }
+    return element
   }
 
   /// Nil if the markup is empty or past a limit.
   static func html(_ markup: String) -> Element? {
     isReady
     let text = Array(markup.utf8)
-    guard (try? XMLRepair.checkAttributeCounts(text)) != nil else { return nil }
+    var rest = text.drop { $0 != "<" }
+    while !rest.isEmpty {
+      guard let length = try? XMLRepair.tagLength(rest) ?? 1 else { return nil }
+      rest = rest.dropFirst(length).drop { $0 != "<" }
+    }
     let options = quiet | HTML_PARSE_RECOVER.rawValue | HTML_PARSE_IGNORE_ENC.rawValue
     let document = withText(text) { htmlReadMemory($0, $1, nil, "UTF-8", Int32(options)) }
     defer { xmlFreeDoc(document) }
     var copier = Copier(flattensDeepContent: true)
     return xmlDocGetRootElement(document).flatMap { try? copier.element($0) }
   }
+
+  /// Whether an HTML element has no content, as `br` has not; nil if HTML 4 has no such element.
+  static func isVoid(htmlTag name: String) -> Bool? { htmlTagLookup(name).map { $0.pointee.empty != 0 } }
 
   /// The character that HTML 4 gives a name such as `eacute`.
   static func entity(named name: String) -> Unicode.Scalar? {

@@ -6,7 +6,7 @@ struct PlainText {
     "p", "pre", "blockquote", "ul", "ol", "dl", "table", "figure", "hr", "h1", "h2", "h3", "h4", "h5", "h6",
   ]
   private static let lines: Set = ["div", "li", "tr", "dt", "dd", "figcaption", "section", "article"]
-  private static let hidden: Set = ["script", "style", "head", "template", "svg"]
+  private static let hidden: Set = ["script", "style", "title", "template", "svg"]
 
   private var bytes: [UInt8] = []
   private var owedBreaks = 0
@@ -15,7 +15,8 @@ struct PlainText {
   /// Nil if nothing is left to read.
   static func from(html: String) -> String? {
     var text = PlainText()
-    if html.utf8.contains(UInt8(ascii: "<")), let root = MarkupParser.html(html) {
+    // Without a body, libxml2 leaves the elements that it does not know in the head, after a script or a style.
+    if html.utf8.contains(UInt8(ascii: "<")), let root = MarkupParser.html("<body>" + html) {
       text.add(root, isPreformatted: false)
     } else {
       text.add(Entities.decoded(html), isPreformatted: false)

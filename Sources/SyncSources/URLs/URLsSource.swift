@@ -23,9 +23,9 @@ package struct URLsSource: Source {
     let hosts = Set(urls.lazy.map(\.origin)).count
     let results = try await fetcher.each(Array(urls.indices), hosts: hosts) { index -> Batch.Item? in
       var fetch = Fetch(urls[index])
-      fetch.role = .pinned
+      (fetch.role, fetch.listedAs) = (.pinned, ids[index])
       do {
-        return try await fetcher.get(fetch) { .confirmed(Draft(Self.entry(id: ids[index], url: fetch.url, reply: $0))) }
+        return try await fetcher.get(fetch) { .confirmed(Draft(Self.entry(id: ids[index], reply: $0))) }
       } catch let failure as Failure {
         throw failure.prefixed(ids[index])
       }
@@ -45,9 +45,9 @@ package struct URLsSource: Source {
   }
 
   /// The checksum makes the list's revision follow the bodies.
-  private static func entry(id: String, url: WebURL, reply: Reply) -> Entry {
+  private static func entry(id: String, reply: Reply) -> Entry {
     var entry = Entry(id: id, kind: .url)
-    entry.url = url.redacted
+    entry.url = id
     let type = reply.contentType.json.text
     entry.details =
       #"{"content_type":\#(type),"size":\#(reply.size),"checksum":"\#(UInt(bitPattern: reply.checksum))"}"#

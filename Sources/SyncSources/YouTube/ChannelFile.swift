@@ -9,9 +9,10 @@ package enum ChannelFile {
     }
     let text = Charset.utf8(from: bytes)
     guard text.first(where: { !$0.isBlank }) != UInt8(ascii: "<") else {
-      return try OPML.subscriptions(in: bytes).map { title, url in
-        guard let channel = YouTubeLink.channel(url.text) else {
-          throw Failure(.usage, "\((title ?? url.redacted).quoted) is not the feed of a YouTube channel")
+      return try OPML.subscriptions(in: bytes).map { title, address, url in
+        guard let channel = YouTubeLink.channel(address) else {
+          throw Failure(
+            .usage, "\((title ?? url?.redacted ?? "an outline").quoted) is not the feed of a YouTube channel")
         }
         return channel
       }
@@ -21,26 +22,26 @@ package enum ChannelFile {
     // what comes before the first channel is a heading, unless it looks like a channel gone wrong.
     let isTable = rows.contains { $0.cells.count > 1 }
     let headings = rows.prefix(4).prefix { row in
-      channel(in: row.cells) == nil && !row.cells.contains(where: resemblesChannel)
-        && (isTable || row.cells.joined().words.count > 1 || row.cells.joined().lowercased().hasSuffix("id"))
+      let namesAnID = row.cells.joined().lowercased().split { !$0.isLetter }.contains("id")
+      return Self.channels(in: row.cells, isRecord: true).isEmpty && !row.cells.contains(where: resemblesChannel)
+        && (isTable || namesAnID)
     }
-    let channels = try rows.dropFirst(headings.count).filter { $0.cells != headings.last?.cells }.map { row in
-      guard let channel = channel(in: row.cells) else {
-        throw Failure(
-          .usage, "line \(row.line): \(YouTubeLink.complaint(row.cells.first ?? "", expected: "a channel"))")
-      }
-      return channel
+    let channels = try rows.dropFirst(headings.count).filter { $0.cells != headings.last?.cells }.flatMap { row in
+      let found = Self.channels(in: row.cells, isRecord: !headings.isEmpty)
+      guard found.isEmpty else { return found }
+      throw Failure(.usage, "line \(row.line): \(YouTubeLink.complaint(row.cells.first ?? "", expected: "a channel"))")
     }
-    guard !channels.isEmpty || rows.isEmpty || (isTable && rows.count == 1) else {
-      throw Failure(.usage, "line \(rows.last?.line ?? 1): no channel id, @handle or link in this or any other line")
-    }
+    // An empty file is more likely a failed export than a wish to drop every list.
+    guard !channels.isEmpty else { throw Failure(.usage, "no line holds a channel's id, @handle or link") }
     return channels
   }
 
-  /// An id wins over a handle, since a title may start with `@`. A remark may follow either.
-  private static func channel(in cells: [String]) -> String? {
-    let found = cells.compactMap { YouTubeLink.channel($0.cut(at: "#").head) }
-    return found.first(where: YouTubeLink.isChannelID) ?? found.first
+  /// In a row of Takeout's, the title may start with `@`, and must not stand in for the id. A remark may follow a `#`.
+  private static func channels(in cells: [String], isRecord: Bool) -> [String] {
+    let found = cells.map { YouTubeLink.channel($0.cut(at: "#").head) }
+    let hasID = zip(cells, found).contains { $0.hasPrefix("UC") || $1.map(YouTubeLink.isChannelID) == true }
+    let isEnumeration = !isRecord && !found.contains(nil) && !cells.contains { $0.contains("/channel/") }
+    return found.compactMap { $0 }.filter { isEnumeration || !hasID || YouTubeLink.isChannelID($0) }.unique()
   }
 
   private static func resemblesChannel(_ cell: String) -> Bool {
@@ -56,8 +57,7 @@ package enum ChannelFile {
       if byte == "\"", isQuoted || previous == "\"" || cell.allSatisfy(\.isBlank) {
         isQuoted.toggle()
       } else if !isQuoted, byte.isOne(of: ",;\t|\r\n") {
-        let padding = { (character: Character) in character.isWhitespace || "\u{200B}\u{FEFF}'".contains(character) }
-        let content = String(String(utf8: cell).drop(while: padding).reversed().drop(while: padding).reversed())
+        let content = YouTubeLink.unpadded(String(utf8: cell))
         if !content.isEmpty { cells.append(content) }
         cell = []
       } else {

@@ -48,21 +48,25 @@ struct PlaylistLoader {
     return Batch(listed.compactMap { entries[$0.id] }, cursor: cursor)
   }
 
-  /// A page token is only an offset, and videos come and go. So the cursor names the last page that was used, and
-  /// paging reads on from the last video there that the list holds. A lone `-` stands for the first page.
+  /// A page token is only an offset, and videos come and go. So the cursor names the last page that was used, with a
+  /// lone `-` for the first, and paging reads on from the last video that the list holds, wherever that now is.
   private func walk(_ playlist: String) async throws -> (items: [Item], cursor: String?) {
-    let size = request.list.pageSize
+    let (size, held) = (request.list.pageSize, request.held)
     var token = request.cursor == "-" ? nil : request.cursor
-    var items: [Item] = []
-    for step in 1...(request.cursor == nil ? request.pages : 8) {
+    var (items, isPastHeld) = ([Item](), held.isEmpty)
+    for step in 1...(request.cursor == nil ? request.pages : held.count / size + 20) {
       let json = try await api.playlistPage(playlist, token: token, size: size, fetcher: fetcher)
       let page = json["items"].array?.compactMap(Item.init) ?? []
-      let next = json["nextPageToken"].string.flatMap { $0 == token ? nil : $0.nonEmpty }
-      // Only on the first page can what precedes a held video be a new upload that belongs above the list.
-      let start = token == nil ? page.lastIndex { request.held.contains($0.id) }.map { $0 + 1 } : nil
-      items = (items + page.dropFirst(start ?? 0).filter { !request.held.contains($0.id) }).unique(by: \.id)
+      if let last = page.lastIndex(where: { held.contains($0.id) }) {
+        (items, isPastHeld) = (Array(page[(last + 1)...]), true)
+      } else if step == 1, token != nil, !isPastHeld {
+        token = nil
+        continue
+      } else if isPastHeld {
+        items = (items + page).unique(by: \.id)
+      }
       if request.cursor != nil, items.count > size { return (Array(items.prefix(size)), token ?? "-") }
-      guard let next else { return (items, nil) }
+      guard let next = json["nextPageToken"].string?.nonEmpty, next != token else { return (items, nil) }
       if request.cursor == nil ? step == request.pages : items.count == size { break }
       token = next
     }

@@ -4,32 +4,42 @@ import SyncHTTP
 /// Finds the id in whatever people paste.
 package enum YouTubeLink {
   package static func video(_ text: String) -> String? {
-    let text = text.trimmed
+    let text = unpadded(text)
     guard let (url, path) = link(text) else { return isVideoID(text) ? text : nil }
     let isInPath = url.host.hasSuffix("youtu.be") ? 0 : ["shorts", "live", "embed", "v"].contains(path.first) ? 1 : nil
-    let id = url.parameter("v") ?? isInPath.flatMap { path.dropFirst($0).first }
+    // People append `?t=3` or `&t=3`, whichever the link does not call for.
+    let id = (url.parameter("v") ?? isInPath.flatMap { path.dropFirst($0).first })?.cut(at: "?").head.cut(at: "&").head
     // `/embed/videoseries` plays a playlist, and happens to have eleven letters.
     return id.flatMap { isVideoID($0) && $0 != "videoseries" ? $0 : nil }
   }
 
   /// A channel's id, or its handle with the `@`.
   package static func channel(_ text: String) -> String? {
-    var candidate: String? = text.trimmed
-    if let (url, path) = link(text.trimmed) {
+    var candidate: String? = unpadded(text)
+    if let (url, path) = link(text) {
       candidate = url.parameter("channel_id") ?? (path.first == "channel" ? path.dropFirst().first : path.first)
     }
     return candidate.flatMap { isChannelID($0) || isHandle($0) ? $0 : nil }
   }
 
   package static func playlist(_ text: String) -> String? {
-    let id = link(text.trimmed).map { $0.url.parameter("list") ?? $0.url.parameter("playlist_id") } ?? text.trimmed
+    let id = link(text).map { $0.url.parameter("list") ?? $0.url.parameter("playlist_id") } ?? unpadded(text)
     return id.flatMap { isToken($0, length: 12...80) && !isChannelID($0) ? $0 : nil }
   }
 
   static func complaint(_ text: String, expected subject: String) -> String {
-    let isLegacy = ["c", "user"].contains(link(text.trimmed)?.path.first)
+    let isLegacy = ["c", "user"].contains(link(text)?.path.first)
     let hint = isLegacy ? "; the API cannot look up /c/ and /user/ addresses, so use the channel's @handle" : ""
     return "\(text.quoted) is not the id or the link of \(subject)\(hint)"
+  }
+
+  /// Without the blanks, visible or not, and the spreadsheet's apostrophe that come along with a paste.
+  static func unpadded(_ text: String) -> String {
+    let isPadding = { (scalar: Unicode.Scalar) in
+      scalar.properties.isWhitespace || [0x27, 0x200B, 0x200E, 0xFEFF].contains(scalar.value)
+    }
+    return String(
+      String.UnicodeScalarView(text.unicodeScalars.drop(while: isPadding).reversed().drop(while: isPadding).reversed()))
   }
 
   static func isVideoID(_ text: String) -> Bool { isToken(text, length: 11...11) }
@@ -45,8 +55,9 @@ package enum YouTubeLink {
   }
 
   private static func link(_ text: String) -> (url: WebURL, path: [String])? {
-    let text = text.replacing("&amp;", with: "&")
-    guard text.utf8.contains(UInt8(ascii: "/")), let url = WebURL(text) ?? WebURL("https://" + text),
+    let text = unpadded(text).replacing("&amp;", with: "&")
+    guard text.utf8.contains(UInt8(ascii: "/")),
+      let url = WebURL(text) ?? WebURL("https://" + (text.after(prefix: "//") ?? text)),
       ["youtube.com", "youtu.be", "youtube-nocookie.com"].contains(where: { ("." + url.host).hasSuffix("." + $0) })
     else { return nil }
     return (url, url.path.parts("/").filter { !$0.isEmpty }.map(WebURL.unescape))

@@ -36,7 +36,11 @@ struct YouTubeSite: Sendable {
   func video(_ id: String, fetcher: Fetcher) async throws -> Entry? {
     var fetch = Fetch(base.appending("/oembed", query: [("url", Video.url(id)), ("format", "json")]))
     fetch.stopsWhenGone = false
-    fetch.explain = { [400, 401, 403, 404].contains($0.status) ? Failure(.missing, "no such video") : $0.failure }
+    // oEmbed's own errors are plain text. A web page comes from something in between, such as a proxy.
+    fetch.explain = { response in
+      let isOwn = [400, 401, 403, 404].contains(response.status) && !response.body.contains(UInt8(ascii: "<"))
+      return isOwn ? Failure(.missing, "no such video") : response.failure
+    }
     do {
       return try await fetcher.get(fetch) { reply in
         let json = try reply.json()

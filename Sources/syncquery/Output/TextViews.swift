@@ -8,10 +8,10 @@ struct TextViews {
   private let now = Date()
   private let width = Terminal.width
 
-  func table(of lists: [ListSummary]) -> [String] {
+  func table(of lists: [ListSummary]) -> [Line] {
     let rows = lists.map { list in
       let next = list.nextRefreshAt.map {
-        $0 <= now ? "due" : $0.since(now) > .days(366) ? "stopped" : "in " + $0.since(now).brief
+        $0 <= now ? "due" : $0.since(now) > .days(366) ? "stopped" : "in " + rough($0.since(now))
       }
       return [
         list.name, list.freshness.label, String(list.entryCount), list.refreshedAt.map(ago) ?? "-", next ?? "-",
@@ -19,37 +19,45 @@ struct TextViews {
       ]
     }
     let hasErrors = lists.contains { $0.lastError != nil }
-    return TextLayout.table([["LIST", "STATE", "ENTRIES", "REFRESHED", "NEXT", hasErrors ? "LAST ERROR" : ""]] + rows)
+    return TextLayout.table(["LIST", "STATE", "ENTRIES", "REFRESHED", "NEXT", hasErrors ? "LAST ERROR" : ""], rows) {
+      row in
+      !lists[row].isReadable ? .bad : lists[row].freshness == .stale || lists[row].lastError != nil ? .doubtful : nil
+    }
   }
 
-  func lines(of page: Page, limit: Int) -> [String] {
+  func lines(of page: Page, limit: Int) -> [Line] {
     let list = page.list
     let heading = joined(
       list.name, list.title, list.entryCount.counting("entry", "entries"), page.number.map { "page \($0)" },
       list.refreshedAt.map { "refreshed " + ago($0) }, page.isStale ? "STALE" : nil)
-    let error = list.lastError.map { ["last refresh failed: " + $0] } ?? []
-    return [heading] + error + [""] + lines(of: Array(page.entries.prefix(limit)), from: page.firstPosition)
+    let error = list.lastError.map { [Line("last refresh failed: " + $0, .bad)] } ?? []
+    return [Line(heading, page.isStale ? .doubtful : .strong)] + error + [""]
+      + lines(of: Array(page.entries.prefix(limit)), from: page.firstPosition)
   }
 
-  func lines(of entries: [Entry], from first: Int) -> [String] {
+  func lines(of entries: [Entry], from first: Int) -> [Line] {
     let digits = String(first + entries.count - 1).count
     return entries.enumerated().flatMap { index, entry in
       let number = String(first + index)
       let label = String(repeating: " ", count: digits - number.count) + number + ". "
-      return [label + headline(of: entry), String(repeating: " ", count: digits + 2) + byline(of: entry)]
+      return [
+        Line(label + headline(of: entry)), Line(String(repeating: " ", count: digits + 2) + byline(of: entry), .faint),
+      ]
     }
   }
 
-  func lines(of detail: EntryDetail) -> [String] {
+  func lines(of detail: EntryDetail) -> [Line] {
     let entry = detail.entry
-    var lines = TextLayout.wrap(entry.title ?? entry.id, width: width) + (entry.url.map { [$0] } ?? [])
-    lines.append(joined(byline(of: entry), "refreshed " + ago(entry.refreshedAt), detail.isStale ? "STALE" : nil))
-    if let text = entry.text { lines += [""] + TextLayout.wrap(text, width: width) }
+    var lines = TextLayout.wrap(entry.title ?? entry.id, width: width).map { Line($0, .strong) }
+    if let url = entry.url { lines.append(Line(url)) }
+    lines.append(
+      Line(joined(byline(of: entry), "refreshed " + ago(entry.refreshedAt), detail.isStale ? "STALE" : nil), .faint))
+    if let text = entry.text { lines += [""] + TextLayout.wrap(text, width: width).map { Line($0) } }
     for comment in detail.thread?.comments ?? [] {
       let indent = String(repeating: " ", count: min(max(comment.depth, 0), width / 4) * 2)
       let head = comment.isRemoved ? "[removed]" : joined(comment.author, comment.publishedAt.map(ago))
       let body = comment.text.map { TextLayout.wrap($0, width: width - indent.count) } ?? []
-      lines += [""] + ([head] + body).map { $0.isEmpty ? "" : indent + $0 }
+      lines += ["", Line(indent + head, .faint)] + body.map { Line($0.isEmpty ? "" : indent + $0) }
     }
     if detail.thread?.isTruncated == true {
       lines += ["", "[truncated: more comments exist than are stored; see max_comments]"]
@@ -60,7 +68,7 @@ struct TextViews {
     return lines
   }
 
-  func lines(of status: Status, path: String) -> [String] {
+  func lines(of status: Status, path: String) -> [Line] {
     func rate(_ value: (Status.Activity) -> Double?) -> String {
       guard let total = value(status.activity) else { return "" }
       return
@@ -87,10 +95,11 @@ struct TextViews {
       ],
     ]
     let quotas = status.quotas.map { quota in
-      let reset = quota.resetsAt.map { "; resets in " + $0.since(now).brief } ?? ""
+      let reset = quota.resetsAt.map { "; resets in " + rough($0.since(now)) } ?? ""
       return ["quota", "\(quota.source): \(quota.remaining) of \(quota.limit) units left\(reset)"]
     }
-    return TextLayout.table(facts + quotas) + [""] + table(of: status.lists)
+    return TextLayout.table([], facts + quotas) { $0 > 0 ? nil : unwell == 0 ? .good : .bad } + [""]
+      + table(of: status.lists)
   }
 
   private func headline(of entry: Entry) -> String {
@@ -110,9 +119,18 @@ struct TextViews {
       entry.commentCount?.counting("comment"), "\(entry.source) \(entry.id)")
   }
 
-  private func ago(_ date: Date) -> String {
+  func ago(_ date: Date) -> String {
     let age = now.since(date)
-    return age < .days(30) && age > .seconds(-60) ? age.brief + " ago" : date.formatted(utc: "%Y-%m-%d")
+    return age < .days(30) && age > .seconds(-60) ? rough(age) + " ago" : date.formatted(utc: "%Y-%m-%d")
+  }
+
+  /// As in `3 min`.
+  private func rough(_ duration: Duration) -> String {
+    let seconds = max(0, duration.wholeSeconds)
+    return seconds < 60
+      ? "\(seconds) s"
+      : seconds < 3600
+        ? "\(seconds / 60) min" : seconds < 86400 ? "\(seconds / 3600) h" : (seconds / 86400).counting("day")
   }
 
   private func joined(_ parts: String?...) -> String { parts.compactMap { $0 }.joined(separator: " · ") }

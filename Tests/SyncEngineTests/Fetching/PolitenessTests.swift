@@ -103,6 +103,14 @@ struct PolitenessTests {
     #expect(try rig.ids("api") == [rig.origin.url + "/b"])
   }
 
+  @Test func aLoginPageDoesNotReplaceABodyAndEverySpellingHasItsRow() async throws {
+    try sandbox.configure(["api": sandbox.urls("/b?x=1&y=2", "/b?y=2&x=1", "/b?key=1", "/b?key=2")])
+    try await rig.once()
+    rig.origin.serve("/b", "<html>", headers: ["Content-Type": "text/html"])
+    #expect(try await rig.once().complaints.contains("login page"))
+    #expect(try sandbox.sql("SELECT body FROM list_entries JOIN responses USING (url)") == ["b", "b", "b", "b"])
+  }
+
   @Test func changedHeadersReplaceAllThatTheOldOnesFetched() async throws {
     rig.origin.route("/me") { Reply("[{\"id\": \"\($0.headers["x-user"] ?? "")\"}]", headers: ["ETag": "same"]) }
     for user in ["ann", "bo"] {

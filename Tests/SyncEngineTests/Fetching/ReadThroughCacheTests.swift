@@ -59,6 +59,11 @@ struct ReadThroughCacheTests {
     #expect(try await !rig.sandbox.stores("token-"))
   }
 
+  @Test func aCustomHeaderMayNameAnAccountToo() async throws {
+    rig.origin.route("/a") { Reply($0.headers["x-access-code"] ?? "", headers: ["Cache-Control": "max-age=60"]) }
+    for user in ["al", "bo"] { #expect(try await get("/a", "X-Access-Code:" + user) == user) }
+  }
+
   @Test func keepsAVariantForEachValue() async throws {
     rig.origin.route("/a") {
       Reply($0.headers["foo"] ?? "none", headers: ["Cache-Control": "max-age=60", "Vary": "Foo"])

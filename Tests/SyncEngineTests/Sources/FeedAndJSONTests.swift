@@ -23,9 +23,26 @@ struct FeedAndJSONTests {
     #expect(try await rig.once().failures.count == 1)
     let first = try #require(try rig.entries("subs/latest"))
     #expect(try rig.cache.lists().count == 4)
-    #expect(first.count == 2 && first.last?.id == "q-a-blog:1")
+    #expect(try first.count == 2 && first.last?.id == rig.ids("subs/q-a-blog")?.first)
+    try sandbox.write(
+      "<opml><body>\(outlines.prefix(3).reversed().joined())<outline xmlUrl='exec:x'/></body></opml>", to: "subs.opml")
     try await rig.cron(after: .days(1))
     #expect(try rig.entries("subs/latest")?.map(\.firstSeenAt) == first.map(\.firstSeenAt))
+  }
+
+  @Test(arguments: [["A B", "A B C", "B C", "C"], ["A", "B A", "C B", "D C B"]])
+  func aRepeatedIDStaysWithItsPost(documents: [String]) async throws {
+    try sandbox.configure(["blog": sandbox.source("feed", "/a")])
+    var ids: [String?: String] = [:]
+    for titles in documents {
+      let items = titles.words.map { "<item><guid>same</guid><title>\($0)</title></item>" }
+      rig.origin.serve("/a", "<rss><channel>\(items.joined())</channel></rss>")
+      try await rig.once()
+      for entry in try rig.entries("blog") ?? [] {
+        #expect(ids.updateValue(entry.id, forKey: entry.title) ?? entry.id == entry.id)
+      }
+    }
+    #expect(Set(ids.values).count == ids.count && ids.count >= 3)
   }
 
   @Test func fieldsAreMappedAndTheRestStaysInDetails() async throws {
@@ -57,7 +74,9 @@ struct FeedAndJSONTests {
     #expect(try rig.ids("api") == [])
   }
 
-  @Test func pagingFollowsNextUntilItLoopsAndStoresNoSecret() async throws {
+  @Test(arguments: [false, true]) func pagingFollowsNextUntilItLoopsAndStoresNoSecret(isURLSecret: Bool) async throws {
+    try sandbox.write(rig.origin.url + "/a?token=page-secret", to: "url.txt")
+    let url: JSON = isURLSecret ? ["url": ["file": "url.txt"] as JSON] : [:]
     rig.origin.route("/a") { request in
       let page = request.query["page"].flatMap { Int($0) } ?? 0
       let body: JSON = [
@@ -65,7 +84,9 @@ struct FeedAndJSONTests {
       ]
       return Reply(body.text, status: request.query["token"] == "page-secret" ? 200 : 401)
     }
-    try sandbox.configure(["api": sandbox.source("json", "/a?token=page-secret", ["items": "/items", "next": "/next"])])
+    try sandbox.configure([
+      "api": sandbox.source("json", "/a?token=page-secret", url.merging(["items": "/items", "next": "/next"]))
+    ])
     try await rig.once()
     for _ in 1...4 { try await rig.ask(.more("api")) }
     #expect(try rig.ids("api") == ["0", "1", "2"])

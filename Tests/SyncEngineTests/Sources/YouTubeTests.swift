@@ -51,7 +51,7 @@ struct YouTubeTests {
     #expect(!rig.origin.requests().contains { $0.query["forHandle"] != nil })
   }
 
-  @Test(arguments: [-3, 0, 3]) func pagingNeitherRepeatsNorSkipsWhenThePlaylistHasMoved(shift: Int) async throws {
+  @Test(arguments: [-3, 0, 3, 23]) func pagingNeitherRepeatsNorSkipsWhenThePlaylistHasMoved(shift: Int) async throws {
     let channel = youTube.withLock { $0.addChannel("@one", uploads: 25) }
     let uploads = youTube.current.uploads(of: channel)
     try configure(["channels": "@one", "page_size": 10])
@@ -127,6 +127,8 @@ struct YouTubeTests {
     try configure(["api_key": false, "channels": [bad, good], "videos": ["bbbbbbbbbbb", "ccccccccccc"]])
     for _ in 1...2 { #expect(try await rig.cron(after: .hours(1)).complaints == "yt/\(bad): HTTP 410") }
     #expect(try rig.ids("yt/latest") == ["aaaaaaaaaaa"])
+    rig.origin.route("/oembed", reply: Reply("<html>Blocked</html>", status: 403))
+    #expect(try await rig.once().complaints.contains("yt/videos"))
     #expect(try rig.ids("yt/videos") == ["bbbbbbbbbbb"])
   }
 }

@@ -26,10 +26,11 @@ struct InboxTests {
     for number in 0..<300 { try rig.sandbox.write("{", to: "cache/cache.db-inbox/junk-\(number)") }
     try rig.sandbox.write(String(repeating: " ", count: 100_000), to: "cache/cache.db-inbox/request-1")
     mkfifo(inbox + "/request-2", 0o644)
+    try Path.createFolder(inbox + "/request-4/full", mode: 0o755)
     symlink(rig.configPath, inbox + "/request-3")
     #expect(try await rig.ask(.refresh("nothing"))?.error?.code == .notFound)
-    #expect(rig.warnings.current == ["dropped files from the inbox: 1 for unknown lists or sources, 303 unreadable"])
-    #expect(try await rig.sandbox.run("ls", "-A", inbox).output == "")
+    #expect(rig.warnings.current == ["dropped files from the inbox: 1 for unknown lists or sources, 304 unreadable"])
+    #expect(try await rig.sandbox.run("ls", "-A", inbox).output.words.map { $0.prefix(5) } == ["junk-"])
     #expect(Path.exists(rig.configPath))
   }
 
@@ -38,6 +39,11 @@ struct InboxTests {
     #expect(500...Inbox.slotCount ~= queued)
     try await rig.cron()
     #expect(rig.statuses().count == 100)
+  }
+
+  @Test func aReadersTypoIsNotCronsFailure() async throws {
+    try rig.cache.submit(.entry(source: "hn", id: "abc"))
+    #expect(try await rig.cron().failures.isEmpty)
   }
 
   @Test func readsAreCountedAndNeverFailForWantOfAnInbox() async throws {

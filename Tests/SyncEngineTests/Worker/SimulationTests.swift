@@ -53,7 +53,7 @@ private struct Simulation {
     case 0: try rig.cache.submit(.refresh(list))
     case 1, 2: try rig.cache.submit(.more(list))
     case 3: try rig.cache.submit(.entry(source: "hn", id: String(random.int(1...300))))
-    case 4 where random.chance(0.3): try rig.store.write { try $0.clear(list) }
+    case 4 where random.chance(0.3) && !last.isEmpty: try rig.store.write { try $0.clear(list) }
     case 5: rig.store.close()
     default: break
     }

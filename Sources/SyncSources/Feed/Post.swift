@@ -1,0 +1,70 @@
+import FoundationEssentials
+import SyncCache
+import SyncCore
+
+/// A feed's entry before it has its final id.
+struct Post {
+  var id: String?
+  var title: String?
+  var url: String?
+  var author: String?
+  var text: String?
+  var html: String?
+  var publishedAt: Date?
+  var imageURL: String?
+  var commentCount: Int?
+  var enclosures: [(url: String, type: String?, length: Int?)] = []
+  var categories: [String] = []
+  var duration: Int?
+
+  /// Gives each post an id that does not depend on its place in the document.
+  ///
+  /// Of the posts that share an id, the one that is stored under it keeps it. The others add a checksum of their link,
+  /// title and date, and keep that once they have it.
+  static func entries(from posts: [Post], idPrefix: String, earlier: ([String]) throws -> [String: Entry]) rethrows
+    -> [Entry]
+  {
+    let named = posts.map { post in
+      let mark = fingerprint(post.url, post.title ?? post.html ?? post.text, post.publishedAt)
+      let plain = idPrefix + (post.id ?? post.url ?? post.enclosures.first?.url ?? mark)
+      return (post: post, mark: mark, plain: plain, marked: "\(plain)#\(mark)")
+    }
+    let marks = Dictionary(grouping: named, by: \.plain).mapValues { $0.map(\.mark).unique() }
+    let stored = try earlier(named.map(\.marked) + marks.filter { $1.count > 1 }.keys)
+    return named.map { post, mark, plain, marked in
+      let owner =
+        stored[plain].map { fingerprint($0.url, $0.title ?? $0.html ?? $0.text, $0.publishedAt) } ?? marks[plain]?.last
+      return post.entry(id: owner == mark && stored[marked] == nil ? plain : marked)
+    }.unique(by: \.id)
+  }
+
+  private static func fingerprint(_ url: String?, _ words: String?, _ date: Date?) -> String {
+    var sum = Checksum()
+    sum.add(url)
+    sum.add(words)
+    sum.add(date?.unixSeconds)
+    return sum.hex
+  }
+
+  private func entry(id: String) -> Entry {
+    var entry = Entry(id: id, kind: .post)
+    (entry.title, entry.url, entry.author, entry.html) = (title, url, author, html)
+    (entry.publishedAt, entry.commentCount) = (publishedAt, commentCount)
+    entry.text = text ?? html.flatMap(PlainText.from)
+    entry.imageURL = imageURL ?? enclosures.first(where: Self.isImage)?.url
+    let files = enclosures.map { file -> JSON in
+      (["url": file.url, "type": file.type, "length": file.length.flatMap { $0 > 0 ? $0 : nil }] as JSON).compacted
+    }
+    let details: JSON = [
+      "enclosures": files.isEmpty ? nil : files, "categories": categories.isEmpty ? nil : categories,
+      "duration_seconds": duration,
+    ]
+    entry.details = details.compacted.text
+    return entry
+  }
+
+  private static func isImage(url: String, type: String?, length: Int?) -> Bool {
+    type?.lowercased().hasPrefix("image/")
+      ?? ["jpg", "jpeg", "png", "gif", "webp"].contains(url.cut(at: "?").head.parts(".").last?.lowercased())
+  }
+}
