@@ -1,6 +1,9 @@
 // swift-tools-version: 6.0
 import PackageDescription
 
+// Async functions stay on their caller's executor, which saves a dozen checks for a hop in each request.
+let inline: [SwiftSetting] = [.enableUpcomingFeature("NonisolatedNonsendingByDefault")]
+
 let package = Package(
   name: "syncworker",
   products: [
@@ -16,10 +19,10 @@ let package = Package(
 
     .target(name: "SyncCore", dependencies: ["CSyncSystem"]),
     .target(name: "SyncSQLite", dependencies: ["SyncCore", "CSyncSQLite"]),
-    .target(name: "SyncHTTP", dependencies: ["SyncCore", "CSyncCurl"]),
+    .target(name: "SyncHTTP", dependencies: ["SyncCore", "CSyncCurl"], swiftSettings: inline),
     .target(name: "SyncCache", dependencies: ["SyncCore", "SyncSQLite"]),
-    .target(name: "SyncSources", dependencies: ["SyncCache", "SyncHTTP", "CSyncXML"]),
-    .target(name: "SyncEngine", dependencies: ["SyncSources", "SyncSQLite"]),
+    .target(name: "SyncSources", dependencies: ["SyncCache", "SyncHTTP", "CSyncXML"], swiftSettings: inline),
+    .target(name: "SyncEngine", dependencies: ["SyncSources", "SyncSQLite"], swiftSettings: inline),
     .target(name: "SyncCLI", dependencies: ["SyncCache"]),
     .executableTarget(name: "syncworker", dependencies: ["SyncCLI", "SyncEngine"]),
     .executableTarget(name: "syncquery", dependencies: ["SyncCLI"]),

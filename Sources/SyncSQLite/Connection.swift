@@ -15,6 +15,8 @@ package final class Connection {
 
   private let handle: OpaquePointer?
   private var statements: [String: Statement] = [:]
+  /// Finding a statement here compares two pointers, where the dictionary would hash its whole text.
+  private var recent: [Statement] = []
 
   package init(path: String, _ access: Access) throws {
     let escaped = path.utf8.map { $0.isLetter || $0.isDigit ? String(Unicode.Scalar($0)) : Self.escape($0) }.joined()
@@ -31,9 +33,12 @@ package final class Connection {
   }
 
   deinit {
-    statements.removeAll()
+    (statements, recent) = ([:], [])
     sqlite3_close_v2(handle)
   }
+
+  /// Spares every allocation a global lock. Only a program may choose this, and only before its first connection.
+  package static func disableMemoryStatistics() { _ = sync_disable_memory_statistics() }
 
   package func waitWhenBusy(for limit: Duration) { sqlite3_busy_timeout(handle, Int32(limit.seconds * 1000)) }
 
@@ -104,9 +109,10 @@ package final class Connection {
   }
 
   private func statement(_ sql: String) throws -> Statement {
-    if let statement = statements[sql] { return statement }
-    let statement = try Statement(sql, on: handle)
+    if let statement = recent.last(where: { $0.sql.utf8.count == sql.utf8.count && $0.sql == sql }) { return statement }
+    let statement = try statements[sql] ?? Statement(sql, on: handle)
     statements[sql] = statement
+    recent = recent.suffix(5) + [statement]
     return statement
   }
 

@@ -5,7 +5,7 @@ import SyncCore
 /// A prepared statement that finalizes itself.
 final class Statement {
   private let handle: OpaquePointer?
-  private let sql: String
+  let sql: String
 
   init(_ sql: String, on connection: OpaquePointer?) throws {
     var handle: OpaquePointer?
@@ -20,7 +20,7 @@ final class Statement {
 
   /// Visits rows while `body` returns true. The statement is always reset, so that it cannot pin the WAL.
   func forEachRow(_ values: [any SQLValue], _ body: (Row) throws -> Bool) throws {
-    defer { sqlite3_reset(handle) }
+    defer { withExtendedLifetime(values) { _ = sqlite3_reset(handle) } }
     for index in values.indices {
       guard values[index].bind(to: Parameter(statement: handle, index: Int32(index + 1))) else { throw error }
     }

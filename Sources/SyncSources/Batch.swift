@@ -50,7 +50,8 @@ package struct Batch: Sendable {
   package static let entryLimit = 200_000
 
   package enum Item: Sendable {
-    case confirmed(Draft)
+    // A draft is large, and an item is copied several times on its way to the store.
+    indirect case confirmed(Draft)
     /// The origin did not confirm this id. Its stored copy stays on the list, if there is one.
     case earlier(id: String)
   }
@@ -74,11 +75,17 @@ package struct Batch: Sendable {
 
   /// For lists of things that are fetched one by one: a failed one keeps its earlier copy, and a nil one is gone.
   init(ids: [String], results: [Result<Item?, any Error>]) {
-    self.init(
-      items: zip(ids, results).compactMap { id, result in
-        (try? result.get()) ?? (result.failure == nil ? nil : .earlier(id: id))
-      })
-    let failures = results.compactMap(\.failure)
+    self.init(items: [])
+    items.reserveCapacity(ids.count)
+    var failures: [Failure] = []
+    for (id, result) in zip(ids, results) {
+      switch result {
+      case .success(let item): if let item { items.append(item) }
+      case .failure(let error):
+        items.append(.earlier(id: id))
+        failures.append(Failure(error))
+      }
+    }
     problem = failures.first.map {
       failures.count == 1 ? $0 : $0.prefixed("\(failures.count) of \(ids.count) failed, the first")
     }

@@ -1,7 +1,7 @@
 extension Array where Element: Sendable {
   /// Transforms up to `width` elements at a time, first elements first, and keeps their order.
   /// The first error cancels the rest.
-  package func concurrentMap<Output: Sendable>(
+  @inlinable package func concurrentMap<Output: Sendable>(
     width: Int, _ transform: @escaping @Sendable (Element) async throws -> Output
   ) async throws -> [Output] {
     let remaining = Locked(indices)
@@ -17,12 +17,12 @@ extension Array where Element: Sendable {
         }
       }
     }
-    return outputs.current.compactMap { $0 }
+    return outputs.withLock { exchange(&$0, with: []) }.compactMap { $0 }
   }
 }
 
 extension Result where Failure == any Error {
-  package init(awaiting body: () async throws -> Success) async {
+  @inlinable package init(awaiting body: () async throws -> Success) async {
     do { self = .success(try await body()) } catch { self = .failure(error) }
   }
 

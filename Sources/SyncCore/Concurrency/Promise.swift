@@ -1,36 +1,44 @@
 /// A result that one task waits for and any thread delivers. Cancelling the task ends the wait at once.
+///
+/// There is one for each request, so it is inlinable: unspecialised, it would cost more than parsing the response.
+@usableFromInline
 package final class Promise<Value: Sendable>: Sendable {
-  private struct State {
-    var result: Result<Value, any Error>?
-    var waiter: UnsafeContinuation<Value, any Error>?
+  @usableFromInline struct State {
+    @usableFromInline var isResolved = false
+    /// The result, until the waiter has come for it.
+    @usableFromInline var result: Result<Value, any Error>?
+    @usableFromInline var waiter: UnsafeContinuation<Value, any Error>?
+
+    @inlinable init() {}
   }
 
-  private let state = Locked(State())
+  @usableFromInline let state: Locked<State>
 
-  package init() {}
+  @inlinable package init() { state = Locked(State()) }
 
-  package var isResolved: Bool { state.withLock { $0.result != nil } }
+  @inlinable package var isResolved: Bool { state.withLock { $0.isResolved } }
 
   /// Delivers the result, and returns false if another result or a cancellation came first.
-  @discardableResult
+  @inlinable @discardableResult
   package func resolve(_ result: Result<Value, any Error>) -> Bool {
     var waiter: UnsafeContinuation<Value, any Error>?
     let isFirst = state.withLock { state in
-      guard state.result == nil else { return false }
-      state.result = result
-      swap(&waiter, &state.waiter)
+      guard !state.isResolved else { return false }
+      state.isResolved = true
+      waiter = state.waiter.take()
+      if waiter == nil { state.result = result }
       return true
     }
     waiter?.resume(with: result)
     return isFirst
   }
 
-  package func value() async throws -> Value {
+  @inlinable package func value() async throws -> Value {
     try await withTaskCancellationHandler {
       try await withUnsafeThrowingContinuation { continuation in
         let result = state.withLock { state in
-          if state.result == nil { state.waiter = continuation }
-          return state.result
+          if !state.isResolved { state.waiter = continuation }
+          return state.result.take()
         }
         if let result { continuation.resume(with: result) }
       }

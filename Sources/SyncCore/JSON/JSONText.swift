@@ -4,6 +4,7 @@ extension JSON {
 
   package var bytes: [UInt8] {
     var bytes: [UInt8] = []
+    bytes.reserveCapacity(128)
     write(to: &bytes)
     return bytes
   }
@@ -35,6 +36,11 @@ extension JSON {
 
   private static func write(_ text: String, to bytes: inout [UInt8]) {
     bytes.append(UInt8(ascii: "\""))
+    defer { bytes.append(UInt8(ascii: "\"")) }
+    guard text.containsByte(where: { $0 < 32 || $0 == "\"" || $0 == "\\" || $0 == 127 || $0 == 0xC2 }) else {
+      bytes += text.utf8
+      return
+    }
     for byte in text.utf8 {
       switch byte {
       case "\"", "\\": bytes += [UInt8(ascii: "\\"), byte]
@@ -46,6 +52,5 @@ extension JSON {
       default: bytes.append(byte)
       }
     }
-    bytes.append(UInt8(ascii: "\""))
   }
 }

@@ -67,7 +67,16 @@ extension String {
     utf8.starts(with: prefix.utf8) ? String(Substring(utf8.dropFirst(prefix.utf8.count))) : nil
   }
 
-  package func equalsIgnoringCase(_ other: String) -> Bool {
-    utf8.count == other.utf8.count && utf8.elementsEqual(other.utf8) { $0.lowercased == $1.lowercased }
+  @inlinable package func equalsIgnoringCase(_ other: String) -> Bool {
+    utf8.count == other.utf8.count
+      && (self == other || utf8.elementsEqual(other.utf8) { $0.lowercased == $1.lowercased })
+  }
+
+  package var isASCII: Bool { !containsByte { $0 > 127 } }
+
+  /// Several times faster than going through the `utf8` view.
+  @inlinable package func containsByte(where predicate: (UInt8) -> Bool) -> Bool {
+    var text = self
+    return text.withUTF8 { $0.contains(where: predicate) }
   }
 }

@@ -7,8 +7,8 @@ extension Sequence {
 }
 
 extension Sequence where Element: Hashable {
-  package func unique() -> [Element] {
-    var seen = Set<Element>()
+  @inlinable package func unique() -> [Element] {
+    var seen = Set<Element>(minimumCapacity: underestimatedCount)
     return filter { seen.insert($0).inserted }
   }
 }

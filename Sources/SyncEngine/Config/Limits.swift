@@ -54,6 +54,6 @@ extension Connection {
     try set("max_size", to: limits.maxSize)
     try set("max_body", to: limits.maxBody)
     try set("external_checkpoints", to: limits.hasExternalCheckpoints)
-    try schedulePruning()
+    try schedulePruning(ofExpiredData: true)
   }
 }

@@ -52,11 +52,9 @@ final class Courier: Sendable {
 
   private func sendInTurn(_ request: Request, for fetch: Fetch, scope: String) async throws -> Response {
     let host = request.url.origin
-    let lane = request.stream == nil ? source.name + " " + host : nil
-    if let lane { try await services.hosts.enter(lane, limit: source.connections) }
-    defer { if let lane { services.hosts.leave(lane) } }
-
-    // This is checked only now, because an answer to an earlier request may have paused the host.
+    var request = request
+    // A stream keeps its connection for good, so it takes no place in the lane.
+    if request.stream == nil { (request.lane, request.brake) = services.route(to: host, for: source) }
     let hasNewPauses = services.pauseCount.current != pauseCount
     if hadPauses || hasNewPauses {
       let pause = try services.store.read {
@@ -82,7 +80,7 @@ final class Courier: Sendable {
     try services.store.write { try ledger.charge(in: $0, at: now) }
     let result = await Result { try await services.transport.send(request) }
     let isNotModified = (try? result.get())?.status == 304
-    if isNotModified || result.failure?.kind == .unreachable {
+    if isNotModified || result.failure?.kind == .unreachable || (try? result.get())?.wasRequested == false {
       try services.store.write { try ledger.refund(asNotModified: isNotModified, chargedAt: now, in: $0) }
     }
     return try result.get()
@@ -99,7 +97,7 @@ final class Courier: Sendable {
       return failure
     }
     try services.store.write { try $0.save(pause, source: source.name, at: now) }
-    services.pauseCount.withLock { $0 += 1 }
+    services.notePause(on: host)
     return pause.kind == .backoff ? failure : pause.failure
   }
 }

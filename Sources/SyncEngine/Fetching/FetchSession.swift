@@ -8,32 +8,19 @@ import SyncSources
 /// The conditional requests of one job: it finds the saved response, asks the origin, has the body decoded, and only
 /// then saves it. A 304 goes down the same path as a 200, with the saved body.
 final class FetchSession: Sendable {
-  private enum Write: Sendable {
-    case download(ResponseRecord, body: [UInt8], ResponseIdentity)
-    case confirmation(ResponseRecord)
-  }
-
-  private struct Unsaved {
-    var writes: [Write] = []
-    var bytes = 0
-    var activity = Status.Activity()
-  }
-
-  /// Writes are committed in batches of this size, which bounds both the commits and the memory.
-  private static let batch = (rows: 256, bytes: 4_000_000)
-
-  let courier: Courier
+  let records: SessionRecords
+  private let courier: Courier
   private let services: Services
   private let source: ConfiguredSource
   private let isManual: Bool
   private let account: String
   private let isSwitchingAccount: Bool
-  private let unsaved = Locked(Unsaved())
-  private let totals = Locked((activity: Status.Activity(), freshUntil: Date?.none))
+  private let earliestStaleness = Locked<Date?>(nil)
 
   /// A manual session asks the origin even for what it has declared fresh, and ignores our own backoff.
   init(_ source: ConfiguredSource, services: Services, isManual: Bool, bodyLimit: Int) throws {
     (self.source, self.services, self.isManual) = (source, services, isManual)
+    records = SessionRecords(store: services.store, source: source.name)
     courier = try Courier(source, services: services, isManual: isManual, bodyLimit: bodyLimit)
     (account, isSwitchingAccount) = try services.store.read { db in
       if let obstacle = try db.obstacle(to: source) { throw obstacle }
@@ -41,45 +28,21 @@ final class FetchSession: Sendable {
     }
   }
 
-  var fetcher: Fetcher {
-    Fetcher(connections: source.connections) { [self] ids in
-      let reusable = source.schedule.earliestReusableExpiry(at: services.clock.now)
-      return isSwitchingAccount
-        ? [:] : try services.store.read { try $0.entries(ids, of: source.name, lastingBeyond: reusable) }
-    } exchange: { [self] fetch, decode in
-      try await exchange(fetch, decode: decode)
-    }
-  }
-
-  var activity: Status.Activity { totals.current.activity }
+  var fetcher: Fetcher { Fetcher(connections: source.connections, earlier: earlier, exchange: exchange) }
 
   /// Until when the origin has declared all of this session's responses fresh.
-  var freshUntil: Date? { totals.current.freshUntil }
+  var freshUntil: Date? { earliestStaleness.current }
 
-  /// Commits what is still unsaved together with whatever `body` writes.
-  @discardableResult
-  func commit<Value>(_ body: (Connection) throws -> Value) throws -> Value {
-    let batch = unsaved.withLock { unsaved in
-      defer { unsaved = Unsaved() }
-      return unsaved
-    }
-    return try services.store.write { db in
-      for write in batch.writes {
-        switch write {
-        case .download(let record, let body, let identity): try db.save(record, body: body, as: identity)
-        case .confirmation(let record): try db.confirm(record)
-        }
-      }
-      if !batch.writes.isEmpty { try db.schedulePruning() }
-      try db.add(batch.activity, at: services.clock.now)
-      return try body(db)
-    }
+  private func earlier(_ ids: [String]) throws -> [String: Entry] {
+    guard !isSwitchingAccount else { return [:] }
+    let reusable = source.schedule.earliestReusableExpiry(at: services.clock.now)
+    return try services.store.read { try $0.entries(ids, of: source.name, lastingBeyond: reusable) }
   }
 
   private func exchange(_ fetch: Fetch, decode: (inout Reply) throws -> Void) async throws {
     let now = services.clock.now
     let (identity, scope) = try identify(fetch)
-    var saved = try fetch.role == nil ? nil : services.store.read { try $0.response(named: identity.name, at: now) }
+    var saved = try fetch.role == nil ? nil : records.record(for: identity, at: now)
     // Some servers answer 304 for ever.
     if let old = saved?.downloadedAt, now >= old + source.schedule.maxAge { saved = nil }
     if let saved, !isManual, saved.freshUntil > now + source.schedule.slack, saved.finalURL == Self.checksum(fetch.url),
@@ -99,7 +62,7 @@ final class FetchSession: Sendable {
         saved = nil
       }
     } catch let failure as Failure where failure.kind != .cache {
-      if !failure.isPause { try queue(nil, counting: \.failed) }
+      if !failure.isPause { try records.add(nil) { $0.failed += 1 } }
       throw failure
     }
   }
@@ -130,7 +93,7 @@ final class FetchSession: Sendable {
       && record.checksum == saved?.checksum && record.lastModified == saved?.lastModified
     takeFreshness(from: response, into: &record)
     let isSaved = fetch.role == .ordinary ? !courier.echoesSecrets(in: response, to: fetch) : fetch.role != nil
-    try queue(isSaved ? .download(record, body: response.body, identity) : nil, counting: \.downloaded)
+    try records.add(isSaved ? .download(record, body: response.body, identity) : nil) { $0.downloaded += 1 }
   }
 
   /// Returns false if the saved body has been pruned in the meantime.
@@ -146,7 +109,7 @@ final class FetchSession: Sendable {
     record.etag = response.headers["ETag"] ?? record.etag
     record.lastModified = response.headers["Last-Modified"] ?? record.lastModified
     takeFreshness(from: response, into: &record)
-    try queue(.confirmation(record), counting: \.notModified)
+    try records.add(.confirmation(record)) { $0.notModified += 1 }
     return true
   }
 
@@ -168,20 +131,7 @@ final class FetchSession: Sendable {
     note(freshUntil: record.freshUntil)
   }
 
-  private func note(freshUntil: Date) {
-    totals.withLock { $0.freshUntil = min($0.freshUntil ?? freshUntil, freshUntil) }
-  }
-
-  private func queue(_ write: Write?, counting count: WritableKeyPath<Status.Activity, Int>) throws {
-    totals.withLock { $0.activity[keyPath: count] += 1 }
-    let isFull = unsaved.withLock { unsaved in
-      unsaved.activity[keyPath: count] += 1
-      if let write { unsaved.writes.append(write) }
-      if case .download(_, let body, _) = write { unsaved.bytes += body.count }
-      return unsaved.writes.count >= Self.batch.rows || unsaved.bytes >= Self.batch.bytes
-    }
-    if isFull { try commit { _ in } }
-  }
+  private func note(freshUntil: Date) { earliestStaleness.withLock { $0 = min($0 ?? freshUntil, freshUntil) } }
 
   /// Images are shared between sources, unless they were fetched with a source's headers.
   func identify(_ fetch: Fetch) throws -> (identity: ResponseIdentity, pauseScope: String) {
@@ -197,7 +147,9 @@ final class FetchSession: Sendable {
     return (identity, Pause.scope(cacheKey: key, variant: variant))
   }
 
-  private static func isWebPage(_ contentType: String?) -> Bool { contentType?.prefix(9).lowercased() == "text/html" }
+  private static func isWebPage(_ contentType: String?) -> Bool {
+    contentType?.utf8.starts(with: "text/html".utf8) { $0.lowercased == $1 } == true
+  }
 
   private static func checksum(_ url: WebURL) -> Int { Checksum(url.cacheKey).value }
 }

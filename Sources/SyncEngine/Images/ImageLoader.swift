@@ -23,8 +23,8 @@ struct ImageLoader: Sendable {
       // Half of the connections stay free, so that slow images cannot hold up the source's lists.
       let lane = "images of " + source.name
       _ = try await urls.concurrentMap(width: source.connections) { url in
-        try await services.hosts.enter(lane, limit: max(1, source.connections / 2))
-        defer { services.hosts.leave(lane) }
+        try await services.imageTurns.enter(lane, limit: max(1, source.connections / 2))
+        defer { services.imageTurns.leave(lane) }
         guard try services.store.read({ try isWanted(url, of: source, isManual: isManual, in: $0) }) else { return }
         _ = await jobs.submit(.image(url: url, isAsked: false)) {
           // Another list may have brought the image while this job waited.
@@ -77,8 +77,8 @@ struct ImageLoader: Sendable {
         }
       }
       outcome.failure = result.failure.map(source.scrubbed)
-      outcome.activity = session.activity
-      try session.commit { try backOff(after: outcome.failure, scope: scope, source: source, in: $0) }
+      outcome.activity = session.records.activity
+      try session.records.commit { try backOff(after: outcome.failure, scope: scope, source: source, in: $0) }
     } catch {
       outcome.failure = source.scrubbed(Failure(error))
     }

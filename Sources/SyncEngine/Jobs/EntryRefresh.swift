@@ -23,7 +23,7 @@ struct EntryRefresh {
         refreshedAt: now, staleAt: source.schedule.staleTime(refreshedAt: now, interval: source.schedule.every),
         expiresAt: now + source.schedule.maxAge)
       let drafts = results.compactMap { try? $0.get() }
-      try session.commit { db in
+      try session.records.commit { db in
         guard !drafts.isEmpty else { return }
         try db.switchAccount(of: source, keeping: nil)
         var writer = EntryWriter(db, source: source.name, lifetime: lifetime)
@@ -33,7 +33,7 @@ struct EntryRefresh {
       let missing = zip(ids, results).compactMap { id, result in if case .success(nil) = result { id } else { nil } }
       let absence = missing.isEmpty ? nil : Failure(.missing, "the origin has no such entry, or it was removed")
       outcome.failure = results.lazy.compactMap(\.failure).first.map(source.scrubbed) ?? absence
-      outcome.activity = session.activity
+      outcome.activity = session.records.activity
       return (outcome, missing)
     } catch {
       outcome.failure = source.scrubbed(Failure(error))

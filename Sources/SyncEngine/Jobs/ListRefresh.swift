@@ -36,7 +36,7 @@ struct ListRefresh {
       // After a reload, this job's config is no longer the database's.
       try Task.checkCancellation()
       outcome.failure = batch.problem.map(source.scrubbed)
-      let after = try opened.commit { db in
+      let after = try opened.records.commit { db in
         try publish(
           batch, for: request, over: state, problem: outcome.failure, freshUntil: opened.freshUntil, start: start,
           in: db)
@@ -45,12 +45,12 @@ struct ListRefresh {
     } catch {
       let failure = source.scrubbed(Failure(error))
       outcome.failure = failure
-      try? session?.commit { _ in }
+      try? session?.records.commit { _ in }
       if isReplacing, failure.kind != .cancelled {
         _ = try? services.store.write { try record(failure, start: start, in: $0) }
       }
     }
-    if let session { outcome.activity = session.activity }
+    if let session { outcome.activity = session.records.activity }
     outcome.time = stopwatch.duration(to: .now)
     return outcome
   }

@@ -10,6 +10,9 @@ final class DatabaseFile {
   /// On a full disk even a DELETE fails. Giving up a file of this size lets pruning run.
   private static let ballastSize = 1 << 20
 
+  /// With 4 KB pages, a body of 2 KB would take a page to itself.
+  private static let pageSize = 8192
+
   let connection: Connection
   private let layout: CacheLayout
   private let identities: [Path.Identity?]
@@ -116,7 +119,8 @@ final class DatabaseFile {
   private func followCheckpointSetting() throws {
     guard try connection.hasExternalCheckpoints == checkpointsItself else { return }
     checkpointsItself.toggle()
-    try connection.execute(script: "PRAGMA wal_autocheckpoint = \(checkpointsItself ? Self.checkpointSize / 4096 : 0)")
+    try connection.execute(
+      script: "PRAGMA wal_autocheckpoint = \(checkpointsItself ? Self.checkpointSize / Self.pageSize : 0)")
   }
 
   static func checkFormat(_ db: Connection, path: String) throws {
@@ -134,7 +138,9 @@ final class DatabaseFile {
     }
     try checkFormat(db, path: path)
     // A file with nothing in it has nothing to lose to a power cut.
-    try db.execute(script: isBlank ? "PRAGMA synchronous = OFF; PRAGMA auto_vacuum = INCREMENTAL" : "")
+    try db.execute(
+      script: isBlank
+        ? "PRAGMA synchronous = OFF; PRAGMA page_size = \(pageSize); PRAGMA auto_vacuum = INCREMENTAL" : "")
     // auto_vacuum takes effect only before the first table and before WAL mode, or else through a VACUUM.
     if isBlank, try db.int("PRAGMA auto_vacuum") == 0 { try db.execute(script: "VACUUM") }
     guard try db.first("PRAGMA journal_mode = WAL", read: { $0.text(0) }) == "wal" else {
@@ -143,6 +149,7 @@ final class DatabaseFile {
     try Schema.migrate(db)
     // Debian builds with secure delete, which would write as much to the log as pruning frees.
     try db.execute(script: "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST; PRAGMA temp_store = MEMORY")
+    try db.execute(script: "PRAGMA wal_autocheckpoint = \(checkpointSize / pageSize)")
   }
 
   /// SQLite applies any log that it finds, also one that was written for the file that had this name before.

@@ -15,29 +15,36 @@ package struct Lifetime: Sendable {
   }
 }
 
+/// What it takes to tell whether an entry has changed.
+struct StoredEntry {
+  let key: Int
+  let checksum: Int?
+  let id: String?
+
+  init(_ row: Row) { (key, checksum, id) = (row.int(0) ?? 0, row.int(1), row.text(2)) }
+}
+
 /// Stores the entries of one source within one transaction, and then raises the revisions of the lists that changed.
 struct EntryWriter {
   private let db: Connection
   private let source: String
   private let lifetime: Lifetime
   private var changedLists: Set<Int> = []
+  /// The keys of the stored entries that the origin has confirmed.
+  private var confirmed: [Int] = []
 
   init(_ db: Connection, source: String, lifetime: Lifetime) {
     (self.db, self.source, self.lifetime) = (db, source, lifetime)
   }
 
-  /// Returns the entry's key. An entry that has not changed costs one small update.
-  mutating func save(_ draft: Draft) throws -> Int {
+  /// Returns the entry's key. `likely` is a stored entry that may be this one, and then saves looking it up.
+  mutating func save(_ draft: Draft, likely: StoredEntry? = nil) throws -> Int {
     let (entry, checksum) = (draft.entry, draft.entry.checksum)
-    let stored = try db.first("SELECT key, checksum FROM entry WHERE source = ? AND id = ?", source, entry.id) {
-      (key: $0.int(0) ?? 0, checksum: $0.int(1))
-    }
+    let sql = "SELECT key, checksum, id FROM entry WHERE source = ? AND id = ?"
+    let stored = likely?.id == entry.id ? likely : try db.first(sql, source, entry.id, read: StoredEntry.init)
     let key = try stored?.key ?? insert(entry, checksum: checksum)
     if let stored {
-      // Another list may rely on the later expiry.
-      try db.run(
-        "UPDATE entry SET refreshed_at = ?1, used_at = ?1, stale_at = ?2, expires_at = max(expires_at, ?3) WHERE key = ?4",
-        lifetime.refreshedAt, lifetime.staleAt, lifetime.expiresAt, key)
+      confirmed.append(key)
       if stored.checksum != checksum { try update(key, to: entry, checksum: checksum) }
     }
     if let thread = draft.thread { try save(thread, isFaulty: draft.isThreadFaulty, on: key) }
@@ -47,6 +54,18 @@ struct EntryWriter {
   mutating func markChanged(list: Int) { changedLists.insert(list) }
 
   func finish() throws {
+    // The keys of a list mostly form runs, and one statement serves each run.
+    var rest = confirmed.sorted()[...]
+    while let first = rest.popFirst() {
+      var last = first
+      while let next = rest.first, next <= last + 1 { last = rest.removeFirst() }
+      // Another list may rely on the later expiry.
+      try db.run(
+        """
+        UPDATE entry SET refreshed_at = ?1, used_at = ?1, stale_at = ?2, expires_at = max(expires_at, ?3)
+        WHERE key BETWEEN ?4 AND ?5
+        """, lifetime.refreshedAt, lifetime.staleAt, lifetime.expiresAt, first, last)
+    }
     for list in changedLists { try db.raiseRevision(ofList: list) }
     try db.schedulePruning()
   }

@@ -22,7 +22,7 @@ extension Connection {
       UPDATE response SET expires_at = min(expires_at, min(validated_at, ?3) + ?2), validated_at = min(validated_at, ?3),
         downloaded_at = min(downloaded_at, ?3), used_at = min(used_at, ?3), fresh_until = 0 WHERE source = ?1
       """, source, maxAge, now)
-    try schedulePruning()
+    try schedulePruning(ofExpiredData: true)
   }
 
   /// Whether something was done at a time that is still to come.

@@ -33,9 +33,9 @@ extension Store {
     }
     // Moving pages writes them to the WAL, so it is done in steps that fit into the ballast.
     while try read({ try $0.int("PRAGMA freelist_count") > 0 && $0.int("PRAGMA auto_vacuum") == 2 }) {
-      try write(makesRoom: true) { try $0.run("PRAGMA incremental_vacuum(64)") }
+      try write(makesRoom: true) { try $0.run("PRAGMA incremental_vacuum(32)") }
     }
-    try shrinkLog(over: force || layout.bytes > limits.maxSize ? 8192 : 1 << 20)
+    try shrinkLog(over: force || layout.bytes > limits.maxSize ? 10_000 : 1 << 20)
     return report
   }
 }
@@ -50,19 +50,19 @@ private struct Pruner {
 
   func run() throws -> PruneReport {
     let before = try counts()
-    try removeExpired()
-    try keep(limits.maxResponses, of: "response", where: "role = 'ordinary'")
-    try keep(limits.maxEntries, of: "entry", where: Self.unlisted)
+    var nextExpiry = try db.setting("expire_at") { $0.date(0) } ?? now
+    if nextExpiry <= now || nextExpiry > now + .days(1) { nextExpiry = try removeExpired() }
+    try db.dropOldAnswers(at: now)
+    if before.responses > limits.maxResponses {
+      try keep(limits.maxResponses, of: "response", where: "role = 'ordinary'")
+    }
+    if try before.entries - db.int("SELECT max(entry_count) FROM list") > limits.maxEntries {
+      try keep(limits.maxEntries, of: "entry", where: Self.unlisted)
+    }
     try db.run(
       "DELETE FROM response WHERE role = 'image' AND NOT EXISTS (SELECT 1 FROM entry WHERE image_url = response.url)")
     let evicted = try fitSize()
-    let next = try db.first(
-      """
-      SELECT min(time) FROM (SELECT min(expires_at) AS time FROM entry UNION ALL SELECT min(expires_at) FROM response
-        UNION ALL SELECT min(expires_at) FROM thread UNION ALL SELECT min(expires_at) FROM list WHERE entry_count > 0)
-      """
-    ) { $0.date(0) }
-    try db.set("prune_at", to: min(next ?? .distantFuture, now + .days(1)))
+    try db.set("prune_at", to: nextExpiry)
     let after = try counts()
     return PruneReport(
       entries: before.entries - after.entries, responses: before.responses - after.responses, evictedLists: evicted)
@@ -72,7 +72,8 @@ private struct Pruner {
     (try db.int("SELECT count(*) FROM entry"), try db.int("SELECT count(*) FROM response"))
   }
 
-  private func removeExpired() throws {
+  /// Returns a time before which nothing will expire, not even what is stored from now on.
+  private func removeExpired() throws -> Date {
     for list in try db.rows("SELECT key FROM list WHERE expires_at <= ?", now, read: { $0.int(0) ?? 0 }) {
       try db.empty(list: list)
     }
@@ -85,12 +86,18 @@ private struct Pruner {
     try db.run("DELETE FROM pause WHERE until < ?", now - .days(2))
     try db.run("DELETE FROM quota WHERE resets_at < ?", now - .days(2))
     try db.run("DELETE FROM activity WHERE hour != 0 AND hour NOT BETWEEN ?1 - 24 AND ?1", now.unixSeconds / 3600)
-    try db.dropOldAnswers(at: now)
+    let sql = """
+      SELECT min(time) FROM (SELECT min(expires_at) AS time FROM entry UNION ALL SELECT min(expires_at) FROM response
+        UNION ALL SELECT min(expires_at) FROM thread UNION ALL SELECT min(expires_at) FROM list WHERE entry_count > 0
+        UNION ALL SELECT ? + min(max_age) FROM source)
+      """
+    let next = min(try db.first(sql, now) { $0.date(0) } ?? .distantFuture, now + min(limits.maxAge, .days(1)))
+    try db.set("expire_at", to: next)
+    return next
   }
 
   /// Deletes the least recently used rows beyond a count.
   private func keep(_ count: Int, of table: String, where condition: String) throws {
-    guard try db.int("SELECT count(*) FROM \(table)") > count else { return }
     try db.run(
       """
       DELETE FROM \(table) WHERE key IN (

@@ -22,13 +22,15 @@ extension Connection {
   package func publish(_ publication: Publication, to list: ConfiguredList, schedule: Schedule) throws {
     let (batch, lifetime, state) = (publication.batch, publication.lifetime, try state(ofList: list.name))
     var writer = EntryWriter(self, source: list.sourceName, lifetime: lifetime)
-    let before = try keys(onList: state.key)
+    let stored = try entries(onList: state.key)
+    let before = stored.map(\.key)
     let isAppending = if case .append = publication.purpose { true } else { false }
     var keys = isAppending ? before : []
     var expiresAt = lifetime.expiresAt
-    for item in batch.items {
+    for (index, item) in batch.items.enumerated() {
       switch item {
-      case .confirmed(let draft): keys.append(try writer.save(draft))
+      case .confirmed(let draft):
+        keys.append(try writer.save(draft, likely: index < stored.count ? stored[index] : nil))
       case .earlier(let id):
         let sql = "SELECT key, expires_at FROM entry WHERE source = ? AND id = ? AND expires_at > ?"
         let reusable = schedule.earliestReusableExpiry(at: lifetime.refreshedAt)
@@ -91,7 +93,7 @@ extension Connection {
       """
     let candidates = try usable.flatMap { try rows(sql, $0.key) { (key: $0.int(0) ?? 0, time: $0.int(1) ?? 0) } }
     let keys = Array(candidates.sorted { $0.time > $1.time }.map(\.key).unique().prefix(Self.mergedListLength))
-    if try order(keys, onList: state.key, replacing: self.keys(onList: state.key)) || state.revision == 0 {
+    if try order(keys, onList: state.key, replacing: entries(onList: state.key).map(\.key)) || state.revision == 0 {
       try raiseRevision(ofList: state.key)
     }
     try run(
@@ -126,8 +128,12 @@ extension Connection {
     try int("SELECT account != ? FROM source WHERE name = ?", try digest(source.account), source.name) == 1
   }
 
-  private func keys(onList key: Int) throws -> [Int] {
-    try rows("SELECT entry FROM listing WHERE list = ? AND position > 0 ORDER BY position", key) { $0.int(0) ?? 0 }
+  private func entries(onList key: Int) throws -> [StoredEntry] {
+    let sql = """
+      SELECT key, checksum, id FROM listing JOIN entry ON entry.key = listing.entry
+      WHERE list = ? AND position > 0 ORDER BY position
+      """
+    return try rows(sql, key, read: StoredEntry.init)
   }
 
   /// Rewrites the positions from the first that differs. Returns false if none does.

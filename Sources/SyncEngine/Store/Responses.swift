@@ -38,7 +38,10 @@ package struct ResponseIdentity: Sendable {
   package var role = Fetch.Role.ordinary
 
   package init(owner: String, cacheKey: String, variant: String, url: String) {
-    name = "\(owner)/ \(cacheKey) \(variant)"
+    var name = ""
+    name.reserveCapacity(owner.utf8.count + cacheKey.utf8.count + variant.utf8.count + 3)
+    for part in [owner, "/ ", cacheKey, " ", variant] { name += part }
+    self.name = name
     self.url = url
   }
 }
@@ -52,6 +55,15 @@ extension Connection {
 
   package func response(named name: String, at now: Date) throws -> ResponseRecord? {
     try first(Self.responseByName, name, now, read: ResponseRecord.init)
+  }
+
+  func hasResponses(of source: String) throws -> Bool {
+    try int("SELECT EXISTS (SELECT 1 FROM response WHERE name > ?1 || '/' AND name < ?1 || '0')", source) == 1
+  }
+
+  func responses(after key: Int, count: Int, at now: Date) throws -> [(name: String, record: ResponseRecord)] {
+    let sql = "SELECT \(Self.responseColumns), name FROM response WHERE key > ?1 AND key <= ?1 + ?2 AND expires_at > ?3"
+    return try rows(sql, key, count, now) { ($0.text(14) ?? "", ResponseRecord($0)) }
   }
 
   /// Nil if the response has been pruned or replaced since its record was read, or is damaged.

@@ -17,7 +17,10 @@ extension Connection {
   }
 
   /// Notes that something was added, so that the next pruning has a look.
-  func schedulePruning() throws { try set("prune_at", to: 0) }
+  func schedulePruning(ofExpiredData: Bool = false) throws {
+    try set("prune_at", to: 0)
+    if ofExpiredData { try set("expire_at", to: 0) }
+  }
 
   func add(_ activity: Status.Activity, at now: Date) throws {
     guard activity != Status.Activity() else { return }

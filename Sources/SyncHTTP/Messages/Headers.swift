@@ -40,8 +40,8 @@ package struct Headers: Sendable, Equatable {
   package subscript(name: String) -> String? {
     get {
       var joined: String?
-      for field in fields where field.name.equalsIgnoringCase(name) {
-        joined = joined.map { "\($0), \(field.value)" } ?? field.value
+      for index in fields.indices where fields[index].name.equalsIgnoringCase(name) {
+        joined = joined.map { "\($0), \(fields[index].value)" } ?? fields[index].value
       }
       return joined
     }
@@ -53,13 +53,15 @@ package struct Headers: Sendable, Equatable {
 
   /// The members of a comma-separated field. A comma inside quotes separates nothing.
   package func list(_ name: String) -> [String] {
+    guard let value = self[name] else { return [] }
+    guard value.containsByte(where: { $0 == "," }) else { return value.trimmed.nonEmpty.map { [$0] } ?? [] }
     var (isQuoted, isEscaped) = (false, false)
-    let members = self[name]?.utf8.split { byte in
+    let members = value.utf8.split { byte in
       defer { isEscaped = isQuoted && !isEscaped && byte == "\\" }
       if byte == "\"", !isEscaped { isQuoted.toggle() }
       return byte == "," && !isQuoted
     }
-    return members?.compactMap { String(Substring($0)).trimmed.nonEmpty } ?? []
+    return members.compactMap { String(Substring($0)).trimmed.nonEmpty }
   }
 }
 

@@ -6,6 +6,8 @@ package struct Response: Sendable, Equatable {
   package var reason: String
   package var headers: Headers
   package var body: [UInt8]
+  /// False for the copy of a 429 that a `Brake` has handed out.
+  package var wasRequested = true
 
   package init(status: Int, reason: String = "", headers: Headers = Headers(), body: [UInt8] = []) {
     (self.status, self.reason, self.headers, self.body) = (status, reason, headers, body)

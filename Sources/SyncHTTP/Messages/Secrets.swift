@@ -63,7 +63,7 @@ package enum Secrets {
 extension WebURL {
   /// The parts of this URL that must be neither shown nor stored.
   package var secrets: [String] {
-    guard isSecret || text.utf8.contains(where: { $0 == "?" || $0 == "@" }) else { return [] }
+    guard !isPlain else { return [] }
     let values = query.map { $0.cut(at: "=") }.filter { isSecret || Secrets.isSecret(name: $0.head) }
     let login = userInfo.map { [$0, $0.cut(at: ":").tail ?? $0] } ?? []
     return login + (isSecret ? [path] : []) + values.map { $0.tail ?? $0.head }
@@ -75,7 +75,7 @@ extension WebURL {
   /// The redacted URL without its fragment and with its parameters sorted: what a response is saved under, together
   /// with a digest of `secrets`. Repeated parameters keep their order, which may matter to the server.
   package var cacheKey: String {
-    isSecret || text.utf8.contains { $0 == "?" || $0 == "@" || $0 == "#" } ? redacted(sorted: true) : text
+    isPlain ? text : redacted(sorted: true)
   }
 
   /// The base for links in content, which are stored: they must not inherit a secret.

@@ -7,6 +7,9 @@ package struct WebURL: Sendable, Hashable {
   package let text: String
   /// The path and the query are a secret as a whole.
   package var isSecret = false
+  /// The bytes of the origin, if the text starts with it and has no query or fragment. Most URLs are that plain, and
+  /// need no further looking into.
+  private let plainOriginLength: Int?
 
   package init?(_ text: String) { self.init(text, base: nil) }
 
@@ -16,11 +19,17 @@ package struct WebURL: Sendable, Hashable {
     if let base, curl_url_set(handle, CURLUPART_URL, base, 0) != CURLUE_OK { return nil }
     var result: UnsafeMutablePointer<CChar>?
     defer { curl_free(result) }
-    guard curl_url_set(handle, CURLUPART_URL, Self.escapingStrays(reference.trimmed), 0) == CURLUE_OK,
-      curl_url_get(handle, CURLUPART_URL, &result, UInt32(CURLU_NO_DEFAULT_PORT)) == CURLUE_OK,
+    let link = Self.escapingStrays(reference.trimmed)
+    guard curl_url_set(handle, CURLUPART_URL, link, 0) == CURLUE_OK else { return nil }
+    // Having libcurl write the URL out again costs more than having it parsed.
+    if base == nil, Self.isNormal(link) {
+      self.init(normalized: link, false)
+      return
+    }
+    guard curl_url_get(handle, CURLUPART_URL, &result, UInt32(CURLU_NO_DEFAULT_PORT)) == CURLUE_OK,
       let text = result.map({ String(cString: $0) }), text.hasPrefix("http://") || text.hasPrefix("https://")
     else { return nil }
-    self.text = text
+    self.init(normalized: text, false)
   }
 
   /// Resolves a link. Nil unless the result is an http or https URL.
@@ -41,10 +50,16 @@ package struct WebURL: Sendable, Hashable {
     url.map { WebURL(normalized: $0.text, isSecret) }
   }
 
-  package var isSecure: Bool { text.hasPrefix("https") }
+  package var isSecure: Bool { text.utf8.dropFirst(4).first == UInt8(ascii: "s") }
+
+  var isPlain: Bool { plainOriginLength != nil && !isSecret }
 
   /// The scheme, the host and the port: the boundary that secrets do not cross.
-  package var origin: String { (isSecure ? "https://" : "http://") + hostAndPort }
+  package var origin: String {
+    guard let plainOriginLength else { return (isSecure ? "https://" : "http://") + hostAndPort }
+    var text = text
+    return text.withUTF8 { String(utf8: UnsafeBufferPointer(rebasing: $0.prefix(plainOriginLength))) }
+  }
 
   package var host: String {
     let address = hostAndPort
@@ -93,7 +108,15 @@ package struct WebURL: Sendable, Hashable {
     return WebURL(normalized: start + path + (query.isEmpty ? "" : "?" + query.joined(separator: "&")), isSecret)
   }
 
-  private init(normalized: String, _ isSecret: Bool) { (text, self.isSecret) = (normalized, isSecret) }
+  private init(normalized: String, _ isSecret: Bool) {
+    (text, self.isSecret) = (normalized, isSecret)
+    var text = normalized
+    plainOriginLength = text.withUTF8 { bytes in
+      guard !bytes.contains(where: { $0 == "?" || $0 == "@" || $0 == "#" }) else { return nil }
+      let authority = bytes.dropFirst(8).prefix { $0 != "/" }
+      return bytes[..<authority.endIndex].allSatisfy { $0 < 128 && $0 == $0.lowercased } ? authority.endIndex : nil
+    }
+  }
 
   private var authority: Substring.UTF8View { text.utf8.dropFirst(isSecure ? 8 : 7).prefix { $0 != "/" } }
   private var afterAuthority: Substring.UTF8View { text.utf8[authority.endIndex...] }
@@ -104,9 +127,20 @@ package struct WebURL: Sendable, Hashable {
     return String(Substring(authority[start...])).lowercased()
   }
 
+  /// Whether a valid URL certainly has a lower-case scheme, a path, no default port and no dot segment.
+  private static func isNormal(_ link: String) -> Bool {
+    let bytes = Array(link.utf8)[...]
+    guard bytes.starts(with: "http://".utf8) || bytes.starts(with: "https://".utf8) else { return false }
+    let host = bytes.dropFirst(bytes.starts(with: "https".utf8) ? 8 : 7).prefix {
+      $0.isDigit || $0.isLetter || $0.isOne(of: ".-:")
+    }
+    return !host.isEmpty && bytes[host.endIndex...].first == UInt8(ascii: "/") && host.last != UInt8(ascii: ":")
+      && ["/.", ":80/", ":443/", ":0"].allSatisfy { bytes.offset(of: $0) == nil }
+  }
+
   /// Escapes the blanks and the non-ASCII text that real links hold. An international host name is left to libcurl.
   private static func escapingStrays(_ link: String) -> String {
-    guard link.utf8.contains(where: { $0 <= 32 || $0 >= 127 }) else { return link }
+    guard link.containsByte(where: { $0 <= 32 || $0 >= 127 }) else { return link }
     let pieces = link.utf8.split(separator: UInt8(ascii: "/"), maxSplits: 3, omittingEmptySubsequences: false)
     let hostEnd = pieces.count > 2 && pieces[1].isEmpty ? pieces[2].prefix { $0 != "?" && $0 > 32 }.endIndex : nil
     let start = hostEnd ?? link.startIndex

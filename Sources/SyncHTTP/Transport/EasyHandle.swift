@@ -8,18 +8,23 @@ final class EasyHandle {
     let userAgent: String
     let caBundle: String?
     let caFolder: String?
+    let mayUseProxy: Bool
 
     /// libcurl reads the proxy variables itself, but leaves those for certificates to the program.
     init(userAgent: String, environment: Environment) {
       self.userAgent = userAgent
       caBundle = environment["CURL_CA_BUNDLE"] ?? environment["SSL_CERT_FILE"]
       caFolder = environment["SSL_CERT_DIR"]
+      mayUseProxy = ["http_proxy", "https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY"].contains {
+        environment[$0] != nil
+      }
     }
   }
 
   let pointer = curl_easy_init()
   private(set) var transfer: Transfer?
   private var headerList: UnsafeMutablePointer<curl_slist>?
+  private var line: [UInt8] = []
   private let errorText = UnsafeMutablePointer<CChar>.allocate(capacity: Int(CURL_ERROR_SIZE))
 
   init(settings: Settings, share: UnsafeMutableRawPointer?) {
@@ -29,6 +34,8 @@ final class EasyHandle {
     sync_set_text(pointer, CURLOPT_USERAGENT, settings.userAgent)
     sync_set_pointer(pointer, CURLOPT_SHARE, share)
     sync_set_pointer(pointer, CURLOPT_ERRORBUFFER, errorText)
+    // This spares each request a search of the environment.
+    if !settings.mayUseProxy { sync_set_text(pointer, CURLOPT_PROXY, "") }
     if let bundle = settings.caBundle { sync_set_text(pointer, CURLOPT_CAINFO, bundle) }
     // Debian sets both a bundle and a folder, and with both libcurl parses the bundle for every connection.
     if let folder = settings.caFolder {
@@ -52,11 +59,14 @@ final class EasyHandle {
     headerList = nil
     for field in request.headers.fields {
       // To libcurl, "Name:" removes a header and "Name;" sends it empty.
-      let line = field.value.isEmpty ? field.name + ";" : field.name + ": " + field.value
-      headerList =
-        line.utf8.allSatisfy { $0 < 128 }
-        ? curl_slist_append(headerList, line)
-        : curl_slist_append(headerList, line.wireBytes.map { CChar(bitPattern: $0) } + [0])
+      line.removeAll(keepingCapacity: true)
+      line += field.name.utf8
+      line += (field.value.isEmpty ? ";" : ": ").utf8
+      if field.value.isASCII { line += field.value.utf8 } else { line += field.value.wireBytes }
+      line.append(0)
+      headerList = line.withUnsafeBytes {
+        curl_slist_append(headerList, $0.baseAddress?.assumingMemoryBound(to: CChar.self))
+      }
     }
     errorText.pointee = 0
     sync_set_text(pointer, CURLOPT_URL, request.url.text)
@@ -71,12 +81,11 @@ final class EasyHandle {
     sync_set_long(pointer, CURLOPT_VERBOSE, 0)
   }
 
-  func complete(_ code: CURLcode) {
-    guard let transfer else { return }
+  func complete(_ transfer: Transfer, _ code: CURLcode) -> Result<Response, any Error> {
     self.transfer = nil
     let detail =
       code == CURLE_OK ? "" : String(cString: errorText).nonEmpty ?? String(cString: curl_easy_strerror(code))
-    transfer.promise.resolve(transfer.result(code, detail: detail, wireSize: sync_downloaded_bytes(pointer)))
+    return transfer.result(code, detail: detail, wireSize: sync_downloaded_bytes(pointer))
   }
 
   private static func handle(_ context: UnsafeMutableRawPointer?) -> EasyHandle? {

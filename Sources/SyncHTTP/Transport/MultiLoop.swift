@@ -19,6 +19,7 @@ final class MultiLoop: @unchecked Sendable {
   private var busy: [UnsafeMutableRawPointer?: EasyHandle] = [:]
   private var idle: [EasyHandle] = []
   private var streamCount = 0
+  private var finished: [(Promise<Response>, Result<Response, any Error>)] = []
 
   init(settings: EasyHandle.Settings) {
     self.settings = settings
@@ -57,24 +58,43 @@ final class MultiLoop: @unchecked Sendable {
 
   private func run() {
     while true {
-      let mail = mailbox.withLock { mailbox in
-        defer { mailbox = Mailbox() }
-        return mailbox
-      }
+      let mail = mailbox.withLock { exchange(&$0, with: Mailbox()) }
       if mail.isStopped { return }
-      for transfer in mail.submitted where !transfer.promise.isResolved { start(transfer) }
+      for transfer in mail.submitted {
+        if let lane = transfer.request.lane {
+          lane.waiting.append(transfer)
+          advance(lane)
+        } else {
+          start(transfer)
+        }
+      }
       var running: Int32 = 0
       curl_multi_perform(multi, &running)
       while let message = curl_multi_info_read(multi, &running)?.pointee {
         finish(message.easy_handle, message.data.result)
       }
+      // The tasks are resumed together, so that their thread wakes once.
+      for (promise, result) in finished { promise.resolve(result) }
+      finished.removeAll(keepingCapacity: true)
       var patience = Duration.days(1)
       if mail.hasCancellations || streamCount > 0 { patience = dropAbandoned() ?? patience }
+      guard finished.isEmpty else { continue }
       curl_multi_poll(multi, nil, 0, Int32(clamping: Int(clamping: patience.seconds * 1000) + 1), nil)
     }
   }
 
+  private func advance(_ lane: Lane) {
+    while lane.inFlight < lane.limit, let transfer = lane.waiting.popFirst() { start(transfer) }
+    if lane.waiting.isEmpty { lane.waiting = [] }
+  }
+
   private func start(_ transfer: Transfer) {
+    guard !transfer.promise.isResolved else { return }
+    if var answer = transfer.request.brake?.response.current {
+      answer.wasRequested = false
+      return finished.append((transfer.promise, .success(answer)))
+    }
+    transfer.request.lane?.inFlight += 1
     let handle = idle.popLast() ?? EasyHandle(settings: settings, share: share)
     handle.prepare(for: transfer)
     busy[handle.pointer] = handle
@@ -83,16 +103,23 @@ final class MultiLoop: @unchecked Sendable {
   }
 
   private func finish(_ pointer: UnsafeMutableRawPointer?, _ code: CURLcode) {
-    guard let handle = busy.removeValue(forKey: pointer) else { return }
+    guard let handle = busy.removeValue(forKey: pointer), let transfer = handle.transfer else { return }
     curl_multi_remove_handle(multi, pointer)
-    if handle.transfer?.request.stream != nil { streamCount -= 1 }
-    handle.complete(code)
+    if transfer.request.stream != nil { streamCount -= 1 }
+    let result = handle.complete(transfer, code)
+    finished.append((transfer.promise, result))
+    if case .success(let response) = result, response.status == 429 {
+      transfer.request.brake?.response.withLock { $0 = response }
+    }
     if idle.count < Self.keptConnections { idle.append(handle) }
+    guard let lane = transfer.request.lane else { return }
+    lane.inFlight -= 1
+    advance(lane)
   }
 
   /// Ends cancelled transfers and silent streams, and returns the time until the next stream would count as silent.
   private func dropAbandoned() -> Duration? {
-    for (pointer, handle) in busy {
+    for (pointer, handle) in Array(busy) {
       guard let transfer = handle.transfer else { continue }
       if transfer.promise.isResolved || transfer.patience.map({ $0 <= .zero }) == true {
         finish(pointer, CURLE_OPERATION_TIMEDOUT)

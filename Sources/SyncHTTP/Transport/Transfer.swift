@@ -42,8 +42,9 @@ final class Transfer: @unchecked Sendable {
     }
     let line = raw.bindMemory(to: UInt8.self)
     if line.starts(with: "HTTP/".utf8) {
-      let (code, reason) = (Self.text(line[...]).cut(at: " ").tail ?? "").cut(at: " ")
-      response = Response(status: Int(code) ?? 0, reason: reason ?? "")
+      let afterVersion = line.drop { $0 != " " }.dropFirst()
+      response = Response(
+        status: Int(Self.text(afterVersion.prefix(3))) ?? 0, reason: Self.text(afterVersion.dropFirst(3)))
       response.headers.fields.reserveCapacity(12)
     } else if line.allSatisfy(\.isBlank) {
       guard decodes, coding == "gzip", request.stream == nil else { return true }

@@ -8,10 +8,9 @@ package final class Transport: Sendable {
   private let mayUseProxy: Bool
 
   package init(userAgent: String, environment: Environment) {
-    loop = MultiLoop(settings: EasyHandle.Settings(userAgent: userAgent, environment: environment))
-    mayUseProxy = ["http_proxy", "https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY"].contains {
-      environment[$0] != nil
-    }
+    let settings = EasyHandle.Settings(userAgent: userAgent, environment: environment)
+    loop = MultiLoop(settings: settings)
+    mayUseProxy = settings.mayUseProxy
   }
 
   deinit { loop.stop() }

@@ -20,7 +20,7 @@ package struct URLsSource: Source {
 
   package func page(_ request: PageRequest, fetcher: Fetcher) async throws -> Batch {
     let ids = ids
-    let hosts = Set(urls.lazy.map(\.origin)).count
+    let hosts = Set(urls.prefix(1024).map(\.origin)).count
     let results = try await fetcher.each(Array(urls.indices), hosts: hosts) { index -> Batch.Item? in
       var fetch = Fetch(urls[index])
       (fetch.role, fetch.listedAs) = (.pinned, ids[index])
@@ -48,9 +48,11 @@ package struct URLsSource: Source {
   private static func entry(id: String, reply: Reply) -> Entry {
     var entry = Entry(id: id, kind: .url)
     entry.url = id
-    let type = reply.contentType.json.text
     entry.details =
-      #"{"content_type":\#(type),"size":\#(reply.size),"checksum":"\#(UInt(bitPattern: reply.checksum))"}"#
+      JSON.object([
+        JSON.Member("content_type", reply.contentType.json), JSON.Member("size", reply.size.json),
+        JSON.Member("checksum", (reply.checksum & 0xFFFF_FFFF_FFFF).json),
+      ]).text
     return entry
   }
 }
