@@ -1,9 +1,68 @@
 PREFIX ?= /usr/local
-BIN := .build/release
-# The standard library is linked statically, so that the binaries run on a machine without Swift.
-RELEASE := swift build -c release --static-swift-stdlib $(SWIFT_FLAGS)
+SYSCONFDIR ?= $(if $(filter /usr /usr/local,$(PREFIX)),/etc,$(PREFIX)/etc)
+SWIFT_FLAGS ?=
 
-.PHONY: build
-build:
+BIN := .build/release
+NEED := Tools/need-packages.sh
+SWIFT_FILES := Package.swift Sources Tests Tools Examples/Reader/Package.swift Examples/Reader/Sources
+# The standard library is linked statically, so that the binaries run on a machine without Swift.
+RELEASE := swift build -c release --static-swift-stdlib -Xswiftc -cross-module-optimization $(SWIFT_FLAGS)
+
+.PHONY: build demo run test lint format example install deb fuzz soak bench clean libraries origin
+
+build: libraries
 	$(RELEASE) --product syncworker
 	$(RELEASE) --product syncquery
+
+demo: build origin
+	@Tools/demo.sh $(BIN)
+
+run: build
+	$(BIN)/syncworker once --config config.json --database .build/run/cache.db
+	$(BIN)/syncquery list hn/top --limit 10 --database .build/run/cache.db
+
+# The tests start many processes and servers, so they run one at a time.
+test: libraries
+	@$(NEED) openssl python3 sqlite3 jq util-linux bsdutils
+	swift test --no-parallel $(SWIFT_FLAGS)
+
+lint:
+	swift format lint --strict --recursive --parallel $(SWIFT_FILES)
+
+format:
+	swift format --in-place --recursive --parallel $(SWIFT_FILES)
+
+example: libraries
+	swift build --package-path Examples/Reader $(SWIFT_FLAGS)
+
+# Run `make build` first, as yourself: root may have no Swift on its PATH.
+install:
+	@test -x $(BIN)/syncworker -a -x $(BIN)/syncquery || $(MAKE) build
+	packaging/install.sh $(BIN) "$(DESTDIR)" "$(PREFIX)" "$(SYSCONFDIR)"
+
+deb: build
+	@$(NEED) dpkg-dev
+	packaging/deb.sh $(BIN)
+
+fuzz: libraries
+	SYNCWORKER_FUZZ=1 swift build -c release --scratch-path .build/fuzz --product SyncFuzzer \
+		-Xswiftc -sanitize=fuzzer -Xswiftc -use-ld=lld
+	Tools/fuzz.sh .build/fuzz $(or $(SECONDS),600)
+
+soak: build origin
+	@$(NEED) python3 sqlite3
+	python3 -B Tools/Soak/soak.py $(BIN) $(ARGS)
+
+bench: build origin
+	@$(NEED) curl nginx-light sqlite3 openssl python3-venv gcc
+	$(RELEASE) --product SyncReadBenchmark
+	python3 -B Tools/Bench/bench.py $(BIN) $(ARGS)
+
+clean:
+	rm -rf .build Examples/Reader/.build
+
+libraries:
+	@$(NEED) libcurl4-openssl-dev libsqlite3-dev libxml2-dev pkg-config
+
+origin: libraries
+	$(RELEASE) --product SyncDemoOrigin

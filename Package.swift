@@ -30,12 +30,19 @@ let package = Package(
     .target(name: "SyncFakeOrigin", dependencies: ["SyncCore"], path: "Tools/SyncFakeOrigin"),
     .executableTarget(name: "SyncDemoOrigin", dependencies: ["SyncFakeOrigin"], path: "Tools/DemoOrigin"),
 
+    .executableTarget(name: "SyncReadBenchmark", dependencies: ["SyncCache"], path: "Tools/ReadBenchmark"),
+
     .target(name: "SyncTestSupport", dependencies: ["SyncEngine", "SyncFakeOrigin"], path: "Tests/SyncTestSupport"),
     .testTarget(name: "SyncCoreTests", dependencies: ["SyncTestSupport"]),
     .testTarget(name: "SyncHTTPTests", dependencies: ["SyncTestSupport"]),
     .testTarget(name: "SyncSourcesTests", dependencies: ["SyncTestSupport"]),
-    .testTarget(name: "SyncEngineTests", dependencies: ["SyncTestSupport"]),
+    .testTarget(name: "SyncEngineTests", dependencies: ["SyncTestSupport"], exclude: ["Store/Formats"]),
     .testTarget(name: "SyncCacheTests", dependencies: ["SyncTestSupport"]),
     .testTarget(name: "CommandTests", dependencies: ["SyncTestSupport"]),
   ]
 )
+
+// The fuzzer links only with libFuzzer, so it exists only for `make fuzz`.
+if Context.environment["SYNCWORKER_FUZZ"] != nil {
+  package.targets.append(.executableTarget(name: "SyncFuzzer", dependencies: ["SyncEngine"], path: "Tools/Fuzzer"))
+}

@@ -1,3 +1,4 @@
+import SyncFakeOrigin
 import SyncHTTP
 import Testing
 
@@ -13,6 +14,21 @@ struct URLTests {
   ])
   func resolvesLinks(_ reference: String, expected: String?) {
     #expect(WebURL("https://example.com/a/b?q=1")?.resolving(reference)?.text == expected)
+  }
+
+  /// A trailing blank sends a text through libcurl, whatever it looks like.
+  @Test(arguments: 1...20) func theShortCutForPlainURLsAgreesWithLibcurl(seed: Int) {
+    var random = SeededGenerator(seed: seed)
+    let pieces = [
+      "a", "b.example", "/", "/", ".", "..", ":", ":80", ":8080", ":08080", ":99999", "-", "_", "Z", "?", "#", "%2e",
+      "@",
+    ]
+    for _ in 0..<500 {
+      let text =
+        (random.chance(0.5) ? "http://h" : "https://h")
+        + (0..<5).map { _ in pieces[random.int(0...pieces.count - 1)] }.joined()
+      #expect(WebURL(text) == WebURL(text + " "), "\(text)")
+    }
   }
 
   @Test func redactsSecretsAndSortsTheKey() throws {

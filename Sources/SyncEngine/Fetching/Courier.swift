@@ -21,18 +21,18 @@ final class Courier: Sendable {
 
   /// Returns a 2xx or a 304 with the URL that gave it, and throws for anything else.
   func send(
-    _ fetch: Fetch, scope: String, stream: (@Sendable ([UInt8]) -> Bool)? = nil, conditions: (WebURL) -> [Headers.Field]
+    _ fetch: Fetch, scope: String, stream: (@Sendable ([UInt8]) -> Bool)? = nil, conditions: (WebURL) -> Headers
   ) async throws -> (Response, WebURL) {
     var redirects = Redirects(home: fetch.foundAt ?? fetch.url, allowsPrivateHosts: source.allowsPrivateHosts)
     var url = fetch.url
     while true {
       var request = Request(url: url, timeout: source.timeout, bodyLimit: bodyLimit)
       // All of a source's own headers count as secrets, whatever their names.
-      request.headers.fields =
-        (redirects.isHome(url) ? source.headers.fields : []) + redirects.headers(fetch.headers.fields, for: url)
-        + conditions(url)
+      if redirects.isHome(url) { request.headers = source.headers }
+      request.headers.append(redirects.headers(fetch.headers, for: url))
+      request.headers.append(conditions(url))
       if let comment = source.traits.agentComment, request.headers["User-Agent"] == nil {
-        request.headers["User-Agent"] = "\(Services.userAgent) (\(comment))"
+        request.headers.append("User-Agent", "\(Services.userAgent) (\(comment))")
       }
       request.mayReachPrivateAddress = redirects.mayReachPrivateAddress(url)
       // Firebase sends a keep-alive about every thirty seconds.

@@ -20,7 +20,7 @@ final class FetchSession: Sendable {
   /// A manual session asks the origin even for what it has declared fresh, and ignores our own backoff.
   init(_ source: ConfiguredSource, services: Services, isManual: Bool, bodyLimit: Int) throws {
     (self.source, self.services, self.isManual) = (source, services, isManual)
-    records = SessionRecords(store: services.store, source: source.name)
+    records = SessionRecords(store: services.store, source: source)
     courier = try Courier(source, services: services, isManual: isManual, bodyLimit: bodyLimit)
     (account, isSwitchingAccount) = try services.store.read { db in
       if let obstacle = try db.obstacle(to: source) { throw obstacle }
@@ -54,7 +54,8 @@ final class FetchSession: Sendable {
     do {
       while true {
         let (response, url) = try await courier.send(fetch, scope: scope) { url in
-          saved.flatMap { $0.finalURL == Self.checksum(url) ? $0.conditions : nil } ?? []
+          guard let saved, saved.finalURL == Self.checksum(url) else { return Headers() }
+          return CachePolicy.conditions(etag: saved.distrustsETag ? nil : saved.etag, lastModified: saved.lastModified)
         }
         guard response.status == 304 else { return try download(response, from: url, fetch, identity, saved, decode) }
         guard let record = saved else { throw Failure.invalidData("a 304 for a request that was not conditional") }
@@ -109,7 +110,11 @@ final class FetchSession: Sendable {
     record.etag = response.headers["ETag"] ?? record.etag
     record.lastModified = response.headers["Last-Modified"] ?? record.lastModified
     takeFreshness(from: response, into: &record)
-    try records.add(.confirmation(record)) { $0.notModified += 1 }
+    let isPlain =
+      (record.etag, record.lastModified, record.lifetime) == (saved.etag, saved.lastModified, 0) && saved.lifetime == 0
+    try records.add(isPlain ? .renewal(key: saved.key ?? 0, at: record.validatedAt) : .confirmation(record)) {
+      $0.notModified += 1
+    }
     return true
   }
 
@@ -152,13 +157,4 @@ final class FetchSession: Sendable {
   }
 
   private static func checksum(_ url: WebURL) -> Int { Checksum(url.cacheKey).value }
-}
-
-extension ResponseRecord {
-  fileprivate var conditions: [Headers.Field] {
-    var fields: [Headers.Field] = []
-    if let etag, !distrustsETag { fields.append(Headers.Field("If-None-Match", etag)) }
-    if let lastModified { fields.append(Headers.Field("If-Modified-Since", lastModified)) }
-    return fields
-  }
 }

@@ -37,7 +37,7 @@ package struct ReadThroughCache: Sendable {
     var request = Request(url: url, timeout: Self.timeout, bodyLimit: shelf.limits.maxBody)
     let mode = CacheControl(headers).has("only-if-cached") ? .offline : mode
     while true {
-      request.headers = Headers(redirects.headers(headers.fields, for: request.url))
+      request.headers = redirects.headers(headers, for: request.url)
       request.mayReachPrivateAddress = redirects.mayReachPrivateAddress(request.url)
       let delivery = try await deliver(request, mode: mode)
       guard followsRedirects, let next = try redirects.next(after: delivery.response, from: request.url) else {
@@ -71,7 +71,7 @@ package struct ReadThroughCache: Sendable {
   private func ask(_ request: Request, saved: ResponseShelf.Item?) async throws -> Response {
     let requestedAt = clock.now
     var conditional = request
-    conditional.headers.fields += saved?.policy.conditions ?? []
+    if let saved { conditional.headers.append(saved.policy.conditions) }
     let result = await Result {
       if let pause = shelf.pause(for: request.url, at: requestedAt) { throw pause.failure }
       return try await transport.send(conditional)
@@ -94,7 +94,7 @@ package struct ReadThroughCache: Sendable {
       saved.policy = saved.policy.updated(by: policy)
       shelf.put(saved, for: request, replacing: old)
       var served = serve(saved, status: "fwd=stale; fwd-status=304")
-      served.headers.fields += fresh.headers.fields.filter { $0.name.lowercased().hasPrefix("set-cookie") }
+      served.headers.append(fresh.headers.filter { $0.name.lowercased().hasPrefix("set-cookie") })
       return served
     }
     let isStored = shelf.put(
@@ -102,7 +102,7 @@ package struct ReadThroughCache: Sendable {
     if fresh.headers["Age"] == nil { fresh.headers["Age"] = "0" }
     let status =
       "syncworker; fwd=\(saved == nil ? "miss" : "stale"); fwd-status=\(fresh.status)" + (isStored ? "; stored" : "")
-    fresh.headers.fields.append(Headers.Field("Cache-Status", status))
+    fresh.headers.append("Cache-Status", status)
     return fresh
   }
 
@@ -110,7 +110,7 @@ package struct ReadThroughCache: Sendable {
     var response = Response(
       status: item.policy.status, reason: item.reason, headers: item.policy.headers, body: item.body)
     response.headers["Age"] = String(item.policy.age(at: clock.now))
-    response.headers.fields.append(Headers.Field("Cache-Status", "syncworker; " + status))
+    response.headers.append("Cache-Status", "syncworker; " + status)
     return response
   }
 }

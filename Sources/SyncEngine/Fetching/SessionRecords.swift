@@ -8,6 +8,8 @@ final class SessionRecords: Sendable {
   enum Write: Sendable {
     case download(ResponseRecord, body: [UInt8], ResponseIdentity)
     case confirmation(ResponseRecord)
+    /// A confirmation that changes nothing but the times.
+    case renewal(key: Int, at: Date)
   }
 
   private struct Unsaved {
@@ -23,11 +25,15 @@ final class SessionRecords: Sendable {
   private static let singleLookups = 128
 
   private let store: Store
-  private let source: String
+  private let source: ConfiguredSource
+  /// Keys mean nothing in a file that has been rebuilt since.
+  private let generation: Int
   private let reads = Locked((count: 0, hasAny: true, nextReadAhead: singleLookups, ahead: [String: ResponseRecord]()))
   private let writes = Locked((unsaved: Unsaved(), total: Status.Activity()))
 
-  init(store: Store, source: String) { (self.store, self.source) = (store, source) }
+  init(store: Store, source: ConfiguredSource) {
+    (self.store, self.source, generation) = (store, source, store.generation)
+  }
 
   var activity: Status.Activity { writes.withLock { $0.total } }
 
@@ -38,7 +44,7 @@ final class SessionRecords: Sendable {
       guard reads.hasAny || identity.role != .pinned else { return nil }
       return try store.read { db in
         // A first load need not look for each of its thousands of URLs, none of which comes twice.
-        if reads.count == 1, identity.role == .pinned { reads.hasAny = try db.hasResponses(of: source) }
+        if reads.count == 1, identity.role == .pinned { reads.hasAny = try db.hasResponses(of: source.name) }
         let record = try db.response(named: identity.name, at: now)
         if let key = record?.key, reads.count >= reads.nextReadAhead {
           if reads.ahead.count > Self.batch.rows { reads.ahead = [:] }
@@ -68,12 +74,20 @@ final class SessionRecords: Sendable {
   @discardableResult
   func commit<Value>(_ body: (Connection) throws -> Value) throws -> Value {
     let batch = writes.withLock { exchange(&$0.unsaved, with: Unsaved()) }
+    let isSameFile = store.generation == generation
     return try store.write { db in
+      var renewed: (keys: [Int], at: Date) = ([], .distantFuture)
       for write in batch.writes {
         switch write {
         case .download(let record, let body, let identity): try db.save(record, body: body, as: identity)
         case .confirmation(let record): try db.confirm(record)
+        case .renewal(let key, let time):
+          renewed.keys.append(key)
+          renewed.at = min(renewed.at, time)
         }
+      }
+      if isSameFile {
+        try db.renew(responses: renewed.keys, of: source.name, at: renewed.at, maxAge: source.schedule.maxAge)
       }
       if !batch.writes.isEmpty { try db.schedulePruning() }
       try db.add(batch.activity, at: store.clock.now)

@@ -54,17 +54,13 @@ struct EntryWriter {
   mutating func markChanged(list: Int) { changedLists.insert(list) }
 
   func finish() throws {
-    // The keys of a list mostly form runs, and one statement serves each run.
-    var rest = confirmed.sorted()[...]
-    while let first = rest.popFirst() {
-      var last = first
-      while let next = rest.first, next <= last + 1 { last = rest.removeFirst() }
+    for run in confirmed.runs {
       // Another list may rely on the later expiry.
       try db.run(
         """
         UPDATE entry SET refreshed_at = ?1, used_at = ?1, stale_at = ?2, expires_at = max(expires_at, ?3)
         WHERE key BETWEEN ?4 AND ?5
-        """, lifetime.refreshedAt, lifetime.staleAt, lifetime.expiresAt, first, last)
+        """, lifetime.refreshedAt, lifetime.staleAt, lifetime.expiresAt, run.lowerBound, run.upperBound)
     }
     for list in changedLists { try db.raiseRevision(ofList: list) }
     try db.schedulePruning()

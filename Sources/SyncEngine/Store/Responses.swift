@@ -78,18 +78,31 @@ extension Connection {
   package func save(_ record: ResponseRecord, body: [UInt8], head: String? = nil, as identity: ResponseIdentity) throws
   {
     // INSERT OR REPLACE would skip the trigger that deletes the old body.
-    if let old = try first("SELECT key FROM response WHERE name = ?", identity.name, read: { $0.int(0) }) {
-      try run("DELETE FROM response WHERE key = ?", old)
+    while try insert(record, head: head, as: identity) == 0 {
+      guard try run("DELETE FROM response WHERE name = ?", identity.name) > 0 else { return }
     }
+    try run("INSERT INTO body VALUES (?, ?)", lastInsertedKey, body)
+  }
+
+  private func insert(_ record: ResponseRecord, head: String?, as identity: ResponseIdentity) throws -> Int {
     try run(
       """
-      INSERT INTO response (validated_at, used_at, name, source, account, role, url, status, content_type, etag,
+      INSERT OR IGNORE INTO response (validated_at, used_at, name, source, account, role, url, status, content_type, etag,
         last_modified, distrusts_etag, final_url, size, checksum, lifetime, fresh_until, downloaded_at, expires_at, head)
       VALUES (?1, ?1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
       """, record.validatedAt, identity.name, identity.source, identity.account, identity.role.rawValue, identity.url,
       record.status, record.contentType, record.etag, record.lastModified, record.distrustsETag, record.finalURL,
       record.size, record.checksum, record.lifetime, record.freshUntil, record.downloadedAt, record.expiresAt, head)
-    try run("INSERT INTO body VALUES (?, ?)", lastInsertedKey, body)
+  }
+
+  func renew(responses keys: [Int], of source: String, at time: Date, maxAge: Duration) throws {
+    for run in keys.runs {
+      try self.run(
+        """
+        UPDATE response SET validated_at = ?1, used_at = ?1, expires_at = ?2
+        WHERE key BETWEEN ?3 AND ?4 AND (source = ?5 OR role = 'image')
+        """, time, time + maxAge, run.lowerBound, run.upperBound, source)
+    }
   }
 
   /// Notes that the origin still has the saved body.

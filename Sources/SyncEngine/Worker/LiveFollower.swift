@@ -63,7 +63,7 @@ final class LiveFollower: Sendable {
           return reading.failure == nil
         }
       } conditions: { _ in
-        []
+        Headers()
       }
     }
     return reading.current.failure ?? result.failure ?? Failure(.unavailable, "the server ended the stream")

@@ -70,10 +70,13 @@ package struct CachePolicy: Sendable, Equatable {
   }
 
   /// The fields that make a request conditional, with the validators exactly as they came.
-  package var conditions: [Headers.Field] {
-    [("If-None-Match", "ETag"), ("If-Modified-Since", "Last-Modified")].compactMap { condition, validator in
-      headers[validator].map { Headers.Field(condition, $0) }
-    }
+  package var conditions: Headers { Self.conditions(etag: headers["ETag"], lastModified: headers["Last-Modified"]) }
+
+  package static func conditions(etag: String?, lastModified: String?) -> Headers {
+    var conditions = Headers()
+    if let etag { conditions.append("If-None-Match", etag) }
+    if let lastModified { conditions.append("If-Modified-Since", lastModified) }
+    return conditions
   }
 
   // MARK: After the response
@@ -93,7 +96,7 @@ package struct CachePolicy: Sendable, Equatable {
   package var storableHeaders: Headers {
     let qualified = CacheControl(headers).argument("no-cache")?.parts(",") ?? []
     let dropped = Self.unstoredFields.union((headers.list("Connection") + qualified).map { $0.trimmed.lowercased() })
-    return Headers(headers.fields.filter { !dropped.contains($0.name.lowercased()) })
+    return headers.filter { !dropped.contains($0.name.lowercased()) }
   }
 
   /// This response as a 304 has confirmed it (section 3.2). The fields that describe the saved bytes stay.

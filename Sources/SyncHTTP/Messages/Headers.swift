@@ -1,3 +1,4 @@
+import Glibc
 import SyncCore
 
 /// Header fields in their order. Names compare without case.
@@ -22,32 +23,75 @@ package struct Headers: Sendable, Equatable {
     }
   }
 
-  package var fields: [Field]
+  /// `Name:value` and a line feed for each field. Most fields are never looked at, and so never become strings.
+  var bytes: [UInt8] = []
 
-  package init(_ fields: [Field] = []) { self.fields = fields }
+  package init(_ fields: [Field] = []) { for field in fields { append(field.name, field.value) } }
 
   /// Reads what `lines` wrote.
   package init(lines: String) {
-    fields = lines.parts("\n").compactMap { line in
-      let (name, value) = line.cut(at: ":")
-      return value.map { Field(name, $0) }
+    for case (let name, let value?) in lines.parts("\n").map({ $0.cut(at: ":") }) { append(name, value) }
+  }
+
+  package var lines: String { String(wire: bytes.dropLast()) }
+
+  package var fields: [Field] {
+    bytes.split(separator: 10).map { line in
+      let name = line.prefix { $0 != ":" }
+      return Field(String(wire: name), String(wire: line.dropFirst(name.count + 1)))
     }
   }
 
-  package var lines: String { fields.map { "\($0.name):\($0.value)" }.joined(separator: "\n") }
+  package mutating func append(_ name: String, _ value: String) {
+    if bytes.isEmpty { bytes.reserveCapacity(160) }
+    append(text: name)
+    bytes.append(UInt8(ascii: ":"))
+    append(text: value)
+    bytes.append(10)
+  }
+
+  package mutating func append(_ other: Headers) { if bytes.isEmpty { self = other } else { bytes += other.bytes } }
+
+  package func filter(_ isIncluded: (Field) -> Bool) -> Headers { Headers(fields.filter(isIncluded)) }
 
   /// The field's value, with repeated lines joined by commas.
   package subscript(name: String) -> String? {
     get {
-      var joined: String?
-      for index in fields.indices where fields[index].name.equalsIgnoringCase(name) {
-        joined = joined.map { "\($0), \(fields[index].value)" } ?? fields[index].value
+      var (name, joined) = (name, String?.none)
+      name.withUTF8 { name in
+        forEachLine { line in
+          guard line.count > name.count, line[name.count] == ":",
+            name.indices.allSatisfy({ name[$0].lowercased == line[$0].lowercased })
+          else { return }
+          let value = String(wire: UnsafeBufferPointer(rebasing: line[(name.count + 1)...]))
+          joined = joined.map { "\($0), \(value)" } ?? value
+        }
       }
       return joined
     }
     set {
-      fields.removeAll { $0.name.equalsIgnoringCase(name) }
-      if let newValue { fields.append(Field(name, newValue)) }
+      self = filter { !$0.name.equalsIgnoringCase(name) }
+      if let newValue { append(name, newValue) }
+    }
+  }
+
+  /// Visits each field's bytes, without the line feed.
+  func forEachLine(_ body: (UnsafeBufferPointer<UInt8>) -> Void) {
+    bytes.withUnsafeBufferPointer { bytes in
+      guard var start = bytes.baseAddress, case let end = start + bytes.count else { return }
+      while let feed = memchr(start, 10, end - start)?.assumingMemoryBound(to: UInt8.self) {
+        body(UnsafeBufferPointer(start: start, count: UnsafePointer(feed) - start))
+        start = UnsafePointer(feed) + 1
+      }
+    }
+  }
+
+  /// No text can end a line, and so none can add a field.
+  private mutating func append(text: String) {
+    if text.containsByte(where: { $0 < 32 || $0 > 127 }) {
+      bytes += text.wireBytes.map { max($0, 32) }
+    } else {
+      bytes += text.utf8
     }
   }
 

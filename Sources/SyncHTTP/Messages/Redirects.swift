@@ -15,8 +15,8 @@ package struct Redirects: Sendable {
   package func isHome(_ url: WebURL) -> Bool { url == home || url.origin == home?.origin }
 
   /// Those of some headers that may go to a URL.
-  package func headers(_ fields: [Headers.Field], for url: WebURL) -> [Headers.Field] {
-    isHome(url) ? fields : fields.filter { Secrets.isHarmless(header: $0.name) }
+  package func headers(_ headers: Headers, for url: WebURL) -> Headers {
+    isHome(url) ? headers : headers.filter { Secrets.isHarmless(header: $0.name) }
   }
 
   package func mayReachPrivateAddress(_ url: WebURL) -> Bool {
@@ -25,7 +25,8 @@ package struct Redirects: Sendable {
 
   /// Where the response points, or nil if it is final.
   package mutating func next(after response: Response, from url: WebURL) throws(Failure) -> WebURL? {
-    guard [301, 302, 303, 307, 308].contains(response.status), let location = response.headers["Location"] else {
+    guard 301...303 ~= response.status || 307...308 ~= response.status, let location = response.headers["Location"]
+    else {
       return nil
     }
     count += 1

@@ -3,6 +3,8 @@ import SyncCore
 
 /// An absolute http or https URL, parsed and normalised by libcurl.
 package struct WebURL: Sendable, Hashable {
+  private static let lengthLimit = 16384
+
   /// The whole URL, secrets included. Show and store `redacted` instead, unless the URL came from content.
   package let text: String
   /// The path and the query are a secret as a whole.
@@ -11,22 +13,18 @@ package struct WebURL: Sendable, Hashable {
   /// need no further looking into.
   private let plainOriginLength: Int?
 
-  package init?(_ text: String) { self.init(text, base: nil) }
+  package init?(_ text: String) {
+    if Self.isNormal(text) { self.init(normalized: text, false) } else { self.init(text, base: nil) }
+  }
 
   private init?(_ reference: String, base: String?) {
-    guard reference.utf8.count <= 16384, let handle = curl_url() else { return nil }
+    guard reference.utf8.count <= Self.lengthLimit, let handle = curl_url() else { return nil }
     defer { curl_url_cleanup(handle) }
     if let base, curl_url_set(handle, CURLUPART_URL, base, 0) != CURLUE_OK { return nil }
     var result: UnsafeMutablePointer<CChar>?
     defer { curl_free(result) }
-    let link = Self.escapingStrays(reference.trimmed)
-    guard curl_url_set(handle, CURLUPART_URL, link, 0) == CURLUE_OK else { return nil }
-    // Having libcurl write the URL out again costs more than having it parsed.
-    if base == nil, Self.isNormal(link) {
-      self.init(normalized: link, false)
-      return
-    }
-    guard curl_url_get(handle, CURLUPART_URL, &result, UInt32(CURLU_NO_DEFAULT_PORT)) == CURLUE_OK,
+    guard curl_url_set(handle, CURLUPART_URL, Self.escapingStrays(reference.trimmed), 0) == CURLUE_OK,
+      curl_url_get(handle, CURLUPART_URL, &result, UInt32(CURLU_NO_DEFAULT_PORT)) == CURLUE_OK,
       let text = result.map({ String(cString: $0) }), text.hasPrefix("http://") || text.hasPrefix("https://")
     else { return nil }
     self.init(normalized: text, false)
@@ -127,15 +125,25 @@ package struct WebURL: Sendable, Hashable {
     return String(Substring(authority[start...])).lowercased()
   }
 
-  /// Whether a valid URL certainly has a lower-case scheme, a path, no default port and no dot segment.
-  private static func isNormal(_ link: String) -> Bool {
-    let bytes = Array(link.utf8)[...]
-    guard bytes.starts(with: "http://".utf8) || bytes.starts(with: "https://".utf8) else { return false }
-    let host = bytes.dropFirst(bytes.starts(with: "https".utf8) ? 8 : 7).prefix {
-      $0.isDigit || $0.isLetter || $0.isOne(of: ".-:")
+  /// Whether a text is so plainly a URL in normal form that libcurl, which takes microseconds, need not be asked:
+  /// a simple host, perhaps a high port, and a path of harmless characters with no dot segment.
+  private static func isNormal(_ text: String) -> Bool {
+    var text = text
+    return text.withUTF8 { bytes in
+      let start = bytes.starts(with: "https://".utf8) ? 8 : bytes.starts(with: "http://".utf8) ? 7 : bytes.count
+      let host = bytes[start...].prefix { $0.isDigit || $0 &- 97 < 26 || $0 == "." || $0 == "-" }
+      let port = bytes[host.endIndex...].prefix { $0 != "/" }
+      let path = bytes[port.endIndex...]
+      guard !host.isEmpty, !path.isEmpty, bytes.count <= lengthLimit else { return false }
+      let number = port.dropFirst().prefix(5).reduce(0) { $0 * 10 + Int($1 & 15) }
+      let hasPlainPort =
+        port.first == UInt8(ascii: ":") && port.count <= 6 && port.dropFirst().allSatisfy(\.isDigit)
+        && 1000...65535 ~= number && (port.count == 6) == (number >= 10000)
+      return (port.isEmpty || hasPlainPort)
+        && path.indices.allSatisfy {
+          bytes[$0].isLetter || bytes[$0] &- 45 < 13 && (bytes[$0] != "." || bytes[$0 - 1] != "/") || bytes[$0] == "_"
+        }
     }
-    return !host.isEmpty && bytes[host.endIndex...].first == UInt8(ascii: "/") && host.last != UInt8(ascii: ":")
-      && ["/.", ":80/", ":443/", ":0"].allSatisfy { bytes.offset(of: $0) == nil }
   }
 
   /// Escapes the blanks and the non-ASCII text that real links hold. An international host name is left to libcurl.

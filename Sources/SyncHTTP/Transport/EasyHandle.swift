@@ -24,7 +24,6 @@ final class EasyHandle {
   let pointer = curl_easy_init()
   private(set) var transfer: Transfer?
   private var headerList: UnsafeMutablePointer<curl_slist>?
-  private var line: [UInt8] = []
   private let errorText = UnsafeMutablePointer<CChar>.allocate(capacity: Int(CURL_ERROR_SIZE))
 
   init(settings: Settings, share: UnsafeMutableRawPointer?) {
@@ -57,15 +56,15 @@ final class EasyHandle {
     let request = transfer.request
     curl_slist_free_all(headerList)
     headerList = nil
-    for field in request.headers.fields {
+    request.headers.forEachLine { field in
+      guard let colon = field.firstIndex(of: UInt8(ascii: ":")) else { return }
       // To libcurl, "Name:" removes a header and "Name;" sends it empty.
-      line.removeAll(keepingCapacity: true)
-      line += field.name.utf8
-      line += (field.value.isEmpty ? ";" : ": ").utf8
-      if field.value.isASCII { line += field.value.utf8 } else { line += field.value.wireBytes }
-      line.append(0)
-      headerList = line.withUnsafeBytes {
-        curl_slist_append(headerList, $0.baseAddress?.assumingMemoryBound(to: CChar.self))
+      withUnsafeTemporaryAllocation(of: UInt8.self, capacity: field.count + 2) { line in
+        line.initialize(repeating: 0)
+        _ = line.update(fromContentsOf: field[...colon])
+        if colon + 1 == field.count { line[colon] = UInt8(ascii: ";") } else { line[colon + 1] = 32 }
+        _ = line[(colon + 2)...].update(fromContentsOf: field[(colon + 1)...])
+        headerList = line.withMemoryRebound(to: CChar.self) { curl_slist_append(headerList, $0.baseAddress) }
       }
     }
     errorText.pointee = 0

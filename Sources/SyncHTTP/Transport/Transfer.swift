@@ -17,6 +17,7 @@ final class Transfer: @unchecked Sendable {
   var gzipTrailer: GzipTrailer?
 
   private var response = Response(status: 0)
+  private var coding: String?
   private var headerSize = 0
   private var refusal: Failure?
   private var lastHeard: ContinuousClock.Instant?
@@ -40,19 +41,23 @@ final class Transfer: @unchecked Sendable {
     guard headerSize <= Self.headerLimit else {
       return refuse("the headers are over the limit of \(ByteCount.brief(Self.headerLimit))")
     }
-    let line = raw.bindMemory(to: UInt8.self)
+    let line = Self.trimmed(raw.bindMemory(to: UInt8.self)[...])
     if line.starts(with: "HTTP/".utf8) {
       let afterVersion = line.drop { $0 != " " }.dropFirst()
-      response = Response(
-        status: Int(Self.text(afterVersion.prefix(3))) ?? 0, reason: Self.text(afterVersion.dropFirst(3)))
-      response.headers.fields.reserveCapacity(12)
-    } else if line.allSatisfy(\.isBlank) {
+      response.status = afterVersion.prefix(3).reduce(0) { $0 * 10 + Int($1 & 15) }
+      response.reason = String(wire: Self.trimmed(afterVersion.dropFirst(3)).map { max($0, 32) })
+      response.headers = Headers()
+      response.headers.bytes.reserveCapacity(400)
+    } else if line.isEmpty {
+      coding = response.headers["Content-Encoding"]?.lowercased()
       guard decodes, coding == "gzip", request.stream == nil else { return true }
       gzipTrailer = gzipTrailer ?? GzipTrailer(isChunked: response.headers["Transfer-Encoding"] != nil)
-    } else if line.first?.isBlank == true, let folded = response.headers.fields.popLast() {
-      response.headers.fields.append(Headers.Field(folded.name, "\(folded.value) \(Self.text(line[...]))"))
+    } else if raw.first?.isBlank == true, response.headers.bytes.popLast() != nil {
+      // A folded line continues the field before it.
+      append(line, after: " ")
     } else if let colon = line.firstIndex(of: UInt8(ascii: ":")) {
-      response.headers.fields.append(Headers.Field(Self.text(line[..<colon]), Self.text(line[(colon + 1)...])))
+      response.headers.bytes.append(contentsOf: Self.trimmed(line[..<colon]))
+      append(Self.trimmed(line[(colon + 1)...]), after: ":")
     }
     return true
   }
@@ -75,14 +80,13 @@ final class Transfer: @unchecked Sendable {
     if gzipTrailer?.fits(size: response.body.count, downloaded: wireSize) == false {
       return .failure(Failure.invalidData("the compressed body is cut off"))
     }
-    if decodes, isKnownCoding, coding != nil {
+    if decodes, coding != nil, isKnownCoding {
       response.headers["Content-Encoding"] = nil
       response.headers["Content-Length"] = response.status == 304 ? nil : String(response.body.count)
     }
     return .success(response)
   }
 
-  private var coding: String? { response.headers["Content-Encoding"]?.lowercased() }
   private var isKnownCoding: Bool { ["gzip", "x-gzip", "deflate", "br", "zstd"].contains(coding) }
 
   private func error(_ code: CURLcode, detail: String) -> any Error {
@@ -99,10 +103,19 @@ final class Transfer: @unchecked Sendable {
   }
 
   /// Control characters become blanks, as RFC 9110 section 5.5 asks, so that no value can split a later request.
-  private static func text(_ bytes: Slice<UnsafeBufferPointer<UInt8>>) -> String {
-    var rest = bytes.drop(while: \.isBlank)
+  private func append(_ value: UnsafeBufferPointer<UInt8>, after separator: Unicode.Scalar) {
+    response.headers.bytes.append(UInt8(ascii: separator))
+    if value.contains(where: { $0 < 32 }) {
+      response.headers.bytes += value.map { max($0, 32) }
+    } else {
+      response.headers.bytes += value
+    }
+    response.headers.bytes.append(10)
+  }
+
+  private static func trimmed(_ bytes: Slice<UnsafeBufferPointer<UInt8>>) -> UnsafeBufferPointer<UInt8> {
+    var rest = bytes.drop { $0.isBlank }
     while rest.last?.isBlank == true { rest.removeLast() }
-    let value = UnsafeBufferPointer(rebasing: rest)
-    return value.allSatisfy { $0 &- 32 < 95 } ? String(utf8: value) : String(wire: value.map { max($0, 32) })
+    return UnsafeBufferPointer(rebasing: rest)
   }
 }

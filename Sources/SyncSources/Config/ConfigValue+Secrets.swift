@@ -59,6 +59,10 @@ extension ConfigValue {
 extension WebURL {
   /// Also reads the `feed:` links that browsers and podcast directories hand out.
   init?(typed text: String) {
+    guard text.utf8.first == UInt8(ascii: "f") else {
+      self.init(text)
+      return
+    }
     self.init(text.after(prefix: "feed://").map { "https://" + $0 } ?? text.after(prefix: "feed:") ?? text)
   }
 }

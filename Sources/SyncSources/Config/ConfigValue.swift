@@ -17,12 +17,16 @@ package final class ConfigContext {
 /// A value in the config, with its path for error messages. Each accessor returns nil if the value is absent.
 package struct ConfigValue {
   package let json: JSON
-  package let path: String
   package let context: ConfigContext
+  private let basePath: String
+  /// For an element of an array. There may be very many, so their paths are spelled out only on demand.
+  private var index: Int?
 
   package init(_ json: JSON, path: String, context: ConfigContext) {
-    (self.json, self.path, self.context) = (json, path, context)
+    (self.json, basePath, self.context) = (json, path, context)
   }
+
+  package var path: String { index.map { "\(basePath)[\($0)]" } ?? basePath }
 
   package subscript(key: String) -> ConfigValue { child(key, json[key]) }
 
@@ -48,7 +52,11 @@ package struct ConfigValue {
   package func elements() throws -> [ConfigValue]? {
     try expect("an array in brackets", json.string == nil ? json.array : [json])?.enumerated()
       .filter { $1.string?.trimmed.isEmpty != true }
-      .map { ConfigValue($1, path: "\(path)[\($0)]", context: context) }
+      .map { index, json in
+        var element = ConfigValue(json, path: path, context: context)
+        element.index = index
+        return element
+      }
   }
 
   package func string() throws -> String? { try expect("a string in quotes", json.string)?.trimmed }

@@ -61,7 +61,7 @@ struct HackerNewsAPI: Sendable {
   private func fetch(_ path: String, role: Fetch.Role? = .ordinary) -> Fetch {
     var fetch = Fetch(url(path))
     // Firebase sends an ETag only when it is asked to.
-    if role != nil { fetch.headers["X-Firebase-ETag"] = "true" }
+    if role != nil { fetch.headers.append("X-Firebase-ETag", "true") }
     (fetch.role, fetch.stopsWhenGone) = (role, false)
     return fetch
   }

@@ -48,11 +48,8 @@ package struct URLsSource: Source {
   private static func entry(id: String, reply: Reply) -> Entry {
     var entry = Entry(id: id, kind: .url)
     entry.url = id
-    entry.details =
-      JSON.object([
-        JSON.Member("content_type", reply.contentType.json), JSON.Member("size", reply.size.json),
-        JSON.Member("checksum", (reply.checksum & 0xFFFF_FFFF_FFFF).json),
-      ]).text
+    // A checksum of 48 bits is a number that any JSON reader keeps exactly.
+    entry.details = #"{"size":\#(reply.size),"checksum":\#(reply.checksum & 0xFFFF_FFFF_FFFF)}"#
     return entry
   }
 }

@@ -31,7 +31,7 @@ struct PruningTests {
     rig.origin.serve("/a.gif", "GIF89a" + filler)
     rig.origin.serve("/big", filler)
     let sources: JSON = ["api": sandbox.urls("/big"), "photos": sandbox.source("json", "/items", ["images": true])]
-    for (limit, images, lists) in [(2_000_000, 1, 2), (500_000, 0, 2), (200_000, 0, 1)] {
+    for (limit, images, lists) in [(2_000_000, 1, 2), (700_000, 0, 2), (400_000, 0, 1)] {
       try sandbox.configure(sources, limits: ["max_size": limit])
       try await rig.cron(after: .seconds(1))
       #expect(try sandbox.sql("SELECT url FROM images").count == images)

@@ -12,3 +12,16 @@ extension Sequence where Element: Hashable {
     return filter { seen.insert($0).inserted }
   }
 }
+
+extension [Int] {
+  /// The numbers as ranges with no gaps. Row keys mostly form long ones, and one statement can serve each.
+  package var runs: [ClosedRange<Int>] {
+    sorted().reduce(into: []) { runs, number in
+      if let last = runs.last, number - 1 <= last.upperBound {
+        runs[runs.count - 1] = last.lowerBound...number
+      } else {
+        runs.append(number...number)
+      }
+    }
+  }
+}

@@ -1,0 +1,220 @@
+"""bench.py BIN [GROUP...]: measures the release build side by side with its yardsticks, on loopback.
+
+The groups are preload, bulk, peers, reads, idle and scale. The method is in docs/performance.md.
+"""
+
+import json
+import os
+import re
+import resource
+import shutil
+import socket
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+BIN, HERE = Path(sys.argv[1]).resolve(), Path(__file__).resolve().parent
+HOME = Path(tempfile.mkdtemp(prefix="syncworker-bench-"))
+DATABASE = HOME / "cache/cache.db"
+ENV = {"PATH": f"{BIN}:{os.environ['PATH']}:/usr/sbin", "HOME": str(HOME), "SYNCWORKER_DATABASE": str(DATABASE)}
+CURL = ["curl", "-fs", "--parallel", "--parallel-immediate", "--parallel-max"]
+ONCE = ["syncworker", "once"]
+URLS = 10_000
+missed = []
+
+
+def output(*command, **extra):
+    return subprocess.run(list(map(str, command)), env=ENV | extra, cwd=HOME, check=True, capture_output=True, text=True).stdout
+
+
+def cpu_time():
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+
+def timed(*commands, clock=time.perf_counter, **extra):
+    """Milliseconds for some whole processes."""
+    started = clock()
+    for command in commands:
+        subprocess.run(list(map(str, command)), env=ENV | extra, cwd=HOME, check=True, stdout=subprocess.DEVNULL)
+    return (clock() - started) * 1000
+
+
+def cold(**options):
+    shutil.rmtree(DATABASE.parent, ignore_errors=True)
+    return timed(ONCE, **options)
+
+
+def configure(limits=None, **sources):
+    (HOME / "config.json").write_text(json.dumps({"limits": limits or {}, "sources": sources}))
+
+
+@contextmanager
+def running(*command):
+    process = subprocess.Popen(list(map(str, command)), env=ENV, cwd=HOME, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+    try:
+        yield process
+    finally:
+        process.terminate()
+        process.wait()
+
+
+def report(work, measured, value, must, unit="x"):
+    print(f"{work:<44}{measured:<34}{value:6.2f}{unit} (must be at most {must:g}{unit})", flush=True)
+    if value > must:
+        missed.append(work)
+
+
+def compare(work, ours, theirs, must, runs, unit="ms"):
+    """Runs the two in turn, so that both meet the same load, and takes the median of the ratios."""
+    pairs = [(ours(), theirs()) for _ in range(runs)]
+    medians = [statistics.median(side) for side in zip(*pairs)]
+    report(work, f"{medians[0]:.1f} against {medians[1]:.1f} {unit}", statistics.median(a / b for a, b in pairs), must)
+    return medians[0]
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def start_servers(stack):
+    """The made-up Hacker News at 50 ms, the same behind TLS, and nginx with 2 KB at any path under /n/."""
+    news = stack.enter_context(running("SyncDemoOrigin", "--slow")).stdout.readline().strip()
+    output(*"openssl req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=bench -keyout key.pem -out cert.pem".split(),
+           "-addext", "subjectAltName=IP:127.0.0.1")
+    (HOME / "bundle.pem").write_text(Path("/etc/ssl/certs/ca-certificates.crt").read_text() + (HOME / "cert.pem").read_text())
+    (HOME / "www").mkdir()
+    (HOME / "www/body.json").write_text(json.dumps(os.urandom(1023).hex()))
+    os.utime(HOME / "www/body.json", (1_700_000_000, 1_700_000_000))
+    plain, secure = free_port(), free_port()
+    temporary = "".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
+    (HOME / "nginx.conf").write_text(f"""daemon off; pid nginx.pid; events {{}}
+        http {{ access_log off; keepalive_requests 1000000; {temporary}
+          server {{ listen 127.0.0.1:{plain}; root www; add_header Cache-Control no-cache; rewrite ^/n/ /body.json; }}
+          server {{ listen 127.0.0.1:{secure} ssl; ssl_certificate cert.pem; ssl_certificate_key key.pem;
+                    location / {{ proxy_pass {news}; }} }} }}""")
+    stack.enter_context(running("nginx", "-p", HOME, "-c", "nginx.conf", "-e", "error.log"))
+    time.sleep(0.5)
+    return news, f"https://127.0.0.1:{secure}", f"http://127.0.0.1:{plain}"
+
+
+def load_news():
+    configure(hn={"type": "hackernews", "base_url": f"{NEWS}/v0"})
+    cold()
+
+
+def configure_urls(count):
+    configure({"max_responses": 2 * count, "max_size": "1GB"},
+              api={"type": "urls", "connections": 32, "urls": [f"{FILES}/n/{n}" for n in range(count)]})
+
+
+def preload():
+    def curl(base, *options):
+        lists = [f"{base}/v0/{name}stories.json" for name in ("top", "new")]
+        items = [f"{base}/v0/item/{n}.json" for n in (*range(1, 31), *range(101, 131))]
+        return [[*CURL, 64, *options, *urls] for urls in (lists, items)]
+
+    load_news()
+    compare("Cold preload / curl", cold, lambda: timed(*curl(NEWS)), 1.25, 9)
+    configure(hn={"type": "hackernews", "base_url": f"{SECURE}/v0"})
+    compare("The same over TLS, CPU time / curl", lambda: cold(clock=cpu_time, CURL_CA_BUNDLE="bundle.pem"),
+            lambda: timed(*curl(SECURE, "--cacert", "bundle.pem"), clock=cpu_time), 0.3, 3)
+
+
+def bulk():
+    configure_urls(URLS)
+    curl = [*CURL, 32, f"{FILES}/n/[0-{URLS - 1}]"]
+    compare("10,000 downloads / curl", cold, lambda: timed(curl), 2, 7)
+    compare("10,000 revalidations / curl", lambda: timed(ONCE),
+            lambda: timed([*curl, "-H", f'If-None-Match: "{1_700_000_000:x}-800"']), 1.25, 7)
+    counts = json.loads(output("syncquery", "status", "--json"))["requests"]
+    assert (counts["downloaded"], counts["not_modified"]) == (URLS, 7 * URLS), f"work was skipped: {counts}"
+
+
+def peers():
+    output(sys.executable, "-m", "venv", "venv")
+    subprocess.run([HOME / "venv/bin/pip", "install", "-q", "--disable-pip-version-check", "aiohttp-client-cache[sqlite]",
+                    "hishel[httpx,async]", "requests-cache"], check=True)
+    times = {peer: [float(n) * 1000 for n in output("venv/bin/python", HERE / "peers.py", peer, f"{FILES}/n/%d", URLS).split()]
+             for peer in ("aiohttp-client-cache", "hishel", "requests-cache")}
+    print("  " + "; ".join(f"{peer} {first:.0f} and {second:.0f} ms" for peer, (first, second) in times.items()))
+    configure_urls(URLS)
+    for index, (work, ours) in enumerate((("downloads", cold), ("revalidations", lambda: timed(ONCE)))):
+        compare(f"10,000 {work} / the fastest peer", ours, lambda: min(pair[index] for pair in times.values()), 1 / 8, 3)
+
+
+def read(mode, name="hn/top", count=5000, percentile=0):
+    return float(output("SyncReadBenchmark", DATABASE, name, mode, count).split()[percentile])
+
+
+def reads():
+    load_news()
+    output("cc", "-O2", "-o", "page", HERE / "page.c", "-lsqlite3")
+    for mode, must in (("disk", 1.5), ("memory", 0.3)):
+        compare(f"A page from {mode} / C", lambda: read(mode), lambda: float(output("./page", DATABASE, 5000)), must, 9, "µs")
+    page = "SELECT * FROM list_entries WHERE list = 'hn/top' ORDER BY position"
+    compare("syncquery list --json / sqlite3", lambda: timed(["syncquery", "list", "hn/top", "--json"]),
+            lambda: timed(["sqlite3", "-readonly", "-json", DATABASE, page]), 3, 41)
+    idle_run = statistics.median(timed([*ONCE, "--due"]) for _ in range(21))
+    report("once --due with nothing due", "", idle_run, 20, " ms")
+
+    def beside_writer():
+        with running("sh", "-c", "trap exit TERM; while syncworker once -q api; do :; done"):
+            return read("disk", count=20_000, percentile=1)
+
+    configure(hn={"type": "hackernews", "base_url": f"{NEWS}/v0"}, api={"type": "urls", "urls": [f"{FILES}/n/{n}" for n in range(1000)]})
+    timed(ONCE)
+    compare("A read's 99th percentile, writer / none", beside_writer, lambda: read("disk", count=20_000, percentile=1), 3, 5, "µs")
+
+
+def idle():
+    def switches(pid):
+        return {task.name: int(re.search(r"^voluntary_ctxt_switches:\s+(\d+)", (task / "status").read_text(), re.M)[1])
+                for task in Path(f"/proc/{pid}/task").iterdir()}
+
+    configure(hn={"type": "hackernews", "base_url": f"{NEWS}/v0"})
+    shutil.rmtree(DATABASE.parent, ignore_errors=True)
+    with running("syncworker", "run") as daemon:
+        time.sleep(8)
+        before = switches(daemon.pid)
+        time.sleep(48)
+        wakes = sum(count - before.get(task, 0) for task, count in switches(daemon.pid).items())
+        resident = int(re.search(r"VmRSS:\s+(\d+)", Path(f"/proc/{daemon.pid}/status").read_text())[1]) / 1024
+    report("The idle daemon, resident", "", resident, 30, " MiB")
+    report("Its wake-ups between two minutes' ticks", "", wakes, 0, "")
+
+
+def scale():
+    def measure(count):
+        configure_urls(count)
+        times = {"URL download": cold() / count, "URL revalidation": statistics.median(timed(ONCE) for _ in range(3)) / count}
+        items = [{"id": n, "title": f"Item {n} of group{n % 100}", "text": f"Some words about number{n * 7919 % count}."} for n in range(count)]
+        (HOME / "www/items.json").write_text(json.dumps(items))
+        configure({"max_size": "1GB"}, items={"type": "json", "url": f"{FILES}/items.json"})
+        times["entry load"] = statistics.median(cold() for _ in range(3)) / count
+        times["entry refresh"] = statistics.median(timed(ONCE) for _ in range(3)) / count
+        times["search"] = read("search", "group7", 100) / 1000 / count
+        times["page read"] = min(read("disk", "items") for _ in range(3)) / 1000
+        configure({"max_age": "1s"}, items={"type": "json", "url": f"{FILES}/items.json"})
+        time.sleep(1)
+        times["prune"] = timed(["syncworker", "prune"]) / count
+        assert json.loads(output("syncquery", "status", "--json"))["bytes"] < 1_000_000
+        return times
+
+    small, large = measure(10_000), measure(100_000)
+    for work in small:
+        report(f"100,000 / 10,000: {work}", f"{large[work] * 1000:.3g} against {small[work] * 1000:.3g} µs", large[work] / small[work], 1.3)
+
+
+with ExitStack() as stack:
+    stack.callback(shutil.rmtree, HOME)
+    HOME.chmod(0o755)
+    NEWS, SECURE, FILES = start_servers(stack)
+    for group in sys.argv[2:] or ["preload", "bulk", "peers", "reads", "idle", "scale"]:
+        globals()[group]()
+sys.exit(f"missed: {'; '.join(missed)}" if missed else 0)

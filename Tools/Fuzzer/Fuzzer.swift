@@ -1,0 +1,147 @@
+import Glibc
+import SyncCache
+import SyncCore
+import SyncEngine
+import SyncHTTP
+import SyncSources
+
+@_silgen_name("LLVMFuzzerRunDriver")
+private func runLibFuzzer(
+  _ count: UnsafeMutablePointer<Int32>,
+  _ arguments: UnsafeMutablePointer<UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>>,
+  _ test: @convention(c) (UnsafePointer<UInt8>?, Int) -> Int32
+) -> Int32
+
+/// Runs libFuzzer on the parser that `FUZZ_PARSER` names, or else lists the parsers. An error is a fine answer to bad
+/// input; a trap, a hang or a broken invariant is not.
+@main
+enum Fuzzer {
+  private struct Parser: Sendable {
+    let name: String
+    let seeds: [String]
+    let run: @Sendable ([UInt8]) throws -> Void
+  }
+
+  private static let chosen = parsers.first { $0.name == Environment.process["FUZZ_PARSER"] }
+
+  static func main() {
+    guard let chosen else { return print(parsers.map(\.name).joined(separator: "\n")) }
+    for (index, seed) in chosen.seeds.enumerated() {
+      let file = File("\(Environment.process["FUZZ_CORPUS"] ?? ".")/seed-\(index)", O_WRONLY | O_CREAT | O_TRUNC)
+      withExtendedLifetime(file) { _ = File.write(Array(seed.utf8), to: file?.descriptor ?? -1) }
+    }
+    var (count, arguments) = (CommandLine.argc, CommandLine.unsafeArgv)
+    exit(
+      runLibFuzzer(&count, &arguments) { bytes, count in
+        try? Fuzzer.chosen?.run(Array(UnsafeBufferPointer(start: bytes, count: count)))
+        return 0
+      })
+  }
+
+  private static let base = WebURL("https://example.com/a/b")
+
+  private static let parsers = [
+    Parser(
+      name: "config",
+      seeds: [
+        #"""
+        {"limits": {"max_age": "7d", "max_size": "1.5 GiB"}, /* c */ "sources": {
+          "h": {"type": "hackernews", "lists": ["top"], "pages": 2, "users": ["a"], "live": true, "every": 90},
+          "y": {"type": "youtube", "videos": ["youtu.be/abcdefghijk"], "channels": ["@a"], "api_key": "k", "daily_quota": 5},
+          "u": {"type": "urls", "urls": ["https://a:b@example.com/?key=1"], "headers": {"A": {"env": "B"}}},}}
+        """#
+      ]
+    ) { _ = try Config($0, path: "/nonexistent/config.json", environment: Environment([:])).advice },
+    Parser(name: "durations", seeds: ["1h30m", "45 minutes", "1.5 GiB"]) { bytes in
+      _ = (Duration(parsing: String(utf8: bytes))?.brief, ByteCount.parse(String(utf8: bytes)).map(ByteCount.brief))
+    },
+    Parser(
+      name: "dates",
+      seeds: ["2001-09-08T20:46:40.123-05:00", "Sunday, 9 September 2001 3:46:40 p.m. EDT", "25.01.2006", "1e9"]
+    ) {
+      _ = LooseDate.parse(String(utf8: $0))?.timestamp
+    },
+    Parser(
+      name: "cache-headers",
+      seeds: [
+        """
+        Cache-Control:max-age=60, no-cache="a", stale-if-error=5, max-stale, min-fresh=1
+        Age:5
+        Vary:Accept-Language
+        Accept-Language:en;q=0.5
+        Expires:Sun, 09 Sep 2001 01:47:40 GMT
+        Date:Sun Sep  9 01:47:40 2001
+        Retry-After:120
+        Location:../x?token=1#y
+        """
+      ]
+    ) { bytes in
+      let (headers, now) = (Headers(lines: String(wire: bytes)), WallClock.system.now)
+      let policy = CachePolicy(status: 200, headers: headers, requestedAt: now, receivedAt: now)
+      _ = (
+        policy.decision(for: headers, at: now), policy.isStorable(for: headers),
+        policy.mayReplaceError(for: headers, at: now)
+      )
+      _ = (
+        policy.updated(by: policy), Vary(response: headers).selection(of: headers),
+        Response(status: 429, headers: headers).retryAfter(now: now)
+      )
+      _ = headers["Location"].flatMap { base?.resolving($0) }.map { ($0.cacheKey, $0.host, $0.withoutSecrets) }
+    },
+    Parser(
+      name: "event-stream",
+      seeds: [
+        "event: put\ndata: {\"path\":\"/\",\"data\":[1,2]}\n\nevent: patch\r\ndata: {\"path\":\"/items\",\"data\":{\"3\":4}}\r\n\r\n"
+      ]
+    ) { bytes in
+      var (parser, state) = (EventStreamParser(), JSON.null)
+      let streams = try HackerNewsSource(config(["live": true, "lists": "top"])).streams
+      for event in try parser.feed(bytes) { for stream in streams { _ = try stream.interpret(event, &state) } }
+    },
+    Parser(
+      name: "feed",
+      seeds: [
+        """
+        <?xml version="1.0" encoding="koi8-r"?><!DOCTYPE a [<!ENTITY b "c">]><rss><channel><item><title>a &eacute;&#146;</title>
+        <description><![CDATA[<p>a<pre> b</pre><a href="http://a.b">http://a...</a>]]><br></description><link>../x</link>
+        <enclosure url="a" length="1"/><itunes:duration>1:02</itunes:duration></item></channel></rss>
+        """,
+        #"<feed xmlns="http://www.w3.org/2005/Atom" xml:base="/x"><entry><content type="xhtml"><div><b>a</b></div></content></entry></feed>"#,
+        #"{"version": "jsonfeed", "items": [{"id": 1, "content_html": "<b>", "attachments": [{"url": "a"}], "date_published": 1e9}]}"#,
+      ]
+    ) { bytes in
+      guard let base else { return }
+      let entries = try Feed(bytes, charset: nil, url: base).entries
+      precondition(
+        Set(entries.map(\.id)).count == entries.count && entries.allSatisfy { $0.url?.hasPrefix("http") != false })
+    },
+    Parser(
+      name: "json-mapping",
+      seeds: [
+        #"[{"id": 1.5e3, "a": {"b": ["\ud83d\ude00"]}, "url": "//x", "published_at": "2001-01-01", "score": "7"}]"#
+      ]
+    ) {
+      guard let base else { return }
+      let json = try JSON(parsing: $0)
+      precondition(JSON(text: json.text) == json)
+      let entries = try JSONMapping(config(["fields": ["title": "/a/b/0"] as JSON])).entries(in: json, base: base)
+      precondition(entries.allSatisfy { JSON(text: $0.details)?.members != nil })
+    },
+    Parser(
+      name: "inbox",
+      seeds: [
+        #"{"kind":"entry","name":"hn","id":"1","ticket":"t"}"#,
+        #"{"kind":"reads","hits":1,"misses":0,"lists":["a"],"entries":[["a","b"]]}"#,
+      ]
+    ) { bytes in
+      if let message = InboxMessage(bytes: bytes) { precondition(InboxMessage(bytes: message.bytes) == message) }
+    },
+    Parser(name: "channels", seeds: ["Id,Title\r\nUCabcdefghijklmnopqrstuv,\"a\"\"b\"\n@a # b\nyoutube.com/@c"]) {
+      _ = try ChannelFile.channels(in: $0)
+    },
+  ]
+
+  private static func config(_ json: JSON) -> ConfigValue {
+    ConfigValue(json, path: "", context: ConfigContext(environment: Environment([:]), folder: "/nonexistent"))
+  }
+}
