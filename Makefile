@@ -6,7 +6,9 @@ BIN := .build/release
 NEED := Tools/need-packages.sh
 SWIFT_FILES := Package.swift Sources Tests Tools Examples/Reader/Package.swift Examples/Reader/Sources
 # The standard library is linked statically, so that the binaries run on a machine without Swift.
-RELEASE := swift build -c release --static-swift-stdlib -Xswiftc -cross-module-optimization $(SWIFT_FLAGS)
+# Exclusive access to memory is checked at run time only in the tests' build.
+RELEASE := swift build -c release --static-swift-stdlib -Xswiftc -cross-module-optimization \
+	-Xswiftc -enforce-exclusivity=unchecked $(SWIFT_FLAGS)
 
 .PHONY: build demo run test lint format example install deb fuzz soak bench clean libraries origin
 

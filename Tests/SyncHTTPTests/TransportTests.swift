@@ -49,6 +49,13 @@ struct TransportTests {
     #expect(await failure(reply).contains(cut == 0 ? "no failure" : "cut off"))
   }
 
+  @Test func readsFoldedAndOddHeaderLines() {
+    let response = Response(
+      head: Array("HTTP/2 304 Not Modified\r\nA :  b\r\n\tc \r\nnothing\r\nETag: 1\r2\r\nE:".utf8))
+    #expect([response?.reason, response?.headers.lines] == ["Not Modified", "A:b c\nETag:1 2\nE:"])
+    #expect(response?.status == 304)
+  }
+
   @Test func passesAnUnknownCodingThrough() async throws {
     #expect(try await send(Reply("raw", headers: ["Content-Encoding": "novel"])).body == Array("raw".utf8))
   }

@@ -13,6 +13,11 @@ enum DemoOrigin {
     let isRestless = CommandLine.arguments.contains("--restless")
     let serial = Locked(0)
     origin.youTube.withLock { $0.addChannel("@workshop", uploads: 12) }
+    origin.hackerNews.withLock { news in
+      news.users["ann"] = ["id": "ann", "karma": 12, "created": 1_200_000_000, "about": "Keeps <i>notes</i>."]
+      news.change(1, ["kids": [901]])
+      news.change(901, ["type": "comment", "by": "ann", "time": 1_700_000_000, "text": "A good <i>year</i>."])
+    }
     origin.route("/feed.xml") { request in
       let items = latest(serial).map {
         "<item><guid>\($0)</guid><title>Post \($0)</title><description>Words.</description></item>"

@@ -21,7 +21,7 @@ final class Courier: Sendable {
 
   /// Returns a 2xx or a 304 with the URL that gave it, and throws for anything else.
   func send(
-    _ fetch: Fetch, scope: String, stream: (@Sendable ([UInt8]) -> Bool)? = nil, conditions: (WebURL) -> Headers
+    _ fetch: Fetch, scope: Pause.URLScope, stream: (@Sendable ([UInt8]) -> Bool)? = nil, conditions: (WebURL) -> Headers
   ) async throws -> (Response, WebURL) {
     var redirects = Redirects(home: fetch.foundAt ?? fetch.url, allowsPrivateHosts: source.allowsPrivateHosts)
     var url = fetch.url
@@ -50,7 +50,7 @@ final class Courier: Sendable {
     return [response.body, response.headers["ETag"]?.wireBytes ?? []].contains { Secrets.occur(secrets, in: $0) }
   }
 
-  private func sendInTurn(_ request: Request, for fetch: Fetch, scope: String) async throws -> Response {
+  private func sendInTurn(_ request: Request, for fetch: Fetch, scope: Pause.URLScope) async throws -> Response {
     let host = request.url.origin
     var request = request
     // A stream keeps its connection for good, so it takes no place in the lane.
@@ -58,7 +58,7 @@ final class Courier: Sendable {
     let hasNewPauses = services.pauseCount.current != pauseCount
     if hadPauses || hasNewPauses {
       let pause = try services.store.read {
-        try $0.pause(host: host, url: scope, at: services.clock.now, ignoringBackoff: isManual && !hasNewPauses)
+        try $0.pause(host: host, url: scope.text, at: services.clock.now, ignoringBackoff: isManual && !hasNewPauses)
       }
       if let pause { throw pause.failure }
     }
@@ -86,14 +86,15 @@ final class Courier: Sendable {
     return try result.get()
   }
 
-  private func failure(for response: Response, to fetch: Fetch, host: String, scope: String) throws -> Failure {
+  private func failure(for response: Response, to fetch: Fetch, host: String, scope: Pause.URLScope) throws -> Failure {
     let (failure, now) = (fetch.explain(response), services.clock.now)
     if failure.kind == .quotaSpent, let ledger = source.ledger {
       return try services.store.write { try ledger.exhaust(in: $0, at: now) }
     }
     var response = response
     response.reason = Secrets.scrub(response.reason, of: source.secrets)
-    guard let pause = Pause(after: response, host: host, url: scope, stopsWhenGone: fetch.stopsWhenGone, at: now) else {
+    guard let pause = Pause(after: response, host: host, url: scope.text, stopsWhenGone: fetch.stopsWhenGone, at: now)
+    else {
       return failure
     }
     try services.store.write { try $0.save(pause, source: source.name, at: now) }

@@ -139,7 +139,7 @@ final class FetchSession: Sendable {
   private func note(freshUntil: Date) { earliestStaleness.withLock { $0 = min($0 ?? freshUntil, freshUntil) } }
 
   /// Images are shared between sources, unless they were fetched with a source's headers.
-  func identify(_ fetch: Fetch) throws -> (identity: ResponseIdentity, pauseScope: String) {
+  func identify(_ fetch: Fetch) throws -> (identity: ResponseIdentity, pauseScope: Pause.URLScope) {
     let (key, secrets, isImage) = (fetch.url.cacheKey, fetch.url.secrets, fetch.role == .image)
     let variant = try secrets.isEmpty ? "" : services.store.read { try $0.digest(secrets.joined(separator: "\n")) }
     let usesAccount = fetch.foundAt.map { $0.origin == fetch.url.origin } ?? true
@@ -149,7 +149,7 @@ final class FetchSession: Sendable {
       owner: isImage ? "*" : source.name, cacheKey: key, variant: variant + spelling + (usesAccount ? account : ""),
       url: fetch.listedAs ?? fetch.url.redacted)
     (identity.source, identity.account, identity.role) = (source.name, account, fetch.role ?? .ordinary)
-    return (identity, Pause.scope(cacheKey: key, variant: variant))
+    return (identity, Pause.URLScope(cacheKey: key, variant: variant))
   }
 
   private static func isWebPage(_ contentType: String?) -> Bool {

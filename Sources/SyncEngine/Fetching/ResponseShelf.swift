@@ -138,7 +138,7 @@ final class ResponseShelf: Sendable {
   }
 
   private func scope(of url: WebURL, in db: Connection) throws -> String {
-    Pause.scope(cacheKey: url.cacheKey, variant: try db.digest(url.secrets.joined(separator: "\n")))
+    Pause.URLScope(cacheKey: url.cacheKey, variant: try db.digest(url.secrets.joined(separator: "\n"))).text
   }
 
   @discardableResult

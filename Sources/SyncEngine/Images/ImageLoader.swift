@@ -67,7 +67,7 @@ struct ImageLoader: Sendable {
     do {
       let session = try FetchSession(
         source, services: services, isManual: isManual, bodyLimit: min(limits.maxBody, Self.sizeLimit))
-      let scope = try session.identify(fetch).pauseScope
+      let scope = try session.identify(fetch).pauseScope.text
       let result = await Result {
         try await session.fetcher.get(fetch) { reply in
           // After a 304 the body is not loaded.

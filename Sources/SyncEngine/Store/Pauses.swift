@@ -41,8 +41,14 @@ package struct Pause: Sendable, Equatable {
     (self.scope, self.kind, self.until, self.reason) = (scope, kind, until, reason)
   }
 
-  /// The scope of a pause on one URL. `variant` tells apart URLs that differ only in their secrets.
-  static func scope(cacheKey: String, variant: String) -> String { " \(cacheKey) \(variant)" }
+  /// What a pause on one URL is stored under.
+  struct URLScope {
+    let cacheKey: String
+    /// Tells apart URLs that differ only in their secrets.
+    var variant = ""
+
+    var text: String { " \(cacheKey) \(variant)" }
+  }
 
   var failure: Failure {
     let message =

@@ -38,10 +38,10 @@ package struct ResponseIdentity: Sendable {
   package var role = Fetch.Role.ordinary
 
   package init(owner: String, cacheKey: String, variant: String, url: String) {
-    var name = ""
-    name.reserveCapacity(owner.utf8.count + cacheKey.utf8.count + variant.utf8.count + 3)
-    for part in [owner, "/ ", cacheKey, " ", variant] { name += part }
-    self.name = name
+    name = String(unsafeUninitializedCapacity: owner.utf8.count + cacheKey.utf8.count + variant.utf8.count + 3) {
+      buffer in
+      [owner, "/ ", cacheKey, " ", variant].reduce(0) { buffer[$0...].initialize(from: $1.utf8).index }
+    }
     self.url = url
   }
 }

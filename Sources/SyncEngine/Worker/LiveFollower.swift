@@ -53,7 +53,8 @@ final class LiveFollower: Sendable {
     fetch.stopsWhenGone = false
     let result = await Result {
       let courier = try Courier(source, services: services, isManual: false, bodyLimit: EventStreamParser.eventLimit)
-      return try await courier.send(fetch, scope: "stream " + stream.url.cacheKey) { [self] bytes in
+      return try await courier.send(fetch, scope: Pause.URLScope(cacheKey: stream.url.cacheKey, variant: "stream")) {
+        [self] bytes in
         reading.withLock { reading in
           do {
             for event in try reading.parser.feed(bytes) { note(try stream.interpret(event, &reading.state)) }

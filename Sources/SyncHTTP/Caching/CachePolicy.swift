@@ -39,6 +39,8 @@ package struct CachePolicy: Sendable, Equatable {
 
   /// The seconds for which the origin itself declares the response fresh (section 4.2.1).
   package var explicitLifetime: Int? {
+    // The usual case needs no parsing.
+    if headers["Cache-Control"] == "no-cache" { return 0 }
     let control = CacheControl(headers)
     if control.has("no-cache"), control.argument("no-cache") == nil { return 0 }
     if let maxAge = control.seconds("max-age") { return maxAge }

@@ -7,6 +7,13 @@ final class MultiLoop: @unchecked Sendable {
     var submitted: [Transfer] = []
     var hasCancellations = false
     var isStopped = false
+    /// The loop is waiting for the network, and has to be woken for anything new.
+    var isPolling = false
+
+    mutating func startPolling() -> Bool {
+      isPolling = submitted.isEmpty
+      return isPolling
+    }
   }
 
   private static let libraryIsReady = curl_global_init(Int(CURL_GLOBAL_DEFAULT)) == CURLE_OK
@@ -38,11 +45,11 @@ final class MultiLoop: @unchecked Sendable {
   }
 
   func submit(_ transfer: Transfer) {
-    let isFirst = mailbox.withLock { mailbox in
+    let isPolling = mailbox.withLock { mailbox in
       mailbox.submitted.append(transfer)
-      return mailbox.submitted.count == 1
+      return exchange(&mailbox.isPolling, with: false)
     }
-    if isFirst { curl_multi_wakeup(multi) }
+    if isPolling { curl_multi_wakeup(multi) }
   }
 
   /// Makes the loop drop the transfers that nobody waits for.
@@ -62,7 +69,7 @@ final class MultiLoop: @unchecked Sendable {
       if mail.isStopped { return }
       for transfer in mail.submitted {
         if let lane = transfer.request.lane {
-          lane.waiting.append(transfer)
+          lane.add(transfer)
           advance(lane)
         } else {
           start(transfer)
@@ -73,19 +80,20 @@ final class MultiLoop: @unchecked Sendable {
       while let message = curl_multi_info_read(multi, &running)?.pointee {
         finish(message.easy_handle, message.data.result)
       }
+      var patience = Duration.days(1)
+      if mail.hasCancellations || streamCount > 0 { patience = dropAbandoned() ?? patience }
+      let anyEnded = !finished.isEmpty
       // The tasks are resumed together, so that their thread wakes once.
       for (promise, result) in finished { promise.resolve(result) }
       finished.removeAll(keepingCapacity: true)
-      var patience = Duration.days(1)
-      if mail.hasCancellations || streamCount > 0 { patience = dropAbandoned() ?? patience }
-      guard finished.isEmpty else { continue }
+      // Where one transfer has ended, another may have begun, and is to be sent at once.
+      guard !anyEnded, mailbox.withLock({ $0.startPolling() }) else { continue }
       curl_multi_poll(multi, nil, 0, Int32(clamping: Int(clamping: patience.seconds * 1000) + 1), nil)
     }
   }
 
   private func advance(_ lane: Lane) {
-    while lane.inFlight < lane.limit, let transfer = lane.waiting.popFirst() { start(transfer) }
-    if lane.waiting.isEmpty { lane.waiting = [] }
+    while let transfer = lane.next() { start(transfer) }
   }
 
   private func start(_ transfer: Transfer) {

@@ -17,6 +17,7 @@ final class Transfer: @unchecked Sendable {
   var gzipTrailer: GzipTrailer?
 
   private var response = Response(status: 0)
+  private var head: [UInt8] = []
   private var coding: String?
   private var headerSize = 0
   private var refusal: Failure?
@@ -41,24 +42,17 @@ final class Transfer: @unchecked Sendable {
     guard headerSize <= Self.headerLimit else {
       return refuse("the headers are over the limit of \(ByteCount.brief(Self.headerLimit))")
     }
-    let line = Self.trimmed(raw.bindMemory(to: UInt8.self)[...])
-    if line.starts(with: "HTTP/".utf8) {
-      let afterVersion = line.drop { $0 != " " }.dropFirst()
-      response.status = afterVersion.prefix(3).reduce(0) { $0 * 10 + Int($1 & 15) }
-      response.reason = String(wire: Self.trimmed(afterVersion.dropFirst(3)).map { max($0, 32) })
-      response.headers = Headers()
-      response.headers.bytes.reserveCapacity(400)
-    } else if line.isEmpty {
-      coding = response.headers["Content-Encoding"]?.lowercased()
-      guard decodes, coding == "gzip", request.stream == nil else { return true }
-      gzipTrailer = gzipTrailer ?? GzipTrailer(isChunked: response.headers["Transfer-Encoding"] != nil)
-    } else if raw.first?.isBlank == true, response.headers.bytes.popLast() != nil {
-      // A folded line continues the field before it.
-      append(line, after: " ")
-    } else if let colon = line.firstIndex(of: UInt8(ascii: ":")) {
-      response.headers.bytes.append(contentsOf: Self.trimmed(line[..<colon]))
-      append(Self.trimmed(line[(colon + 1)...]), after: ":")
+    guard raw.count <= 2, raw.allSatisfy({ $0.isBlank }) else {
+      head.reserveCapacity(512)
+      head.append(contentsOf: raw)
+      return true
     }
+    // Trailers, which may follow the body, have no status line and are ignored.
+    if let next = Response(head: head) { response = next }
+    head.removeAll(keepingCapacity: true)
+    coding = response.headers["Content-Encoding"]?.lowercased()
+    guard decodes, coding == "gzip", request.stream == nil else { return true }
+    gzipTrailer = gzipTrailer ?? GzipTrailer(isChunked: response.headers["Transfer-Encoding"] != nil)
     return true
   }
 
@@ -100,22 +94,5 @@ final class Transfer: @unchecked Sendable {
   private func refuse(_ reason: String) -> Bool {
     refusal = Failure(.refused, reason)
     return false
-  }
-
-  /// Control characters become blanks, as RFC 9110 section 5.5 asks, so that no value can split a later request.
-  private func append(_ value: UnsafeBufferPointer<UInt8>, after separator: Unicode.Scalar) {
-    response.headers.bytes.append(UInt8(ascii: separator))
-    if value.contains(where: { $0 < 32 }) {
-      response.headers.bytes += value.map { max($0, 32) }
-    } else {
-      response.headers.bytes += value
-    }
-    response.headers.bytes.append(10)
-  }
-
-  private static func trimmed(_ bytes: Slice<UnsafeBufferPointer<UInt8>>) -> UnsafeBufferPointer<UInt8> {
-    var rest = bytes.drop { $0.isBlank }
-    while rest.last?.isBlank == true { rest.removeLast() }
-    return UnsafeBufferPointer(rebasing: rest)
   }
 }
