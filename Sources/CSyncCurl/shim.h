@@ -44,6 +44,19 @@ static inline const char *sync_default_ca_bundle(CURL *easy) {
   return path;
 }
 
+// Otherwise, ending a transfer whose name lookup hangs would block the loop until the lookup returns.
+static inline void sync_never_wait_for_resolver(CURL *easy) {
+#if CURL_AT_LEAST_VERSION(7, 87, 0)
+  curl_easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L);
+#endif
+}
+
+static inline long sync_status(CURL *easy) {
+  long status = 0;
+  curl_easy_getinfo(easy, CURLINFO_RESPONSE_CODE, &status);
+  return status;
+}
+
 static inline curl_off_t sync_downloaded_bytes(CURL *easy) {
   curl_off_t size = -1;
   curl_easy_getinfo(easy, CURLINFO_SIZE_DOWNLOAD_T, &size);

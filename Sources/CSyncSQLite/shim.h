@@ -9,9 +9,8 @@ static inline int sync_bind_text(sqlite3_stmt *statement, int index, const void 
   return sqlite3_bind_text64(statement, index, size ? (const char *)text : "", size, SQLITE_TRANSIENT, SQLITE_UTF8);
 }
 
-// The bytes are not copied: they must stay where they are until the statement is reset.
 static inline int sync_bind_blob(sqlite3_stmt *statement, int index, const void *bytes, sqlite3_uint64 size) {
-  return sqlite3_bind_blob64(statement, index, size ? bytes : "", size, SQLITE_STATIC);
+  return sqlite3_bind_blob64(statement, index, size ? bytes : "", size, SQLITE_TRANSIENT);
 }
 
 static inline int sync_disable_memory_statistics(void) { return sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); }

@@ -68,6 +68,14 @@ package final class Connection {
     return rows
   }
 
+  /// For the hottest loops, where the generic `rows` would copy each value several times.
+  package func forEachRow(_ sql: String, _ values: any SQLValue..., visit: (Row) -> Void) throws {
+    try statement(sql).forEachRow(values) { row in
+      visit(row)
+      return true
+    }
+  }
+
   package func first<Value>(_ sql: String, _ values: any SQLValue..., read: (Row) throws -> Value?) throws -> Value? {
     var first: Value?
     try statement(sql).forEachRow(values) { row in

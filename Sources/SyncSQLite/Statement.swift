@@ -20,7 +20,11 @@ final class Statement {
 
   /// Visits rows while `body` returns true. The statement is always reset, so that it cannot pin the WAL.
   func forEachRow(_ values: [any SQLValue], _ body: (Row) throws -> Bool) throws {
-    defer { withExtendedLifetime(values) { _ = sqlite3_reset(handle) } }
+    defer {
+      sqlite3_reset(handle)
+      // A cached statement would otherwise keep the last body that it was given.
+      sqlite3_clear_bindings(handle)
+    }
     for index in values.indices {
       guard values[index].bind(to: Parameter(statement: handle, index: Int32(index + 1))) else { throw error }
     }
@@ -48,11 +52,13 @@ package struct Row {
 
   package func int(_ column: Int32) -> Int? { value(column).map { Int(sqlite3_value_int64($0)) } }
   package func bool(_ column: Int32) -> Bool { sqlite3_column_int64(statement, column) != 0 }
-  package func date(_ column: Int32) -> Date? { int(column).map(Date.init(unixSeconds:)) }
+  package func date(_ column: Int32) -> Date? {
+    guard let seconds = int(column) else { return nil }
+    return Date(timeIntervalSince1970: Double(seconds))
+  }
 
   package func text(_ column: Int32) -> String? {
-    guard let value = value(column) else { return nil }
-    return String(decoding: buffer(value), as: UTF8.self)
+    value(column).map { String(decoding: buffer($0), as: UTF8.self) }
   }
 
   package func bytes(_ column: Int32) -> [UInt8]? { value(column).map { Array(buffer($0)) } }

@@ -14,8 +14,8 @@ package struct PageRequest: Sendable {
 
   package let list: ListPlan
   package let purpose: Purpose
-  /// The ids on the list, when appending.
-  package var held: Set<String> = []
+  /// The ids on the list in their order, when appending.
+  package var held: [String] = []
   /// The `Batch.memo` of the last refresh.
   package var memo: String?
   /// Whether to ask also for the costly or ever-moving parts.

@@ -51,9 +51,17 @@ struct TransportTests {
 
   @Test func readsFoldedAndOddHeaderLines() {
     let response = Response(
-      head: Array("HTTP/2 304 Not Modified\r\nA :  b\r\n\tc \r\nnothing\r\nETag: 1\r2\r\nE:".utf8))
-    #expect([response?.reason, response?.headers.lines] == ["Not Modified", "A:b c\nETag:1 2\nE:"])
-    #expect(response?.status == 304)
+      status: 304, head: Array("HTTP/2 304 Not Modified\r\nA :  b\r\n\tc \r\nnothing\r\nETag: 1\r2\r\nE:".utf8))
+    #expect([response.reason, response.headers.lines] == ["Not Modified", "A:b c\nETag:1 2\nE:"])
+  }
+
+  @Test(arguments: [
+    ("HTTP/1.1 200 OK\r\nServer: x\r\n", nil), ("HTTP/1.1  500 No\r\n\r\n", 500),
+    ("HTTP/1.1 103 Hints\r\nLink: x\r\n\r\nHTTP/1.1 200 OK\r\n\r\n", 200),
+  ])
+  func onlyAWholeFinalHeadCounts(_ text: String, status: Int?) async {
+    let response = try? await send(.raw(text))
+    #expect(response?.status == status && response?.headers["Link"] == nil)
   }
 
   @Test func passesAnUnknownCodingThrough() async throws {

@@ -21,7 +21,7 @@ BIN, HERE = Path(sys.argv[1]).resolve(), Path(__file__).resolve().parent
 HOME = Path(tempfile.mkdtemp(prefix="syncworker-bench-"))
 DATABASE = HOME / "cache/cache.db"
 ENV = {"PATH": f"{BIN}:{os.environ['PATH']}:/usr/sbin", "HOME": str(HOME), "SYNCWORKER_DATABASE": str(DATABASE)}
-CURL = ["curl", "-fs", "--parallel", "--parallel-immediate", "--parallel-max"]
+CURL = ["curl", "-fs", "--no-progress-meter", "--parallel", "--parallel-immediate", "--parallel-max"]
 ONCE = ["syncworker", "once"]
 URLS = 10_000
 missed = []
@@ -148,8 +148,8 @@ def peers():
         compare(f"10,000 {work} / the fastest peer", ours, lambda: min(pair[index] for pair in times.values()), 1 / 8, 3)
 
 
-def read(mode, name="hn/top", count=5000, percentile=0):
-    return float(output("SyncReadBenchmark", DATABASE, name, mode, count).split()[percentile])
+def read(mode, name="hn/top", count=5000, percentile=0, database=DATABASE):
+    return float(output("SyncReadBenchmark", database, name, mode, count).split()[percentile])
 
 
 def reads():
@@ -190,25 +190,37 @@ def idle():
 
 
 def scale():
-    def measure(count):
-        configure_urls(count)
-        times = {"URL download": cold() / count, "URL revalidation": statistics.median(timed(ONCE) for _ in range(3)) / count}
-        items = [{"id": n, "title": f"Item {n} of group{n % 100}", "text": f"Some words about number{n * 7919 % count}."} for n in range(count)]
-        (HOME / "www/items.json").write_text(json.dumps(items))
-        configure({"max_size": "1GB"}, items={"type": "json", "url": f"{FILES}/items.json"})
-        times["entry load"] = statistics.median(cold() for _ in range(3)) / count
-        times["entry refresh"] = statistics.median(timed(ONCE) for _ in range(3)) / count
-        times["search"] = read("search", "group7", 100) / 1000 / count
-        times["page read"] = min(read("disk", "items") for _ in range(3)) / 1000
-        configure({"max_age": "1s"}, items={"type": "json", "url": f"{FILES}/items.json"})
-        time.sleep(1)
-        times["prune"] = timed(["syncworker", "prune"]) / count
-        assert json.loads(output("syncquery", "status", "--json"))["bytes"] < 1_000_000
-        return times
+    def both(work, measure, runs=3):
+        compare(f"100,000 / 10,000: {work}", lambda: measure(100_000), lambda: measure(10_000), 1.3, runs, "µs")
 
-    small, large = measure(10_000), measure(100_000)
-    for work in small:
-        report(f"100,000 / 10,000: {work}", f"{large[work] * 1000:.3g} against {small[work] * 1000:.3g} µs", large[work] / small[work], 1.3)
+    def per_item(count, sources, command="once", limits=None, fresh=False):
+        """Microseconds an item for one run on the cache of that size."""
+        if fresh:
+            shutil.rmtree(HOME / str(count), ignore_errors=True)
+        configure({"max_responses": 2 * count, "max_size": "1GB", **(limits or {})}, **sources(count))
+        return timed(["syncworker", command, "--database", f"{count}/cache.db"]) * 1000 / count
+
+    def urls(count):
+        return {"api": {"type": "urls", "connections": 32, "urls": [f"{FILES}/n/{n}" for n in range(count)]}}
+
+    def items(count):
+        return {"items": {"type": "json", "url": f"{FILES}/{count}.json"}}
+
+    def prune(count):
+        per_item(count, items, fresh=True)
+        time.sleep(1)
+        return per_item(count, items, "prune", {"max_age": "1s"})
+
+    for count in (10_000, 100_000):
+        (HOME / f"www/{count}.json").write_text(json.dumps(
+            [{"id": n, "title": f"Item {n} of group{n % 100}", "text": f"Some words about number{n * 7919 % count}."} for n in range(count)]))
+    both("URL download", lambda count: per_item(count, urls, fresh=True))
+    both("URL revalidation", lambda count: per_item(count, urls))
+    both("entry load", lambda count: per_item(count, items, fresh=True))
+    both("entry refresh", lambda count: per_item(count, items))
+    both("search, a match", lambda count: read("search", "group7", 100, database=f"{count}/cache.db") / (count / 100), 7)
+    both("page read", lambda count: read("disk", "items", database=f"{count}/cache.db"), 9)
+    both("prune", prune)
 
 
 with ExitStack() as stack:

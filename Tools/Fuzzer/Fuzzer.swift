@@ -137,7 +137,7 @@ enum Fuzzer {
       if let message = InboxMessage(bytes: bytes) { precondition(InboxMessage(bytes: message.bytes) == message) }
     },
     Parser(name: "response-head", seeds: ["HTTP/1.1 200 OK\r\nA: b\r\n c\r\nD:\r\nnothing\r\n"]) { bytes in
-      precondition(Response(head: bytes)?.headers.fields.contains { $0.value.utf8.contains { $0 < 32 } } != true)
+      precondition(!Response(status: 200, head: bytes).headers.fields.contains { $0.value.utf8.contains { $0 < 32 } })
     },
     Parser(name: "channels", seeds: ["Id,Title\r\nUCabcdefghijklmnopqrstuv,\"a\"\"b\"\n@a # b\nyoutube.com/@c"]) {
       _ = try ChannelFile.channels(in: $0)

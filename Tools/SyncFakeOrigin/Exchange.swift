@@ -18,6 +18,9 @@ package struct Reply: Sendable {
   /// Sends the head, and then nothing until the client gives up.
   package static let stall = Reply { $0.waitForHangUp() }
 
+  /// Sends this text in place of a response, and closes the connection.
+  package static func raw(_ text: String) -> Reply { Reply(text, status: 0) }
+
   package var status = 200
   package var headers: [String: String] = [:]
   package var body: [UInt8] = []
@@ -75,7 +78,10 @@ package struct Peer: Sendable {
 
   /// Returns whether the connection can be used again.
   func send(_ reply: Reply) -> Bool {
-    guard reply.status != 0 else { return false }
+    guard reply.status != 0 else {
+      send(bytes: reply.body)
+      return false
+    }
     var headers = reply.headers
     if reply.stream != nil {
       headers["Connection"] = "close"

@@ -69,12 +69,10 @@ extension Connection {
     let words = text.unicodeScalars.split { $0.value <= 32 || $0 == "\"" || $0.properties.isWhitespace }
     let query = words.map(String.init).unique().prefix(Self.searchWordLimit).map { "\"\($0)\"" }.joined(separator: " ")
     guard !query.isEmpty else { return [] }
+    // The index ranks by itself, so only the entries that are returned are read.
     let sql = """
-      SELECT \(Entry.columns), entry.source FROM entry JOIN (
-        SELECT key, bm25(entry_search, 8, 4, 1) AS relevance, published_at
-        FROM entry_search JOIN entry ON key = entry_search.rowid
-        WHERE entry_search MATCH ? AND expires_at > ? ORDER BY relevance, published_at DESC LIMIT ?
-      ) AS found USING (key) ORDER BY relevance, found.published_at DESC
+      SELECT \(Entry.columns), entry.source FROM entry_search CROSS JOIN entry ON key = entry_search.rowid
+      WHERE entry_search MATCH ? AND rank MATCH 'bm25(8, 4, 1)' AND expires_at > ? ORDER BY rank LIMIT ?
       """
     return try rows(sql, query, now, max(0, limit)) { Entry($0, source: $0.text(14) ?? "") }
   }

@@ -40,7 +40,9 @@ extension Connection {
       else { return nil }
       let start = Page.firstPosition(number: number, size: list.pageSize)
       let end = number == nil ? Int.max : start + min(list.pageSize, 1 << 30) - 1
-      let entries = try rows(Self.entriesOfList, key, start, end) { Entry($0, source: list.source) }
+      var entries: [Entry] = []
+      entries.reserveCapacity(max(0, min(list.entryCount, number == nil ? .max : list.pageSize, 1000)))
+      try forEachRow(Self.entriesOfList, key, start, end) { entries.append(Entry($0, source: list.source)) }
       return Page(list: list, entries: entries, number: number, fileInstance: instance)
     }
   }

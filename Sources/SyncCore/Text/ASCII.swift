@@ -38,6 +38,17 @@ extension String {
   /// Decodes UTF-8, and repairs it if need be.
   @inlinable package init(utf8 bytes: some Collection<UInt8>) { self.init(decoding: bytes, as: UTF8.self) }
 
+  /// With one allocation, where interpolation would grow the string part by part.
+  @inlinable package init(joining parts: [String]) {
+    self.init(unsafeUninitializedCapacity: parts.reduce(0) { $0 + $1.utf8.count }) { buffer in
+      parts.reduce(0) { size, part in
+        var part = part
+        return part.withUTF8 { UnsafeMutableBufferPointer(rebasing: buffer[size...]).initialize(fromContentsOf: $0) }
+          + size
+      }
+    }
+  }
+
   package var nonEmpty: String? { isEmpty ? nil : self }
 
   /// Without ASCII white space at either end.

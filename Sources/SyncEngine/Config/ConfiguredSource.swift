@@ -39,7 +39,8 @@ package final class ConfiguredSource: Sendable {
     // These come first, so that the source knows of their secrets.
     headers = Headers(
       try config["headers"].members().compactMap { name, value in
-        guard let text = try value.secret() else { return nil }
+        // The transport negotiates compression by itself, and a header that is copied from a browser would stop it.
+        guard !name.equalsIgnoringCase("Accept-Encoding"), let text = try value.secret() else { return nil }
         do { return try Headers.Field(validating: name, text) } catch { throw value.mistake("\(error)") }
       })
     source = try type.init(config)

@@ -38,8 +38,12 @@ final class Courier: Sendable {
       // Firebase sends a keep-alive about every thirty seconds.
       if let stream { (request.stream, request.timeout) = (stream, source.timeout * 3) }
       let response = try await sendInTurn(request, for: fetch, scope: scope)
-      guard let next = try redirects.next(after: response, from: url) else { return (response, url) }
-      url = next
+      if let next = try redirects.next(after: response, from: url) {
+        url = next
+        continue
+      }
+      guard response.status == 304 || (response.isSuccess && response.status != 206) else { throw response.failure }
+      return (response, url)
     }
   }
 
@@ -65,12 +69,7 @@ final class Courier: Sendable {
     let response = try await sendOnQuota(request, ledger: fetch.costsQuota ? source.ledger : nil)
     services.requestCount.withLock { $0 += 1 }
     services.log.debug("\(source.name): \(response.status) \(Secrets.scrub(request.url.redacted, of: source.secrets))")
-    guard
-      response.status >= 400
-        || (response.status >= 300 && response.status != 304 && response.headers["Location"] == nil)
-    else {
-      return response
-    }
+    guard response.status >= 400 else { return response }
     throw try failure(for: response, to: fetch, host: host, scope: scope)
   }
 
@@ -88,17 +87,18 @@ final class Courier: Sendable {
 
   private func failure(for response: Response, to fetch: Fetch, host: String, scope: Pause.URLScope) throws -> Failure {
     let (failure, now) = (fetch.explain(response), services.clock.now)
+    defer { if response.status == 429 { services.releaseBrake(on: host) } }
     if failure.kind == .quotaSpent, let ledger = source.ledger {
       return try services.store.write { try ledger.exhaust(in: $0, at: now) }
     }
-    var response = response
-    response.reason = Secrets.scrub(response.reason, of: source.secrets)
-    guard let pause = Pause(after: response, host: host, url: scope.text, stopsWhenGone: fetch.stopsWhenGone, at: now)
+    var scrubbed = response
+    scrubbed.reason = Secrets.scrub(response.reason, of: source.secrets)
+    guard let pause = Pause(after: scrubbed, host: host, url: scope.text, stopsWhenGone: fetch.stopsWhenGone, at: now)
     else {
       return failure
     }
     try services.store.write { try $0.save(pause, source: source.name, at: now) }
-    services.notePause(on: host)
+    services.pauseCount.withLock { $0 += 1 }
     return pause.kind == .backoff ? failure : pause.failure
   }
 }

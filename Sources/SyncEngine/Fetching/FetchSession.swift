@@ -44,12 +44,17 @@ final class FetchSession: Sendable {
     let (identity, scope) = try identify(fetch)
     var saved = try fetch.role == nil ? nil : records.record(for: identity, at: now)
     // Some servers answer 304 for ever.
-    if let old = saved?.downloadedAt, now >= old + source.schedule.maxAge { saved = nil }
+    if let old = saved?.downloadedAt, now >= old + source.schedule.maxAge {
+      saved?.etag = nil
+      saved?.finalURL = 0
+    }
     if let saved, !isManual, saved.freshUntil > now + source.schedule.slack, saved.finalURL == Self.checksum(fetch.url),
       var reply = try reply(from: saved, to: fetch, at: fetch.url)
     {
       note(freshUntil: saved.freshUntil)
-      return try decode(&reply)
+      try decode(&reply)
+      // The origin's word on freshness confirms the entry, so its body must last as long.
+      return try records.add(.renewal(key: saved.key ?? 0, at: now)) { _ in }
     }
     do {
       while true {
@@ -58,7 +63,9 @@ final class FetchSession: Sendable {
           return CachePolicy.conditions(etag: saved.distrustsETag ? nil : saved.etag, lastModified: saved.lastModified)
         }
         guard response.status == 304 else { return try download(response, from: url, fetch, identity, saved, decode) }
-        guard let record = saved else { throw Failure.invalidData("a 304 for a request that was not conditional") }
+        guard let record = saved, record.finalURL == Self.checksum(url) else {
+          throw Failure.invalidData("a 304 for a request that was not conditional")
+        }
         if try confirm(record, by: response, from: url, fetch, decode) { return }
         saved = nil
       }

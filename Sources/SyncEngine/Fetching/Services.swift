@@ -42,9 +42,6 @@ package final class Services: Sendable {
     }
   }
 
-  /// A pause has been saved, and from here on it is what holds requests back.
-  func notePause(on origin: String) {
-    pauseCount.withLock { $0 += 1 }
-    hosts.withLock { $0[origin]?.brake = Brake() }
-  }
+  /// A 429 has been dealt with, and from here on the pause that it has led to is what holds requests back.
+  func releaseBrake(on origin: String) { hosts.withLock { $0[origin]?.brake = Brake() } }
 }

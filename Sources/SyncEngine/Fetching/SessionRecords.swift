@@ -26,14 +26,10 @@ final class SessionRecords: Sendable {
 
   private let store: Store
   private let source: ConfiguredSource
-  /// Keys mean nothing in a file that has been rebuilt since.
-  private let generation: Int
   private let reads = Locked((count: 0, hasAny: true, nextReadAhead: singleLookups, ahead: [String: ResponseRecord]()))
   private let writes = Locked((unsaved: Unsaved(), total: Status.Activity()))
 
-  init(store: Store, source: ConfiguredSource) {
-    (self.store, self.source, generation) = (store, source, store.generation)
-  }
+  init(store: Store, source: ConfiguredSource) { (self.store, self.source) = (store, source) }
 
   var activity: Status.Activity { writes.withLock { $0.total } }
 
@@ -48,9 +44,7 @@ final class SessionRecords: Sendable {
         let record = try db.response(named: identity.name, at: now)
         if let key = record?.key, reads.count >= reads.nextReadAhead {
           if reads.ahead.count > Self.batch.rows { reads.ahead = [:] }
-          for (name, record) in try db.responses(after: key, count: Self.batch.rows, at: now) {
-            reads.ahead[name] = record
-          }
+          try db.addResponses(after: key, count: Self.batch.rows, at: now, to: &reads.ahead)
           reads.nextReadAhead = reads.count + Self.batch.rows / 2
         }
         return record
@@ -74,7 +68,6 @@ final class SessionRecords: Sendable {
   @discardableResult
   func commit<Value>(_ body: (Connection) throws -> Value) throws -> Value {
     let batch = writes.withLock { exchange(&$0.unsaved, with: Unsaved()) }
-    let isSameFile = store.generation == generation
     return try store.write { db in
       var renewed: (keys: [Int], at: Date) = ([], .distantFuture)
       for write in batch.writes {
@@ -86,9 +79,7 @@ final class SessionRecords: Sendable {
           renewed.at = min(renewed.at, time)
         }
       }
-      if isSameFile {
-        try db.renew(responses: renewed.keys, of: source.name, at: renewed.at, maxAge: source.schedule.maxAge)
-      }
+      try db.renew(responses: renewed.keys, of: source.name, at: renewed.at, maxAge: source.schedule.maxAge)
       if !batch.writes.isEmpty { try db.schedulePruning() }
       try db.add(batch.activity, at: store.clock.now)
       return try body(db)

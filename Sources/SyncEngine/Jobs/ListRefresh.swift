@@ -72,7 +72,7 @@ struct ListRefresh {
     }
     var request = PageRequest(list: list.plan, purpose: purpose)
     request.memo = state.memo
-    if case .append = purpose { request.held = Set(try db.ids(onList: state.key)) }
+    if case .append = purpose { request.held = try db.entries(onList: state.key).compactMap(\.id) }
     if reason == .scheduled, let last = state.thoroughAt, let pacing = source.pacing, let ledger = source.ledger {
       request.isThorough = pacing.isThorough(
         after: now.since(last) + schedule.slack, try ledger.balance(in: db, at: now))

@@ -13,7 +13,7 @@ extension Store {
       for name in names { try db.clear(name) }
     }
     try prune(force: true)
-    try write(makesRoom: true) { try $0.run("INSERT INTO entry_search (entry_search) VALUES ('optimize')") }
+    try write(makesRoom: true) { try $0.mergeSearchIndex() }
     try prune(force: true)
     for path in layout.damagedCopy.sqliteFiles { unlink(path) }
   }

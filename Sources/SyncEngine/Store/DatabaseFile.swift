@@ -5,8 +5,8 @@ import SyncSQLite
 
 /// The open database and the files beside it. Every method needs the write lock.
 final class DatabaseFile {
-  /// The size of the WAL at which a commit checkpoints it.
-  static let checkpointSize = 4 << 20
+  /// The size of the WAL at which a commit checkpoints it. Each checkpoint waits for the disk twice.
+  private static let checkpointSize = 16 << 20
   /// On a full disk even a DELETE fails. Giving up a file of this size lets pruning run.
   private static let ballastSize = 1 << 20
 

@@ -49,10 +49,6 @@ extension Connection {
     }
   }
 
-  func ids(onList key: Int) throws -> [String] {
-    try rows("SELECT id FROM listing JOIN entry ON entry.key = listing.entry WHERE list = ?", key) { $0.text(0) ?? "" }
-  }
-
   func lists(holding id: String, of source: String) throws -> [String] {
     let sql = """
       SELECT name FROM entry JOIN listing ON listing.entry = entry.key JOIN list ON list.key = listing.list

@@ -31,6 +31,10 @@ extension Store {
       let pruner = Pruner(db: db, limits: try db.limits() ?? Limits(), now: now)
       return (try pruner.run(), pruner.limits)
     }
+    // Deleting only adds to the search index, until it is merged. On a full disk that has to wait.
+    if try report.entries > max(1000, read { try $0.int("SELECT count(*) FROM entry") } / 2) {
+      try? write { try $0.mergeSearchIndex() }
+    }
     // Moving pages writes them to the WAL, so it is done in steps that fit into the ballast.
     while try read({ try $0.int("PRAGMA freelist_count") > 0 && $0.int("PRAGMA auto_vacuum") == 2 }) {
       try write(makesRoom: true) { try $0.run("PRAGMA incremental_vacuum(32)") }
@@ -142,7 +146,7 @@ private struct Pruner {
       keys = keys.dropFirst(step)
       guard table == "entry" else { continue }
       // The search index only grows through deletions until it is merged, which is too slow to do for each row.
-      try db.run("INSERT INTO entry_search (entry_search) VALUES ('optimize')")
+      try db.mergeSearchIndex()
       step = max(step * 2, keys.count / 16)
     }
   }
@@ -152,6 +156,8 @@ private struct Pruner {
 }
 
 extension Connection {
+  func mergeSearchIndex() throws { try run("INSERT INTO entry_search (entry_search) VALUES ('optimize')") }
+
   func usedBytes() throws -> Int {
     try (int("PRAGMA page_count") - int("PRAGMA freelist_count")) * int("PRAGMA page_size")
   }

@@ -41,7 +41,7 @@ extension Connection {
         expiresAt = min(expiresAt, kept.1)
       }
     }
-    keys = keys.unique()
+    if keys != before { keys = keys.unique() }
     try Batch.check(count: keys.count)
     if try order(keys, onList: state.key, replacing: before) || state.revision == 0 {
       writer.markChanged(list: state.key)
@@ -128,12 +128,14 @@ extension Connection {
     try int("SELECT account != ? FROM source WHERE name = ?", try digest(source.account), source.name) == 1
   }
 
-  private func entries(onList key: Int) throws -> [StoredEntry] {
+  func entries(onList key: Int) throws -> [StoredEntry] {
     let sql = """
       SELECT key, checksum, id FROM listing JOIN entry ON entry.key = listing.entry
       WHERE list = ? AND position > 0 ORDER BY position
       """
-    return try rows(sql, key, read: StoredEntry.init)
+    var entries: [StoredEntry] = []
+    try forEachRow(sql, key) { entries.append(StoredEntry($0)) }
+    return entries
   }
 
   /// Rewrites the positions from the first that differs. Returns false if none does.

@@ -38,10 +38,7 @@ package struct ResponseIdentity: Sendable {
   package var role = Fetch.Role.ordinary
 
   package init(owner: String, cacheKey: String, variant: String, url: String) {
-    name = String(unsafeUninitializedCapacity: owner.utf8.count + cacheKey.utf8.count + variant.utf8.count + 3) {
-      buffer in
-      [owner, "/ ", cacheKey, " ", variant].reduce(0) { buffer[$0...].initialize(from: $1.utf8).index }
-    }
+    name = String(joining: [owner, "/ ", cacheKey, " ", variant])
     self.url = url
   }
 }
@@ -61,9 +58,9 @@ extension Connection {
     try int("SELECT EXISTS (SELECT 1 FROM response WHERE name > ?1 || '/' AND name < ?1 || '0')", source) == 1
   }
 
-  func responses(after key: Int, count: Int, at now: Date) throws -> [(name: String, record: ResponseRecord)] {
+  func addResponses(after key: Int, count: Int, at now: Date, to records: inout [String: ResponseRecord]) throws {
     let sql = "SELECT \(Self.responseColumns), name FROM response WHERE key > ?1 AND key <= ?1 + ?2 AND expires_at > ?3"
-    return try rows(sql, key, count, now) { ($0.text(14) ?? "", ResponseRecord($0)) }
+    try forEachRow(sql, key, count, now) { records[$0.text(14) ?? ""] = ResponseRecord($0) }
   }
 
   /// Nil if the response has been pruned or replaced since its record was read, or is damaged.
@@ -95,6 +92,7 @@ extension Connection {
       record.size, record.checksum, record.lifetime, record.freshUntil, record.downloadedAt, record.expiresAt, head)
   }
 
+  /// A key may have gone to another row since it was read. That row is then brand new, and this does it no harm.
   func renew(responses keys: [Int], of source: String, at time: Date, maxAge: Duration) throws {
     for run in keys.runs {
       try self.run(

@@ -88,7 +88,7 @@ package final class Store: Sendable {
     guard Path.size(layout.wal) > size else { return }
     let isPinned = try exclusively { try !$0.shrinkLog() }
     // A short read may be in the way at any time. Only a log that has grown large is worth a warning, and only once.
-    let isLarge = isPinned && Path.size(layout.wal) > DatabaseFile.checkpointSize
+    let isLarge = isPinned && Path.size(layout.wal) > 4 << 20
     let isNews = state.withLock { state in
       defer { state.isWALPinned = isLarge }
       return isLarge && !state.isWALPinned

@@ -43,14 +43,16 @@ package struct Headers: Sendable, Equatable {
   }
 
   package mutating func append(_ name: String, _ value: String) {
-    if bytes.isEmpty { bytes.reserveCapacity(160) }
+    bytes.reserveCapacity(160)
     append(text: name)
     bytes.append(UInt8(ascii: ":"))
     append(text: value)
     bytes.append(10)
   }
 
-  package mutating func append(_ other: Headers) { if bytes.isEmpty { self = other } else { bytes += other.bytes } }
+  package mutating func append(_ other: Headers) {
+    if bytes.isEmpty { self = other } else if !other.bytes.isEmpty { bytes += other.bytes }
+  }
 
   package func filter(_ isIncluded: (Field) -> Bool) -> Headers { Headers(fields.filter(isIncluded)) }
 

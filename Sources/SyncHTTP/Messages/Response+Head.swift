@@ -1,18 +1,18 @@
 import SyncCore
 
 extension Response {
-  /// Reads a status line and header lines. Nil if there is no status line.
+  /// Reads a status line's reason, and the header lines.
   ///
   /// Folded lines are joined. Control characters become blanks, as RFC 9110 section 5.5 asks, so that no value can split
   /// a later request.
-  package init?(head: [UInt8]) {
-    guard head.starts(with: "HTTP/".utf8) else { return nil }
-    self.init(status: 0)
+  package init(status: Int, head: [UInt8]) {
+    self.init(status: status)
     headers.bytes = head.withUnsafeBufferPointer { head in
-      let afterVersion = head.prefix { $0 != 10 }.drop { $0 != " " }.dropFirst()
-      status = afterVersion.prefix(3).reduce(0) { $0 * 10 + Int($1 & 15) }
-      reason = String(wire: afterVersion.dropFirst(3).filter { $0 >= 32 }).trimmed
-      let lines = UnsafeBufferPointer(rebasing: head[afterVersion.endIndex...].dropFirst())
+      let first = head.prefix { $0 != 10 }
+      let phrase = UnsafeBufferPointer(
+        rebasing: first.drop { $0 != " " }.drop { $0.isDigit || $0.isBlank }.prefix { $0 >= 32 })
+      reason = String(wire: phrase)
+      let lines = UnsafeBufferPointer(rebasing: head[first.endIndex...].dropFirst())
       return [UInt8](unsafeUninitializedCapacity: lines.count + 1) { $1 = Self.normalize(lines, into: $0) }
     }
   }

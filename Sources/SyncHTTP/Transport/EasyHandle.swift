@@ -24,10 +24,13 @@ final class EasyHandle {
   let pointer = curl_easy_init()
   private(set) var transfer: Transfer?
   private var headerList: UnsafeMutablePointer<curl_slist>?
+  /// The options that seldom differ from one transfer to the next.
+  private var options = (decodes: false, isSecure: false, milliseconds: -1)
   private let errorText = UnsafeMutablePointer<CChar>.allocate(capacity: Int(CURL_ERROR_SIZE))
 
   init(settings: Settings, share: UnsafeMutableRawPointer?) {
     sync_allow_only_http(pointer)
+    sync_never_wait_for_resolver(pointer)
     sync_set_long(pointer, CURLOPT_NOSIGNAL, 1)
     sync_set_long(pointer, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1)
     sync_set_text(pointer, CURLOPT_USERAGENT, settings.userAgent)
@@ -70,21 +73,23 @@ final class EasyHandle {
     errorText.pointee = 0
     sync_set_text(pointer, CURLOPT_URL, request.url.text)
     sync_set_pointer(pointer, CURLOPT_HTTPHEADER, headerList)
+    sync_set_long(pointer, CURLOPT_VERBOSE, 0)
+    // A whole-request limit, because a slow drip defeats a limit on speed.
+    let milliseconds = request.stream == nil ? max(1, Int(clamping: min(request.timeout.seconds, 86400) * 1000)) : 0
+    guard options != (transfer.decodes, request.url.isSecure, milliseconds) else { return }
+    options = (transfer.decodes, request.url.isSecure, milliseconds)
     sync_set_text(pointer, CURLOPT_ACCEPT_ENCODING, transfer.decodes ? "gzip" : nil)
     sync_set_long(pointer, CURLOPT_HTTP_CONTENT_DECODING, transfer.decodes ? 1 : 0)
     // Waiting to multiplex halves HTTP/2's set-up, but would cost a plain HTTP origin a round trip.
     sync_set_long(pointer, CURLOPT_PIPEWAIT, request.url.isSecure ? 1 : 0)
-    // A whole-request limit, because a slow drip defeats a limit on speed.
-    let milliseconds = max(1, Int(clamping: min(request.timeout, .days(1)).seconds * 1000))
-    sync_set_long(pointer, CURLOPT_TIMEOUT_MS, request.stream == nil ? milliseconds : 0)
-    sync_set_long(pointer, CURLOPT_VERBOSE, 0)
+    sync_set_long(pointer, CURLOPT_TIMEOUT_MS, milliseconds)
   }
 
-  func complete(_ transfer: Transfer, _ code: CURLcode) -> Result<Response, any Error> {
+  func complete(_ transfer: Transfer, _ code: CURLcode) -> (any Error)? {
     self.transfer = nil
     let detail =
       code == CURLE_OK ? "" : String(cString: errorText).nonEmpty ?? String(cString: curl_easy_strerror(code))
-    return transfer.result(code, detail: detail, wireSize: sync_downloaded_bytes(pointer))
+    return transfer.error(code, detail: detail, wireSize: sync_downloaded_bytes(pointer))
   }
 
   private static func handle(_ context: UnsafeMutableRawPointer?) -> EasyHandle? {
@@ -94,7 +99,8 @@ final class EasyHandle {
   private func installCallbacks() {
     let header: sync_data_callback = { data, _, count, context in
       guard let handle = EasyHandle.handle(context), let transfer = handle.transfer,
-        transfer.receive(headerLine: UnsafeRawBufferPointer(start: data, count: count))
+        transfer.receive(
+          headerLine: UnsafeRawBufferPointer(start: data, count: count), status: sync_status(handle.pointer))
       else { return 0 }
       // Tracing is the only way to see the compressed bytes; see `GzipTrailer`.
       if transfer.gzipTrailer != nil { sync_set_long(handle.pointer, CURLOPT_VERBOSE, 1) }
@@ -109,8 +115,12 @@ final class EasyHandle {
         EasyHandle.handle(context)?.transfer?.admits(IPAddress(socketAddress: UnsafeRawPointer(target) + offset))
           == true
       else { return -1 }
-      return socket(
+      let descriptor = socket(
         target.pointee.family, target.pointee.socktype | Int32(SOCK_CLOEXEC.rawValue), target.pointee.protocol)
+      // After a change of network, libcurl would go on using a dead HTTP/2 connection for a quarter of an hour.
+      var milliseconds: UInt32 = 60_000
+      setsockopt(descriptor, Int32(IPPROTO_TCP), TCP_USER_TIMEOUT, &milliseconds, 4)
+      return descriptor
     }
     // A reused connection opens no socket, so the address is checked again before each request.
     let connected: curl_prereq_callback = { context, address, _, _, _ in

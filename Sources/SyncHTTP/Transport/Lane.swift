@@ -30,4 +30,11 @@ package final class Brake: Sendable {
   let response = Locked<Response?>(nil)
 
   package init() {}
+
+  /// The body is left out: what it says, such as a spent quota, may hold for one key alone.
+  func engage(with response: Response) {
+    self.response.withLock {
+      $0 = Response(status: response.status, reason: response.reason, headers: response.headers)
+    }
+  }
 }

@@ -26,7 +26,7 @@ final class MultiLoop: @unchecked Sendable {
   private var busy: [UnsafeMutableRawPointer?: EasyHandle] = [:]
   private var idle: [EasyHandle] = []
   private var streamCount = 0
-  private var finished: [(Promise<Response>, Result<Response, any Error>)] = []
+  private var finished: [(promise: Promise<Void>, error: (any Error)?)] = []
 
   init(settings: EasyHandle.Settings) {
     self.settings = settings
@@ -84,7 +84,7 @@ final class MultiLoop: @unchecked Sendable {
       if mail.hasCancellations || streamCount > 0 { patience = dropAbandoned() ?? patience }
       let anyEnded = !finished.isEmpty
       // The tasks are resumed together, so that their thread wakes once.
-      for (promise, result) in finished { promise.resolve(result) }
+      for (promise, error) in finished { promise.resolve(error.map { .failure($0) } ?? .success(())) }
       finished.removeAll(keepingCapacity: true)
       // Where one transfer has ended, another may have begun, and is to be sent at once.
       guard !anyEnded, mailbox.withLock({ $0.startPolling() }) else { continue }
@@ -98,9 +98,10 @@ final class MultiLoop: @unchecked Sendable {
 
   private func start(_ transfer: Transfer) {
     guard !transfer.promise.isResolved else { return }
-    if var answer = transfer.request.brake?.response.current {
-      answer.wasRequested = false
-      return finished.append((transfer.promise, .success(answer)))
+    if let answer = transfer.request.brake?.response.current {
+      transfer.standIn = answer
+      transfer.standIn?.wasRequested = false
+      return finished.append((transfer.promise, nil))
     }
     transfer.request.lane?.inFlight += 1
     let handle = idle.popLast() ?? EasyHandle(settings: settings, share: share)
@@ -114,11 +115,9 @@ final class MultiLoop: @unchecked Sendable {
     guard let handle = busy.removeValue(forKey: pointer), let transfer = handle.transfer else { return }
     curl_multi_remove_handle(multi, pointer)
     if transfer.request.stream != nil { streamCount -= 1 }
-    let result = handle.complete(transfer, code)
-    finished.append((transfer.promise, result))
-    if case .success(let response) = result, response.status == 429 {
-      transfer.request.brake?.response.withLock { $0 = response }
-    }
+    let error = handle.complete(transfer, code)
+    finished.append((transfer.promise, error))
+    if error == nil, transfer.status == 429 { transfer.request.brake?.engage(with: transfer.response) }
     if idle.count < Self.keptConnections { idle.append(handle) }
     guard let lane = transfer.request.lane else { return }
     lane.inFlight -= 1

@@ -4,21 +4,20 @@ import SyncCore
 
 /// Sends requests through one libcurl multi loop, which reuses connections and runs on a thread of its own.
 package final class Transport: Sendable {
-  private let loop: MultiLoop
-  private let mayUseProxy: Bool
+  private let settings: EasyHandle.Settings
+  /// Started by the first request, since most runs from cron make none.
+  private let loop = Locked<MultiLoop?>(nil)
 
   package init(userAgent: String, environment: Environment) {
-    let settings = EasyHandle.Settings(userAgent: userAgent, environment: environment)
-    loop = MultiLoop(settings: settings)
-    mayUseProxy = settings.mayUseProxy
+    settings = EasyHandle.Settings(userAgent: userAgent, environment: environment)
   }
 
-  deinit { loop.stop() }
+  deinit { loop.current?.stop() }
 
   /// Returns the response, whatever its status. Cancelling the task ends the transfer.
   package func send(_ request: Request) async throws -> Response {
     var request = request
-    if !request.mayReachPrivateAddress, mayUseProxy {
+    if !request.mayReachPrivateAddress, settings.mayUseProxy {
       // The socket would lead to the proxy, so only the name can be checked.
       if try await resolve(request.url.host).contains(where: \.isPrivate) { throw Transfer.privateAddress }
       request.mayReachPrivateAddress = true
@@ -33,9 +32,15 @@ package final class Transport: Sendable {
   }
 
   private func perform(_ transfer: Transfer) async throws -> Response {
+    let loop = self.loop.withLock { loop in
+      let running = loop ?? MultiLoop(settings: settings)
+      loop = running
+      return running
+    }
     loop.submit(transfer)
     do {
-      return try await transfer.promise.value()
+      try await transfer.promise.value()
+      return transfer.response
     } catch is CancellationError {
       loop.wake()
       throw CancellationError()

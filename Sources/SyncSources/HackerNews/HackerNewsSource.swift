@@ -81,7 +81,7 @@ package struct HackerNewsSource: Source {
     batch.problem = nil
     let unconfirmed = batch.items.compactMap { if case .earlier(let id) = $0 { id } else { nil } }
     if !ids.isEmpty, unconfirmed.count == ids.count, try fetcher.earlier(unconfirmed).isEmpty {
-      throw Failure.invalidData("every item is null")
+      throw Failure.invalidData("every item is null, such as \(ids[0])")
     }
     return batch
   }

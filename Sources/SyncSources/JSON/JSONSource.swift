@@ -25,7 +25,7 @@ package struct JSONSource: Source {
   }
 
   package func page(_ request: PageRequest, fetcher: Fetcher) async throws -> Batch {
-    var (entries, seen, cursor) = ([Entry](), request.held, request.cursor)
+    var (entries, seen, cursor) = ([Entry](), Set(request.held), request.cursor)
     for _ in 0..<request.pages {
       let page = try await fetcher.get(try fetch(at: cursor)) { reply in
         let json = try reply.json()

@@ -49,7 +49,9 @@ package struct URLsSource: Source {
     var entry = Entry(id: id, kind: .url)
     entry.url = id
     // A checksum of 48 bits is a number that any JSON reader keeps exactly.
-    entry.details = #"{"size":\#(reply.size),"checksum":\#(reply.checksum & 0xFFFF_FFFF_FFFF)}"#
+    entry.details = String(joining: [
+      #"{"size":"#, String(reply.size), #","checksum":"#, String(reply.checksum & 0xFFFF_FFFF_FFFF), "}",
+    ])
     return entry
   }
 }

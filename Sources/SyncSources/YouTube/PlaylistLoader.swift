@@ -51,19 +51,23 @@ struct PlaylistLoader {
   /// A page token is only an offset, and videos come and go. So the cursor names the last page that was used, with a
   /// lone `-` for the first, and paging reads on from the last video that the list holds, wherever that now is.
   private func walk(_ playlist: String) async throws -> (items: [Item], cursor: String?) {
-    let (size, held) = (request.list.pageSize, request.held)
+    let size = request.list.pageSize
+    let held = Dictionary(zip(request.held, 0...)) { first, _ in first }
     var token = request.cursor == "-" ? nil : request.cursor
-    var (items, isPastHeld) = ([Item](), held.isEmpty)
+    var (items, furthest) = ([Item](), held.isEmpty ? 0 : -1)
     for step in 1...(request.cursor == nil ? request.pages : held.count / size + 20) {
       let json = try await api.playlistPage(playlist, token: token, size: size, fetcher: fetcher)
-      let page = json["items"].array?.compactMap(Item.init) ?? []
-      if let last = page.lastIndex(where: { held.contains($0.id) }) {
-        (items, isPastHeld) = (Array(page[(last + 1)...]), true)
-      } else if step == 1, token != nil, !isPastHeld {
+      for item in json["items"].array?.compactMap(Item.init) ?? [] {
+        // A playlist may hold a video twice, so only one that is further down our list starts the page anew.
+        if let position = held[item.id] {
+          if position > furthest { (items, furthest) = ([], position) }
+        } else if furthest >= 0, !items.contains(where: { $0.id == item.id }) {
+          items.append(item)
+        }
+      }
+      if step == 1, token != nil, furthest < 0 {
         token = nil
         continue
-      } else if isPastHeld {
-        items = (items + page).unique(by: \.id)
       }
       if request.cursor != nil, items.count > size { return (Array(items.prefix(size)), token ?? "-") }
       guard let next = json["nextPageToken"].string?.nonEmpty, next != token else { return (items, nil) }

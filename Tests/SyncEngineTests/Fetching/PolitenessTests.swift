@@ -111,6 +111,25 @@ struct PolitenessTests {
     #expect(try sandbox.sql("SELECT body FROM list_entries JOIN responses USING (url)") == ["b", "b", "b", "b"])
   }
 
+  @Test(arguments: [
+    Reply("part", status: 206), Reply("pick", status: 300, headers: ["Location": "/a"]),
+    Reply("<html>", headers: ["Content-Type": "text/html"]),
+  ])
+  func onlyAWholeAnswerReplacesABodyHoweverOldItIs(reply: Reply) async throws {
+    try sandbox.configure(["api": sandbox.urls("/b")])
+    for _ in 1...2 { try await rig.cron(after: .days(4)) }
+    rig.origin.route("/b", reply: reply)
+    #expect(try await rig.cron(after: .days(4)).failures.count == 1)
+    #expect(try sandbox.sql("SELECT body FROM responses") == ["b"])
+  }
+
+  @Test func aBodyLastsAsLongAsItsEntry() async throws {
+    rig.origin.serve("/a", "a", headers: ["Cache-Control": "max-age=86400"])
+    for _ in 1...2 { try await rig.cron(after: .hours(12)) }
+    rig.advance(.days(7) - .seconds(1))
+    #expect(try rig.entries("api")?.map { try rig.cache.response(for: $0.id) != nil } == [true, true])
+  }
+
   @Test func changedHeadersReplaceAllThatTheOldOnesFetched() async throws {
     rig.origin.route("/me") { Reply("[{\"id\": \"\($0.headers["x-user"] ?? "")\"}]", headers: ["ETag": "same"]) }
     for user in ["ann", "bo"] {

@@ -70,6 +70,28 @@ struct YouTubeTests {
     #expect(try rig.summary("yt/@one")?.hasMore == false)
   }
 
+  @Test func aVideoThatIsOnAPlaylistTwiceMakesNoGap() async throws {
+    let ids = youTube.withLock { $0.addVideos(8) }
+    youTube.withLock { $0.playlists["PLabcdefghijkl"] = [0, 1, 2, 3, 4, 5, 0, 6, 7].map { ids[$0] } }
+    try configure(["playlists": "PLabcdefghijkl", "page_size": 4])
+    try await rig.once()
+    try await rig.ask(.more("yt/PLabcdefghijkl"))
+    #expect(try rig.ids("yt/PLabcdefghijkl") == ids)
+  }
+
+  @Test func oneKeysSpentQuotaDoesNotHoldBackAnother() async throws {
+    let ids = youTube.withLock { $0.addVideos(1) }
+    try sandbox.configure([
+      "a": sandbox.youTube(["videos": ids]), "b": sandbox.youTube(["videos": ids, "api_key": FakeYouTube.key + "-b"]),
+    ])
+    let daemon = try await sandbox.daemon()
+    let spent = FakeYouTube.error(429, reason: "dailyLimitExceeded")
+    rig.origin.interceptor.withLock { $0 = { $0.headers["x-goog-api-key"] == FakeYouTube.key ? spent : nil } }
+    #expect(try await sandbox.run("syncworker", "once", "a").code == 1)
+    #expect(try await sandbox.run("syncworker", "once", "b").code == 0)
+    daemon.signal(15)
+  }
+
   @Test func manyChannelsStretchTheirIntervalAndLastTheDay() async throws {
     let channels = youTube.withLock { youTube in (0..<20).map { youTube.addChannel("@c\($0)", uploads: 1) } }
     try configure(["channels": channels, "daily_quota": 400])

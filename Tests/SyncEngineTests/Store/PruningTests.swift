@@ -52,6 +52,16 @@ struct PruningTests {
     try rig.store.write { try $0.run("INSERT INTO entry_search (entry_search) VALUES ('integrity-check')") }
   }
 
+  @Test func theSearchIndexShrinksWithItsEntries() async throws {
+    rig.origin.serve("/items", (0..<3000).map { ["id": $0, "text": SHA256.hex("\($0)")] as JSON }.json.text)
+    try sandbox.configure(["items": sandbox.source("json", "/items")])
+    let empty = try rig.store.read { try $0.int("PRAGMA page_count") }
+    try await rig.once()
+    rig.advance(.days(7))
+    try rig.store.prune()
+    #expect(try rig.store.read { try $0.int("PRAGMA page_count") } <= empty + 2)
+  }
+
   @Test func aLowerMaxAgeAppliesToWhatIsStored() async throws {
     try await rig.once()
     rig.origin.route("/*", reply: Reply("down", status: 500))
