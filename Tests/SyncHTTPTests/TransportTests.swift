@@ -32,6 +32,20 @@ struct TransportTests {
     #expect(Set(sandbox.origin.requests().map(\.socket)).count == 1)
   }
 
+  @Test func aReusedHandleAsksForExactlyEachURL() async throws {
+    let other = try Origin()
+    defer { other.close() }
+    let visits = [
+      (sandbox.origin, "/a"), (sandbox.origin, "/b/c"), (other, "/b/c"), (other, "/%2F"), (other, "/d?e=1"),
+      (other, "/"), (sandbox.origin, "/f"),
+    ]
+    for (origin, path) in visits {
+      _ = try await transport.send(
+        SyncHTTP.Request(url: try #require(WebURL(origin.url + path)), timeout: .seconds(30), bodyLimit: 99))
+      #expect(origin.takeRequests().map { $0.path + ($0.query["e"].map { "?e=" + $0 } ?? "") } == [path])
+    }
+  }
+
   @Test func decompressesWithinTheLimitAndNoticesACut() async throws {
     let (small, headers) = (try await gzip(zeros: 50_000), ["Content-Encoding": "gzip"])
     #expect(try await send(Reply(bytes: small, headers: headers)).body.count == 50_000)

@@ -11,7 +11,7 @@ package struct WebURL: Sendable, Hashable {
   package var isSecret = false
   /// The bytes of the origin, if the text starts with it and has no query or fragment. Most URLs are that plain, and
   /// need no further looking into.
-  private let plainOriginLength: Int?
+  let plainOriginLength: Int?
 
   package init?(_ text: String) {
     if Self.isNormal(text) { self.init(normalized: text, false) } else { self.init(text, base: nil) }

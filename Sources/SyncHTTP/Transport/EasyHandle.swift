@@ -26,6 +26,9 @@ final class EasyHandle {
   private var headerList: UnsafeMutablePointer<curl_slist>?
   /// The options that seldom differ from one transfer to the next.
   private var options = (decodes: false, isSecure: false, milliseconds: -1)
+  private let parsed = curl_url()
+  /// What `parsed` holds.
+  private var parsedURL: WebURL?
   private let errorText = UnsafeMutablePointer<CChar>.allocate(capacity: Int(CURL_ERROR_SIZE))
 
   init(settings: Settings, share: UnsafeMutableRawPointer?) {
@@ -51,6 +54,7 @@ final class EasyHandle {
   deinit {
     curl_easy_cleanup(pointer)
     curl_slist_free_all(headerList)
+    curl_url_cleanup(parsed)
     errorText.deallocate()
   }
 
@@ -71,7 +75,7 @@ final class EasyHandle {
       }
     }
     errorText.pointee = 0
-    sync_set_text(pointer, CURLOPT_URL, request.url.text)
+    aim(at: request.url)
     sync_set_pointer(pointer, CURLOPT_HTTPHEADER, headerList)
     sync_set_long(pointer, CURLOPT_VERBOSE, 0)
     // A whole-request limit, because a slow drip defeats a limit on speed.
@@ -83,6 +87,22 @@ final class EasyHandle {
     // Waiting to multiplex halves HTTP/2's set-up, but would cost a plain HTTP origin a round trip.
     sync_set_long(pointer, CURLOPT_PIPEWAIT, request.url.isSecure ? 1 : 0)
     sync_set_long(pointer, CURLOPT_TIMEOUT_MS, milliseconds)
+  }
+
+  /// Parsing a URL is a tenth of what libcurl spends on a request, so between plain URLs of one origin only the path of
+  /// the parsed form is changed. libcurl would alter the case of a percent escape there.
+  private func aim(at url: WebURL) {
+    sync_set_text(pointer, CURLOPT_URL, url.text)
+    guard let length = url.plainOriginLength, !url.text.containsByte(where: { $0 == "%" }) else {
+      return sync_set_pointer(pointer, CURLOPT_CURLU, nil)
+    }
+    let isSet =
+      url.text.withCString { text in
+        parsedURL?.plainOriginLength == length && parsedURL?.text.withCString { memcmp($0, text, length) } == 0
+          ? curl_url_set(parsed, CURLUPART_PATH, text + length, 0) : curl_url_set(parsed, CURLUPART_URL, text, 0)
+      } == CURLUE_OK
+    parsedURL = isSet ? url : nil
+    sync_set_pointer(pointer, CURLOPT_CURLU, isSet ? UnsafeMutableRawPointer(parsed) : nil)
   }
 
   func complete(_ transfer: Transfer, _ code: CURLcode) -> (any Error)? {

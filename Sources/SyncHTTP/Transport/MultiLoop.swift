@@ -18,6 +18,7 @@ final class MultiLoop: @unchecked Sendable {
 
   private static let libraryIsReady = curl_global_init(Int(CURL_GLOBAL_DEFAULT)) == CURLE_OK
   private static let keptConnections = 128
+  private static let deliveryBatch = 96
 
   private let mailbox = Locked(Mailbox())
   private let settings: EasyHandle.Settings
@@ -76,16 +77,19 @@ final class MultiLoop: @unchecked Sendable {
         }
       }
       var running: Int32 = 0
+      let undelivered = finished.count
       curl_multi_perform(multi, &running)
       while let message = curl_multi_info_read(multi, &running)?.pointee {
         finish(message.easy_handle, message.data.result)
       }
       var patience = Duration.days(1)
       if mail.hasCancellations || streamCount > 0 { patience = dropAbandoned() ?? patience }
-      let anyEnded = !finished.isEmpty
-      // The tasks are resumed together, so that their thread wakes once.
-      for (promise, error) in finished { promise.resolve(error.map { .failure($0) } ?? .success(())) }
-      finished.removeAll(keepingCapacity: true)
+      let anyEnded = finished.count > undelivered
+      // While transfers keep ending, their tasks are resumed in batches, so that their thread wakes seldom.
+      if !anyEnded || finished.count >= Self.deliveryBatch {
+        for (promise, error) in finished { promise.resolve(error.map { .failure($0) } ?? .success(())) }
+        finished.removeAll(keepingCapacity: true)
+      }
       // Where one transfer has ended, another may have begun, and is to be sent at once.
       guard !anyEnded, mailbox.withLock({ $0.startPolling() }) else { continue }
       curl_multi_poll(multi, nil, 0, Int32(clamping: Int(clamping: patience.seconds * 1000) + 1), nil)

@@ -37,9 +37,15 @@ struct YouTubeAPI: Sendable {
     return try results.flatMap { try $0.get() }
   }
 
-  /// Looks up an id or an `@handle`.
+  /// Looks up an id or an `@handle`. The details are always asked for by id, so that the next request is conditional.
   func channel(_ name: String, fetcher: Fetcher) async throws -> Channel? {
-    let query = [("part", "snippet,contentDetails,statistics"), (name.hasPrefix("@") ? "forHandle" : "id", name)]
+    guard !name.hasPrefix("@") else {
+      let found = try await call("channels", [("part", "id"), ("forHandle", name)], fetcher: fetcher)["items"].array?
+        .first
+      guard let id = found?["id"].string, YouTubeLink.isChannelID(id) else { return nil }
+      return try await channel(id, fetcher: fetcher)
+    }
+    let query = [("part", "snippet,contentDetails,statistics"), ("id", name)]
     return try await call("channels", query, fetcher: fetcher)["items"].array?.lazy.compactMap(Channel.init).first
   }
 

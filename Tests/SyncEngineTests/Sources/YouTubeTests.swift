@@ -43,6 +43,8 @@ struct YouTubeTests {
     #expect(
       try sandbox.sql("SELECT handle || subscriber_count FROM youtube_channels ORDER BY 1") == ["@one1200", "@two1200"])
     rig.statuses()
+    try await rig.once()
+    #expect(Set(rig.statuses()) == [304])
     let upload = youTube.withLock { $0.addVideos(1, to: first) }
     try await rig.cron(after: .minutes(30))
     #expect(rig.statuses().sorted() == [200, 200, 200, 304])
