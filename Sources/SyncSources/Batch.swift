@@ -1,3 +1,4 @@
+import FoundationEssentials
 import SyncCache
 import SyncCore
 
@@ -86,8 +87,10 @@ package struct Batch: Sendable {
         failures.append(Failure(error))
       }
     }
-    problem = failures.first.map {
-      failures.count == 1 ? $0 : $0.prefixed("\(failures.count) of \(ids.count) failed, the first")
+    // The failure that ends soonest decides when the list is tried again: one URL that is gone must not stop the others.
+    let soonest = failures.min { $0.pausedUntil ?? .distantPast < $1.pausedUntil ?? .distantPast }
+    problem = soonest.map {
+      failures.count == 1 ? $0 : $0.prefixed("\(failures.count) of \(ids.count) failed, among them")
     }
   }
 

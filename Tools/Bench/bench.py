@@ -1,6 +1,6 @@
 """bench.py BIN [GROUP...]: measures the release build side by side with its yardsticks, on loopback.
 
-The groups are preload, bulk, peers, reads, idle and scale. The method is in docs/performance.md.
+The groups are preload, bulk, peers, reads, idle, scale and memory. The method is in docs/performance.md.
 """
 
 import json
@@ -172,6 +172,16 @@ def reads():
     compare("A read's 99th percentile, writer / none", beside_writer, lambda: read("disk", count=20_000, percentile=1), 3, 5, "µs")
 
 
+def memory():
+    def peak(count):
+        configure_urls(count)
+        shutil.rmtree(DATABASE.parent, ignore_errors=True)
+        worker = subprocess.Popen([*ONCE, "-q"], env=ENV, cwd=HOME)
+        return os.wait4(worker.pid, 0)[2].ru_maxrss / 1024
+
+    print(f"Peak memory for 10,000 and 100,000 downloads: {peak(10_000):.0f} and {peak(100_000):.0f} MiB", flush=True)
+
+
 def idle():
     def switches(pid):
         return {task.name: int(re.search(r"^voluntary_ctxt_switches:\s+(\d+)", (task / "status").read_text(), re.M)[1])
@@ -227,6 +237,6 @@ with ExitStack() as stack:
     stack.callback(shutil.rmtree, HOME)
     HOME.chmod(0o755)
     NEWS, SECURE, FILES = start_servers(stack)
-    for group in sys.argv[2:] or ["preload", "bulk", "peers", "reads", "idle", "scale"]:
+    for group in sys.argv[2:] or ["preload", "bulk", "peers", "reads", "idle", "scale", "memory"]:
         globals()[group]()
 sys.exit(f"missed: {'; '.join(missed)}" if missed else 0)

@@ -69,7 +69,3 @@ package struct Inbox: Sendable {
     throw CacheError(.notQueued, "the inbox \(folder) is full; is the worker running?")
   }
 }
-
-package func randomToken() -> String {
-  (0..<2).map { _ in String(UInt64.random(in: .min ... .max), radix: 36) }.joined()
-}

@@ -44,7 +44,8 @@ package struct Failure: Error, Sendable, Equatable, CustomStringConvertible {
   /// Whether trying again soon may help.
   package var isTransient: Bool { kind == .unreachable || kind == .unavailable || kind == .cache }
 
-  package var isPause: Bool { if case .paused = kind { true } else { false } }
+  package var pausedUntil: Date? { if case .paused(let until) = kind { until } else { nil } }
+  package var isPause: Bool { pausedUntil != nil }
 
   package static func invalidData(_ reason: String) -> Failure { Failure(.invalidData, "invalid data: \(reason)") }
 

@@ -86,7 +86,7 @@ struct ListRefresh {
   ) throws -> ListState {
     let now = services.clock.now
     let interval = schedule.interval(
-      paced: try pacedInterval(in: db, at: start), serverFreshness: freshUntil?.since(start))
+      paced: try pacedInterval(in: db, at: start), serverFreshness: problem == nil ? freshUntil?.since(start) : nil)
     let thoroughAt = request.isThorough ? now : before.thoroughAt ?? now
     let lifetime = Lifetime(
       refreshedAt: now, staleAt: schedule.staleTime(refreshedAt: now, interval: interval),
@@ -114,7 +114,7 @@ struct ListRefresh {
       failures: state.failures + 1, interval: interval, isTransient: failure.isTransient, jitter: services.jitter())
     // A run may come early by the slack, which would swallow a short wait, or find a pause still on.
     var next = start + wait + (wait + schedule.slack < interval * 0.9 ? schedule.slack : .zero)
-    if case .paused(let until) = failure.kind { next = until + schedule.slack + .seconds(1) }
+    if let until = failure.pausedUntil { next = until + schedule.slack + .seconds(1) }
     try db.recordAttempt(
       onList: state.key, at: start, next: next, failures: state.failures + 1, error: failure.description)
   }

@@ -40,6 +40,15 @@ struct PolitenessTests {
     #expect(paths() == ["/a", "/b"])
   }
 
+  @Test func aURLThatIsGoneDoesNotStopOneThatIsDown() async throws {
+    rig.origin.route("/a", reply: Reply("", status: 410))
+    rig.origin.route("/b", reply: Reply("", status: 500))
+    try await rig.cron()
+    rig.origin.serve("/b", "b")
+    try await rig.cron(after: .minutes(5))
+    #expect(try rig.ids("api") == [rig.origin.url + "/b"])
+  }
+
   @Test func maxAgePutsOffTheScheduleByADayAtMostAndNeverARunByHand() async throws {
     for path in ["/a", "/b"] { rig.origin.serve(path, "x", headers: ["Cache-Control": "max-age=31536000"]) }
     try await rig.cron()
