@@ -110,6 +110,15 @@ struct SurvivalTests {
     #expect(!Path.exists(sandbox.database + "-wal"))
   }
 
+  @Test func theDaemonRecoversWhenItsFilesAreDeletedWhileItMakesThemAnew() async throws {
+    let daemon = try await sandbox.daemon()
+    for _ in 1...10 {
+      try await sandbox.run("rm", "-r", "cache")
+      try await eventually { try sandbox.ids()?.count == 30 }
+    }
+    daemon.signal(SIGTERM)
+  }
+
   @Test func aLinkToACacheThatIsNotThereYetAdmitsOneDaemon() async throws {
     try await sandbox.run("sh", "-c", "rm -r cache/* && ln -s ../real.db cache/cache.db")
     let daemon = try await sandbox.daemon()

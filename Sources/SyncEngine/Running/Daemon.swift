@@ -57,7 +57,8 @@ package final class Daemon {
     for await _ in wakeUps.stream {
       if orders.current.stop != nil { break }
       if orders.withLock({ exchange(&$0.reload, with: false) }) { worker = await reload(worker) }
-      guard try lock.acquire(asDaemon: true) else {
+      // A lock file that cannot be made anew, as while its folder is being deleted, is trouble that the tick reports.
+      guard (try? lock.acquire(asDaemon: true)) != false else {
         await worker.stop()
         throw Failure(.cache, "another worker has taken over \(layout.database)")
       }

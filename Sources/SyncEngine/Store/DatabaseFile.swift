@@ -34,8 +34,9 @@ final class DatabaseFile {
     try restoreCompanions()
   }
 
-  /// Writes to a deleted database succeed for ever, so the names are checked before each one.
-  var isCurrent: Bool { layout.sqliteFiles.map(Path.identity) == identities }
+  /// Writes to a deleted database succeed for ever, so the names are checked before each one. A file may also have
+  /// been deleted while it was being opened.
+  var isCurrent: Bool { !identities.contains(nil) && layout.sqliteFiles.map(Path.identity) == identities }
 
   func transaction<Value>(mayDropBallast: Bool, _ body: (Connection) throws -> Value) throws -> Value {
     func attempt() throws -> Value {
