@@ -105,19 +105,17 @@ def check_integrity(database=DATABASE):
 
 def kills(count):
     with fresh_cache(), readers():
-        def whole_run():
-            started = time.monotonic()
-            start("syncworker", "once").wait()
-            return time.monotonic() - started
-
-        killed, usual = 0, statistics.median(whole_run() for _ in range(9))
+        killed, window = 0, 0.05
         while killed < count:
             worker = start("syncworker", "once")
-            time.sleep(random.uniform(0, usual * 1.1))
+            time.sleep(random.uniform(0, window))
             worker.kill()
-            killed += worker.wait() == -9
+            was_killed = worker.wait() == -9
+            killed += was_killed
+            # The window follows the length of a run, so that one in ten ends by itself and every moment is hit.
+            window *= 1.005 if was_killed else 0.955
         check_integrity()
-        print(f"  {killed} workers killed within runs of {usual * 1000:.0f} ms")
+        print(f"  {killed} workers killed, at last within {window * 1000:.0f} ms of their start")
 
 
 def litestream(seconds):
