@@ -96,7 +96,8 @@ package final class Worker: Sendable {
   /// When each list that is not being refreshed is due.
   func dueTimes() throws -> [(list: ConfiguredList, schedule: Schedule, dueAt: Date)] {
     let busy = Set(jobs.jobs.compactMap { if case .refresh(let list, _) = $0 { list } else { nil } })
-    let (holds, latest) = (holds.current, services.clock.now + .minutes(1))
+    // A hold that reaches further than any is set for was set before the clock went back.
+    let (holds, latest) = (holds.current, services.clock.now + .minutes(2))
     return try store.read { try $0.dueTimes() }.compactMap { name, dueAt in
       guard !busy.contains(name), let list = lists[name], let source = sources[list.sourceName] else { return nil }
       return (list, source.schedule, max(dueAt, holds[name].flatMap { $0 <= latest ? $0 : nil } ?? dueAt))
@@ -143,9 +144,9 @@ package final class Worker: Sendable {
 
   private func run(_ refresh: ListRefresh) async -> Outcome {
     let outcome = await refresh.run()
-    let hold =
-      outcome.failure?.kind == .cache ? services.clock.now + min(refresh.source.schedule.every, .minutes(1)) : nil
-    holds.withLock { $0[refresh.list.name] = hold }
+    let schedule = refresh.source.schedule
+    let hold = services.clock.now + min(schedule.every, .minutes(1)) + schedule.slack
+    holds.withLock { $0[refresh.list.name] = outcome.failure?.kind == .cache ? hold : nil }
     if outcome.entryCount != nil, refresh.source.fetchesImages {
       images.prefetch(refresh.list, of: refresh.source, isManual: refresh.reason == .manual)
     }

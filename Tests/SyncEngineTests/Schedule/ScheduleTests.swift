@@ -73,6 +73,22 @@ struct ScheduleTests {
     #expect(try await rig.once().activity.failed == 1)
   }
 
+  @Test func aFailureThatCannotBeRecordedIsNotRetriedAtOnce() async throws {
+    let rig = try Rig()
+    rig.origin.serve("/a", "a")
+    try rig.sandbox.configure(["api": rig.sandbox.urls("/a")])
+    let worker = try Worker(
+      config: rig.config(), services: Services(store: rig.store, transport: rig.transport), executor: WorkQueue())
+    try rig.store.write {
+      try $0.execute(script: "CREATE TRIGGER no BEFORE UPDATE ON list BEGIN SELECT raise(FAIL, 'no'); END")
+    }
+    for seconds in [0, 1, 58, 1] {
+      rig.advance(.seconds(seconds))
+      _ = try await worker.runOnce(.due)
+    }
+    #expect(rig.statuses().count == 2)
+  }
+
   @Test func aClockThatJumpsEitherWayIsSurvived() async throws {
     let rig = try Rig()
     try await rig.once()
