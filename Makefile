@@ -56,7 +56,7 @@ soak: build origin
 	python3 -B Tools/Soak/soak.py $(BIN) $(ARGS)
 
 bench: build origin
-	@$(NEED) curl nginx-light sqlite3 openssl python3-venv gcc
+	@$(NEED) curl nginx-light sqlite3 openssl python3-venv gcc time
 	$(RELEASE) --product SyncReadBenchmark
 	python3 -B Tools/Bench/bench.py $(BIN) $(ARGS)
 

@@ -176,8 +176,8 @@ def memory():
     def peak(count):
         configure_urls(count)
         shutil.rmtree(DATABASE.parent, ignore_errors=True)
-        worker = subprocess.Popen([*ONCE, "-q"], env=ENV, cwd=HOME)
-        return os.wait4(worker.pid, 0)[2].ru_maxrss / 1024
+        output("/usr/bin/time", "-o", "peak", "-f", "%M", *ONCE)
+        return int((HOME / "peak").read_text()) / 1024
 
     print(f"Peak memory for 10,000 and 100,000 downloads: {peak(10_000):.0f} and {peak(100_000):.0f} MiB", flush=True)
 
