@@ -36,10 +36,7 @@ extension CacheReader {
     return AsyncThrowingStream { [self] in
       for await _ in ticks {
         guard let page = try unlessDamaged({ .some(try uncountedList(name, page: held?.number)) }) else { continue }
-        let before = last.withLock { last in
-          defer { last = page }
-          return last
-        }
+        let before = last.withLock { exchange(&$0, with: page) }
         if page?.list.revision != before?.list.revision || page?.fileInstance != before?.fileInstance {
           return ListChange(page: page, newEntryCount: page?.newEntryCount(against: held) ?? 0)
         }

@@ -87,7 +87,7 @@ struct Query: Sendable {
   }
 
   func requireSource(_ name: String) throws {
-    guard let sources = try cache.query({ try $0.rows("SELECT name FROM source") { $0.text(0) ?? "" } }) else {
+    guard let sources = try cache.query({ try $0.sourceNames() }) else {
       throw noCache
     }
     guard sources.contains(name) else {

@@ -28,6 +28,9 @@ extension Connection {
     try first("SELECT value FROM setting WHERE key = ?", key, read: read)
   }
 
+  package func listNames() throws -> [String] { try rows("SELECT name FROM list") { $0.text(0) ?? "" } }
+  package func sourceNames() throws -> [String] { try rows("SELECT name FROM source") { $0.text(0) ?? "" } }
+
   package func lists(at now: Date) throws -> [ListSummary] {
     try rows(Self.listColumns + " ORDER BY rank") { ListSummary($0, at: now) }
   }

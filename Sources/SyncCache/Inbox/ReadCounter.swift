@@ -26,10 +26,7 @@ final class ReadCounter: Sendable {
 
   /// Counts are advisory: if the inbox is missing or full, they are dropped.
   func flush() {
-    let report = state.withLock { state in
-      defer { state = State() }
-      return state.report
-    }
+    let report = state.withLock { exchange(&$0, with: State()).report }
     if report != ReadReport() { try? Inbox(CacheLayout(database: path)).submit(report) }
   }
 }

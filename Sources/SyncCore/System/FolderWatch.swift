@@ -57,7 +57,7 @@ package final class FolderWatch: @unchecked Sendable {
     }
     var (own, all) = (Set<Int32>(), Set<Int32>())
     for (folder, events) in folders {
-      let ancestors = sequence(first: Path.folder(of: folder)) { $0 == "/" || $0 == "." ? nil : Path.folder(of: $0) }
+      let ancestors = Path.upwards(from: Path.folder(of: folder))
       if let parent = ancestors.first(where: Path.exists).flatMap({ watch($0, .added) }) { all.insert(parent) }
       if let watch = watch(folder, events) { own.insert(watch) } else if errno != ENOENT { return nil }
     }

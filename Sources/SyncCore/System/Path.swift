@@ -21,6 +21,11 @@ package enum Path {
     return String(utf8: path.utf8[..<slash]).nonEmpty ?? "/"
   }
 
+  /// A folder and those above it, nearest first.
+  package static func upwards(from start: String) -> [String] {
+    Array(sequence(first: start) { $0 == "/" || $0 == "." ? nil : folder(of: $0) })
+  }
+
   /// The absolute path without symbolic links, if the file exists.
   package static func real(_ path: String) -> String? {
     guard let resolved = realpath(path, nil) else { return nil }

@@ -42,11 +42,11 @@ extension Connection {
       }
     }
     let (lists, sources) = (Set(config.lists.map(\.name)), Set(config.sources.map(\.name)))
-    for name in try rows("SELECT name FROM list", read: { $0.text(0) ?? "" }) where !lists.contains(name) {
+    for name in try listNames() where !lists.contains(name) {
       try clear(list: name)
       try run("DELETE FROM list WHERE name = ?", name)
     }
-    for name in try rows("SELECT name FROM source", read: { $0.text(0) ?? "" }) where !sources.contains(name) {
+    for name in try sourceNames() where !sources.contains(name) {
       try clear(source: name)
       try run("DELETE FROM source WHERE name = ?", name)
     }

@@ -1,4 +1,5 @@
 import Glibc
+import SyncCache
 import SyncCore
 import SyncHTTP
 import SyncSQLite
@@ -23,15 +24,14 @@ extension Connection {
 
   /// Forgets everything, and releases the database from its config.
   package func clearAll() throws {
-    for source in try rows("SELECT name FROM source", read: { $0.text(0) ?? "" }) { try clear(source: source) }
+    for source in try sourceNames() { try clear(source: source) }
     try run("DELETE FROM response")
     try run("DELETE FROM setting WHERE key = 'config'")
   }
 
   /// Forgets a source, a list or a URL's responses.
   package func clear(_ name: String) throws {
-    let sources = try rows("SELECT name FROM source") { $0.text(0) ?? "" }
-    let lists = try rows("SELECT name FROM list") { $0.text(0) ?? "" }
+    let (sources, lists) = (try sourceNames(), try listNames())
     if sources.contains(name) {
       try clear(source: name)
     } else if lists.contains(name) {

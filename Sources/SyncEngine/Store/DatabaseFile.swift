@@ -175,7 +175,7 @@ extension CacheLayout {
 
   /// Whether no other user can read the database: by its own mode, or because a folder above it shuts them out.
   var isPrivate: Bool {
-    let folders = sequence(first: Path.real(folder) ?? folder) { $0 == "/" || $0 == "." ? nil : Path.folder(of: $0) }
+    let folders = Path.upwards(from: Path.real(folder) ?? folder)
     return [database, wal].allSatisfy { Path.status($0).map { $0.st_mode & 0o044 == 0 } == true }
       || folders.contains { Path.status($0).map { $0.st_mode & 0o011 == 0 } == true }
   }

@@ -85,10 +85,7 @@ final class LiveFollower: Sendable {
   private func applyUpdates() async throws {
     for await _ in signal.stream {
       try await Alarm.sleep(for: .milliseconds(200))
-      let changed = pending.withLock { pending in
-        defer { pending.changed = [] }
-        return pending.changed
-      }
+      let changed = pending.withLock { exchange(&$0.changed, with: []) }
       let reordered = source.lists.filter { list in pending.withLock { $0.orders[list.plan.key] != nil } }
       let tasks = worker.submit(reordered) { [self] name in
         let key = worker.lists[name]?.plan.key ?? ""

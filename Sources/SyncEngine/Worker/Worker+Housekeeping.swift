@@ -6,7 +6,7 @@ extension Worker {
   func keepHouse() throws {
     let now = services.clock.now
     let isIdle = jobs.jobs.isEmpty
-    try store.write(makesRoom: true) { db in
+    let isCheckDue = try store.write(makesRoom: true) { db in
       // `clear` releases the database, also from under a daemon.
       if try db.setting("config", read: { $0.text(0) }) != config.path { try db.adopt(config, at: now) }
       if try db.isAhead(of: now) {
@@ -19,9 +19,7 @@ extension Worker {
           try db.merge(list, schedule: source.schedule, at: now)
         }
       }
-    }
-    // Damage where the worker never reads would otherwise wait for a reader to find it.
-    let isCheckDue = try store.write(makesRoom: true) { db in
+      // Damage where the worker never reads would otherwise wait for a reader to find it.
       let last = try db.setting("checked_at") { $0.date(0) }
       let isDue = last.map { abs(now.since($0).seconds) >= 86400 }
       if isDue != false { try db.set("checked_at", to: now) }
