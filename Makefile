@@ -25,7 +25,7 @@ run: build
 
 # The tests start many processes and servers, so they run one at a time.
 test: libraries
-	@$(NEED) openssl python3 sqlite3 jq util-linux bsdutils
+	@$(NEED) openssl python3 sqlite3 jq util-linux bsdutils gcc
 	swift test --no-parallel $(SWIFT_FLAGS)
 
 lint:

@@ -38,7 +38,7 @@ let package = Package(
     .testTarget(name: "SyncSourcesTests", dependencies: ["SyncTestSupport"]),
     .testTarget(name: "SyncEngineTests", dependencies: ["SyncTestSupport"], exclude: ["Store/Formats"]),
     .testTarget(name: "SyncCacheTests", dependencies: ["SyncTestSupport"]),
-    .testTarget(name: "CommandTests", dependencies: ["SyncTestSupport"]),
+    .testTarget(name: "CommandTests", dependencies: ["SyncTestSupport"], exclude: ["Preloads"]),
   ]
 )
 

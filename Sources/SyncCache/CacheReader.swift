@@ -100,6 +100,10 @@ public final class CacheReader: Sendable {
 
   var layout: CacheLayout { CacheLayout(database: path) }
 
+  /// Closes the file now, whoever still holds this reader. A process must do so before it opens the cache for writing:
+  /// its connections share one mapping of the `-shm` file, which is read-only if a reader has made it.
+  package func close() { state.withLock { $0.file.close() } }
+
   @discardableResult
   package func query<Value>(_ body: (Connection) throws -> Value?) throws -> Value? {
     try withState { try $0.file.read(body) }

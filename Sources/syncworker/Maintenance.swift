@@ -34,6 +34,7 @@ import SyncEngine
 /// `syncworker snapshot`.
 @Sendable func snapshot(_ invocation: Invocation) throws -> ExitCode {
   let setup = try Setup(invocation, readsSources: false)
-  try setup.reader().writeSnapshot(to: invocation.environment.resolve(invocation.argument(0)))
+  let target = invocation.environment.resolve(invocation.argument(0))
+  try setup.withReader { try $0.writeSnapshot(to: target) }
   return .done
 }

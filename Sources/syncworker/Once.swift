@@ -28,7 +28,7 @@ struct Once {
     while try !(mayWork && lock.acquire()) {
       try setup.checkOwner()
       if isDue, setup.layout.workerState != .stopped { return .done }
-      if let code = try once.askRunningWorker() { return code }
+      if let code = try setup.withReader(once.askRunningWorker) { return code }
       if setup.layout.workerState == .daemon { losses += 1 }
       guard losses < attempts else {
         throw Failure(.cache, "the running worker cannot write \(setup.location.path); see its log")
@@ -56,14 +56,14 @@ struct Once {
   }
 
   /// Returns nil if the other worker has ended or lost the request, so that this one can take over or ask again.
-  private func askRunningWorker() throws -> ExitCode? {
+  private func askRunningWorker(through reader: CacheReader) throws -> ExitCode? {
     let layout = setup.layout
     // The other worker may have only just started.
     while !Path.exists(layout.inbox) {
       guard layout.workerState != .stopped else { return nil }
       usleep(20_000)
     }
-    let (reader, epoch) = (try setup.reader(), WorkerLock.epoch(of: layout))
+    let epoch = WorkerLock.epoch(of: layout)
     let tickets = try names.map { try Inbox(layout).submit(WorkerRequest(.once, name: $0)) }
     let answers = try wait(showing: { "waiting for the running worker" }) { () -> [Answer]? in
       while true {

@@ -23,7 +23,12 @@ struct Setup: Sendable {
 
   func transport() -> Transport { Transport(userAgent: Services.userAgent, environment: invocation.environment) }
 
-  func reader() throws -> CacheReader { try CacheReader(path: location.path) }
+  /// The reader is closed when this returns, so that the store can be opened afterwards.
+  func withReader<Value>(_ body: (CacheReader) throws -> Value) throws -> Value {
+    let reader = try CacheReader(path: location.path)
+    defer { reader.close() }
+    return try body(reader)
+  }
 
   func openStore() throws -> Store { try Store(location, clock: .system, log: log) }
 
@@ -42,7 +47,8 @@ struct Setup: Sendable {
 
   /// Refuses a cache that another config fills, without writing to it.
   func checkOwner() throws {
-    let reader = try reader()
-    try reader.unlessDamaged { try reader.query { try $0.checkOwner(config, database: location.path) } }
+    try withReader { reader in
+      try reader.unlessDamaged { try reader.query { try $0.checkOwner(config, database: location.path) } }
+    }
   }
 }

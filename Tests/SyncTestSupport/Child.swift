@@ -1,3 +1,4 @@
+import FoundationEssentials
 import Glibc
 import SyncCache
 import SyncCore
@@ -50,6 +51,14 @@ package final class Child: Sendable {
 
   package var output: String { read(".out") }
   package var errors: String { read(".err") }
+
+  /// What the process's descriptors lead to.
+  package func openFiles() throws -> [String] {
+    let folder = "/proc/\(pid)/fd"
+    return try FileManager.default.contentsOfDirectory(atPath: folder).map {
+      try FileManager.default.destinationOfSymbolicLink(atPath: "\(folder)/\($0)")
+    }
+  }
 
   package func signal(_ number: Int32) { if !exit.isResolved { kill(pid, number) } }
 

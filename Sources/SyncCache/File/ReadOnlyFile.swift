@@ -46,6 +46,9 @@ final class ReadOnlyFile {
     }
   }
 
+  /// The next read opens the file again.
+  func close() { open = nil }
+
   /// Brings `version` up to date.
   func checkVersion(_ connection: Connection) throws { version.data = try connection.int("PRAGMA data_version") }
 
