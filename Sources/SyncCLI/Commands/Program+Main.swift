@@ -6,16 +6,23 @@ extension Program {
   /// Runs the process's command line, and exits.
   package func main() -> Never {
     signal(SIGPIPE, SIG_IGN)
+    // Dispatch tries to raise the priority of its timer thread, which only root may, and would tell the system log.
+    setenv("LIBDISPATCH_LOG", "NO", 0)
+    // Nothing is buffered, and `exit` would tear OpenSSL down under the thread that is still closing connections.
+    _exit(runCommandLine().rawValue)
+  }
+
+  private func runCommandLine() -> ExitCode {
     var log = Log(from: .error) { Terminal.complain("\(name): \($1)") }
     do {
       let invocation = try Invocation(Array(CommandLine.arguments.dropFirst()), program: self, environment: .process)
       log = try invocation.log()
-      exit(try run(invocation).rawValue)
+      return try run(invocation)
     } catch is Terminal.ClosedPipe {
-      exit(ExitCode.done.rawValue)
+      return .done
     } catch {
       for line in "\(error)".parts("\n") { log.error(line) }
-      exit(ExitCode(error).rawValue)
+      return ExitCode(error)
     }
   }
 
