@@ -72,6 +72,7 @@ public final class CacheReader: Sendable {
   }
 
   /// The latest saved response for a URL, as an entry of a `urls` source gives it; from any source unless one is named.
+  /// A redirect that `syncworker get` has saved counts only if there is nothing else.
   public func response(for url: String, source: String? = nil) throws -> SavedResponse? {
     try query { try $0.savedResponse(url: url, source: source, isImage: false, at: clock.now) }
   }

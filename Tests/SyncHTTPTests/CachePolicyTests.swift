@@ -63,6 +63,15 @@ struct CachePolicyTests {
     #expect(policy("Cache-Control:" + control).mayReplaceError(for: Headers(), at: start + .seconds(100)) == expected)
   }
 
+  @Test(arguments: [302, 303, 307]) func aTemporaryRedirectIsKeptOnlyAsAFallback(status: Int) {
+    let redirect = policy("Location:/b\nETag:1\nLast-Modified:Mon, 01 Jan 1990 00:00:00 GMT", status: status)
+    #expect(redirect.isStorable(for: Headers()))
+    #expect(redirect.mayReplaceError(for: Headers(), at: start))
+    #expect(redirect.decision(for: Headers(lines: "Cache-Control:max-stale"), at: start) == .revalidate)
+    #expect(redirect.conditions == Headers())
+    #expect(!policy("Location:/b\nCache-Control:no-store", status: status).isStorable(for: Headers()))
+  }
+
   @Test func keepsNeitherCookiesNorHopByHopFields() {
     #expect(policy("Set-Cookie:a\nConnection:X-Hop\nX-Hop:1\nX-Kept:2").storableHeaders.lines == "X-Kept:2")
   }

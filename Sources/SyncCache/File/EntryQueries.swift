@@ -82,7 +82,7 @@ extension Connection {
       SELECT status, content_type, validated_at, data FROM response JOIN body USING (key)
       WHERE key = (
         SELECT key FROM response WHERE url = ?1 AND (?2 IS NULL OR source = ?2) AND (role = 'image') = ?3
-          AND expires_at > ?4 ORDER BY validated_at DESC, key DESC LIMIT 1)
+          AND expires_at > ?4 ORDER BY status BETWEEN 300 AND 399, validated_at DESC, key DESC LIMIT 1)
       """
     return try first(sql, url, source, isImage, now) { row in
       SavedResponse(

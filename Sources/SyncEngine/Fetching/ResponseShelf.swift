@@ -66,6 +66,7 @@ final class ResponseShelf: Sendable {
       let isPersonal = !secrets.isEmpty || (!credentials.isEmpty && CacheControl(headers).has("private"))
       let mayBeSaved =
         policy.isStorable(for: request.headers) && (!isPersonal || store.layout.isPrivate)
+        && !Self.leadsToSecret(headers, from: request.url)
         && !Secrets.occur(secrets, in: Array(head.utf8)) && !Secrets.occur(secrets, in: item.body)
       try store.write { db in
         if try db.limits() == nil { try db.save(limits) }
@@ -122,6 +123,12 @@ final class ResponseShelf: Sendable {
 
   private func variesAnew(_ item: Item, from old: Item?) -> Bool {
     item.policy.headers["Vary"] != old?.policy.headers["Vary"]
+  }
+
+  /// A redirect to a signed URL holds a credential, although the request had none.
+  private static func leadsToSecret(_ headers: Headers, from url: WebURL) -> Bool {
+    let target = headers["Location"].flatMap { url.withoutSecrets.resolving(String(utf8: $0.wireBytes)) }
+    return target?.secrets.isEmpty == false
   }
 
   private static func credentials(in request: Request) -> [Headers.Field] {

@@ -60,7 +60,7 @@ package struct CachePolicy: Sendable, Equatable {
     let age = age(at: now)
     let wantsOrigin = asked.has("no-cache") || (request["Cache-Control"] == nil && request["Pragma"] == "no-cache")
     // If the clock has gone back, the age is unknown.
-    if wantsOrigin || now + .seconds(1) < receivedAt { return .revalidate }
+    if wantsOrigin || isOnlyAFallback || now + .seconds(1) < receivedAt { return .revalidate }
     if let limit = asked.seconds("max-age"), age >= limit { return .revalidate }
     let overdue = age + (asked.seconds("min-fresh") ?? 0) - lifetime
     if overdue < 0 { return .serve }
@@ -72,7 +72,9 @@ package struct CachePolicy: Sendable, Equatable {
   }
 
   /// The fields that make a request conditional, with the validators exactly as they came.
-  package var conditions: Headers { Self.conditions(etag: headers["ETag"], lastModified: headers["Last-Modified"]) }
+  package var conditions: Headers {
+    isOnlyAFallback ? Headers() : Self.conditions(etag: headers["ETag"], lastModified: headers["Last-Modified"])
+  }
 
   package static func conditions(etag: String?, lastModified: String?) -> Headers {
     var conditions = Headers()
@@ -91,7 +93,7 @@ package struct CachePolicy: Sendable, Equatable {
     else { return false }
     let isForbidden =
       control.has("must-understand") ? !Self.understoodStatuses.contains { $0 ~= status } : control.has("no-store")
-    return !isForbidden && (allowsHeuristics || control.has("max-age") || headers["Expires"] != nil)
+    return !isForbidden && (isCacheable || isOnlyAFallback)
   }
 
   /// The fields that may be kept (section 3.1). Cookies never are: other users may read the cache.
@@ -122,6 +124,14 @@ package struct CachePolicy: Sendable, Equatable {
   }
 
   private var date: Date? { headers["Date"].flatMap(HTTPDate.lenient) }
+
+  private var isCacheable: Bool {
+    allowsHeuristics || CacheControl(headers).has("max-age") || headers["Expires"] != nil
+  }
+
+  /// A temporary redirect that section 3 would not have stored. It is kept all the same, since it is the only way to the
+  /// saved page when the origin cannot be asked, and is used only then.
+  private var isOnlyAFallback: Bool { [302, 303, 307].contains(status) && headers["Location"] != nil && !isCacheable }
 
   private var allowsHeuristics: Bool {
     let control = CacheControl(headers)

@@ -46,6 +46,36 @@ struct ReadThroughCacheTests {
     await #expect(throws: Failure.self) { try await get(mode: .offline) }
   }
 
+  @Test(arguments: [302, 303, 307]) func followsATemporaryRedirectThatItHasSeenOnlyWhenItCannotAsk(status: Int)
+    async throws
+  {
+    for page in ["b", "c"] {
+      rig.origin.serve("/\(page)", page)
+      rig.origin.route("/a", reply: Reply("", status: status, headers: ["Location": "/\(page)"]))
+      #expect(try await get() == page)
+    }
+    #expect(try await get(mode: .offline) == "c")
+    #expect(rig.statuses() == [status, 200, status, 200])
+    rig.origin.close()
+    #expect(try await get() == "c")
+  }
+
+  @Test(arguments: [301, 302]) func aRedirectToASignedURLIsNotSaved(status: Int) async throws {
+    rig.origin.route("/a", reply: Reply("", status: status, headers: ["Location": "/b?signature=made-up-314"]))
+    rig.origin.serve("/b", "b")
+    #expect(try await get() == "b")
+    #expect(try await !rig.sandbox.stores("made-up-314"))
+  }
+
+  @Test func aSavedRedirectDoesNotHideASourcesBodyFromReaders() async throws {
+    rig.origin.route("/a", reply: Reply("", status: 302, headers: ["Location": "/b"]))
+    rig.origin.serve("/b", "b")
+    try rig.sandbox.configure(["api": rig.sandbox.urls("/a")])
+    try await rig.once()
+    try await get()
+    #expect(try rig.cache.response(for: rig.origin.url + "/a")?.status == 200)
+  }
+
   @Test(arguments: [(0o700, 2), (0o755, 3)]) func keepsAccountsApartAndOutOfASharedCache(mode: mode_t, requests: Int)
     async throws
   {
