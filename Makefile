@@ -25,7 +25,7 @@ run: build
 
 # The tests start many processes and servers, so they run one at a time.
 test: libraries
-	@$(NEED) openssl python3 sqlite3 jq util-linux bsdutils gcc
+	@$(NEED) openssl python3 sqlite3 jq util-linux bsdutils gcc brotli zstd
 	swift test --no-parallel $(SWIFT_FLAGS)
 
 lint:
@@ -64,7 +64,7 @@ clean:
 	rm -rf .build Examples/Reader/.build
 
 libraries:
-	@$(NEED) libcurl4-openssl-dev libsqlite3-dev libxml2-dev pkg-config
+	@$(NEED) libcurl4-openssl-dev libsqlite3-dev libxml2-dev zlib1g-dev pkg-config
 
 origin: libraries
 	$(RELEASE) --product SyncDemoOrigin

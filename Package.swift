@@ -15,11 +15,12 @@ let package = Package(
     .systemLibrary(name: "CSyncSystem"),
     .systemLibrary(name: "CSyncSQLite"),
     .systemLibrary(name: "CSyncCurl"),
+    .systemLibrary(name: "CSyncZlib"),
     .systemLibrary(name: "CSyncXML", pkgConfig: "libxml-2.0", providers: [.apt(["libxml2-dev"])]),
 
     .target(name: "SyncCore", dependencies: ["CSyncSystem"]),
     .target(name: "SyncSQLite", dependencies: ["SyncCore", "CSyncSQLite"]),
-    .target(name: "SyncHTTP", dependencies: ["SyncCore", "CSyncCurl"], swiftSettings: inline),
+    .target(name: "SyncHTTP", dependencies: ["SyncCore", "CSyncCurl", "CSyncZlib"], swiftSettings: inline),
     .target(name: "SyncCache", dependencies: ["SyncCore", "SyncSQLite"]),
     .target(name: "SyncSources", dependencies: ["SyncCache", "SyncHTTP", "CSyncXML"], swiftSettings: inline),
     .target(name: "SyncEngine", dependencies: ["SyncSources", "SyncSQLite"], swiftSettings: inline),

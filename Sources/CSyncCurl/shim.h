@@ -1,6 +1,15 @@
 // Swift cannot call libcurl's variadic functions.
 #include <curl/curl.h>
 
+// The libcurl that a program runs with is often newer or older than the one that it was built with, so nothing here
+// depends on the header's version. These numbers are part of libcurl's ABI. A version that is too old for an option
+// refuses it, and goes on as before.
+static const CURLoption SYNC_CURLOPT_QUICK_EXIT = (CURLoption)322;               // 7.87
+static const CURLINFO SYNC_CURLINFO_CAINFO = (CURLINFO)(CURLINFO_STRING + 61);   // 7.84
+static const CURLcode SYNC_CURLE_TOO_LARGE = (CURLcode)100;                      // 8.6
+static const CURLMoption SYNC_CURLMOPT_RESOLVE_THREADS_MAX = (CURLMoption)20;    // 8.20
+static const CURLMoption SYNC_CURLMOPT_QUICK_EXIT = (CURLMoption)21;             // 8.20
+
 typedef size_t (*sync_data_callback)(char *, size_t, size_t, void *);
 
 static inline void sync_set_long(CURL *easy, CURLoption option, long value) { curl_easy_setopt(easy, option, value); }
@@ -14,8 +23,7 @@ static inline void sync_set_pointer(CURL *easy, CURLoption option, void *value) 
 }
 
 static inline void sync_set_callbacks(CURL *easy, void *context, sync_data_callback header, sync_data_callback body,
-                                      curl_opensocket_callback open, curl_prereq_callback connected,
-                                      curl_debug_callback trace) {
+                                      curl_opensocket_callback open, curl_prereq_callback connected) {
   curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, header);
   curl_easy_setopt(easy, CURLOPT_HEADERDATA, context);
   curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, body);
@@ -24,47 +32,27 @@ static inline void sync_set_callbacks(CURL *easy, void *context, sync_data_callb
   curl_easy_setopt(easy, CURLOPT_OPENSOCKETDATA, context);
   curl_easy_setopt(easy, CURLOPT_PREREQFUNCTION, connected);
   curl_easy_setopt(easy, CURLOPT_PREREQDATA, context);
-  curl_easy_setopt(easy, CURLOPT_DEBUGFUNCTION, trace);
-  curl_easy_setopt(easy, CURLOPT_DEBUGDATA, context);
 }
 
+// Deprecated, but its successor needs 7.85.
 static inline void sync_allow_only_http(CURL *easy) {
-#if CURL_AT_LEAST_VERSION(7, 85, 0)
-  curl_easy_setopt(easy, CURLOPT_PROTOCOLS_STR, "http,https");
-#else
-  curl_easy_setopt(easy, CURLOPT_PROTOCOLS, CURLPROTO_HTTP | CURLPROTO_HTTPS);
-#endif
+  curl_easy_setopt(easy, CURLOPT_PROTOCOLS, (long)(CURLPROTO_HTTP | CURLPROTO_HTTPS));
 }
 
-static inline const char *sync_default_ca_bundle(CURL *easy) {
-  char *path = NULL;
-#if CURL_AT_LEAST_VERSION(7, 84, 0)
-  curl_easy_getinfo(easy, CURLINFO_CAINFO, &path);
-#endif
-  return path;
+static inline long sync_get_long(CURL *easy, CURLINFO info) {
+  long value = 0;
+  curl_easy_getinfo(easy, info, &value);
+  return value;
 }
 
-// Otherwise, ending a transfer whose name lookup hangs would block the loop until the lookup returns.
-static inline void sync_never_wait_for_resolver(CURL *easy) {
-#if CURL_AT_LEAST_VERSION(7, 87, 0)
-  curl_easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L);
-#endif
+static inline const char *sync_get_text(CURL *easy, CURLINFO info) {
+  char *value = NULL;
+  curl_easy_getinfo(easy, info, &value);
+  return value;
 }
 
-static inline long sync_status(CURL *easy) {
-  long status = 0;
-  curl_easy_getinfo(easy, CURLINFO_RESPONSE_CODE, &status);
-  return status;
-}
-
-static inline curl_off_t sync_downloaded_bytes(CURL *easy) {
-  curl_off_t size = -1;
-  curl_easy_getinfo(easy, CURLINFO_SIZE_DOWNLOAD_T, &size);
-  return size;
-}
-
-static inline void sync_keep_connections(CURLM *multi, long count) {
-  curl_multi_setopt(multi, CURLMOPT_MAXCONNECTS, count);
+static inline void sync_multi_set_long(CURLM *multi, CURLMoption option, long value) {
+  curl_multi_setopt(multi, option, value);
 }
 
 static inline void sync_share_tls_sessions(CURLSH *share) {

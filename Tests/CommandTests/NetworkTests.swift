@@ -9,9 +9,7 @@ struct NetworkTests {
   init() throws { sandbox = try Sandbox() }
 
   @Test func certificatesAreVerified() async throws {
-    let request = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1 -subj /CN=test"
-    try await Child((request + " -addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out cert.pem").words, in: sandbox)
-      .finish()
+    try await sandbox.makeCertificate(for: "127.0.0.1")
     let server = try Child("openssl s_server -accept 127.0.0.1:0 -key key.pem -cert cert.pem -www".words, in: sandbox)
     try await eventually { server.output.contains("ACCEPT 127") }
     let url = "https://" + (server.output.words.last ?? "")

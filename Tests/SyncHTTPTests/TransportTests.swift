@@ -12,8 +12,7 @@ struct TransportTests {
 
   private func send(_ reply: Reply, _ adjust: (inout SyncHTTP.Request) -> Void = { _ in }) async throws -> Response {
     sandbox.origin.route("/a", reply: reply)
-    var request = SyncHTTP.Request(
-      url: try #require(WebURL(sandbox.origin.url + "/a")), timeout: .seconds(30), bodyLimit: 100_000)
+    var request = try SyncHTTP.Request(sandbox.origin.url + "/a")
     adjust(&request)
     return try await transport.send(request)
   }
@@ -22,45 +21,28 @@ struct TransportTests {
     await Result { try await send(reply, adjust) }.failure?.description ?? "no failure"
   }
 
-  private func gzip(zeros count: Int) async throws -> [UInt8] {
-    try await sandbox.run("sh", "-c", "head -c \(count) /dev/zero | gzip > zeros.gz")
-    return try File.read(userFile: sandbox.folder + "/zeros.gz")
-  }
-
   @Test func reusesItsConnection() async throws {
     for _ in 1...3 { #expect(try await send(Reply("hi")).body == Array("hi".utf8)) }
     #expect(Set(sandbox.origin.requests().map(\.socket)).count == 1)
   }
 
-  @Test func aReusedHandleAsksForExactlyEachURL() async throws {
+  @Test func asksForExactlyEachURL() async throws {
     let other = try Origin()
     defer { other.close() }
     let visits = [
       (sandbox.origin, "/a"), (sandbox.origin, "/b/c"), (other, "/b/c"), (other, "/%2F"), (other, "/d?e=1"),
-      (other, "/"), (sandbox.origin, "/f"),
+      (other, "/"), (other, "/d?e=a%2Fb,c"), (sandbox.origin, "/f"),
     ]
     for (origin, path) in visits {
-      _ = try await transport.send(
-        SyncHTTP.Request(url: try #require(WebURL(origin.url + path)), timeout: .seconds(30), bodyLimit: 99))
+      _ = try await transport.send(try SyncHTTP.Request(origin.url + path))
       #expect(origin.takeRequests().map { $0.path + ($0.query["e"].map { "?e=" + $0 } ?? "") } == [path])
     }
   }
 
-  @Test func decompressesWithinTheLimitAndNoticesACut() async throws {
-    let (small, headers) = (try await gzip(zeros: 50_000), ["Content-Encoding": "gzip"])
-    #expect(try await send(Reply(bytes: small, headers: headers)).body.count == 50_000)
-    #expect(await failure(Reply(bytes: small.dropLast(20), headers: headers)).contains("cut off"))
-    #expect(await failure(Reply(bytes: try await gzip(zeros: 20_000_000), headers: headers)).contains("max_body"))
-  }
-
-  @Test(arguments: [0, 20]) func noticesACutInAChunkedBody(cut: Int) async throws {
-    let body = Array(try await gzip(zeros: 50_000).dropLast(cut))
-    let chunks = [body.prefix(body.count - 2), body.suffix(2), []].flatMap {
-      "\(String($0.count, radix: 16))\r\n".utf8 + $0 + [13, 10]
-    }
-    var reply = Reply { $0.send(bytes: chunks) }
-    reply.headers = ["Content-Encoding": "gzip", "Transfer-Encoding": "chunked"]
-    #expect(await failure(reply).contains(cut == 0 ? "no failure" : "cut off"))
+  @Test(arguments: [1, 30]) func refusesHeadersOverTheLimit(lines: Int) async {
+    let line = "X-Long: " + String(repeating: "x", count: 150_000 / lines) + "\r\n"
+    let head = "HTTP/1.1 200 OK\r\n" + String(repeating: line, count: lines) + "\r\n"
+    #expect(await failure(.raw(head)).contains("over the limit of 100 KB"))
   }
 
   @Test func readsFoldedAndOddHeaderLines() {
@@ -70,7 +52,7 @@ struct TransportTests {
   }
 
   @Test(arguments: [
-    ("HTTP/1.1 200 OK\r\nServer: x\r\n", nil), ("HTTP/1.1  500 No\r\n\r\n", 500),
+    ("HTTP/1.1 200 OK\r\nServer: x\r\n", nil), ("HTTP/1.1 500\r\n\r\n", 500),
     ("HTTP/1.1 103 Hints\r\nLink: x\r\n\r\nHTTP/1.1 200 OK\r\n\r\n", 200),
   ])
   func onlyAWholeFinalHeadCounts(_ text: String, status: Int?) async {
@@ -78,8 +60,9 @@ struct TransportTests {
     #expect(response?.status == status && response?.headers["Link"] == nil)
   }
 
-  @Test func passesAnUnknownCodingThrough() async throws {
-    #expect(try await send(Reply("raw", headers: ["Content-Encoding": "novel"])).body == Array("raw".utf8))
+  /// libcurl 7 takes this line, and 8 refuses it.
+  @Test func aSloppyStatusLineIsReadRightlyOrNotAtAll() async {
+    #expect([500, nil].contains(try? await send(.raw("HTTP/1.1  500 No\r\n\r\n")).status))
   }
 
   @Test func aDripTimesOutAndAResetFails() async {

@@ -24,10 +24,12 @@ package final class Child: Sendable {
   package init(_ command: [String], in sandbox: Sandbox, environment extra: [String: String] = [:]) throws {
     files = "\(sandbox.folder)/\(randomToken())"
     let path = "\(Self.binaries):\(Environment.process["PATH"] ?? "/usr/bin:/bin")"
-    let base = [
+    var base = [
       "PATH": path, "HOME": sandbox.folder, "SYNCWORKER_CONFIG": sandbox.configPath,
       "SYNCWORKER_DATABASE": sandbox.database,
     ]
+    // The worker runs with the same libcurl as the tests.
+    if command.first == "syncworker" { base["LD_LIBRARY_PATH"] = Environment.process["LD_LIBRARY_PATH"] }
     let script = #"cd "$HOME" && exec "$@" >"$0.out" 2>"$0.err" </dev/null"#
     let arguments = (["sh", "-c", script, files] + command).map { strdup($0) }
     let variables = base.merging(extra) { _, new in new }.map { strdup("\($0)=\($1)") }
@@ -50,7 +52,11 @@ package final class Child: Sendable {
   deinit { signal(SIGKILL) }
 
   package var output: String { read(".out") }
-  package var errors: String { read(".err") }
+
+  /// Without the loader's remark on a libcurl that has no symbol versions.
+  package var errors: String {
+    read(".err").parts("\n").filter { !$0.contains("no version information available") }.joined(separator: "\n")
+  }
 
   /// What the process's descriptors lead to.
   package func openFiles() throws -> [String] {

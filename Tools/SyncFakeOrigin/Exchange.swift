@@ -8,6 +8,8 @@ package struct Request: Sendable {
   package let headers: [String: String]
   /// Tells connections apart, as long as they are open.
   package let socket: Int32
+  /// Whether its connection has had a request before.
+  package var isOnKeptConnection = false
   /// The status that it was answered with.
   package var status = 0
 }

@@ -70,7 +70,9 @@ package final class Origin: Sendable {
   }
 
   private func converse(with peer: Peer) {
+    var isKept = false
     while var request = peer.readRequest() {
+      request.isOnKeptConnection = exchange(&isKept, with: true)
       let reply = interceptor.current?(request) ?? answer(request)
       request.status = reply.status
       if keepsLog { log.withLock { $0.append(request) } }

@@ -17,6 +17,12 @@ extension Response {
     }
   }
 
+  /// The code in the status line that `head` starts with, or zero.
+  static func status(in head: [UInt8]) -> Int {
+    let digits = head.drop { $0 != " " }.drop(while: \.isBlank).prefix(3).prefix(while: \.isDigit)
+    return digits.reduce(0) { $0 * 10 + Int($1 - UInt8(ascii: "0")) }
+  }
+
   /// Writes `Name:value` and a line feed for each field, which is never longer than its line. Returns the size.
   private static func normalize(_ lines: UnsafeBufferPointer<UInt8>, into output: UnsafeMutableBufferPointer<UInt8>)
     -> Int

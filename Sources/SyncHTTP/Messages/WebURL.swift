@@ -134,7 +134,9 @@ package struct WebURL: Sendable, Hashable {
       let host = bytes[start...].prefix { $0.isDigit || $0 &- 97 < 26 || $0 == "." || $0 == "-" }
       let port = bytes[host.endIndex...].prefix { $0 != "/" }
       let path = bytes[port.endIndex...]
-      guard !host.isEmpty, !path.isEmpty, bytes.count <= lengthLimit else { return false }
+      // Versions of libcurl differ on a host with an empty label.
+      let hasEmptyLabel = host.indices.contains { bytes[$0] == "." && bytes[$0 - 1].isOne(of: "./") }
+      guard !host.isEmpty, !hasEmptyLabel, !path.isEmpty, bytes.count <= lengthLimit else { return false }
       let number = port.dropFirst().prefix(5).reduce(0) { $0 * 10 + Int($1 & 15) }
       let hasPlainPort =
         port.first == UInt8(ascii: ":") && port.count <= 6 && port.dropFirst().allSatisfy(\.isDigit)

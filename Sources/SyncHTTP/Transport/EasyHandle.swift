@@ -2,7 +2,10 @@ import CSyncCurl
 import Glibc
 import SyncCore
 
-/// A libcurl easy handle, reused from one transfer to the next.
+/// The libcurl easy handle of one transfer.
+///
+/// A handle is never used twice, since it would carry state over, such as its count of dead connections. What is worth
+/// keeping (connections, names, certificates and TLS sessions) is kept by the loop's multi and share handles.
 final class EasyHandle {
   struct Settings {
     let userAgent: String
@@ -22,48 +25,65 @@ final class EasyHandle {
   }
 
   let pointer = curl_easy_init()
-  private(set) var transfer: Transfer?
+  let transfer: Transfer
   private var headerList: UnsafeMutablePointer<curl_slist>?
-  /// The options that seldom differ from one transfer to the next.
-  private var options = (decodes: false, isSecure: false, milliseconds: -1)
-  private let parsed = curl_url()
-  /// What `parsed` holds.
-  private var parsedURL: WebURL?
   private let errorText = UnsafeMutablePointer<CChar>.allocate(capacity: Int(CURL_ERROR_SIZE))
 
-  init(settings: Settings, share: UnsafeMutableRawPointer?) {
+  init(for transfer: Transfer, settings: Settings, share: UnsafeMutableRawPointer?) {
+    self.transfer = transfer
+    let request = transfer.request
+    errorText.initialize(to: 0)
+    sync_set_pointer(pointer, CURLOPT_ERRORBUFFER, errorText)
+    sync_set_pointer(pointer, CURLOPT_SHARE, share)
+    sync_set_text(pointer, CURLOPT_URL, request.url.text)
+    sync_set_text(pointer, CURLOPT_USERAGENT, settings.userAgent)
     sync_allow_only_http(pointer)
-    sync_never_wait_for_resolver(pointer)
     sync_set_long(pointer, CURLOPT_NOSIGNAL, 1)
     sync_set_long(pointer, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1)
-    sync_set_text(pointer, CURLOPT_USERAGENT, settings.userAgent)
-    sync_set_pointer(pointer, CURLOPT_SHARE, share)
-    sync_set_pointer(pointer, CURLOPT_ERRORBUFFER, errorText)
+    // Otherwise, ending a transfer whose name lookup hangs would block the loop until the lookup returns.
+    sync_set_long(pointer, SYNC_CURLOPT_QUICK_EXIT, 1)
     // This spares each request a search of the environment.
     if !settings.mayUseProxy { sync_set_text(pointer, CURLOPT_PROXY, "") }
-    if let bundle = settings.caBundle { sync_set_text(pointer, CURLOPT_CAINFO, bundle) }
-    // Debian sets both a bundle and a folder, and with both libcurl parses the bundle for every connection.
-    if let folder = settings.caFolder {
-      sync_set_text(pointer, CURLOPT_CAPATH, folder)
-    } else if settings.caBundle != nil || sync_default_ca_bundle(pointer) != nil {
-      sync_set_text(pointer, CURLOPT_CAPATH, nil)
+    if transfer.attempt.needsOwnConnection {
+      sync_set_long(pointer, CURLOPT_FRESH_CONNECT, 1)
+      sync_set_long(pointer, CURLOPT_HTTP_VERSION, Int(CURL_HTTP_VERSION_1_1))
     }
-    installCallbacks()
+    // A whole-request limit, because a slow drip defeats a limit on speed.
+    if request.stream == nil {
+      let milliseconds = Int(clamping: min(request.timeout, .days(1)).seconds * 1000)
+      sync_set_long(pointer, CURLOPT_TIMEOUT_MS, max(1, milliseconds))
+    }
+    if request.url.isSecure { setCertificates(settings) }
+    setHeaders()
+    setCallbacks()
   }
 
   deinit {
     curl_easy_cleanup(pointer)
     curl_slist_free_all(headerList)
-    curl_url_cleanup(parsed)
     errorText.deallocate()
   }
 
-  func prepare(for transfer: Transfer) {
-    self.transfer = transfer
-    let request = transfer.request
-    curl_slist_free_all(headerList)
-    headerList = nil
-    request.headers.forEachLine { field in
+  func ending(with code: CURLcode) -> Transfer.Ending {
+    let detail =
+      code == CURLE_OK ? "" : String(cString: errorText).nonEmpty ?? String(cString: curl_easy_strerror(code))
+    return Transfer.Ending(
+      code: code, detail: detail, systemError: sync_get_long(pointer, CURLINFO_OS_ERRNO),
+      openedConnection: sync_get_long(pointer, CURLINFO_NUM_CONNECTS) > 0)
+  }
+
+  private func setCertificates(_ settings: Settings) {
+    if let bundle = settings.caBundle { sync_set_text(pointer, CURLOPT_CAINFO, bundle) }
+    // Debian sets both a bundle and a folder, and with both libcurl parses the bundle for every connection.
+    if let folder = settings.caFolder {
+      sync_set_text(pointer, CURLOPT_CAPATH, folder)
+    } else if settings.caBundle != nil || sync_get_text(pointer, SYNC_CURLINFO_CAINFO) != nil {
+      sync_set_text(pointer, CURLOPT_CAPATH, nil)
+    }
+  }
+
+  private func setHeaders() {
+    transfer.request.headers.forEachLine { field in
       guard let colon = field.firstIndex(of: UInt8(ascii: ":")) else { return }
       // To libcurl, "Name:" removes a header and "Name;" sends it empty.
       withUnsafeTemporaryAllocation(of: UInt8.self, capacity: field.count + 2) { line in
@@ -74,88 +94,56 @@ final class EasyHandle {
         headerList = line.withMemoryRebound(to: CChar.self) { curl_slist_append(headerList, $0.baseAddress) }
       }
     }
-    errorText.pointee = 0
-    aim(at: request.url)
-    sync_set_pointer(pointer, CURLOPT_HTTPHEADER, headerList)
-    sync_set_long(pointer, CURLOPT_VERBOSE, 0)
-    // A whole-request limit, because a slow drip defeats a limit on speed.
-    let milliseconds = request.stream == nil ? max(1, Int(clamping: min(request.timeout.seconds, 86400) * 1000)) : 0
-    guard options != (transfer.decodes, request.url.isSecure, milliseconds) else { return }
-    options = (transfer.decodes, request.url.isSecure, milliseconds)
-    sync_set_text(pointer, CURLOPT_ACCEPT_ENCODING, transfer.decodes ? "gzip" : nil)
-    sync_set_long(pointer, CURLOPT_HTTP_CONTENT_DECODING, transfer.decodes ? 1 : 0)
-    // Waiting to multiplex halves HTTP/2's set-up, but would cost a plain HTTP origin a round trip.
-    sync_set_long(pointer, CURLOPT_PIPEWAIT, request.url.isSecure ? 1 : 0)
-    sync_set_long(pointer, CURLOPT_TIMEOUT_MS, milliseconds)
-  }
-
-  /// Parsing a URL is a tenth of what libcurl spends on a request, so between plain URLs of one origin only the path of
-  /// the parsed form is changed. libcurl would alter the case of a percent escape there.
-  private func aim(at url: WebURL) {
-    sync_set_text(pointer, CURLOPT_URL, url.text)
-    guard let length = url.plainOriginLength, !url.text.containsByte(where: { $0 == "%" }) else {
-      return sync_set_pointer(pointer, CURLOPT_CURLU, nil)
+    let decoder = transfer.attempt.decoder
+    switch decoder {
+    case .zlib: headerList = curl_slist_append(headerList, "Accept-Encoding: gzip")
+    case .libcurl: sync_set_text(pointer, CURLOPT_ACCEPT_ENCODING, "gzip")
+    case .caller: break
     }
-    let isSet =
-      url.text.withCString { text in
-        parsedURL?.plainOriginLength == length && parsedURL?.text.withCString { memcmp($0, text, length) } == 0
-          ? curl_url_set(parsed, CURLUPART_PATH, text + length, 0) : curl_url_set(parsed, CURLUPART_URL, text, 0)
-      } == CURLUE_OK
-    parsedURL = isSet ? url : nil
-    sync_set_pointer(pointer, CURLOPT_CURLU, isSet ? UnsafeMutableRawPointer(parsed) : nil)
+    sync_set_long(pointer, CURLOPT_HTTP_CONTENT_DECODING, decoder == .libcurl ? 1 : 0)
+    sync_set_pointer(pointer, CURLOPT_HTTPHEADER, headerList)
   }
 
-  func complete(_ transfer: Transfer, _ code: CURLcode) -> (any Error)? {
-    self.transfer = nil
-    let detail =
-      code == CURLE_OK ? "" : String(cString: errorText).nonEmpty ?? String(cString: curl_easy_strerror(code))
-    return transfer.error(code, detail: detail, wireSize: sync_downloaded_bytes(pointer))
-  }
-
-  private static func handle(_ context: UnsafeMutableRawPointer?) -> EasyHandle? {
-    context.map { Unmanaged<EasyHandle>.fromOpaque($0).takeUnretainedValue() }
-  }
-
-  private func installCallbacks() {
+  private func setCallbacks() {
     let header: sync_data_callback = { data, _, count, context in
-      guard let handle = EasyHandle.handle(context), let transfer = handle.transfer,
-        transfer.receive(
-          headerLine: UnsafeRawBufferPointer(start: data, count: count), status: sync_status(handle.pointer))
-      else { return 0 }
-      // Tracing is the only way to see the compressed bytes; see `GzipTrailer`.
-      if transfer.gzipTrailer != nil { sync_set_long(handle.pointer, CURLOPT_VERBOSE, 1) }
-      return count
+      let line = UnsafeRawBufferPointer(start: data, count: count)
+      return Transfer.from(context)?.receive(headerLine: line) == true ? count : 0
     }
     let body: sync_data_callback = { data, _, count, context in
-      EasyHandle.handle(context)?.transfer?.receive(body: UnsafeRawBufferPointer(start: data, count: count)) == true
-        ? count : 0
+      let piece = UnsafeRawBufferPointer(start: data, count: count)
+      return Transfer.from(context)?.receive(body: piece) == true ? count : 0
     }
     let open: curl_opensocket_callback = { context, _, target in
-      guard let target, let offset = MemoryLayout<curl_sockaddr>.offset(of: \.addr),
-        EasyHandle.handle(context)?.transfer?.admits(IPAddress(socketAddress: UnsafeRawPointer(target) + offset))
-          == true
-      else { return -1 }
-      let descriptor = socket(
-        target.pointee.family, target.pointee.socktype | Int32(SOCK_CLOEXEC.rawValue), target.pointee.protocol)
-      // After a change of network, libcurl would go on using a dead HTTP/2 connection for a quarter of an hour.
-      var milliseconds: UInt32 = 60_000
-      setsockopt(descriptor, Int32(IPPROTO_TCP), TCP_USER_TIMEOUT, &milliseconds, 4)
-      return descriptor
+      guard let target, let transfer = Transfer.from(context) else { return CURL_SOCKET_BAD }
+      return EasyHandle.openSocket(to: target, for: transfer)
     }
     // A reused connection opens no socket, so the address is checked again before each request.
     let connected: curl_prereq_callback = { context, address, _, _, _ in
-      guard let transfer = EasyHandle.handle(context)?.transfer,
-        transfer.admits(address.flatMap { IPAddress(String(cString: $0)) })
+      guard let transfer = Transfer.from(context), transfer.admits(address.flatMap { IPAddress(String(cString: $0)) })
       else { return CURL_PREREQFUNC_ABORT }
-      transfer.wasSent = true
+      transfer.sendCount += 1
       return CURL_PREREQFUNC_OK
     }
-    let trace: curl_debug_callback = { _, kind, data, count, context in
-      if kind == CURLINFO_DATA_IN {
-        EasyHandle.handle(context)?.transfer?.gzipTrailer?.add(UnsafeRawBufferPointer(start: data, count: count))
-      }
-      return 0
-    }
-    sync_set_callbacks(pointer, Unmanaged.passUnretained(self).toOpaque(), header, body, open, connected, trace)
+    sync_set_callbacks(pointer, Unmanaged.passUnretained(transfer).toOpaque(), header, body, open, connected)
+  }
+
+  private static func openSocket(to target: UnsafeMutablePointer<curl_sockaddr>, for transfer: Transfer) -> Int32 {
+    guard let offset = MemoryLayout<curl_sockaddr>.offset(of: \.addr),
+      transfer.admits(IPAddress(socketAddress: UnsafeRawPointer(target) + offset))
+    else { return CURL_SOCKET_BAD }
+    let descriptor = socket(
+      target.pointee.family, target.pointee.socktype | Int32(SOCK_CLOEXEC.rawValue), target.pointee.protocol)
+    // After a change of network, a kept connection is dead without a word, and the kernel would go on trying it for a
+    // quarter of an hour. It is to give up while the request still has time for another.
+    let patience = min(max(transfer.request.timeout / 2, .seconds(2)), .seconds(60))
+    var milliseconds = UInt32(patience.seconds * 1000)
+    setsockopt(descriptor, Int32(IPPROTO_TCP), TCP_USER_TIMEOUT, &milliseconds, socklen_t(MemoryLayout<UInt32>.size))
+    return descriptor
+  }
+}
+
+extension Transfer {
+  fileprivate static func from(_ context: UnsafeMutableRawPointer?) -> Transfer? {
+    context.map { Unmanaged<Transfer>.fromOpaque($0).takeUnretainedValue() }
   }
 }

@@ -1,4 +1,5 @@
 import CSyncCurl
+import Glibc
 import SyncCore
 
 /// The libcurl multi loop. All that is not in `mailbox` belongs to the loop's thread.
@@ -16,16 +17,22 @@ final class MultiLoop: @unchecked Sendable {
     }
   }
 
-  private static let libraryIsReady = curl_global_init(Int(CURL_GLOBAL_DEFAULT)) == CURLE_OK
+  private static let libraryIsReady: Bool = {
+    // With `CURLOPT_NOSIGNAL`, libcurl leaves this to the program.
+    signal(SIGPIPE, SIG_IGN)
+    return curl_global_init(Int(CURL_GLOBAL_DEFAULT)) == CURLE_OK
+  }()
   private static let keptConnections = 128
   private static let deliveryBatch = 96
+  /// From 8.20 on, lookups share a pool of threads, which a dozen names that never resolve would fill by default.
+  private static let resolverThreads = 4096
 
   private let mailbox = Locked(Mailbox())
   private let settings: EasyHandle.Settings
   private let multi: UnsafeMutableRawPointer?
   private let share: UnsafeMutableRawPointer?
   private var busy: [UnsafeMutableRawPointer?: EasyHandle] = [:]
-  private var idle: [EasyHandle] = []
+  private var handshakes = HandshakeQueue()
   private var streamCount = 0
   private var finished: [(promise: Promise<Void>, error: (any Error)?)] = []
 
@@ -33,14 +40,16 @@ final class MultiLoop: @unchecked Sendable {
     self.settings = settings
     multi = Self.libraryIsReady ? curl_multi_init() : nil
     share = curl_share_init()
-    sync_keep_connections(multi, Self.keptConnections)
+    sync_multi_set_long(multi, CURLMOPT_MAXCONNECTS, Self.keptConnections)
+    sync_multi_set_long(multi, SYNC_CURLMOPT_RESOLVE_THREADS_MAX, Self.resolverThreads)
+    sync_multi_set_long(multi, SYNC_CURLMOPT_QUICK_EXIT, 1)
     sync_share_tls_sessions(share)
     detachThread { self.run() }
   }
 
   deinit {
     for pointer in busy.keys { curl_multi_remove_handle(multi, pointer) }
-    (busy, idle) = ([:], [])
+    busy = [:]
     curl_multi_cleanup(multi)
     curl_share_cleanup(share)
   }
@@ -68,39 +77,31 @@ final class MultiLoop: @unchecked Sendable {
     while true {
       let mail = mailbox.withLock { exchange(&$0, with: Mailbox()) }
       if mail.isStopped { return }
-      for transfer in mail.submitted {
-        if let lane = transfer.request.lane {
-          lane.add(transfer)
-          advance(lane)
-        } else {
-          start(transfer)
-        }
-      }
-      var running: Int32 = 0
+      for transfer in mail.submitted { accept(transfer) }
       let undelivered = finished.count
-      curl_multi_perform(multi, &running)
-      while let message = curl_multi_info_read(multi, &running)?.pointee {
-        finish(message.easy_handle, message.data.result)
-      }
-      var patience = Duration.days(1)
-      if mail.hasCancellations || streamCount > 0 { patience = dropAbandoned() ?? patience }
+      perform()
+      if mail.hasCancellations || streamCount > 0 { dropAbandoned() }
+      for transfer in handshakes.release() { start(transfer) }
       let anyEnded = finished.count > undelivered
       // While transfers keep ending, their tasks are resumed in batches, so that their thread wakes seldom.
-      if !anyEnded || finished.count >= Self.deliveryBatch {
-        for (promise, error) in finished { promise.resolve(error.map { .failure($0) } ?? .success(())) }
-        finished.removeAll(keepingCapacity: true)
-      }
+      if !anyEnded || finished.count >= Self.deliveryBatch { deliver() }
       // Where one transfer has ended, another may have begun, and is to be sent at once.
-      guard !anyEnded, mailbox.withLock({ $0.startPolling() }) else { continue }
-      curl_multi_poll(multi, nil, 0, Int32(clamping: Int(clamping: patience.seconds * 1000) + 1), nil)
+      if !anyEnded, mailbox.withLock({ $0.startPolling() }) { waitForNews() }
     }
   }
 
-  private func advance(_ lane: Lane) {
-    while let transfer = lane.next() { start(transfer) }
+  private func accept(_ transfer: Transfer) {
+    guard let lane = transfer.request.lane else { return admit(transfer) }
+    lane.add(transfer)
+    advance(lane)
   }
 
-  private func start(_ transfer: Transfer) {
+  private func advance(_ lane: Lane) {
+    while let transfer = lane.next() { admit(transfer) }
+  }
+
+  /// Gives a transfer its place in its lane, unless it need not be sent any more.
+  private func admit(_ transfer: Transfer) {
     guard !transfer.promise.isResolved else { return }
     if let answer = transfer.request.brake?.response.current {
       transfer.standIn = answer
@@ -108,34 +109,62 @@ final class MultiLoop: @unchecked Sendable {
       return finished.append((transfer.promise, nil))
     }
     transfer.request.lane?.inFlight += 1
-    let handle = idle.popLast() ?? EasyHandle(settings: settings, share: share)
-    handle.prepare(for: transfer)
+    if !handshakes.hold(transfer) { start(transfer) }
+  }
+
+  private func start(_ transfer: Transfer) {
+    guard !transfer.promise.isResolved else { return leaveLane(transfer) }
+    let handle = EasyHandle(for: transfer, settings: settings, share: share)
     busy[handle.pointer] = handle
     if transfer.request.stream != nil { streamCount += 1 }
     if curl_multi_add_handle(multi, handle.pointer) != CURLM_OK { finish(handle.pointer, CURLE_FAILED_INIT) }
   }
 
+  private func perform() {
+    var count: Int32 = 0
+    curl_multi_perform(multi, &count)
+    while let message = curl_multi_info_read(multi, &count)?.pointee {
+      finish(message.easy_handle, message.data.result)
+    }
+  }
+
   private func finish(_ pointer: UnsafeMutableRawPointer?, _ code: CURLcode) {
-    guard let handle = busy.removeValue(forKey: pointer), let transfer = handle.transfer else { return }
+    guard let handle = busy.removeValue(forKey: pointer) else { return }
     curl_multi_remove_handle(multi, pointer)
+    let transfer = handle.transfer
+    transfer.hasEnded = true
     if transfer.request.stream != nil { streamCount -= 1 }
-    let error = handle.complete(transfer, code)
+    let error = transfer.error(after: handle.ending(with: code))
     finished.append((transfer.promise, error))
-    if error == nil, transfer.status == 429 { transfer.request.brake?.engage(with: transfer.response) }
-    if idle.count < Self.keptConnections { idle.append(handle) }
+    if error == nil, transfer.status == 429 { transfer.request.brake?.engage(with: transfer.responseHead) }
+    leaveLane(transfer)
+  }
+
+  private func leaveLane(_ transfer: Transfer) {
     guard let lane = transfer.request.lane else { return }
     lane.inFlight -= 1
     advance(lane)
   }
 
-  /// Ends cancelled transfers and silent streams, and returns the time until the next stream would count as silent.
-  private func dropAbandoned() -> Duration? {
+  /// Ends cancelled transfers and silent streams.
+  private func dropAbandoned() {
     for (pointer, handle) in Array(busy) {
-      guard let transfer = handle.transfer else { continue }
-      if transfer.promise.isResolved || transfer.patience.map({ $0 <= .zero }) == true {
-        finish(pointer, CURLE_OPERATION_TIMEDOUT)
-      }
+      let isSilent = handle.transfer.patience.map { $0 <= .zero } ?? false
+      if handle.transfer.promise.isResolved || isSilent { finish(pointer, CURLE_OPERATION_TIMEDOUT) }
     }
-    return busy.values.compactMap { $0.transfer?.patience }.min()
+  }
+
+  private func deliver() {
+    for (promise, error) in finished { promise.resolve(error.map { .failure($0) } ?? .success(())) }
+    finished.removeAll(keepingCapacity: true)
+  }
+
+  /// Sleeps until the network or the mailbox has something, or a time limit is reached.
+  private func waitForNews() {
+    var limits = [Duration.days(1)]
+    if let patience = handshakes.patience { limits.append(patience) }
+    if streamCount > 0 { limits += busy.values.compactMap(\.transfer.patience) }
+    let milliseconds = Int(clamping: max(limits.min() ?? .zero, .zero).seconds * 1000) + 1
+    curl_multi_poll(multi, nil, 0, Int32(clamping: milliseconds), nil)
   }
 }

@@ -1,121 +1,127 @@
-import CSyncCurl
 import SyncCore
 
-/// One request in flight: it collects the response and enforces the limits. It belongs to the loop's thread until its
-/// promise is resolved. That thread is the busiest, so it leaves the parsing to whoever waits.
+/// One attempt at a request, in flight: it collects the response and enforces the limits. It belongs to the loop's
+/// thread until its promise is resolved. That thread is the busiest, so it leaves the parsing to whoever waits.
 final class Transfer: @unchecked Sendable {
-  /// The body has a coding that libcurl cannot undo, and can be fetched only as it is.
-  struct UnknownCoding: Error {}
-
   static let privateAddress = Failure(
     .refused, "refused to follow a link to a private address; set allow_private_hosts to permit it")
-  private static let headerLimit = 100_000
+  static let headerLimit = 100_000
 
   let request: Request
-  let decodes: Bool
+  let attempt: Attempt
   let promise = Promise<Void>()
-  var wasSent = false
-  var gzipTrailer: GzipTrailer?
+  /// How often libcurl has had a connection for the request. It sends it again by itself when a kept one has died.
+  var sendCount = 0
+  var hasEnded = false
   /// Set if the request never left, because a `Brake` has answered it.
   var standIn: Response?
+  /// Zero until the final head is complete.
   private(set) var status = 0
+  /// Why this has told libcurl to stop.
+  private(set) var objection: (any Error)?
+  /// Nil until the first byte of the body.
+  private(set) var body: BodyCollector?
 
   private var head: [UInt8] = []
-  private var isHeadComplete = false
   private var headerSize = 0
-  private var body: [UInt8] = []
-  /// The `Content-Encoding` in lower case.
-  private var coding: String?
-  private var refusal: Failure?
   private var lastHeard: ContinuousClock.Instant?
 
-  init(_ request: Request, decodes: Bool) {
-    (self.request, self.decodes) = (request, decodes)
+  init(_ request: Request, _ attempt: Attempt) {
+    self.request = request
+    self.attempt = attempt
     head.reserveCapacity(512)
     if request.stream != nil { lastHeard = .now }
   }
 
+  var wasSent: Bool { sendCount > 0 }
+  var hasHeardAnything: Bool { headerSize > 0 }
+  var isHTTP2: Bool { head.starts(with: "HTTP/2".utf8) }
+
   /// How much longer a stream may stay silent.
   var patience: Duration? { lastHeard.map { request.timeout - $0.duration(to: .now) } }
 
-  var response: Response {
+  /// The status and the headers, as the origin has sent them.
+  var responseHead: Response { Response(status: status, head: head) }
+
+  /// The response of a transfer that libcurl has seen through to its end.
+  func response() throws(Failure) -> Response {
     if let standIn { return standIn }
-    var response = Response(status: status, head: head)
-    response.body = body
-    if decodes, coding != nil, isKnownCoding {
-      response.headers["Content-Encoding"] = nil
-      response.headers["Content-Length"] = status == 304 ? nil : String(body.count)
-    }
+    var response = responseHead
+    response.body = body?.bytes ?? []
+    guard isDecoded(ContentCoding(response.headers)) else { return response }
+    // A body that ends with its connection can be cut before its first byte.
+    let mayBeEmpty = status != 200 || response.headers["Content-Length"] == "0"
+    guard body?.isComplete ?? mayBeEmpty else { throw .invalidData("the compressed body is cut off") }
+    response.headers["Content-Encoding"] = nil
+    response.headers["Content-Length"] = status == 304 ? nil : String(response.body.count)
     return response
   }
 
   func admits(_ address: @autoclosure () -> IPAddress?) -> Bool {
     let isAdmitted = request.mayReachPrivateAddress || address()?.isPrivate == false
-    refusal = isAdmitted ? nil : Self.privateAddress
+    objection = isAdmitted ? nil : Self.privateAddress
     return isAdmitted
   }
 
-  /// `status` is libcurl's reading of the status line.
-  func receive(headerLine line: UnsafeRawBufferPointer, status: @autoclosure () -> Int) -> Bool {
+  /// Returns false to end the transfer.
+  func receive(headerLine line: UnsafeRawBufferPointer) -> Bool {
     headerSize += line.count
     guard headerSize <= Self.headerLimit else {
-      return refuse("the headers are over the limit of \(ByteCount.brief(Self.headerLimit))")
+      objection = Failure(.refused, "the headers are over the limit of \(ByteCount.brief(Self.headerLimit))")
+      return false
     }
     // What follows a complete head is a trailer.
-    guard !isHeadComplete else { return true }
-    guard line.first == 13 || line.first == 10 else {
+    guard status == 0 else { return true }
+    let isEndOfHead = line.first == UInt8(ascii: "\r") || line.first == UInt8(ascii: "\n")
+    if !isEndOfHead {
       head.append(contentsOf: line)
-      if line.count > 17, line[16] == ":", String(utf8: line[..<16]).equalsIgnoringCase("content-encoding") {
-        coding = String(utf8: line[17...]).trimmed.lowercased()
-      }
+    } else if case let code = Response.status(in: head), code >= 200 {
+      status = code
+    } else {
+      // That was an interim response.
+      head = []
+    }
+    return true
+  }
+
+  /// Returns false to end the transfer.
+  func receive(body piece: UnsafeRawBufferPointer) -> Bool {
+    guard !piece.isEmpty else { return true }
+    if request.stream != nil, status == 200 { lastHeard = .now }
+    do {
+      let body = try body ?? startBody()
+      self.body = body
+      try body.add(piece)
       return true
-    }
-    self.status = status()
-    isHeadComplete = self.status >= 200
-    if !isHeadComplete { (head, coding) = ([], nil) }
-    if decodes, coding == "gzip" || coding == "x-gzip", request.stream == nil {
-      gzipTrailer = GzipTrailer(isChunked: Response(status: 0, head: head).headers["Transfer-Encoding"] != nil)
-    }
-    return true
-  }
-
-  /// The size is counted here because libcurl's own limit looks only at the compressed size.
-  func receive(body bytes: UnsafeRawBufferPointer) -> Bool {
-    if let stream = request.stream, status == 200 {
-      lastHeard = .now
-      return stream(Array(bytes))
-    }
-    guard body.count + bytes.count <= request.bodyLimit else {
-      return refuse("the body is over the limit of \(ByteCount.brief(request.bodyLimit)) (max_body)")
-    }
-    body.append(contentsOf: bytes)
-    return true
-  }
-
-  /// Why the transfer has failed, if it has.
-  func error(_ code: CURLcode, detail: String, wireSize: @autoclosure () -> Int) -> (any Error)? {
-    switch code {
-    case CURLE_OK where !isHeadComplete:
-      Failure(.unavailable, "connection failed: the response is cut off in its headers")
-    case CURLE_OK:
-      gzipTrailer?.fits(size: body.count, downloaded: wireSize()) == false
-        ? Failure.invalidData("the compressed body is cut off") : nil
-    case _ where refusal != nil: refusal
-    case CURLE_BAD_CONTENT_ENCODING where decodes && !isKnownCoding: UnknownCoding()
-    case CURLE_BAD_CONTENT_ENCODING, CURLE_WRITE_ERROR: Failure.invalidData("the body's compression is broken")
-    case CURLE_OUT_OF_MEMORY where wasSent:
-      Failure(.refused, "a header is over the limit of \(ByteCount.brief(Self.headerLimit))")
-    case CURLE_OPERATION_TIMEDOUT:
-      Failure(
-        wasSent ? .unavailable : .unreachable, "connection failed: timed out after \(request.timeout.brief) (timeout)")
-    default: Failure(wasSent ? .unavailable : .unreachable, "connection failed: \(detail)")
+    } catch {
+      objection = error
+      return false
     }
   }
 
-  private var isKnownCoding: Bool { ["gzip", "x-gzip", "deflate", "br", "zstd"].contains(coding) }
+  private func startBody() throws -> BodyCollector {
+    let response = responseHead
+    var format: Inflater.Format?
+    switch (attempt.decoder, ContentCoding(response.headers)) {
+    case (.zlib, .inflatable(let found)): format = found
+    // An error or a redirect is not worth a second request, and a 429 forbids one.
+    case (.zlib, .other) where response.isSuccess: throw retry(decodingWith: .libcurl)
+    case (.libcurl, .inflatable): throw retry(decodingWith: .zlib)
+    default: break
+    }
+    return BodyCollector(limit: request.bodyLimit, stream: status == 200 ? request.stream : nil, inflating: format)
+  }
 
-  private func refuse(_ reason: String) -> Bool {
-    refusal = Failure(.refused, reason)
-    return false
+  private func retry(decodingWith decoder: Attempt.Decoder) -> Attempt.Retry {
+    Attempt.Retry(next: Attempt(decoder: decoder), failure: .invalidData("the server keeps changing its compression"))
+  }
+
+  private func isDecoded(_ coding: ContentCoding) -> Bool {
+    switch (attempt.decoder, coding) {
+    case (.caller, _), (_, .identity): false
+    // A 304 describes a saved body, which was decoded.
+    case (.zlib, .other): status == 304
+    case (.zlib, .inflatable), (.libcurl, _): true
+    }
   }
 }

@@ -1,9 +1,9 @@
-import CSyncCurl
-import Dispatch
 import SyncCore
 
 /// Sends requests through one libcurl multi loop, which reuses connections and runs on a thread of its own.
 package final class Transport: Sendable {
+  private static let attemptLimit = 4
+
   private let settings: EasyHandle.Settings
   /// Started by the first request, since most runs from cron make none.
   private let loop = Locked<MultiLoop?>(nil)
@@ -19,15 +19,17 @@ package final class Transport: Sendable {
     var request = request
     if !request.mayReachPrivateAddress, settings.mayUseProxy {
       // The socket would lead to the proxy, so only the name can be checked.
-      if try await resolve(request.url.host).contains(where: \.isPrivate) { throw Transfer.privateAddress }
+      if try await addresses(for: request).contains(where: \.isPrivate) { throw Transfer.privateAddress }
       request.mayReachPrivateAddress = true
     }
-    // A caller that names its own codings wants the bytes as they are.
-    let decodes = request.headers["Accept-Encoding"] == nil
-    do {
-      return try await perform(Transfer(request, decodes: decodes))
-    } catch is Transfer.UnknownCoding {
-      return try await perform(Transfer(request, decodes: false))
+    var attempt = Attempt(decoder: request.headers["Accept-Encoding"] == nil ? .zlib : .caller)
+    var attemptsLeft = Self.attemptLimit
+    while true {
+      do { return try await perform(Transfer(request, attempt)) } catch let retry as Attempt.Retry {
+        attemptsLeft -= 1
+        guard attemptsLeft > 0 else { throw retry.failure }
+        attempt = retry.next
+      }
     }
   }
 
@@ -40,16 +42,19 @@ package final class Transport: Sendable {
     loop.submit(transfer)
     do {
       try await transfer.promise.value()
-      return transfer.response
+      return try transfer.response()
     } catch is CancellationError {
       loop.wake()
       throw CancellationError()
     }
   }
 
-  private func resolve(_ host: String) async throws -> [IPAddress] {
+  /// The system's resolver cannot be interrupted, so a lookup that outlasts the timeout is left behind on its thread.
+  private func addresses(for request: Request) async throws -> [IPAddress] {
     let promise = Promise<[IPAddress]>()
-    DispatchQueue(label: "syncworker.resolve").async { promise.resolve(.success(IPAddress.resolve(host))) }
+    let alarm = Alarm(after: request.timeout) { promise.resolve(.failure(Transfer.timeout(of: request, .unreachable))) }
+    defer { withExtendedLifetime(alarm) {} }
+    detachThread { promise.resolve(.success(IPAddress.resolve(request.url.host))) }
     return try await promise.value()
   }
 }

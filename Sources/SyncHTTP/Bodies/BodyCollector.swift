@@ -1,0 +1,44 @@
+import SyncCore
+
+/// Takes a body as it arrives, inflates it if need be, and holds it to the request's limit or passes it on to a stream.
+/// libcurl's own limit would look only at the compressed size.
+final class BodyCollector {
+  /// Room for the headers and checksums that make compressed data longer than its content.
+  private static let framingAllowance = 65536
+
+  private(set) var bytes: [UInt8] = []
+  private let limit: Int
+  private let stream: (@Sendable ([UInt8]) -> Bool)?
+  private let inflater: Inflater?
+  private var compressedSize = 0
+
+  init(limit: Int, stream: (@Sendable ([UInt8]) -> Bool)?, inflating format: Inflater.Format?) {
+    self.limit = limit
+    self.stream = stream
+    inflater = format.map(Inflater.init)
+  }
+
+  /// False while a compressed stream has not reached its end.
+  var isComplete: Bool { inflater?.isComplete ?? true }
+
+  func add(_ piece: UnsafeRawBufferPointer) throws {
+    guard let inflater else { return try keep(piece) }
+    // Empty blocks and trailing junk inflate to nothing, and could go on for ever.
+    compressedSize += piece.count
+    guard stream != nil || (compressedSize - Self.framingAllowance) / 2 <= limit else { throw overLimit }
+    try inflater.add(piece, sink: keep)
+  }
+
+  private func keep(_ piece: UnsafeRawBufferPointer) throws {
+    if let stream {
+      guard stream(Array(piece)) else { throw Failure.invalidData("the stream has sent something unusable") }
+      return
+    }
+    guard bytes.count + piece.count <= limit else { throw overLimit }
+    bytes.append(contentsOf: piece)
+  }
+
+  private var overLimit: Failure {
+    Failure(.refused, "the body is over the limit of \(ByteCount.brief(limit)) (max_body)")
+  }
+}

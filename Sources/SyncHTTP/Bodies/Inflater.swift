@@ -1,0 +1,96 @@
+import CSyncZlib
+import SyncCore
+
+/// Decompresses a body piece by piece with zlib, which, unlike libcurl, tells whether the stream has reached its end.
+package final class Inflater {
+  package enum Format: Sendable {
+    case gzip
+    case deflate
+  }
+
+  private enum Position {
+    case start
+    case insideStream
+    /// At the end of a stream. A gzip body may go on with another member.
+    case afterStream
+    /// In what a server has printed after its compressed output, which browsers ignore too.
+    case inTrailingJunk
+  }
+
+  private static let gzipMagic: UInt8 = 0x1F
+  // zlib takes the kind of framing as part of the window size.
+  private static let gzipOrZlibFraming = MAX_WBITS + 32
+  private static let noFraming = -MAX_WBITS
+
+  private let format: Format
+  /// zlib keeps this address.
+  private let stream = UnsafeMutablePointer<z_stream>.allocate(capacity: 1)
+  private let output = UnsafeMutableBufferPointer<UInt8>.allocate(capacity: 32768)
+  private var position = Position.start
+
+  package init(_ format: Format) {
+    self.format = format
+    stream.initialize(to: z_stream())
+  }
+
+  deinit {
+    inflateEnd(stream)
+    stream.deallocate()
+    output.deallocate()
+  }
+
+  /// Whether the body may end here.
+  package var isComplete: Bool { position == .afterStream || position == .inTrailingJunk }
+
+  /// Hands the output to `sink` in small pieces, so that it can stop a bomb by throwing.
+  package func add(_ bytes: UnsafeRawBufferPointer, sink: (UnsafeRawBufferPointer) throws -> Void) throws {
+    var rest = bytes[...]
+    while let byte = rest.first {
+      switch position {
+      case .start:
+        try check(sync_inflate_init(stream, framing(startingWith: byte)))
+        position = .insideStream
+      case .insideStream:
+        rest = rest.suffix(try inflateStream(UnsafeRawBufferPointer(rebasing: rest), sink: sink))
+      case .afterStream where byte == Self.gzipMagic && format == .gzip:
+        try check(inflateReset(stream))
+        position = .insideStream
+      case .afterStream where byte.isBlank || byte == 0:
+        rest = rest.dropFirst()
+      case .afterStream, .inTrailingJunk:
+        position = .inTrailingJunk
+        return
+      }
+    }
+  }
+
+  /// Some servers send `deflate` without the zlib header, which names the method in its first four bits (RFC 1950).
+  private func framing(startingWith byte: UInt8) -> Int32 {
+    format == .deflate && byte & 0x0F != Z_DEFLATED ? Self.noFraming : Self.gzipOrZlibFraming
+  }
+
+  /// Goes on until the input is used up or the stream ends, and returns how many bytes are left.
+  private func inflateStream(_ input: UnsafeRawBufferPointer, sink: (UnsafeRawBufferPointer) throws -> Void) throws
+    -> Int
+  {
+    let offered = UInt32(clamping: input.count)
+    stream.pointee.next_in = input.baseAddress?.assumingMemoryBound(to: UInt8.self)
+    stream.pointee.avail_in = offered
+    repeat {
+      stream.pointee.next_out = output.baseAddress
+      stream.pointee.avail_out = UInt32(output.count)
+      let result = inflate(stream, Z_NO_FLUSH)
+      try check(result)
+      if result == Z_STREAM_END { position = .afterStream }
+      try sink(UnsafeRawBufferPointer(start: output.baseAddress, count: output.count - Int(stream.pointee.avail_out)))
+    } while position == .insideStream && stream.pointee.avail_out == 0
+    return input.count - Int(offered - stream.pointee.avail_in)
+  }
+
+  /// `Z_BUF_ERROR` only means that zlib needs more input.
+  private func check(_ result: Int32) throws {
+    guard ![Z_OK, Z_STREAM_END, Z_BUF_ERROR].contains(result) else { return }
+    let reason = String(cString: stream.pointee.msg.map { UnsafePointer($0) } ?? zError(result))
+    throw Failure.invalidData("the body's compression is broken (\(reason))")
+  }
+}

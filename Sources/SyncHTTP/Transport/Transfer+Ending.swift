@@ -1,0 +1,71 @@
+import CSyncCurl
+import Glibc
+import SyncCore
+
+extension Transfer {
+  /// What libcurl says of a transfer that has ended.
+  struct Ending {
+    let code: CURLcode
+    let detail: String
+    let systemError: Int
+    let openedConnection: Bool
+  }
+
+  /// Nil if there is a response. Otherwise a `Failure`, or an `Attempt.Retry`.
+  func error(after ending: Ending) -> (any Error)? {
+    if ending.code != CURLE_OK, let objection { return objection }
+    guard isLostWithItsConnection(ending) else { return failure(after: ending) }
+    var next = attempt
+    next.needsOwnConnection = true
+    return Attempt.Retry(next: next, failure: failure(after: ending) ?? responseHead.failure)
+  }
+
+  /// Whether the request may have fallen victim to the end of a connection that it shared with others, before it or
+  /// beside it. libcurl sends many such requests again by itself, but not those whose response has begun, only five
+  /// times, and on other kept connections, which may all have died together.
+  private func isLostWithItsConnection(_ ending: Ending) -> Bool {
+    let hasFedStream = request.stream != nil && body != nil
+    guard wasSent, !attempt.needsOwnConnection, !hasFedStream else { return false }
+    let wasResent = sendCount > 1
+    let usedKeptConnection = !ending.openedConnection || wasResent
+    switch ending.code {
+    case CURLE_OK:
+      // Some servers say goodbye to an idle connection with a 408.
+      return status == 408 && !ending.openedConnection
+    case CURLE_HTTP2, CURLE_HTTP2_STREAM:
+      return true
+    case CURLE_SEND_ERROR, CURLE_RECV_ERROR, CURLE_GOT_NOTHING, CURLE_PARTIAL_FILE:
+      // A server may close soon after its GOAWAY, with responses still under way. Any HTTPS origin may speak HTTP/2.
+      return hasHeardAnything ? isHTTP2 : usedKeptConnection || request.url.isSecure
+    case CURLE_OPERATION_TIMEDOUT:
+      // The time has gone on waiting for a connection that was dead without a word.
+      return wasResent && !hasHeardAnything
+    default:
+      return false
+    }
+  }
+
+  private func failure(after ending: Ending) -> Failure? {
+    let kind: Failure.Kind = wasSent ? .unavailable : .unreachable
+    switch ending.code {
+    case CURLE_OK where status == 0:
+      return Failure(.unavailable, "connection failed: the response is cut off in its headers")
+    case CURLE_OK:
+      return nil
+    case CURLE_BAD_CONTENT_ENCODING, CURLE_WRITE_ERROR:
+      guard case .other(let names) = ContentCoding(responseHead.headers) else { return .invalidData(ending.detail) }
+      return .invalidData("the body's compression (\(names)) is broken, or unknown to this libcurl")
+    // Before 8.6, libcurl reports a line that is too long for it as a lack of memory.
+    case SYNC_CURLE_TOO_LARGE where wasSent, CURLE_OUT_OF_MEMORY where wasSent:
+      return Failure(.refused, "a header is over the limit of \(ByteCount.brief(Self.headerLimit))")
+    case CURLE_OPERATION_TIMEDOUT where ending.systemError != ETIMEDOUT:
+      return Self.timeout(of: request, kind)
+    default:
+      return Failure(kind, "connection failed: \(ending.detail)")
+    }
+  }
+
+  static func timeout(of request: Request, _ kind: Failure.Kind) -> Failure {
+    Failure(kind, "connection failed: timed out after \(request.timeout.brief) (timeout)")
+  }
+}

@@ -1,0 +1,16 @@
+// A resolver that asks nobody: a name that starts with "hang" never resolves, and any other is 127.0.0.1.
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <netdb.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+int getaddrinfo(const char *name, const char *service, const struct addrinfo *hints, struct addrinfo **result) {
+  if (strncmp(name, "hang", 4) == 0) {
+    dprintf(STDOUT_FILENO, "%s\n", name);
+    for (;;) pause();
+  }
+  __typeof__(getaddrinfo) *resolve = dlsym(RTLD_NEXT, "getaddrinfo");
+  return resolve("127.0.0.1", service, hints, result);
+}
