@@ -55,6 +55,4 @@ static inline void sync_multi_set_long(CURLM *multi, CURLMoption option, long va
   curl_multi_setopt(multi, option, value);
 }
 
-static inline void sync_share_tls_sessions(CURLSH *share) {
-  curl_share_setopt(share, CURLSHOPT_SHARE, CURL_LOCK_DATA_SSL_SESSION);
-}
+static inline void sync_share(CURLSH *share, curl_lock_data kind) { curl_share_setopt(share, CURLSHOPT_SHARE, kind); }

@@ -20,6 +20,6 @@ struct Attempt {
   }
 
   var decoder: Decoder
-  /// A new connection with HTTP/1.1, so that nothing that happens to another request can end it.
+  /// A new connection that no other request uses, so that none can bring about its end.
   var needsOwnConnection = false
 }

@@ -27,14 +27,18 @@ final class EasyHandle {
   let pointer = curl_easy_init()
   let transfer: Transfer
   private var headerList: UnsafeMutablePointer<curl_slist>?
+  /// Outlives the handle, as libcurl requires.
+  private let share: ShareHandle
   private let errorText = UnsafeMutablePointer<CChar>.allocate(capacity: Int(CURL_ERROR_SIZE))
 
-  init(for transfer: Transfer, settings: Settings, share: UnsafeMutableRawPointer?) {
+  init(for transfer: Transfer, settings: Settings, tlsSessions: ShareHandle) {
     self.transfer = transfer
+    // A pool of its own, since other requests would join an HTTP/2 connection that is merely new.
+    share = transfer.attempt.needsOwnConnection ? ShareHandle(CURL_LOCK_DATA_CONNECT) : tlsSessions
     let request = transfer.request
     errorText.initialize(to: 0)
     sync_set_pointer(pointer, CURLOPT_ERRORBUFFER, errorText)
-    sync_set_pointer(pointer, CURLOPT_SHARE, share)
+    sync_set_pointer(pointer, CURLOPT_SHARE, share.pointer)
     sync_set_text(pointer, CURLOPT_URL, request.url.text)
     sync_set_text(pointer, CURLOPT_USERAGENT, settings.userAgent)
     sync_allow_only_http(pointer)
@@ -44,10 +48,6 @@ final class EasyHandle {
     sync_set_long(pointer, SYNC_CURLOPT_QUICK_EXIT, 1)
     // This spares each request a search of the environment.
     if !settings.mayUseProxy { sync_set_text(pointer, CURLOPT_PROXY, "") }
-    if transfer.attempt.needsOwnConnection {
-      sync_set_long(pointer, CURLOPT_FRESH_CONNECT, 1)
-      sync_set_long(pointer, CURLOPT_HTTP_VERSION, Int(CURL_HTTP_VERSION_1_1))
-    }
     // A whole-request limit, because a slow drip defeats a limit on speed.
     if request.stream == nil {
       let milliseconds = Int(clamping: min(request.timeout, .days(1)).seconds * 1000)

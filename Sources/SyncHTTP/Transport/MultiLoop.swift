@@ -30,7 +30,7 @@ final class MultiLoop: @unchecked Sendable {
   private let mailbox = Locked(Mailbox())
   private let settings: EasyHandle.Settings
   private let multi: UnsafeMutableRawPointer?
-  private let share: UnsafeMutableRawPointer?
+  private let tlsSessions: ShareHandle
   private var busy: [UnsafeMutableRawPointer?: EasyHandle] = [:]
   private var handshakes = HandshakeQueue()
   private var streamCount = 0
@@ -39,11 +39,10 @@ final class MultiLoop: @unchecked Sendable {
   init(settings: EasyHandle.Settings) {
     self.settings = settings
     multi = Self.libraryIsReady ? curl_multi_init() : nil
-    share = curl_share_init()
+    tlsSessions = ShareHandle(CURL_LOCK_DATA_SSL_SESSION)
     sync_multi_set_long(multi, CURLMOPT_MAXCONNECTS, Self.keptConnections)
     sync_multi_set_long(multi, SYNC_CURLMOPT_RESOLVE_THREADS_MAX, Self.resolverThreads)
     sync_multi_set_long(multi, SYNC_CURLMOPT_QUICK_EXIT, 1)
-    sync_share_tls_sessions(share)
     detachThread { self.run() }
   }
 
@@ -51,7 +50,6 @@ final class MultiLoop: @unchecked Sendable {
     for pointer in busy.keys { curl_multi_remove_handle(multi, pointer) }
     busy = [:]
     curl_multi_cleanup(multi)
-    curl_share_cleanup(share)
   }
 
   func submit(_ transfer: Transfer) {
@@ -114,7 +112,7 @@ final class MultiLoop: @unchecked Sendable {
 
   private func start(_ transfer: Transfer) {
     guard !transfer.promise.isResolved else { return leaveLane(transfer) }
-    let handle = EasyHandle(for: transfer, settings: settings, share: share)
+    let handle = EasyHandle(for: transfer, settings: settings, tlsSessions: tlsSessions)
     busy[handle.pointer] = handle
     if transfer.request.stream != nil { streamCount += 1 }
     if curl_multi_add_handle(multi, handle.pointer) != CURLM_OK { finish(handle.pointer, CURLE_FAILED_INIT) }
