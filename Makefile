@@ -5,12 +5,16 @@ SWIFT_FLAGS ?=
 BIN := .build/release
 NEED := Tools/need-packages.sh
 SWIFT_FILES := Package.swift Sources Tests Tools Examples/Reader/Package.swift Examples/Reader/Sources
+SHELL_FILES := .ci/run $(wildcard Tools/*.sh Tools/*/*.sh packaging/*.sh packaging/debian/*)
+# The oldest that is supported, which is Ubuntu 22.04's; Ubuntu 24.04's; Debian 13's; and whatever comes next.
+LIBCURLS ?= 7.81 8.5 8.14 newest
 # The standard library is linked statically, so that the binaries run on a machine without Swift.
 # Exclusive access to memory is checked at run time only in the tests' build.
 RELEASE := swift build -c release --static-swift-stdlib -Xswiftc -cross-module-optimization \
 	-Xswiftc -enforce-exclusivity=unchecked $(SWIFT_FLAGS)
 
-.PHONY: build demo run test lint format example install deb fuzz soak bench clean libraries origin
+.PHONY: build demo run test test-libcurls test-debian-13 lint format example install deb fuzz soak bench clean \
+	libraries test-tools libcurls origin
 
 build: libraries
 	$(RELEASE) --product syncworker
@@ -24,12 +28,27 @@ run: build
 	$(BIN)/syncquery list hn/top --limit 10 --database .build/run/cache.db
 
 # The tests start many processes and servers, so they run one at a time.
-test: libraries
-	@$(NEED) openssl python3 sqlite3 jq util-linux bsdutils gcc brotli zstd
+test: test-tools
 	swift test --no-parallel $(SWIFT_FLAGS)
 
+# The tests that involve libcurl, again with each of the other versions.
+test-libcurls: test-tools libcurls
+	swift build --build-tests $(SWIFT_FLAGS)
+	@for version in $(LIBCURLS); do \
+		echo "With $$(.build/libcurl/$$version/bin/curl-config --version):"; \
+		LD_LIBRARY_PATH=$(CURDIR)/.build/libcurl/$$version/lib .build/debug/syncworkerPackageTests.xctest \
+			--testing-library swift-testing --no-parallel --quiet \
+			--filter 'SyncHTTPTests|SyncSourcesTests|NetworkTests|ResolverTests' || exit; \
+	done
+
+test-debian-13: deb origin libcurls
+	@$(NEED) debootstrap systemd-container
+	Tools/Systems/debian-13.sh $(BIN) .build/syncworker_$$($(BIN)/syncworker --version | cut -d' ' -f2)_*.deb
+
 lint:
+	@$(NEED) shellcheck
 	swift format lint --strict --recursive --parallel $(SWIFT_FILES)
+	shellcheck $(SHELL_FILES)
 
 format:
 	swift format --in-place --recursive --parallel $(SWIFT_FILES)
@@ -65,6 +84,13 @@ clean:
 
 libraries:
 	@$(NEED) libcurl4-openssl-dev libsqlite3-dev libxml2-dev zlib1g-dev pkg-config
+
+# Not nginx, whose package starts a server. The tests that need it run if it is there.
+test-tools: libraries
+	@$(NEED) openssl python3 sqlite3 jq util-linux bsdutils gcc brotli zstd
+
+libcurls:
+	@for version in $(LIBCURLS); do Tools/Systems/fetch-libcurl.sh $$version || exit; done
 
 origin: libraries
 	$(RELEASE) --product SyncDemoOrigin

@@ -10,4 +10,5 @@ done
 echo "Installing:$missing"
 [ "$(id -u)" = 0 ] && as_root= || as_root=sudo
 $as_root apt-get update -qq
+# shellcheck disable=SC2086 # Each name is to be a word of its own.
 $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $missing >/dev/null

@@ -6,13 +6,20 @@ root=$(mktemp -d)
 trap 'rm -rf "$root"' EXIT
 packaging/install.sh "$1" "" "$root" "$root/etc"
 
-complaints=$(systemd-analyze verify --man=no "$root"/lib/systemd/system/* 2>&1) && [ -z "$complaints" ] ||
-  { echo "$complaints"; exit 1; }
+# Fails if a command does, or if it has anything to say on standard error.
+without_complaint() {
+  if ! complaints=$("$@" 2>&1 >/dev/null) || [ -n "$complaints" ]; then
+    echo "$1: $complaints"
+    exit 1
+  fi
+}
+
+without_complaint systemd-analyze verify --man=no "$root"/lib/systemd/system/*
 for program in syncworker syncquery; do
   bash -n "$root/share/bash-completion/completions/$program"
   zsh -n "$root/share/zsh/site-functions/_$program"
   fish -n "$root/share/fish/vendor_completions.d/$program.fish"
-  man --warnings -l "$root/share/man/man1/$program.1.gz" 2>&1 >/dev/null | { ! grep .; }
+  without_complaint man --warnings -l "$root/share/man/man1/$program.1.gz"
 done
 
 # The installed programs need nothing from the checkout or from Swift.

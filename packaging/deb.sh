@@ -13,7 +13,7 @@ mkdir "$work/debian" "$root/DEBIAN"
 : >"$work/debian/control"
 # The programs also need options of libcurl and features of SQLite that no symbol gives away.
 libraries=$(cd "$work" && dpkg-shlibdeps -O root/usr/bin/* 2>/dev/null |
-  sed -E 's/^shlibs:Depends=//; s/(libcurl[^ ]*) [^,]*/\1 (>= 7.80)/; s/(libsqlite3-0) [^,]*/\1 (>= 3.31)/')
+  sed -E 's/^shlibs:Depends=//; s/(libcurl[^ ]*) [^,]*/\1 (>= 7.81)/; s/(libsqlite3-0) [^,]*/\1 (>= 3.31)/')
 
 cat >"$root/DEBIAN/control" <<CONTROL
 Package: syncworker
