@@ -125,10 +125,12 @@ final class ResponseShelf: Sendable {
     item.policy.headers["Vary"] != old?.policy.headers["Vary"]
   }
 
-  /// A redirect to a signed URL holds a credential, although the request had none.
+  /// A redirect to a signed URL, or to an app after a login, holds a credential although the request had none.
   private static func leadsToSecret(_ headers: Headers, from url: WebURL) -> Bool {
-    let target = headers["Location"].flatMap { url.withoutSecrets.resolving(String(utf8: $0.wireBytes)) }
-    return target?.secrets.isEmpty == false
+    guard let location = headers["Location"].map({ String(utf8: $0.wireBytes) }) else { return false }
+    guard let target = url.withoutSecrets.resolving(location) else { return true }
+    let fragment = location.cut(at: "#").tail?.parts("&").map { $0.cut(at: "=") } ?? []
+    return !target.secrets.isEmpty || fragment.contains { $0.tail != nil && Secrets.isSecret(name: $0.head) }
   }
 
   private static func credentials(in request: Request) -> [Headers.Field] {

@@ -31,7 +31,8 @@ package struct Redirects: Sendable {
     }
     count += 1
     guard count <= Self.limit else { throw Failure(.refused, "more than \(Self.limit) redirects, or a loop of them") }
-    guard let next = url.resolving(String(utf8: location.wireBytes)) else {
+    // A fragment is never sent, and may hold a token that is not to be stored with the URL.
+    guard let next = url.resolving(String(utf8: location.wireBytes).cut(at: "#").head) else {
       throw Failure(.refused, "redirected to something other than an http or https URL")
     }
     return home.map(next.loggedIn(like:)) ?? next

@@ -60,10 +60,11 @@ struct ReadThroughCacheTests {
     #expect(try await get() == "c")
   }
 
-  @Test(arguments: [301, 302]) func aRedirectToASignedURLIsNotSaved(status: Int) async throws {
-    rig.origin.route("/a", reply: Reply("", status: status, headers: ["Location": "/b?signature=made-up-314"]))
+  @Test(arguments: [301, 302], ["/b?signature=", "/b#access_token=", "app://done?code="])
+  func aRedirectWithACredentialIsNotSaved(status: Int, location: String) async throws {
+    rig.origin.route("/a", reply: Reply("", status: status, headers: ["Location": location + "made-up-314"]))
     rig.origin.serve("/b", "b")
-    #expect(try await get() == "b")
+    #expect((try? await get()) == (location.hasPrefix("/b") ? "b" : nil))
     #expect(try await !rig.sandbox.stores("made-up-314"))
   }
 
