@@ -6,7 +6,7 @@ BIN := .build/release
 NEED := Tools/need-packages.sh
 SWIFT_FILES := Package.swift Sources Tests Tools Examples/Reader/Package.swift Examples/Reader/Sources
 SHELL_FILES := .ci/run $(wildcard Tools/*.sh Tools/*/*.sh packaging/*.sh packaging/debian/*)
-# The oldest that is supported, which is Ubuntu 22.04's; Ubuntu 24.04's; Debian 13's; and whatever comes next.
+# Those of Ubuntu 22.04, Ubuntu 24.04 and Debian 13, and whatever comes next.
 LIBCURLS ?= 7.81 8.5 8.14 newest
 # The standard library is linked statically, so that the binaries run on a machine without Swift.
 # Exclusive access to memory is checked at run time only in the tests' build.
@@ -34,12 +34,7 @@ test: test-tools
 # The tests that involve libcurl, again with each of the other versions.
 test-libcurls: test-tools libcurls
 	swift build --build-tests $(SWIFT_FLAGS)
-	@for version in $(LIBCURLS); do \
-		echo "With $$(.build/libcurl/$$version/bin/curl-config --version):"; \
-		LD_LIBRARY_PATH=$(CURDIR)/.build/libcurl/$$version/lib .build/debug/syncworkerPackageTests.xctest \
-			--testing-library swift-testing --no-parallel --quiet \
-			--filter 'SyncHTTPTests|SyncSourcesTests|NetworkTests|ResolverTests' || exit; \
-	done
+	@for version in $(LIBCURLS); do Tools/Systems/test-libcurl.sh $$version || exit; done
 
 test-debian-13: deb origin libcurls
 	@$(NEED) debootstrap systemd-container

@@ -3,6 +3,7 @@
 # trial.sh there, with the libcurl of Debian 13 and with each one in .build/libcurl. It needs root.
 set -eu
 bin=$1 deb=$2 here=$(dirname "$0")
+[ "$(id -u)" = 0 ] || { echo "only root can make and boot a Debian root" >&2; exit 1; }
 work=$(mktemp -d /var/tmp/syncworker-XXXXXX)
 trap 'rm -rf --one-file-system "$work"' EXIT
 root=$work/root

@@ -1,5 +1,6 @@
 #!/bin/sh
 # fetch-libcurl.sh VERSION: puts that libcurl from conda-forge, or the "newest", into .build/libcurl/VERSION.
+# One that is already there is kept, until `make clean`.
 set -eu
 prefix=$PWD/.build/libcurl/$1
 [ ! -e "$prefix/lib/libcurl.so.4" ] || exit 0

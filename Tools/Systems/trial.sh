@@ -83,6 +83,7 @@ run_by_hand() { # LIBRARY_FOLDER
   done
   expect "downloads of the second run" 0 "$(sed -nE 's/.* requests: ([0-9]+) downloaded.*/\1/p' "$folder/second")"
   library=$(LD_LIBRARY_PATH=$1 ldd /usr/bin/syncworker 2>/dev/null | awk '$1 == "libcurl.so.4" { print $3 }')
+  [ -z "$1" ] || expect "the libcurl" "$1/libcurl.so.4" "$library"
   echo "The main job runs with $library."
 }
 
