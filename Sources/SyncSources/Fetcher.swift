@@ -89,8 +89,10 @@ package struct Fetcher: Sendable {
   func each<Input: Sendable, Output: Sendable>(
     _ inputs: [Input], hosts: Int = 1, _ body: @escaping @Sendable (Input) async throws -> Output
   ) async throws -> [Result<Output, any Error>] {
-    // More are started than may be in flight, so that the connections stay busy while a batch is committed.
-    try await inputs.concurrentMap(width: min(connections * 8 * min(hosts, 256), 256)) { input in
+    // More are started than may be in flight, so that each connection has its next request at hand. With several hosts
+    // it takes more, or else those that wait for a slow one would keep the others idle.
+    let width = hosts == 1 ? connections * 2 : connections * 8 * min(hosts, 256)
+    return try await inputs.concurrentMap(width: min(width, 256)) { input in
       let result = await Result { try await body(input) }
       if case .failure(let error) = result, [.cache, .cancelled].contains(Failure(error).kind) { throw error }
       return result

@@ -6,12 +6,18 @@ import Dispatch
 /// for good. Tasks that prefer this executor never touch that pool, so an idle daemon really sleeps.
 package final class WorkQueue: TaskExecutor {
   private let queue = DispatchQueue(label: "syncworker.work")
+  private let waiting = Locked([UnownedJob]())
 
   package init() {}
 
+  /// Jobs that come together, as the responses of a batch do, share one Dispatch block.
   package func enqueue(_ job: consuming ExecutorJob) {
     let job = UnownedJob(job)
-    queue.async { job.runSynchronously(on: self.asUnownedTaskExecutor()) }
+    let isFirst = waiting.withLock { waiting in
+      waiting.append(job)
+      return waiting.count == 1
+    }
+    if isFirst { queue.async { self.runWaitingJobs() } }
   }
 
   /// Blocks the calling thread until `body` has run on this queue.
@@ -25,5 +31,10 @@ package final class WorkQueue: TaskExecutor {
     }
     done.wait()
     return try result.current.get()
+  }
+
+  private func runWaitingJobs() {
+    let jobs = waiting.withLock { exchange(&$0, with: []) }
+    for job in jobs { job.runSynchronously(on: asUnownedTaskExecutor()) }
   }
 }
