@@ -138,6 +138,19 @@ struct CompressionTests {
     #expect(sandbox.origin.requests().count == 2)
   }
 
+  @Test func anErrorPageInAnotherCompressionIsDecodedToo() async throws {
+    var page = reply(try await sandbox.gzip(sandbox.gzip(content)), coding: "gzip, gzip")
+    page.status = 404
+    #expect(try await send(page).body == content)
+  }
+
+  /// Newer versions of libcurl refuse it, since nobody has asked for it.
+  @Test func aCompressedTransferIsNeverPassedOnAsItIs() async throws {
+    var compressed = reply(try await sandbox.gzip(content), framing: .chunks)
+    compressed.headers = ["Transfer-Encoding": "gzip, chunked"]
+    #expect([content, nil].contains(try? await send(compressed).body))
+  }
+
   @Test func aRefusalInAnotherCompressionIsNotAskedForAgain() async throws {
     #expect(try await send(Reply("...", status: 429, headers: ["Content-Encoding": "br"])).status == 429)
     #expect(sandbox.origin.requests().count == 1)

@@ -12,7 +12,8 @@ struct HTTPSTests {
 
   /// Sends requests for a path, 32 at a time.
   private func responses(_ count: Int, to path: String, from server: Nginx) async throws -> [Response] {
-    let transport = Transport(userAgent: "test", environment: Environment(server.environment))
+    let transport = Transport(
+      userAgent: "test", environment: Environment(server.environment), longestHandshakeWait: .seconds(20))
     var request = try SyncHTTP.Request(server.url + path, bodyLimit: 1_000_000)
     request.lane = Lane(limit: 32)
     return try await Array(repeating: request, count: count).concurrentMap(width: 64, transport.send)

@@ -30,7 +30,19 @@ struct KeptConnectionTests {
     #expect(try await status("/a") == 200)
   }
 
-  @Test func aFailureOnANewConnectionIsFinal() async throws {
+  @Test func connectionsThatAreDeadWithoutAWordFailNoRequest() async throws {
+    let meeting = Meeting(of: 4)
+    sandbox.origin.route("/together") { _ in Reply("", status: meeting.attend() ? 200 : 500) }
+    var request = try SyncHTTP.Request(sandbox.origin.url + "/together")
+    request.timeout = .seconds(6)
+    _ = try await Array(repeating: request, count: 4).concurrentMap(width: 4, transport.send)
+    for kept in sandbox.origin.takeRequests() { try #require(kept.dropAllPackets()) }
+
+    sandbox.origin.serve("/together", "hi")
+    #expect(try await transport.send(request).status == 200)
+  }
+
+  @Test func aFailureOnANewPlainConnectionIsFinal() async throws {
     sandbox.origin.route("/a", reply: .hangUp)
     await #expect(throws: Failure.self) { try await status("/a") }
     sandbox.origin.route("/a", reply: .raw("HTTP/1.1 408 Request Timeout\r\nConnection: close\r\n\r\n"))

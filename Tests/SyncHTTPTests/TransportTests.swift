@@ -39,6 +39,17 @@ struct TransportTests {
     }
   }
 
+  @Test func nothingOfOneRequestGoesWithTheNext() async throws {
+    var first = try SyncHTTP.Request(sandbox.origin.url.replacing("//", with: "//ann:made-up@") + "/a")
+    first.headers = Headers(lines: "X-Api-Key:made-up\nAccept-Encoding:br")
+    _ = try await transport.send(first)
+    _ = try await send(Reply("hi"))
+    let sent = sandbox.origin.requests().map(\.headers)
+    #expect(sent.map { $0["authorization"] != nil } == [true, false])
+    #expect(sent.map { $0["x-api-key"] } == ["made-up", nil])
+    #expect(sent.map { $0["accept-encoding"] } == ["br", "gzip"])
+  }
+
   @Test(arguments: [1, 30]) func refusesHeadersOverTheLimit(lines: Int) async {
     let line = "X-Long: " + String(repeating: "x", count: 150_000 / lines) + "\r\n"
     let head = "HTTP/1.1 200 OK\r\n" + String(repeating: line, count: lines) + "\r\n"

@@ -1,3 +1,4 @@
+import CSocketFilter
 import Glibc
 import SyncCore
 
@@ -12,6 +13,15 @@ package struct Request: Sendable {
   package var isOnKeptConnection = false
   /// The status that it was answered with.
   package var status = 0
+
+  /// Makes its connection drop whatever arrives, without even an acknowledgement, as after a change of network.
+  package func dropAllPackets() -> Bool {
+    var dropAll = sock_filter(code: UInt16(BPF_RET | BPF_K), jt: 0, jf: 0, k: 0)
+    return withUnsafeMutablePointer(to: &dropAll) { instruction in
+      var filter = sock_fprog(len: 1, filter: instruction)
+      return setsockopt(socket, SOL_SOCKET, SO_ATTACH_FILTER, &filter, socklen_t(MemoryLayout<sock_fprog>.size)) == 0
+    }
+  }
 }
 
 package struct Reply: Sendable {

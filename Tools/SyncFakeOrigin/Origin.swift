@@ -37,6 +37,9 @@ package final class Origin: Sendable {
     }
   }
 
+  /// The open connections.
+  package var connectionCount: Int { sockets.withLock { $0.all.count - 1 } }
+
   package func close() {
     sockets.withLock { sockets in
       sockets.isClosed = true

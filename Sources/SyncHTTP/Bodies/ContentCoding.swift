@@ -1,6 +1,6 @@
 import SyncCore
 
-/// How a body is compressed, by its `Content-Encoding`.
+/// How a body is compressed, by its `Content-Encoding`, or by a `Transfer-Encoding` that libcurl has let through.
 enum ContentCoding: Equatable {
   case identity
   case inflatable(Inflater.Format)
@@ -11,11 +11,12 @@ enum ContentCoding: Equatable {
 
   /// Servers also list names that say nothing about the bytes, such as `aws-chunked`, `none` or `utf-8`.
   init(_ headers: Headers) {
-    let names = headers.list("Content-Encoding").map { $0.lowercased() }.filter(Self.compressions.contains)
-    switch names {
-    case []: self = .identity
-    case ["gzip"], ["x-gzip"]: self = .inflatable(.gzip)
-    case ["deflate"]: self = .inflatable(.deflate)
+    let listed = headers.list("Content-Encoding") + headers.list("Transfer-Encoding")
+    let names = listed.map { $0.lowercased() }.filter(Self.compressions.contains)
+    switch (names.count, names.first) {
+    case (0, _): self = .identity
+    case (1, "gzip"), (1, "x-gzip"): self = .inflatable(.gzip)
+    case (1, "deflate"): self = .inflatable(.deflate)
     default: self = .other(names: names.unique().joined(separator: ", "))
     }
   }

@@ -19,7 +19,7 @@ extension Response {
 
   /// The code in the status line that `head` starts with, or zero.
   static func status(in head: [UInt8]) -> Int {
-    let digits = head.drop { $0 != " " }.drop(while: \.isBlank).prefix(3).prefix(while: \.isDigit)
+    let digits = head.drop { !$0.isBlank }.drop(while: \.isBlank).prefix(3).prefix(while: \.isDigit)
     return digits.reduce(0) { $0 * 10 + Int($1 - UInt8(ascii: "0")) }
   }
 

@@ -135,14 +135,14 @@ package struct WebURL: Sendable, Hashable {
       let port = bytes[host.endIndex...].prefix { $0 != "/" }
       let path = bytes[port.endIndex...]
       // Versions of libcurl differ on a host with an empty label.
-      let hasEmptyLabel = host.indices.contains { bytes[$0] == "." && bytes[$0 - 1].isOne(of: "./") }
+      let hasEmptyLabel = (start..<host.endIndex).contains { bytes[$0] == "." && ($0 == start || bytes[$0 - 1] == ".") }
       guard !host.isEmpty, !hasEmptyLabel, !path.isEmpty, bytes.count <= lengthLimit else { return false }
       let number = port.dropFirst().prefix(5).reduce(0) { $0 * 10 + Int($1 & 15) }
       let hasPlainPort =
         port.first == UInt8(ascii: ":") && port.count <= 6 && port.dropFirst().allSatisfy(\.isDigit)
         && 1000...65535 ~= number && (port.count == 6) == (number >= 10000)
       return (port.isEmpty || hasPlainPort)
-        && path.indices.allSatisfy {
+        && (port.endIndex..<bytes.count).allSatisfy {
           bytes[$0].isLetter || bytes[$0] &- 45 < 13 && (bytes[$0] != "." || bytes[$0 - 1] != "/") || bytes[$0] == "_"
         }
     }

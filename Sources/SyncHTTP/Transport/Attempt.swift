@@ -20,6 +20,7 @@ struct Attempt {
   }
 
   var decoder: Decoder
+  var isRepeat = false
   /// A new connection that no other request uses, so that none can bring about its end.
   var needsOwnConnection = false
 }

@@ -2,10 +2,7 @@ import CSyncCurl
 import Glibc
 import SyncCore
 
-/// The libcurl easy handle of one transfer.
-///
-/// A handle is never used twice, since it would carry state over, such as its count of dead connections. What is worth
-/// keeping (connections, names, certificates and TLS sessions) is kept by the loop's multi and share handles.
+/// A libcurl easy handle, which runs one transfer at a time.
 final class EasyHandle {
   struct Settings {
     let userAgent: String
@@ -25,21 +22,16 @@ final class EasyHandle {
   }
 
   let pointer = curl_easy_init()
-  let transfer: Transfer
-  private var headerList: UnsafeMutablePointer<curl_slist>?
+  private(set) var transfer: Transfer?
   /// Outlives the handle, as libcurl requires.
   private let share: ShareHandle
+  private var headerList: UnsafeMutablePointer<curl_slist>?
   private let errorText = UnsafeMutablePointer<CChar>.allocate(capacity: Int(CURL_ERROR_SIZE))
 
-  init(for transfer: Transfer, settings: Settings, tlsSessions: ShareHandle) {
-    self.transfer = transfer
-    // A pool of its own, since other requests would join an HTTP/2 connection that is merely new.
-    share = transfer.attempt.needsOwnConnection ? ShareHandle(CURL_LOCK_DATA_CONNECT) : tlsSessions
-    let request = transfer.request
-    errorText.initialize(to: 0)
+  init(settings: Settings, share: ShareHandle) {
+    self.share = share
     sync_set_pointer(pointer, CURLOPT_ERRORBUFFER, errorText)
     sync_set_pointer(pointer, CURLOPT_SHARE, share.pointer)
-    sync_set_text(pointer, CURLOPT_URL, request.url.text)
     sync_set_text(pointer, CURLOPT_USERAGENT, settings.userAgent)
     sync_allow_only_http(pointer)
     sync_set_long(pointer, CURLOPT_NOSIGNAL, 1)
@@ -48,13 +40,7 @@ final class EasyHandle {
     sync_set_long(pointer, SYNC_CURLOPT_QUICK_EXIT, 1)
     // This spares each request a search of the environment.
     if !settings.mayUseProxy { sync_set_text(pointer, CURLOPT_PROXY, "") }
-    // A whole-request limit, because a slow drip defeats a limit on speed.
-    if request.stream == nil {
-      let milliseconds = Int(clamping: min(request.timeout, .days(1)).seconds * 1000)
-      sync_set_long(pointer, CURLOPT_TIMEOUT_MS, max(1, milliseconds))
-    }
-    if request.url.isSecure { setCertificates(settings) }
-    setHeaders()
+    setCertificates(settings)
     setCallbacks()
   }
 
@@ -64,12 +50,25 @@ final class EasyHandle {
     errorText.deallocate()
   }
 
-  func ending(with code: CURLcode) -> Transfer.Ending {
+  /// Sets every option that differs between transfers.
+  func begin(_ transfer: Transfer) {
+    self.transfer = transfer
+    errorText.initialize(to: 0)
+    sync_set_text(pointer, CURLOPT_URL, transfer.request.url.text)
+    // A whole-request limit, because a slow drip defeats a limit on speed. A stream has none.
+    let milliseconds = max(1, Int(clamping: min(transfer.request.timeout.seconds, 86400) * 1000))
+    sync_set_long(pointer, CURLOPT_TIMEOUT_MS, transfer.request.stream == nil ? milliseconds : 0)
+    setHeaders(transfer.request.headers, decoder: transfer.attempt.decoder)
+  }
+
+  func end(with code: CURLcode) -> Transfer.Ending {
+    transfer = nil
     let detail =
       code == CURLE_OK ? "" : String(cString: errorText).nonEmpty ?? String(cString: curl_easy_strerror(code))
     return Transfer.Ending(
       code: code, detail: detail, systemError: sync_get_long(pointer, CURLINFO_OS_ERRNO),
-      openedConnection: sync_get_long(pointer, CURLINFO_NUM_CONNECTS) > 0)
+      openedConnection: sync_get_long(pointer, CURLINFO_NUM_CONNECTS) > 0,
+      usedHTTP2: sync_get_long(pointer, CURLINFO_HTTP_VERSION) == Int(CURL_HTTP_VERSION_2_0))
   }
 
   private func setCertificates(_ settings: Settings) {
@@ -82,8 +81,10 @@ final class EasyHandle {
     }
   }
 
-  private func setHeaders() {
-    transfer.request.headers.forEachLine { field in
+  private func setHeaders(_ headers: Headers, decoder: Attempt.Decoder) {
+    curl_slist_free_all(headerList)
+    headerList = nil
+    headers.forEachLine { field in
       guard let colon = field.firstIndex(of: UInt8(ascii: ":")) else { return }
       // To libcurl, "Name:" removes a header and "Name;" sends it empty.
       withUnsafeTemporaryAllocation(of: UInt8.self, capacity: field.count + 2) { line in
@@ -94,12 +95,8 @@ final class EasyHandle {
         headerList = line.withMemoryRebound(to: CChar.self) { curl_slist_append(headerList, $0.baseAddress) }
       }
     }
-    let decoder = transfer.attempt.decoder
-    switch decoder {
-    case .zlib: headerList = curl_slist_append(headerList, "Accept-Encoding: gzip")
-    case .libcurl: sync_set_text(pointer, CURLOPT_ACCEPT_ENCODING, "gzip")
-    case .caller: break
-    }
+    if decoder == .zlib { headerList = curl_slist_append(headerList, "Accept-Encoding: gzip") }
+    sync_set_text(pointer, CURLOPT_ACCEPT_ENCODING, decoder == .libcurl ? "gzip" : nil)
     sync_set_long(pointer, CURLOPT_HTTP_CONTENT_DECODING, decoder == .libcurl ? 1 : 0)
     sync_set_pointer(pointer, CURLOPT_HTTPHEADER, headerList)
   }
@@ -107,24 +104,29 @@ final class EasyHandle {
   private func setCallbacks() {
     let header: sync_data_callback = { data, _, count, context in
       let line = UnsafeRawBufferPointer(start: data, count: count)
-      return Transfer.from(context)?.receive(headerLine: line) == true ? count : 0
+      return EasyHandle.transfer(of: context)?.receive(headerLine: line) == true ? count : 0
     }
     let body: sync_data_callback = { data, _, count, context in
       let piece = UnsafeRawBufferPointer(start: data, count: count)
-      return Transfer.from(context)?.receive(body: piece) == true ? count : 0
+      return EasyHandle.transfer(of: context)?.receive(body: piece) == true ? count : 0
     }
     let open: curl_opensocket_callback = { context, _, target in
-      guard let target, let transfer = Transfer.from(context) else { return CURL_SOCKET_BAD }
+      guard let target, let transfer = EasyHandle.transfer(of: context) else { return CURL_SOCKET_BAD }
       return EasyHandle.openSocket(to: target, for: transfer)
     }
     // A reused connection opens no socket, so the address is checked again before each request.
     let connected: curl_prereq_callback = { context, address, _, _, _ in
-      guard let transfer = Transfer.from(context), transfer.admits(address.flatMap { IPAddress(String(cString: $0)) })
+      guard let transfer = EasyHandle.transfer(of: context),
+        transfer.admits(address.flatMap { IPAddress(String(cString: $0)) })
       else { return CURL_PREREQFUNC_ABORT }
       transfer.sendCount += 1
       return CURL_PREREQFUNC_OK
     }
-    sync_set_callbacks(pointer, Unmanaged.passUnretained(transfer).toOpaque(), header, body, open, connected)
+    sync_set_callbacks(pointer, Unmanaged.passUnretained(self).toOpaque(), header, body, open, connected)
+  }
+
+  private static func transfer(of context: UnsafeMutableRawPointer?) -> Transfer? {
+    context.flatMap { Unmanaged<EasyHandle>.fromOpaque($0).takeUnretainedValue().transfer }
   }
 
   private static func openSocket(to target: UnsafeMutablePointer<curl_sockaddr>, for transfer: Transfer) -> Int32 {
@@ -134,16 +136,10 @@ final class EasyHandle {
     let descriptor = socket(
       target.pointee.family, target.pointee.socktype | Int32(SOCK_CLOEXEC.rawValue), target.pointee.protocol)
     // After a change of network, a kept connection is dead without a word, and the kernel would go on trying it for a
-    // quarter of an hour. It is to give up while the request still has time for another.
-    let patience = min(max(transfer.request.timeout / 2, .seconds(2)), .seconds(60))
-    var milliseconds = UInt32(patience.seconds * 1000)
+    // quarter of an hour. It is to give up before the request's timeout, and before the default one of a later request.
+    let limit = min(max(transfer.request.timeout / 2, .seconds(2)), .seconds(15))
+    var milliseconds = UInt32(limit.seconds * 1000)
     setsockopt(descriptor, Int32(IPPROTO_TCP), TCP_USER_TIMEOUT, &milliseconds, socklen_t(MemoryLayout<UInt32>.size))
     return descriptor
-  }
-}
-
-extension Transfer {
-  fileprivate static func from(_ context: UnsafeMutableRawPointer?) -> Transfer? {
-    context.map { Unmanaged<Transfer>.fromOpaque($0).takeUnretainedValue() }
   }
 }

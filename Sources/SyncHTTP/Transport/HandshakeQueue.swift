@@ -12,12 +12,13 @@ struct HandshakeQueue {
   }
 
   /// A handshake that stalls holds the others up for no longer than this.
-  private static let longestWait = Duration.seconds(1)
-
+  private let longestWait: Duration
   private var handshakes: [String: Handshake] = [:]
 
-  /// The time until `release` has to be called, if anything waits.
-  var patience: Duration? {
+  init(longestWait: Duration) { self.longestWait = longestWait }
+
+  /// Nil if nothing waits.
+  var timeUntilRelease: Duration? {
     handshakes.values.filter { !$0.waiting.isEmpty }.map(\.deadline).min().map { ContinuousClock.now.duration(to: $0) }
   }
 
@@ -26,7 +27,7 @@ struct HandshakeQueue {
     guard transfer.request.url.isSecure, !transfer.attempt.needsOwnConnection else { return false }
     let origin = transfer.request.url.origin
     guard handshakes[origin] != nil else {
-      handshakes[origin] = Handshake(first: transfer, deadline: .now + Self.longestWait)
+      handshakes[origin] = Handshake(first: transfer, deadline: .now + longestWait)
       return false
     }
     handshakes[origin]?.waiting.append(transfer)

@@ -11,8 +11,9 @@ final class MultiLoop: @unchecked Sendable {
     /// The loop is waiting for the network, and has to be woken for anything new.
     var isPolling = false
 
+    /// A wake-up from before the poll cannot be relied on: in libcurl 8.21, `curl_multi_perform` swallows it.
     mutating func startPolling() -> Bool {
-      isPolling = submitted.isEmpty
+      isPolling = submitted.isEmpty && !hasCancellations && !isStopped
       return isPolling
     }
   }
@@ -23,7 +24,6 @@ final class MultiLoop: @unchecked Sendable {
     return curl_global_init(Int(CURL_GLOBAL_DEFAULT)) == CURLE_OK
   }()
   private static let keptConnections = 128
-  private static let deliveryBatch = 96
   /// From 8.20 on, lookups share a pool of threads, which a dozen names that never resolve would fill by default.
   private static let resolverThreads = 4096
 
@@ -32,12 +32,14 @@ final class MultiLoop: @unchecked Sendable {
   private let multi: UnsafeMutableRawPointer?
   private let tlsSessions: ShareHandle
   private var busy: [UnsafeMutableRawPointer?: EasyHandle] = [:]
-  private var handshakes = HandshakeQueue()
+  private var idle: [EasyHandle] = []
+  private var handshakes: HandshakeQueue
   private var streamCount = 0
   private var finished: [(promise: Promise<Void>, error: (any Error)?)] = []
 
-  init(settings: EasyHandle.Settings) {
+  init(settings: EasyHandle.Settings, longestHandshakeWait: Duration) {
     self.settings = settings
+    handshakes = HandshakeQueue(longestWait: longestHandshakeWait)
     multi = Self.libraryIsReady ? curl_multi_init() : nil
     tlsSessions = ShareHandle(CURL_LOCK_DATA_SSL_SESSION)
     sync_multi_set_long(multi, CURLMOPT_MAXCONNECTS, Self.keptConnections)
@@ -49,6 +51,7 @@ final class MultiLoop: @unchecked Sendable {
   deinit {
     for pointer in busy.keys { curl_multi_remove_handle(multi, pointer) }
     busy = [:]
+    idle = []
     curl_multi_cleanup(multi)
   }
 
@@ -76,13 +79,13 @@ final class MultiLoop: @unchecked Sendable {
       let mail = mailbox.withLock { exchange(&$0, with: Mailbox()) }
       if mail.isStopped { return }
       for transfer in mail.submitted { accept(transfer) }
-      let undelivered = finished.count
       perform()
       if mail.hasCancellations || streamCount > 0 { dropAbandoned() }
-      for transfer in handshakes.release() { start(transfer) }
-      let anyEnded = finished.count > undelivered
-      // While transfers keep ending, their tasks are resumed in batches, so that their thread wakes seldom.
-      if !anyEnded || finished.count >= Self.deliveryBatch { deliver() }
+      for transfer in handshakes.release() {
+        if settleUnsent(transfer) { leaveLane(transfer) } else { start(transfer) }
+      }
+      let anyEnded = !finished.isEmpty
+      deliver()
       // Where one transfer has ended, another may have begun, and is to be sent at once.
       if !anyEnded, mailbox.withLock({ $0.startPolling() }) { waitForNews() }
     }
@@ -98,24 +101,34 @@ final class MultiLoop: @unchecked Sendable {
     while let transfer = lane.next() { admit(transfer) }
   }
 
-  /// Gives a transfer its place in its lane, unless it need not be sent any more.
   private func admit(_ transfer: Transfer) {
-    guard !transfer.promise.isResolved else { return }
-    if let answer = transfer.request.brake?.response.current {
-      transfer.standIn = answer
-      transfer.standIn?.wasRequested = false
-      return finished.append((transfer.promise, nil))
-    }
+    if settleUnsent(transfer) { return }
     transfer.request.lane?.inFlight += 1
     if !handshakes.hold(transfer) { start(transfer) }
   }
 
+  /// Returns true if a transfer need not be sent any more: it has been cancelled, or its brake answers it.
+  private func settleUnsent(_ transfer: Transfer) -> Bool {
+    if transfer.promise.isResolved { return true }
+    guard let answer = transfer.request.brake?.response.current else { return false }
+    transfer.standIn = answer
+    transfer.standIn?.wasRequested = false
+    finished.append((transfer.promise, nil))
+    return true
+  }
+
   private func start(_ transfer: Transfer) {
-    guard !transfer.promise.isResolved else { return leaveLane(transfer) }
-    let handle = EasyHandle(for: transfer, settings: settings, tlsSessions: tlsSessions)
+    let handle = takeHandle(for: transfer.attempt)
+    handle.begin(transfer)
     busy[handle.pointer] = handle
     if transfer.request.stream != nil { streamCount += 1 }
     if curl_multi_add_handle(multi, handle.pointer) != CURLM_OK { finish(handle.pointer, CURLE_FAILED_INIT) }
+  }
+
+  private func takeHandle(for attempt: Attempt) -> EasyHandle {
+    // A pool of its own, since other requests would join an HTTP/2 connection that is merely new.
+    if attempt.needsOwnConnection { return EasyHandle(settings: settings, share: ShareHandle(CURL_LOCK_DATA_CONNECT)) }
+    return idle.popLast() ?? EasyHandle(settings: settings, share: tlsSessions)
   }
 
   private func perform() {
@@ -127,14 +140,16 @@ final class MultiLoop: @unchecked Sendable {
   }
 
   private func finish(_ pointer: UnsafeMutableRawPointer?, _ code: CURLcode) {
-    guard let handle = busy.removeValue(forKey: pointer) else { return }
+    guard let handle = busy.removeValue(forKey: pointer), let transfer = handle.transfer else { return }
     curl_multi_remove_handle(multi, pointer)
-    let transfer = handle.transfer
     transfer.hasEnded = true
     if transfer.request.stream != nil { streamCount -= 1 }
-    let error = transfer.error(after: handle.ending(with: code))
+    let error = transfer.error(after: handle.end(with: code))
     finished.append((transfer.promise, error))
     if error == nil, transfer.status == 429 { transfer.request.brake?.engage(with: transfer.responseHead) }
+    // Before 8.17, a handle would add the dead connections that it has met to those of its later transfers.
+    let wasUneventful = code == CURLE_OK && transfer.sendCount == 1 && !transfer.attempt.needsOwnConnection
+    if wasUneventful, idle.count < Self.keptConnections { idle.append(handle) }
     leaveLane(transfer)
   }
 
@@ -147,8 +162,9 @@ final class MultiLoop: @unchecked Sendable {
   /// Ends cancelled transfers and silent streams.
   private func dropAbandoned() {
     for (pointer, handle) in Array(busy) {
-      let isSilent = handle.transfer.patience.map { $0 <= .zero } ?? false
-      if handle.transfer.promise.isResolved || isSilent { finish(pointer, CURLE_OPERATION_TIMEDOUT) }
+      guard let transfer = handle.transfer else { continue }
+      let isSilent = transfer.silenceLeft.map { $0 <= .zero } ?? false
+      if transfer.promise.isResolved || isSilent { finish(pointer, CURLE_OPERATION_TIMEDOUT) }
     }
   }
 
@@ -160,8 +176,8 @@ final class MultiLoop: @unchecked Sendable {
   /// Sleeps until the network or the mailbox has something, or a time limit is reached.
   private func waitForNews() {
     var limits = [Duration.days(1)]
-    if let patience = handshakes.patience { limits.append(patience) }
-    if streamCount > 0 { limits += busy.values.compactMap(\.transfer.patience) }
+    if let wait = handshakes.timeUntilRelease { limits.append(wait) }
+    if streamCount > 0 { limits += busy.values.compactMap { $0.transfer?.silenceLeft } }
     let milliseconds = Int(clamping: max(limits.min() ?? .zero, .zero).seconds * 1000) + 1
     curl_multi_poll(multi, nil, 0, Int32(clamping: milliseconds), nil)
   }

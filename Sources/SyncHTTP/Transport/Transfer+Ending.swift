@@ -9,14 +9,15 @@ extension Transfer {
     let detail: String
     let systemError: Int
     let openedConnection: Bool
+    /// Known only once a response has begun.
+    let usedHTTP2: Bool
   }
 
   /// Nil if there is a response. Otherwise a `Failure`, or an `Attempt.Retry`.
   func error(after ending: Ending) -> (any Error)? {
     if ending.code != CURLE_OK, let objection { return objection }
     guard isLostWithItsConnection(ending) else { return failure(after: ending) }
-    var next = attempt
-    next.needsOwnConnection = true
+    let next = Attempt(decoder: attempt.decoder, isRepeat: true, needsOwnConnection: true)
     return Attempt.Retry(next: next, failure: failure(after: ending) ?? responseHead.failure)
   }
 
@@ -36,7 +37,8 @@ extension Transfer {
       return true
     case CURLE_SEND_ERROR, CURLE_RECV_ERROR, CURLE_GOT_NOTHING, CURLE_PARTIAL_FILE:
       // A server may close soon after its GOAWAY, with responses still under way. Any HTTPS origin may speak HTTP/2.
-      return hasHeardAnything ? isHTTP2 : usedKeptConnection || request.url.isSecure
+      if hasHeardAnything { return ending.usedHTTP2 }
+      return usedKeptConnection || request.url.isSecure
     case CURLE_OPERATION_TIMEDOUT:
       // The time has gone on waiting for a connection that was dead without a word.
       return wasResent && !hasHeardAnything
@@ -46,7 +48,8 @@ extension Transfer {
   }
 
   private func failure(after ending: Ending) -> Failure? {
-    let kind: Failure.Kind = wasSent ? .unavailable : .unreachable
+    let hasReachedOrigin = wasSent || attempt.isRepeat
+    let kind: Failure.Kind = hasReachedOrigin ? .unavailable : .unreachable
     switch ending.code {
     case CURLE_OK where status == 0:
       return Failure(.unavailable, "connection failed: the response is cut off in its headers")

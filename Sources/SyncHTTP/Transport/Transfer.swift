@@ -17,7 +17,7 @@ final class Transfer: @unchecked Sendable {
   var standIn: Response?
   /// Zero until the final head is complete.
   private(set) var status = 0
-  /// Why this has told libcurl to stop.
+  /// Why this has told libcurl to stop: a `Failure`, or an `Attempt.Retry`.
   private(set) var objection: (any Error)?
   /// Nil until the first byte of the body.
   private(set) var body: BodyCollector?
@@ -35,10 +35,9 @@ final class Transfer: @unchecked Sendable {
 
   var wasSent: Bool { sendCount > 0 }
   var hasHeardAnything: Bool { headerSize > 0 }
-  var isHTTP2: Bool { head.starts(with: "HTTP/2".utf8) }
 
   /// How much longer a stream may stay silent.
-  var patience: Duration? { lastHeard.map { request.timeout - $0.duration(to: .now) } }
+  var silenceLeft: Duration? { lastHeard.map { request.timeout - $0.duration(to: .now) } }
 
   /// The status and the headers, as the origin has sent them.
   var responseHead: Response { Response(status: status, head: head) }
@@ -51,7 +50,8 @@ final class Transfer: @unchecked Sendable {
     guard isDecoded(ContentCoding(response.headers)) else { return response }
     // A body that ends with its connection can be cut before its first byte.
     let mayBeEmpty = status != 200 || response.headers["Content-Length"] == "0"
-    guard body?.isComplete ?? mayBeEmpty else { throw .invalidData("the compressed body is cut off") }
+    let isWhole = if let body { body.isComplete } else { mayBeEmpty }
+    guard isWhole else { throw .invalidData("the compressed body is cut off") }
     response.headers["Content-Encoding"] = nil
     response.headers["Content-Length"] = status == 304 ? nil : String(response.body.count)
     return response
@@ -104,16 +104,21 @@ final class Transfer: @unchecked Sendable {
     var format: Inflater.Format?
     switch (attempt.decoder, ContentCoding(response.headers)) {
     case (.zlib, .inflatable(let found)): format = found
-    // An error or a redirect is not worth a second request, and a 429 forbids one.
-    case (.zlib, .other) where response.isSuccess: throw retry(decodingWith: .libcurl)
+    case (.zlib, .other) where mayAskAgain(after: response): throw retry(decodingWith: .libcurl)
     case (.libcurl, .inflatable): throw retry(decodingWith: .zlib)
     default: break
     }
     return BodyCollector(limit: request.bodyLimit, stream: status == 200 ? request.stream : nil, inflating: format)
   }
 
+  /// Nobody reads the body of a redirect, and a server that has asked for a pause gets it.
+  private func mayAskAgain(after response: Response) -> Bool {
+    !(300..<400).contains(status) && status != 429 && response.headers["Retry-After"] == nil
+  }
+
   private func retry(decodingWith decoder: Attempt.Decoder) -> Attempt.Retry {
-    Attempt.Retry(next: Attempt(decoder: decoder), failure: .invalidData("the server keeps changing its compression"))
+    let next = Attempt(decoder: decoder, isRepeat: true)
+    return Attempt.Retry(next: next, failure: .invalidData("the server keeps changing its compression"))
   }
 
   private func isDecoded(_ coding: ContentCoding) -> Bool {

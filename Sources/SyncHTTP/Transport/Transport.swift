@@ -5,10 +5,12 @@ package final class Transport: Sendable {
   private static let attemptLimit = 4
 
   private let settings: EasyHandle.Settings
+  private let longestHandshakeWait: Duration
   /// Started by the first request, since most runs from cron make none.
   private let loop = Locked<MultiLoop?>(nil)
 
-  package init(userAgent: String, environment: Environment) {
+  package init(userAgent: String, environment: Environment, longestHandshakeWait: Duration = .seconds(1)) {
+    self.longestHandshakeWait = longestHandshakeWait
     settings = EasyHandle.Settings(userAgent: userAgent, environment: environment)
   }
 
@@ -25,7 +27,9 @@ package final class Transport: Sendable {
     var attempt = Attempt(decoder: request.headers["Accept-Encoding"] == nil ? .zlib : .caller)
     var attemptsLeft = Self.attemptLimit
     while true {
-      do { return try await perform(Transfer(request, attempt)) } catch let retry as Attempt.Retry {
+      do {
+        return try await perform(Transfer(request, attempt))
+      } catch let retry as Attempt.Retry {
         attemptsLeft -= 1
         guard attemptsLeft > 0 else { throw retry.failure }
         attempt = retry.next
@@ -35,7 +39,7 @@ package final class Transport: Sendable {
 
   private func perform(_ transfer: Transfer) async throws -> Response {
     let loop = self.loop.withLock { loop in
-      let running = loop ?? MultiLoop(settings: settings)
+      let running = loop ?? MultiLoop(settings: settings, longestHandshakeWait: longestHandshakeWait)
       loop = running
       return running
     }
