@@ -12,16 +12,28 @@ final class DatabaseFile {
 
   /// With 4 KB pages, a body of 2 KB would take a page to itself.
   private static let pageSize = 8192
+  private static let openingAttempts = 4
 
   let connection: Connection
   private let layout: CacheLayout
+  /// As they were before the connection was opened. Afterwards, a name may already lead to another file than it has.
   private let identities: [Path.Identity?]
   private var checkpointsItself = true
   private var nextBallastAttempt = ContinuousClock.now
 
-  init(_ layout: CacheLayout, writeLock: FileLock) throws {
+  /// Files that SQLite had to create are known for certain only when they are opened a second time.
+  static func open(_ layout: CacheLayout, writeLock: FileLock) throws -> DatabaseFile {
+    for _ in 1..<openingAttempts {
+      let file = try DatabaseFile(layout, writeLock: writeLock)
+      if file.isCurrent { return file }
+    }
+    return try DatabaseFile(layout, writeLock: writeLock)
+  }
+
+  private init(_ layout: CacheLayout, writeLock: FileLock) throws {
     self.layout = layout
     Self.removeForeignLog(layout, lastSeen: writeLock.note)
+    identities = layout.sqliteFiles.map(Path.identity)
     let isNew = !Path.exists(layout.database)
     connection = try Connection(path: layout.database, .readWrite)
     if isNew { Path.handToFolderOwner(layout.database) }
@@ -29,13 +41,11 @@ final class DatabaseFile {
       unlink(layout.ballast)
       try Self.setUp(connection, path: layout.database)
     }
-    identities = layout.sqliteFiles.map(Path.identity)
     if writeLock.note != Self.inodes(layout) { writeLock.note = Self.inodes(layout) }
     try restoreCompanions()
   }
 
-  /// Writes to a deleted database succeed for ever, so the names are checked before each one. A file may also have
-  /// been deleted while it was being opened.
+  /// Writes to a deleted database succeed for ever, so the names are checked before each one.
   var isCurrent: Bool { !identities.contains(nil) && layout.sqliteFiles.map(Path.identity) == identities }
 
   func transaction<Value>(mayDropBallast: Bool, _ body: (Connection) throws -> Value) throws -> Value {

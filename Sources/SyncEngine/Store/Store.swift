@@ -130,7 +130,7 @@ package final class Store: Sendable {
       state.file = nil
       log.warning("\(layout.database) was deleted or replaced; opening it anew")
     }
-    let file = try DatabaseFile(layout, writeLock: state.writeLock)
+    let file = try DatabaseFile.open(layout, writeLock: state.writeLock)
     if let preparation = state.preparation { try file.transaction(mayDropBallast: true, preparation) }
     file.signalChange()
     state.generation += 1
