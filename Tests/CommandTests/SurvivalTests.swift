@@ -128,6 +128,15 @@ struct SurvivalTests {
     #expect(try sandbox.ids()?.count == 30)
   }
 
+  @Test func aFolderThatIsRemovedWhileTheCacheIsBeingOpenedIsMadeAgain() async throws {
+    try await sandbox.run("rm", "-r", "cache")
+    let result = try await sandbox.run(
+      "syncworker", "once", "--quiet", environment: sandbox.preloading("folder-remover"))
+    #expect(result.output == "removed\n")
+    #expect(result.code == 0)
+    #expect(try sandbox.ids()?.count == 30)
+  }
+
   @Test func aLinkToACacheThatIsNotThereYetAdmitsOneDaemon() async throws {
     try await sandbox.run("sh", "-c", "rm -r cache/* && ln -s ../real.db cache/cache.db")
     let daemon = try await sandbox.daemon()

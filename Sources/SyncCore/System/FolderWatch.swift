@@ -30,6 +30,8 @@ package final class FolderWatch: @unchecked Sendable {
           let before = armed
           armed = Self.arm(inotify, folders) ?? armed
           for stale in before.all.subtracting(armed.all) { inotify_rm_watch(inotify, stale) }
+          // A folder that is missing may have come and gone again since the last look.
+          if armed.own.count < folders.count, !heard.isDisjoint(with: before.all) { return true }
           // A queue that has overflowed reports the watch -1.
           return armed.own != before.own || !heard.isDisjoint(with: before.own) || heard.contains(-1)
         }

@@ -27,6 +27,7 @@ package final class Store: Sendable {
   }
 
   private static let lockPatience = Duration.seconds(30)
+  private static let attemptLimit = 8
 
   package let layout: CacheLayout
   package let clock: WallClock
@@ -60,7 +61,7 @@ package final class Store: Sendable {
     return try result ?? exclusively { try body($0.connection) }
   }
 
-  /// Commits all that `body` writes or none of it, and wakes the readers. `body` may run twice.
+  /// Commits all that `body` writes or none of it, and wakes the readers. `body` may run more than once.
   /// Work that makes room may use up the ballast when the disk is full.
   @discardableResult
   package func write<Value>(makesRoom: Bool = false, _ body: (Connection) throws -> Value) throws -> Value {
@@ -107,21 +108,38 @@ package final class Store: Sendable {
     state.withLock { $0.file = nil }
   }
 
+  /// Work that fails because its files are being deleted, as by `rm -r`, is done again on new ones.
   private func exclusively<Value>(_ body: (DatabaseFile) throws -> Value) throws -> Value {
     try state.withLock { state in
-      try lock(state.writeLock)
-      defer { state.writeLock.release() }
-      do {
-        do { return try body(try file(&state)) } catch let error as SQLiteError where error.isCorruption {
-          state.file = nil
-          let copy = try DatabaseFile.moveAside(layout, wasEverOpened: !state.writeLock.note.isEmpty)
-          log.warning("\(layout.database) is damaged (\(error)); moved it to \(copy), and started a new cache")
-          return try body(try file(&state))
+      for _ in 1..<Self.attemptLimit {
+        do {
+          return try attempt(body, &state)
+        } catch let failure as Failure where failure.kind == .cache {
+          guard hasLostFiles(state) else { throw failure }
         }
-      } catch let error as SQLiteError {
-        throw Failure(.cache, "cannot write \(layout.database): \(error)")
       }
+      return try attempt(body, &state)
     }
+  }
+
+  private func attempt<Value>(_ body: (DatabaseFile) throws -> Value, _ state: inout State) throws -> Value {
+    try lock(state.writeLock)
+    defer { state.writeLock.release() }
+    do {
+      do { return try body(try file(&state)) } catch let error as SQLiteError where error.isCorruption {
+        state.file = nil
+        let copy = try DatabaseFile.moveAside(layout, wasEverOpened: !state.writeLock.note.isEmpty)
+        log.warning("\(layout.database) is damaged (\(error)); moved it to \(copy), and started a new cache")
+        return try body(try file(&state))
+      }
+    } catch let error as SQLiteError {
+      throw Failure(.cache, "cannot write \(layout.database): \(error)")
+    }
+  }
+
+  private func hasLostFiles(_ state: State) -> Bool {
+    if let file = state.file { return !file.isCurrent }
+    return !layout.sqliteFiles.allSatisfy(Path.exists)
   }
 
   private func file(_ state: inout State) throws -> DatabaseFile {
