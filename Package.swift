@@ -28,8 +28,7 @@ let package = Package(
     .executableTarget(name: "syncworker", dependencies: ["SyncCLI", "SyncEngine"]),
     .executableTarget(name: "syncquery", dependencies: ["SyncCLI"]),
 
-    .systemLibrary(name: "CSocketFilter", path: "Tools/CSocketFilter"),
-    .target(name: "SyncFakeOrigin", dependencies: ["SyncCore", "CSocketFilter"], path: "Tools/SyncFakeOrigin"),
+    .target(name: "SyncFakeOrigin", dependencies: ["SyncCore"], path: "Tools/SyncFakeOrigin"),
     .executableTarget(name: "SyncDemoOrigin", dependencies: ["SyncFakeOrigin"], path: "Tools/DemoOrigin"),
 
     .executableTarget(name: "SyncReadBenchmark", dependencies: ["SyncCache"], path: "Tools/ReadBenchmark"),

@@ -1,4 +1,3 @@
-import CSocketFilter
 import Glibc
 import SyncCore
 
@@ -16,11 +15,9 @@ package struct Request: Sendable {
 
   /// Makes its connection drop whatever arrives, without even an acknowledgement, as after a change of network.
   package func dropAllPackets() -> Bool {
-    var dropAll = sock_filter(code: UInt16(BPF_RET | BPF_K), jt: 0, jf: 0, k: 0)
-    return withUnsafeMutablePointer(to: &dropAll) { instruction in
-      var filter = sock_fprog(len: 1, filter: instruction)
-      return setsockopt(socket, SOL_SOCKET, SO_ATTACH_FILTER, &filter, socklen_t(MemoryLayout<sock_fprog>.size)) == 0
-    }
+    // No packet has that many hops left.
+    var hops: Int32 = 255
+    return setsockopt(socket, Int32(IPPROTO_IP), IP_MINTTL, &hops, socklen_t(MemoryLayout<Int32>.size)) == 0
   }
 }
 
