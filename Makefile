@@ -6,8 +6,8 @@ BIN := .build/release
 NEED := Tools/need-packages.sh
 SWIFT_FILES := Package.swift Sources Tests Tools Examples/Reader/Package.swift Examples/Reader/Sources
 SHELL_FILES := .ci/run $(wildcard Tools/*.sh Tools/*/*.sh packaging/*.sh packaging/debian/*)
-# Those of Ubuntu 22.04, Ubuntu 24.04 and Debian 13, and whatever comes next.
-LIBCURLS ?= 7.81 8.5 8.14 newest
+# Those of Ubuntu 22.04, Ubuntu 24.04 and Debian 13; one with faults that the transport allows for; and what comes next.
+LIBCURLS ?= 7.81 8.5 8.14 8.21 newest
 # The standard library is linked statically, so that the binaries run on a machine without Swift.
 # Exclusive access to memory is checked at run time only in the tests' build.
 RELEASE := swift build -c release --static-swift-stdlib -Xswiftc -cross-module-optimization \

@@ -30,6 +30,13 @@ struct ResolverTests {
     #expect(try await daemon.finish().code == 0)
   }
 
+  @Test func aNameWithOnlyAnIPv4AnswerIsUsed() async throws {
+    try sandbox.configure(["hn": healthySource])
+    let result = try await sandbox.run("syncworker", "once", "--quiet", environment: environment)
+    #expect(result.errors == "")
+    #expect(try sandbox.ids() == (1...30).ids)
+  }
+
   @Test func aRunEndsAtItsTimeout() async throws {
     try sandbox.configure(["hanging": ["type": "urls", "urls": hangingURLs, "timeout": "1s"] as JSON])
     let result = try await sandbox.run("syncworker", "once", environment: environment)

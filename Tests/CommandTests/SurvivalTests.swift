@@ -119,20 +119,11 @@ struct SurvivalTests {
     daemon.signal(SIGTERM)
   }
 
-  @Test func aLogThatIsReplacedWhileTheCacheIsBeingOpenedIsNoticed() async throws {
+  @Test(arguments: [("log-replacer", "replaced\n"), ("folder-remover", "removed\n")])
+  func filesThatGoAwayWhileTheCacheIsBeingOpenedAreMadeAgain(preload: String, deed: String) async throws {
     try await sandbox.run("rm", "-r", "cache")
-    let result = try await sandbox.run(
-      "syncworker", "once", "--quiet", environment: sandbox.preloading("log-replacer"))
-    #expect(result.output == "replaced\n")
-    #expect(result.code == 0)
-    #expect(try sandbox.ids()?.count == 30)
-  }
-
-  @Test func aFolderThatIsRemovedWhileTheCacheIsBeingOpenedIsMadeAgain() async throws {
-    try await sandbox.run("rm", "-r", "cache")
-    let result = try await sandbox.run(
-      "syncworker", "once", "--quiet", environment: sandbox.preloading("folder-remover"))
-    #expect(result.output == "removed\n")
+    let result = try await sandbox.run("syncworker", "once", "--quiet", environment: sandbox.preloading(preload))
+    #expect(result.output == deed)
     #expect(result.code == 0)
     #expect(try sandbox.ids()?.count == 30)
   }

@@ -177,6 +177,9 @@ final class MultiLoop: @unchecked Sendable {
   private func waitForNews() {
     var limits = [Duration.days(1)]
     if let wait = handshakes.timeUntilRelease { limits.append(wait) }
+    // libcurl 8.20 and 8.21 set no timer for going ahead with a name's IPv4 addresses when its IPv6 lookup hangs.
+    let isAnyConnecting = busy.values.contains { $0.transfer?.wasSent == false }
+    if isAnyConnecting { limits.append(.milliseconds(200)) }
     if streamCount > 0 { limits += busy.values.compactMap { $0.transfer?.silenceLeft } }
     let milliseconds = Int(clamping: max(limits.min() ?? .zero, .zero).seconds * 1000) + 1
     curl_multi_poll(multi, nil, 0, Int32(clamping: milliseconds), nil)
