@@ -37,7 +37,7 @@ test-libcurls: test-tools libcurls
 	@for version in $(LIBCURLS); do Tools/Systems/test-libcurl.sh $$version || exit; done
 
 test-debian-13: deb origin libcurls
-	@$(NEED) debootstrap systemd-container
+	@$(NEED) debootstrap e2fsprogs qemu-system-x86
 	Tools/Systems/debian-13.sh $(BIN) .build/syncworker_$$($(BIN)/syncworker --version | cut -d' ' -f2)_*.deb
 
 lint:

@@ -1,41 +1,49 @@
 #!/bin/sh
 # debian-13.sh BIN DEB: installs the package into a new Debian 13 root, boots that without a network, and runs
-# trial.sh there, with the libcurl of Debian 13 and with each one in .build/libcurl. It needs root.
+# trial.sh there, with the libcurl of Debian 13 and with each one in .build/libcurl. It needs root and x86-64.
+#
+# The root boots in an emulator, so that its systemd shares neither the kernel nor the cgroups of the host.
 set -eu
 bin=$1 deb=$2 here=$(dirname "$0")
-[ "$(id -u)" = 0 ] || { echo "only root can make and boot a Debian root" >&2; exit 1; }
+[ "$(id -u)" = 0 ] || { echo "only root can make a Debian root" >&2; exit 1; }
+[ "$(uname -m)" = x86_64 ] || { echo "the Debian root is booted as an x86-64 machine" >&2; exit 1; }
 work=$(mktemp -d /var/tmp/syncworker-XXXXXX)
 trap 'rm -rf --one-file-system "$work"' EXIT
 root=$work/root
 
-quietly() { "$@" >"$work/log" 2>&1 || { tail -n 40 "$work/log"; exit 1; }; }
-container() {
-  timeout 15m systemd-nspawn --quiet --register=no --keep-unit --directory="$root" --machine="syncworker-$$" "$@"
-}
-in_root() { quietly container --pipe --setenv=DEBIAN_FRONTEND=noninteractive "$@"; }
+quietly() { "$@" >"$work/log" 2>&1 </dev/null || { tail -n 40 "$work/log"; exit 1; }; }
+# What a package's scripts mount or start ends with the command.
+apart() { quietly unshare --mount --pid --kill-child "$@"; }
+in_root() { apart --mount-proc="$root/proc" chroot "$root" env DEBIAN_FRONTEND=noninteractive "$@"; }
 
 echo "Making a Debian 13 root."
-quietly debootstrap --variant=minbase --include=systemd,systemd-sysv,dbus trixie "$root"
+apart --mount-proc debootstrap --variant=minbase --include=systemd,systemd-sysv,dbus trixie "$root"
 install -D -t "$root/trial" "$deb" "$bin/SyncDemoOrigin" "$here/trial.sh"
 in_root apt-get install --yes --no-install-recommends "/trial/$(basename "$deb")"
 # The package's own dependencies must be enough for it.
 in_root syncworker check --config /etc/syncworker/config.json
-in_root apt-get install --yes --no-install-recommends nginx-light openssl sqlite3
+in_root apt-get install --yes --no-install-recommends nginx-light openssl sqlite3 linux-image-cloud-amd64
+cp -a .build/libcurl "$root/trial/libcurl"
 
 cat >"$root/etc/systemd/system/trial.service" <<UNIT
 [Unit]
 Requires=multi-user.target
 After=multi-user.target
-SuccessAction=exit
-FailureAction=exit
+SuccessAction=poweroff
+FailureAction=poweroff
 
 [Service]
 Type=oneshot
 ExecStart=/trial/trial.sh
-StandardOutput=file:/trial/output
+StandardOutput=file:/dev/ttyS1
 UNIT
-status=0
-container --boot --private-network --console=read-only --bind-ro="$PWD/.build/libcurl:/trial/libcurl" \
-  systemd.unit=trial.service >"$work/log" 2>&1 </dev/null || status=$?
-cat "$root/trial/output" || tail -n 40 "$work/log"
-[ "$status" = 0 ] && [ -e "$root/trial/passed" ]
+
+echo "Booting it."
+quietly mke2fs -t ext4 -d "$root" "$work/disk" 4G
+quietly timeout 20m qemu-system-x86_64 -nodefaults -display none -no-reboot -cpu max -smp 2 -m 1G \
+  -drive "file=$work/disk,format=raw,if=virtio,cache=unsafe" -serial stdio -serial "file:$work/output" \
+  -kernel "$root/vmlinuz" -initrd "$root/initrd.img" \
+  -append "root=/dev/vda rw console=ttyS0 panic=-1 systemd.unit=trial.service"
+# The second serial port carries the trial's output, and the first, in the log, the console.
+tr -d '\r' <"$work/output"
+grep -q '^The trial passed' "$work/output" || { tail -n 40 "$work/log"; exit 1; }

@@ -114,4 +114,4 @@ configure '["top"]'
 run_by_hand ""
 for folder in /trial/libcurl/*/lib; do run_by_hand "$folder"; done
 run_under_systemd
-touch passed
+echo "The trial passed."
