@@ -3,21 +3,25 @@
 # trial.sh there, with the libcurl of Debian 13 and with each one in .build/libcurl. It needs root and x86-64.
 #
 # The root boots in an emulator, so that its systemd shares neither the kernel nor the cgroups of the host.
+# It does without KVM, which many CI machines lack.
 set -eu
 bin=$1 deb=$2 here=$(dirname "$0")
 [ "$(id -u)" = 0 ] || { echo "only root can make a Debian root" >&2; exit 1; }
 [ "$(uname -m)" = x86_64 ] || { echo "the Debian root is booted as an x86-64 machine" >&2; exit 1; }
 work=$(mktemp -d /var/tmp/syncworker-XXXXXX)
 trap 'rm -rf --one-file-system "$work"' EXIT
+trap 'exit 1' HUP INT TERM
 root=$work/root
+# The host's folder need not exist in the root.
+unset TMPDIR
 
 quietly() { "$@" >"$work/log" 2>&1 </dev/null || { tail -n 40 "$work/log"; exit 1; }; }
 # What a package's scripts mount or start ends with the command.
-apart() { quietly unshare --mount --pid --kill-child "$@"; }
-in_root() { apart --mount-proc="$root/proc" chroot "$root" env DEBIAN_FRONTEND=noninteractive "$@"; }
+in_namespaces() { quietly unshare --mount --pid --kill-child "$@"; }
+in_root() { in_namespaces --mount-proc="$root/proc" chroot "$root" env DEBIAN_FRONTEND=noninteractive "$@"; }
 
 echo "Making a Debian 13 root."
-apart --mount-proc debootstrap --variant=minbase --include=systemd,systemd-sysv,dbus trixie "$root"
+in_namespaces --mount-proc debootstrap --variant=minbase --include=systemd,systemd-sysv,dbus trixie "$root"
 install -D -t "$root/trial" "$deb" "$bin/SyncDemoOrigin" "$here/trial.sh"
 in_root apt-get install --yes --no-install-recommends "/trial/$(basename "$deb")"
 # The package's own dependencies must be enough for it.
@@ -38,12 +42,14 @@ ExecStart=/trial/trial.sh
 StandardOutput=file:/dev/ttyS1
 UNIT
 
-echo "Booting it."
+echo "Booting it. The trial takes about three minutes."
 quietly mke2fs -t ext4 -d "$root" "$work/disk" 4G
-quietly timeout 20m qemu-system-x86_64 -nodefaults -display none -no-reboot -cpu max -smp 2 -m 1G \
-  -drive "file=$work/disk,format=raw,if=virtio,cache=unsafe" -serial stdio -serial "file:$work/output" \
+# -nodefaults leaves out the network card. The first serial port is the console, and the second the trial's output.
+timeout --foreground --verbose 20m qemu-system-x86_64 -nodefaults -display none -no-reboot -cpu max -smp 2 -m 1G \
+  -drive "file=$work/disk,format=raw,if=virtio,cache=unsafe" \
+  -serial "file:$work/console" -serial "file:$work/output" \
   -kernel "$root/vmlinuz" -initrd "$root/initrd.img" \
-  -append "root=/dev/vda rw console=ttyS0 panic=-1 systemd.unit=trial.service"
-# The second serial port carries the trial's output, and the first, in the log, the console.
+  -append "root=/dev/vda rw console=ttyS0 quiet panic=-1 systemd.unit=trial.service" ||
+  echo "The machine did not power off by itself." >&2
 tr -d '\r' <"$work/output"
-grep -q '^The trial passed' "$work/output" || { tail -n 40 "$work/log"; exit 1; }
+grep -q '^The trial passed' "$work/output" || { tail -n 20 "$work/console"; exit 1; }

@@ -106,6 +106,7 @@ run_under_systemd() {
   log=$(journalctl --output=cat --identifier=syncworker)
   expect "the log's first line" "keeping 4 lists" "$(echo "$log" | head -n 1 | cut -d' ' -f1-3)"
   expect "complaints in the log" "" "$(echo "$log" | grep -iE 'fail|error|warning' || true)"
+  expect "warnings in the log" "" "$(journalctl --quiet --output=cat --identifier=syncworker --priority=warning)"
   echo "The service starts, reloads and stops under systemd, with a clean log."
 }
 
@@ -114,4 +115,5 @@ configure '["top"]'
 run_by_hand ""
 for folder in /trial/libcurl/*/lib; do run_by_hand "$folder"; done
 run_under_systemd
+# debian-13.sh looks for this line.
 echo "The trial passed."
