@@ -44,12 +44,15 @@ UNIT
 
 echo "Booting it. The trial takes about three minutes."
 quietly mke2fs -t ext4 -d "$root" "$work/disk" 4G
+status=0
 # -nodefaults leaves out the network card. The first serial port is the console, and the second the trial's output.
 timeout --foreground --verbose 20m qemu-system-x86_64 -nodefaults -display none -no-reboot -cpu max -smp 2 -m 1G \
   -drive "file=$work/disk,format=raw,if=virtio,cache=unsafe" \
   -serial "file:$work/console" -serial "file:$work/output" \
   -kernel "$root/vmlinuz" -initrd "$root/initrd.img" \
-  -append "root=/dev/vda rw console=ttyS0 quiet panic=-1 systemd.unit=trial.service" ||
-  echo "The machine did not power off by itself." >&2
+  -append "root=/dev/vda rw console=ttyS0 quiet panic=-1 systemd.unit=trial.service" || status=$?
 tr -d '\r' <"$work/output"
-grep -q '^The trial passed' "$work/output" || { tail -n 20 "$work/console"; exit 1; }
+if [ "$status" != 0 ] || ! grep -q '^The trial passed' "$work/output"; then
+  tail -n 20 "$work/console"
+  exit 1
+fi
