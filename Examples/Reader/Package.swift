@@ -5,5 +5,8 @@ import PackageDescription
 let package = Package(
   name: "Reader",
   dependencies: [.package(name: "syncworker", path: "../..")],
-  targets: [.executableTarget(name: "Reader", dependencies: [.product(name: "SyncCache", package: "syncworker")])]
+  targets: [
+    .executableTarget(
+      name: "Reader", dependencies: [.product(name: "SyncCache", package: "syncworker")])
+  ]
 )

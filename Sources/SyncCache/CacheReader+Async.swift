@@ -9,7 +9,9 @@ extension CacheReader {
   /// ```
   ///
   /// Cancelling the task ends the wait at once. If `body` has not begun by then, it never runs.
-  public func read<Value: Sendable>(_ body: @escaping @Sendable (CacheReader) throws -> Value) async throws -> Value {
+  public func read<Value: Sendable>(_ body: @escaping @Sendable (CacheReader) throws -> Value)
+    async throws -> Value
+  {
     try Task.checkCancellation()
     let promise = Promise<Value>()
     DispatchQueue(label: "syncworker.read").async {
@@ -30,14 +32,19 @@ extension CacheReader {
     changes(of: held.list.name, since: held)
   }
 
-  package func changes(of name: String, since held: Page?) -> AsyncThrowingStream<ListChange, any Error> {
+  package func changes(of name: String, since held: Page?) -> AsyncThrowingStream<
+    ListChange, any Error
+  > {
     let ticks = signal.ticks()
     let last = Locked(held)
     return AsyncThrowingStream { [self] in
       for await _ in ticks {
-        guard let page = try unlessDamaged({ .some(try uncountedList(name, page: held?.number)) }) else { continue }
+        guard let page = try unlessDamaged({ .some(try uncountedList(name, page: held?.number)) })
+        else { continue }
         let before = last.withLock { exchange(&$0, with: page) }
-        if page?.list.revision != before?.list.revision || page?.fileInstance != before?.fileInstance {
+        if page?.list.revision != before?.list.revision
+          || page?.fileInstance != before?.fileInstance
+        {
           return ListChange(page: page, newEntryCount: page?.newEntryCount(against: held) ?? 0)
         }
       }

@@ -27,9 +27,14 @@ extension CacheReader {
 
   /// The app's closures run outside the lock, so that they may use this reader.
   func edited(_ entries: [Entry]) -> [Entry] {
-    guard let pending = edits.withLock({ edits in edits.isEmpty ? nil : entries.map { edits.edits(for: $0) } }) else {
+    guard
+      let pending = edits.withLock({ edits in
+        edits.isEmpty ? nil : entries.map { edits.edits(for: $0) }
+      })
+    else {
       return entries
     }
-    return zip(entries, pending).map { entry, edits in edits.reduce(into: entry) { $1.change(&$0) } }
+    return zip(entries, pending).map { entry, edits in edits.reduce(into: entry) { $1.change(&$0) }
+    }
   }
 }

@@ -112,7 +112,9 @@ public final class CacheReader: Sendable {
 
   /// The worker may never touch the damaged part itself, so it is told.
   private func withState<Value>(_ body: (inout State) throws -> Value) throws -> Value {
-    do { return try state.withLock(body) } catch let error as CacheError where error.code == .damaged {
+    do { return try state.withLock(body) } catch let error as CacheError
+      where error.code == .damaged
+    {
       try? submit(WorkerRequest(.verify))
       throw error
     }
@@ -122,7 +124,8 @@ public final class CacheReader: Sendable {
     if let number, number < 1 { return nil }
     let now = clock.now
     let found = try recall(.page(list: name, number: number), at: now) { connection, instance in
-      try connection.page(of: name, number: number, instance: instance, at: now).map(MemoryTier.Value.page)
+      try connection.page(of: name, number: number, instance: instance, at: now).map(
+        MemoryTier.Value.page)
     }
     guard case (.page(var page), let tier)? = found else { return nil }
     page.list.judge(at: now)
@@ -135,7 +138,8 @@ public final class CacheReader: Sendable {
   func uncountedEntry(_ key: EntryKey, applyingEdits: Bool = true) throws -> EntryDetail? {
     let now = clock.now
     let found = try recall(.entry(key), at: now) { connection, _ in
-      try connection.entryDetail(source: key.source, id: key.id, at: now).map(MemoryTier.Value.entry)
+      try connection.entryDetail(source: key.source, id: key.id, at: now).map(
+        MemoryTier.Value.entry)
     }
     guard case (.entry(var detail), let tier)? = found else { return nil }
     detail.tier = tier
@@ -152,7 +156,9 @@ public final class CacheReader: Sendable {
     try withState { state in
       let file = state.file
       return try file.read { connection in
-        guard state.memory.isEnabled else { return try load(connection, file.instance).map { ($0, .disk) } }
+        guard state.memory.isEnabled else {
+          return try load(connection, file.instance).map { ($0, .disk) }
+        }
         try file.checkVersion(connection)
         let remembered = state.memory.value(for: key, version: file.version) { value in
           switch value {

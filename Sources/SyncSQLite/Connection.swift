@@ -19,9 +19,14 @@ package final class Connection {
   private var recent: [Statement] = []
 
   package init(path: String, _ access: Access) throws {
-    let escaped = path.utf8.map { $0.isLetter || $0.isDigit ? String(Unicode.Scalar($0)) : Self.escape($0) }.joined()
-    let uri = "file:" + escaped + (access == .readOnly ? "?readonly_shm=1" : access == .immutable ? "?immutable=1" : "")
-    let mode = access == .readWrite ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY
+    let escaped = path.utf8.map {
+      $0.isLetter || $0.isDigit ? String(Unicode.Scalar($0)) : Self.escape($0)
+    }.joined()
+    let uri =
+      "file:" + escaped
+      + (access == .readOnly ? "?readonly_shm=1" : access == .immutable ? "?immutable=1" : "")
+    let mode =
+      access == .readWrite ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY
     var handle: OpaquePointer?
     let result = sqlite3_open_v2(uri, &handle, mode | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, nil)
     self.handle = handle
@@ -40,7 +45,9 @@ package final class Connection {
   /// Spares every allocation a global lock. Only a program may choose this, and only before its first connection.
   package static func disableMemoryStatistics() { _ = sync_disable_memory_statistics() }
 
-  package func waitWhenBusy(for limit: Duration) { sqlite3_busy_timeout(handle, Int32(limit.seconds * 1000)) }
+  package func waitWhenBusy(for limit: Duration) {
+    sqlite3_busy_timeout(handle, Int32(limit.seconds * 1000))
+  }
 
   /// The number of rows that this connection has ever changed. It may wrap.
   package var totalChanges: Int32 { sqlite3_total_changes(handle) }
@@ -49,7 +56,9 @@ package final class Connection {
 
   /// Runs several statements that take no values.
   package func execute(script: String) throws {
-    guard sqlite3_exec(handle, script, nil, nil, nil) == SQLITE_OK else { throw SQLiteError(handle, sql: script) }
+    guard sqlite3_exec(handle, script, nil, nil, nil) == SQLITE_OK else {
+      throw SQLiteError(handle, sql: script)
+    }
   }
 
   /// Runs a statement, and returns the number of rows that it changed.
@@ -59,7 +68,9 @@ package final class Connection {
     return Int(sqlite3_changes(handle))
   }
 
-  package func rows<Value>(_ sql: String, _ values: any SQLValue..., read: (Row) throws -> Value) throws -> [Value] {
+  package func rows<Value>(_ sql: String, _ values: any SQLValue..., read: (Row) throws -> Value)
+    throws -> [Value]
+  {
     var rows: [Value] = []
     try statement(sql).forEachRow(values) { row in
       rows.append(try read(row))
@@ -76,7 +87,9 @@ package final class Connection {
     }
   }
 
-  package func first<Value>(_ sql: String, _ values: any SQLValue..., read: (Row) throws -> Value?) throws -> Value? {
+  package func first<Value>(_ sql: String, _ values: any SQLValue..., read: (Row) throws -> Value?)
+    throws -> Value?
+  {
     var first: Value?
     try statement(sql).forEachRow(values) { row in
       first = try read(row)
@@ -96,7 +109,9 @@ package final class Connection {
   }
 
   /// Runs `body` against one unchanging state of the database.
-  package func snapshot<Value>(_ body: () throws -> Value) throws -> Value { try transaction("BEGIN", body) }
+  package func snapshot<Value>(_ body: () throws -> Value) throws -> Value {
+    try transaction("BEGIN", body)
+  }
 
   /// Commits all that `body` writes, or none of it.
   package func transaction<Value>(_ body: () throws -> Value) throws -> Value {
@@ -117,12 +132,17 @@ package final class Connection {
   }
 
   private func statement(_ sql: String) throws -> Statement {
-    if let statement = recent.last(where: { $0.sql.utf8.count == sql.utf8.count && $0.sql == sql }) { return statement }
+    if let statement = recent.last(where: { $0.sql.utf8.count == sql.utf8.count && $0.sql == sql })
+    {
+      return statement
+    }
     let statement = try statements[sql] ?? Statement(sql, on: handle)
     statements[sql] = statement
     recent = recent.suffix(5) + [statement]
     return statement
   }
 
-  private static func escape(_ byte: UInt8) -> String { (byte < 16 ? "%0" : "%") + String(byte, radix: 16) }
+  private static func escape(_ byte: UInt8) -> String {
+    (byte < 16 ? "%0" : "%") + String(byte, radix: 16)
+  }
 }

@@ -34,7 +34,8 @@ extension String: SQLValue {
   package func bind(to parameter: Parameter) -> Bool {
     var text = self
     return text.withUTF8 {
-      sync_bind_text(parameter.statement, parameter.index, $0.baseAddress, UInt64($0.count)) == SQLITE_OK
+      sync_bind_text(parameter.statement, parameter.index, $0.baseAddress, UInt64($0.count))
+        == SQLITE_OK
     }
   }
 }
@@ -47,6 +48,7 @@ extension [UInt8]: SQLValue {
 
 extension Optional: SQLValue where Wrapped: SQLValue {
   package func bind(to parameter: Parameter) -> Bool {
-    self?.bind(to: parameter) ?? (sqlite3_bind_null(parameter.statement, parameter.index) == SQLITE_OK)
+    self?.bind(to: parameter)
+      ?? (sqlite3_bind_null(parameter.statement, parameter.index) == SQLITE_OK)
   }
 }

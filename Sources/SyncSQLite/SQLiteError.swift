@@ -19,10 +19,14 @@ package struct SQLiteError: Error, CustomStringConvertible {
     message = String(cString: sqlite3_errmsg(handle)) + reason
   }
 
-  package init(corruption message: String) { (code, self.message, sql) = (SQLITE_CORRUPT, message, nil) }
+  package init(corruption message: String) {
+    (code, self.message, sql) = (SQLITE_CORRUPT, message, nil)
+  }
 
   package var description: String {
-    guard code & 0xFF == SQLITE_ERROR || code & 0xFF == SQLITE_CONSTRAINT, let sql else { return message }
+    guard code & 0xFF == SQLITE_ERROR || code & 0xFF == SQLITE_CONSTRAINT, let sql else {
+      return message
+    }
     return "\(message), in: \(sql.prefix(120))"
   }
 
@@ -33,7 +37,9 @@ package struct SQLiteError: Error, CustomStringConvertible {
   package var isOutOfSpace: Bool { [SQLITE_FULL, SQLITE_IOERR].contains(code & 0xFF) }
 
   /// A writer is starting or stopping, and a new connection will succeed in a moment.
-  package var isPassing: Bool { [SQLITE_BUSY, SQLITE_READONLY, SQLITE_PROTOCOL].contains(code & 0xFF) }
+  package var isPassing: Bool {
+    [SQLITE_BUSY, SQLITE_READONLY, SQLITE_PROTOCOL].contains(code & 0xFF)
+  }
 
   package var isCannotOpen: Bool { code & 0xFF == SQLITE_CANTOPEN }
 }

@@ -9,7 +9,10 @@ final class Statement {
 
   init(_ sql: String, on connection: OpaquePointer?) throws {
     var handle: OpaquePointer?
-    guard sqlite3_prepare_v3(connection, sql, -1, UInt32(SQLITE_PREPARE_PERSISTENT), &handle, nil) == SQLITE_OK else {
+    guard
+      sqlite3_prepare_v3(connection, sql, -1, UInt32(SQLITE_PREPARE_PERSISTENT), &handle, nil)
+        == SQLITE_OK
+    else {
       throw SQLiteError(connection, sql: sql)
     }
     self.handle = handle
@@ -26,7 +29,9 @@ final class Statement {
       sqlite3_clear_bindings(handle)
     }
     for index in values.indices {
-      guard values[index].bind(to: Parameter(statement: handle, index: Int32(index + 1))) else { throw error }
+      guard values[index].bind(to: Parameter(statement: handle, index: Int32(index + 1))) else {
+        throw error
+      }
     }
     while true {
       switch sqlite3_step(handle) {
@@ -65,6 +70,7 @@ package struct Row {
 
   private func buffer(_ value: OpaquePointer) -> UnsafeBufferPointer<UInt8> {
     let start = sqlite3_value_blob(value)?.assumingMemoryBound(to: UInt8.self)
-    return UnsafeBufferPointer(start: start, count: start == nil ? 0 : Int(sqlite3_value_bytes(value)))
+    return UnsafeBufferPointer(
+      start: start, count: start == nil ? 0 : Int(sqlite3_value_bytes(value)))
   }
 }

@@ -42,7 +42,9 @@ package struct Draft: Sendable {
   /// Some comments failed to load, so a stored thread is better than this one.
   package var isThreadFaulty = false
 
-  package init(_ entry: Entry, thread: CommentThread? = nil) { (self.entry, self.thread) = (entry, thread) }
+  package init(_ entry: Entry, thread: CommentThread? = nil) {
+    (self.entry, self.thread) = (entry, thread)
+  }
 }
 
 /// One or more pages of a list, decoded and ready to be published.
@@ -96,7 +98,9 @@ package struct Batch: Sendable {
 
   /// This batch, unless nothing in it was confirmed because everything failed.
   func unlessAllFailed() throws -> Batch {
-    if let problem, !items.contains(where: { if case .confirmed = $0 { true } else { false } }) { throw problem }
+    if let problem, !items.contains(where: { if case .confirmed = $0 { true } else { false } }) {
+      throw problem
+    }
     return self
   }
 

@@ -42,28 +42,36 @@ package struct Reply: Sendable {
   package var contentType: String?
   package var etag: String?
 
-  package init(url: WebURL, status: Int, body: [UInt8], size: Int, checksum: Int, contentType: String?, etag: String?) {
-    (self.url, self.status, self.body, self.size, self.checksum) = (url, status, body, size, checksum)
+  package init(
+    url: WebURL, status: Int, body: [UInt8], size: Int, checksum: Int, contentType: String?,
+    etag: String?
+  ) {
+    (self.url, self.status, self.body, self.size, self.checksum) = (
+      url, status, body, size, checksum
+    )
     (self.contentType, self.etag) = (contentType, etag)
   }
 
   var charset: String? {
-    contentType?.lowercased().parts(";").lazy.compactMap { $0.trimmed.after(prefix: "charset=") }.first?.replacing(
-      "\"", with: "")
+    contentType?.lowercased().parts(";").lazy.compactMap { $0.trimmed.after(prefix: "charset=") }
+      .first?.replacing(
+        "\"", with: "")
   }
 
   func json() throws -> JSON {
     let text = Charset.utf8(from: body, labels: charset.map { [$0] } ?? ["utf-8"])
     do { return try JSON(parsing: text) } catch {
       let isMarkup = text.first { !$0.isBlank } == UInt8(ascii: "<")
-      throw Failure.invalidData(isMarkup ? "expected JSON, but got a web page (a login page?)" : "not JSON: \(error)")
+      throw Failure.invalidData(
+        isMarkup ? "expected JSON, but got a web page (a login page?)" : "not JSON: \(error)")
     }
   }
 }
 
 /// A source's way to the outside. The engine supplies it, and sees to validators, pauses, quota and secrets.
 package struct Fetcher: Sendable {
-  package typealias Exchange = @Sendable (Fetch, _ decode: (inout Reply) throws -> Void) async throws -> Void
+  package typealias Exchange =
+    @Sendable (Fetch, _ decode: (inout Reply) throws -> Void) async throws -> Void
 
   /// The most requests to one host at a time.
   let connections: Int
@@ -72,13 +80,16 @@ package struct Fetcher: Sendable {
   private let exchange: Exchange
 
   package init(
-    connections: Int, earlier: @escaping @Sendable ([String]) throws -> [String: Entry], exchange: @escaping Exchange
+    connections: Int, earlier: @escaping @Sendable ([String]) throws -> [String: Entry],
+    exchange: @escaping Exchange
   ) {
     (self.connections, self.earlier, self.exchange) = (connections, earlier, exchange)
   }
 
   /// Fetches and decodes. The response and its validators are saved only if `decode` succeeds.
-  package func get<Value>(_ fetch: Fetch, decode: (inout Reply) throws -> Value) async throws -> Value {
+  package func get<Value>(_ fetch: Fetch, decode: (inout Reply) throws -> Value) async throws
+    -> Value
+  {
     var value: Value?
     try await exchange(fetch) { value = try decode(&$0) }
     guard let value else { throw CancellationError() }
@@ -94,7 +105,9 @@ package struct Fetcher: Sendable {
     let width = hosts == 1 ? connections * 2 : connections * 8 * min(hosts, 256)
     return try await inputs.concurrentMap(width: min(width, 256)) { input in
       let result = await Result { try await body(input) }
-      if case .failure(let error) = result, [.cache, .cancelled].contains(Failure(error).kind) { throw error }
+      if case .failure(let error) = result, [.cache, .cancelled].contains(Failure(error).kind) {
+        throw error
+      }
       return result
     }
   }

@@ -42,7 +42,8 @@ package struct EventStreamParser: Sendable {
         line.append(byte)
       }
       guard line.count + data.count <= Self.eventLimit else {
-        throw Failure.invalidData("an event is over the limit of \(ByteCount.brief(Self.eventLimit))")
+        throw Failure.invalidData(
+          "an event is over the limit of \(ByteCount.brief(Self.eventLimit))")
       }
     }
     return events
@@ -52,7 +53,8 @@ package struct EventStreamParser: Sendable {
     defer { line.removeAll(keepingCapacity: true) }
     if line.isEmpty {
       defer { (name, data) = ("", []) }
-      return data.isEmpty ? nil : ServerEvent(name: name.nonEmpty ?? "message", data: data.dropLast())
+      return data.isEmpty
+        ? nil : ServerEvent(name: name.nonEmpty ?? "message", data: data.dropLast())
     }
     let field = line.prefix { $0 != ":" }
     var value = line.dropFirst(field.count + 1)

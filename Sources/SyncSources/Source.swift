@@ -25,7 +25,9 @@ extension Source {
   package var streams: [LiveStream] { [] }
 
   package func entry(id: String, withThread: Bool, fetcher: Fetcher) async throws -> Draft? {
-    throw Failure(.missing, "a \(Self.traits.type) source cannot fetch a single entry; refresh its list instead")
+    throw Failure(
+      .missing, "a \(Self.traits.type) source cannot fetch a single entry; refresh its list instead"
+    )
   }
 }
 
@@ -83,6 +85,7 @@ package struct ListPlan: Sendable {
 
   static func latest(of lists: [ListPlan]) -> ListPlan {
     let keys = lists.map(\.key)
-    return ListPlan(key: "latest", title: "Latest", definition: "\(keys)", mergedKeys: keys, responseCount: 0)
+    return ListPlan(
+      key: "latest", title: "Latest", definition: "\(keys)", mergedKeys: keys, responseCount: 0)
   }
 }

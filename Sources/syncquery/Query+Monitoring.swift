@@ -12,9 +12,12 @@ extension Query {
 
   func health() throws -> ExitCode {
     let names = invocation.arguments
-    let lists = names.isEmpty ? try allLists() : try names.flatMap { try self.lists(named: $0) }.unique()
+    let lists =
+      names.isEmpty ? try allLists() : try names.flatMap { try self.lists(named: $0) }.unique()
     let unwell = lists.filter { $0.freshness != .fresh }
-    let lines = unwell.map { "\($0.name): \($0.freshness.label)" + ($0.lastError.map { ": " + $0 } ?? "") }
+    let lines = unwell.map {
+      "\($0.name): \($0.freshness.label)" + ($0.lastError.map { ": " + $0 } ?? "")
+    }
     try print(
       json: ["healthy": unwell.isEmpty, "lists": lists.map(\.json)],
       text: [
@@ -29,6 +32,7 @@ extension Query {
   func metrics() throws -> ExitCode {
     guard let status = try cache.status() else { throw noCache }
     let metrics = Metric.all(of: status)
-    return try print(json: metrics.flatMap(\.json).json, text: metrics.flatMap(\.lines).map { Line($0) })
+    return try print(
+      json: metrics.flatMap(\.json).json, text: metrics.flatMap(\.lines).map { Line($0) })
   }
 }

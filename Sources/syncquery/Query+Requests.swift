@@ -22,8 +22,11 @@ extension Query {
     }
     let worker = cache.workerState
     let text =
-      waits ? "done" : worker == .daemon ? "queued" : "queued for the worker's next run; no daemon is listening"
-    return try print(json: ["state": waits ? "done" : "queued", "worker": worker.rawValue], text: [Line(text)])
+      waits
+      ? "done"
+      : worker == .daemon ? "queued" : "queued for the worker's next run; no daemon is listening"
+    return try print(
+      json: ["state": waits ? "done" : "queued", "worker": worker.rawValue], text: [Line(text)])
   }
 
   func watch() throws -> ExitCode {
@@ -31,7 +34,8 @@ extension Query {
     let revision = try lists(named: name, exactly: true).first?.revision ?? 0
     let start = try cache.uncountedList(name, page: nil)
     let changes = cache.changes(of: name, since: start)
-    try announce(name, revision: start?.list.revision ?? revision, count: start?.entries.count ?? 0, new: 0)
+    try announce(
+      name, revision: start?.list.revision ?? revision, count: start?.entries.count ?? 0, new: 0)
     Terminal.exitWhenOutputCloses()
     return try WorkQueue().wait {
       var last = start
@@ -39,7 +43,8 @@ extension Query {
       for try await change in changes {
         guard let page = change.page else { continue }
         try announce(
-          name, revision: page.list.revision, count: page.entries.count, new: page.newEntryCount(against: last))
+          name, revision: page.list.revision, count: page.entries.count,
+          new: page.newEntryCount(against: last))
         last = page
       }
       return .done
@@ -49,6 +54,8 @@ extension Query {
   private func announce(_ name: String, revision: Int, count: Int, new: Int) throws {
     try print(
       json: ["list": name, "revision": revision, "new_entries": new],
-      text: ["\(Date().timestamp) \(name): revision \(revision), \(count.counting("entry", "entries")), \(new) new"])
+      text: [
+        "\(Date().timestamp) \(name): revision \(revision), \(count.counting("entry", "entries")), \(new) new"
+      ])
   }
 }

@@ -13,11 +13,17 @@ struct Query: Sendable {
     cache = try CacheReader(path: invocation.value(.database), memory: MemoryLimits(count: 0))
   }
 
-  var noCache: Failure { Failure(.missing, "there is no cache at \(cache.path) yet; run `syncworker once`") }
+  var noCache: Failure {
+    Failure(.missing, "there is no cache at \(cache.path) yet; run `syncworker once`")
+  }
 
   @discardableResult
   func print(json: @autoclosure () -> JSON, text: @autoclosure () -> [Line]) throws -> ExitCode {
-    if invocation.has(.json) { try Terminal.print(json: json()) } else { try Terminal.print(lines: text()) }
+    if invocation.has(.json) {
+      try Terminal.print(json: json())
+    } else {
+      try Terminal.print(lines: text())
+    }
     return .done
   }
 
@@ -40,14 +46,17 @@ struct Query: Sendable {
     guard let detail = try cache.entry(source: source, id: id) else {
       try requireSource(source)
       throw Failure(
-        .missing, "\(source) has no entry \(id.quoted), or it has expired; `syncquery fetch` asks the worker for one")
+        .missing,
+        "\(source) has no entry \(id.quoted), or it has expired; `syncquery fetch` asks the worker for one"
+      )
     }
     return try print(json: detail.json, text: TextViews().lines(of: detail))
   }
 
   func search() throws -> ExitCode {
     let found = try cache.search(
-      invocation.arguments.joined(separator: " "), limit: try invocation.count(.limit, least: 0) ?? 50)
+      invocation.arguments.joined(separator: " "),
+      limit: try invocation.count(.limit, least: 0) ?? 50)
     if found.isEmpty { _ = try allLists() }
     return try print(json: found.map(\.json).json, text: TextViews().lines(of: found, from: 1))
   }
@@ -59,10 +68,12 @@ struct Query: Sendable {
     }
     if invocation.has(.json) {
       try Terminal.print(json: [
-        "url": image.url, "content_type": image.contentType, "data": image.body.base64EncodedString(),
+        "url": image.url, "content_type": image.contentType,
+        "data": image.body.base64EncodedString(),
       ])
     } else if Terminal.isInteractive {
-      throw Failure(.usage, "this would write an image to the terminal; redirect it to a file or a viewer")
+      throw Failure(
+        .usage, "this would write an image to the terminal; redirect it to a file or a viewer")
     } else {
       try Terminal.write(Array(image.body))
     }
@@ -82,7 +93,8 @@ struct Query: Sendable {
     let found = all.filter { $0.name == name || (!exactly && $0.source == name) }
     guard found.isEmpty else { return found }
     let members = all.filter { $0.source == name }.map(\.name)
-    let choices = members.isEmpty ? ((exactly ? [] : all.map(\.source)) + all.map(\.name)).unique() : members
+    let choices =
+      members.isEmpty ? ((exactly ? [] : all.map(\.source)) + all.map(\.name)).unique() : members
     throw Failure(.missing, "no list is named \(name.quoted); \(name.suggestion(from: choices))")
   }
 
@@ -91,13 +103,16 @@ struct Query: Sendable {
       throw noCache
     }
     guard sources.contains(name) else {
-      throw Failure(.missing, "no source is named \(name.quoted); \(name.suggestion(from: sources))")
+      throw Failure(
+        .missing, "no source is named \(name.quoted); \(name.suggestion(from: sources))")
     }
   }
 
   private func absence(of name: String) throws -> Failure {
     let list = try lists(named: name, exactly: true).first
     let state = list?.expiresAt.map { "expired " + TextViews().ago($0) } ?? "was never loaded"
-    return Failure(.missing, "\(name) \(state)" + (list?.lastError.map { ": " + $0 } ?? "; run `syncworker once`"))
+    return Failure(
+      .missing,
+      "\(name) \(state)" + (list?.lastError.map { ": " + $0 } ?? "; run `syncworker once`"))
   }
 }

@@ -8,7 +8,9 @@ import SyncEngine
   let config = setup.config
   let rows = config.sources.flatMap { source in
     let schedule = source.schedule
-    let interval = schedule.every * (source.source.quota?.isNotModifiedFree == false ? source.pacing?.stretch ?? 1 : 1)
+    let interval =
+      schedule.every
+      * (source.source.quota?.isNotModifiedFree == false ? source.pacing?.stretch ?? 1 : 1)
     let times = [interval, schedule.staleAfter ?? interval * 2, schedule.maxAge].map(\.brief)
     return source.lists.map { [$0.name, source.traits.type] + times }
   }
@@ -18,8 +20,11 @@ import SyncEngine
       ["config", config.path ?? "none; these are the defaults"], ["database", setup.location.path],
     ])
   lines += [""] + TextLayout.table(["LIST", "TYPE", "EVERY", "STALE AFTER", "EXPIRES AFTER"], rows)
-  let quotas = config.sources.filter { $0.source.quota != nil && $0.missingSecret == nil }.map { source in
-    source.pacing.map { "\(source.name): about \($0.dailyCost) quota units a day, of \($0.dailyLimit)" }
+  let quotas = config.sources.filter { $0.source.quota != nil && $0.missingSecret == nil }.map {
+    source in
+    source.pacing.map {
+      "\(source.name): about \($0.dailyCost) quota units a day, of \($0.dailyLimit)"
+    }
       ?? "\(source.name): no API key, so feeds and oEmbed are used, at no quota"
   }
   if !invocation.has(.quiet) {

@@ -3,7 +3,8 @@ import SyncCLI
 /// The command table of `syncworker`.
 enum Commands {
   static let program = Program(
-    name: "syncworker", summary: "keep Hacker News, YouTube, feeds and URLs fresh in one SQLite file",
+    name: "syncworker",
+    summary: "keep Hacker News, YouTube, feeds and URLs fresh in one SQLite file",
     options: [.config, .database, .quiet, .verbose, .logFormat],
     commands: [
       Command(
@@ -30,7 +31,8 @@ enum Commands {
         Quota that is spent and pauses that servers have asked for stay.
         """, example: "clear hn/new", run: clear),
       Command(
-        "check", .none, "Check the config, and print its lists, schedule and quota cost. It uses no network.",
+        "check", .none,
+        "Check the config, and print its lists, schedule and quota cost. It uses no network.",
         example: "check --config ~/dashboard.json", run: check),
       Command(
         "snapshot", .fixed(["FILE"]), "Write a consistent copy of the cache as a single file.",
@@ -51,9 +53,12 @@ extension Option {
     "The config. The default is the first of ./config.json, ~/.config/syncworker/config.json and /etc/syncworker/config.json."
   )
   static let database = Option(
-    "database", value: "FILE", "The cache. The default is the config's, or else ~/.cache/syncworker/cache.db.")
-  static let due = Option("due", "For cron: refresh only what is due, and print nothing on success.")
-  static let header = Option("header", short: "H", value: "'Name: value'", "Send a header. May be repeated.")
+    "database", value: "FILE",
+    "The cache. The default is the config's, or else ~/.cache/syncworker/cache.db.")
+  static let due = Option(
+    "due", "For cron: refresh only what is due, and print nothing on success.")
+  static let header = Option(
+    "header", short: "H", value: "'Name: value'", "Send a header. May be repeated.")
   static let include = Option("include", short: "i", "Print the status line and the headers first.")
   static let refresh = Option("refresh", "Ask the origin even if the saved copy is fresh.")
   static let offline = Option("offline", "Serve a saved copy or nothing.")

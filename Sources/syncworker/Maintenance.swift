@@ -12,7 +12,8 @@ import SyncEngine
       try db.checkOwner(setup.config, database: setup.location.path)
       // The lists of a running worker are its own until it reloads.
       try isBesideWorker
-        ? db.adoptLimits(of: setup.config, at: store.clock.now) : db.adopt(setup.config, at: store.clock.now)
+        ? db.adoptLimits(of: setup.config, at: store.clock.now)
+        : db.adopt(setup.config, at: store.clock.now)
     }
     return try store.prune(force: true)
   }

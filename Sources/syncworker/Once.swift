@@ -15,15 +15,20 @@ struct Once {
 
   @Sendable static func run(_ invocation: Invocation) throws -> ExitCode {
     let isDue = invocation.has(.due)
-    guard !isDue || invocation.arguments.isEmpty else { throw Failure(.usage, "--due takes no names") }
+    guard !isDue || invocation.arguments.isEmpty else {
+      throw Failure(.usage, "--due takes no names")
+    }
     let setup = try Setup(invocation, log: invocation.log(from: isDue ? .warning : .notice))
     let names = invocation.arguments.isEmpty ? [""] : invocation.arguments.unique()
-    let once = Once(setup: setup, names: names, isQuiet: invocation.has(.quiet) || (isDue && !invocation.has(.verbose)))
+    let once = Once(
+      setup: setup, names: names,
+      isQuiet: invocation.has(.quiet) || (isDue && !invocation.has(.verbose)))
     let lists = try names.flatMap(setup.config.lists(named:))
     let lock = WorkerLock(setup.location)
     defer { withExtendedLifetime(lock) {} }
     // Someone who may not write the service's cache can still ask the service.
-    let mayWork = access(setup.location.path, W_OK) == 0 || errno == ENOENT || !Path.exists(setup.layout.inbox)
+    let mayWork =
+      access(setup.location.path, W_OK) == 0 || errno == ENOENT || !Path.exists(setup.layout.inbox)
     var losses = 0
     while try !(mayWork && lock.acquire()) {
       try setup.checkOwner()
@@ -52,7 +57,8 @@ struct Once {
     }
     printTable(of: report)
     for failure in report.failures { setup.log.error(failure.description) }
-    return report.failures.contains { $0.kind == .cache } ? .cache : report.failures.isEmpty ? .done : .failed
+    return report.failures.contains { $0.kind == .cache }
+      ? .cache : report.failures.isEmpty ? .done : .failed
   }
 
   /// Returns nil if the other worker has ended or lost the request, so that this one can take over or ask again.
@@ -86,7 +92,8 @@ struct Once {
   }
 
   private func wait<Value: Sendable>(
-    showing progress: @escaping @Sendable () -> String, for work: @escaping @Sendable () async throws -> Value
+    showing progress: @escaping @Sendable () -> String,
+    for work: @escaping @Sendable () async throws -> Value
   ) throws -> Value {
     guard !isQuiet, isatty(STDERR_FILENO) == 1, setup.invocation.value(.logFormat) != "json" else {
       return try setup.executor.wait(for: work)
@@ -95,7 +102,9 @@ struct Once {
     return try setup.executor.wait {
       try await withThrowingDiscardingTaskGroup { group in
         group.addTask {
-          repeat { Terminal.show(progress: progress()) } while (try? await Alarm.sleep(for: .milliseconds(100))) != nil
+          repeat {
+            Terminal.show(progress: progress())
+          } while (try? await Alarm.sleep(for: .milliseconds(100))) != nil
         }
         defer { group.cancelAll() }
         return try await work()
@@ -109,8 +118,10 @@ struct Once {
     let rows = report.outcomes.map { outcome in
       let milliseconds = Int(clamping: outcome.time.seconds * 1000)
       return [
-        outcome.subject, outcome.entryCount.map(String.init) ?? "-", String(outcome.activity.downloaded),
-        String(outcome.activity.notModified), milliseconds < 10_000 ? "\(milliseconds) ms" : outcome.time.brief,
+        outcome.subject, outcome.entryCount.map(String.init) ?? "-",
+        String(outcome.activity.downloaded),
+        String(outcome.activity.notModified),
+        milliseconds < 10_000 ? "\(milliseconds) ms" : outcome.time.brief,
       ]
     }
     let table = TextLayout.table(["LIST", "ENTRIES", "DOWNLOADED", "NOT MODIFIED", "TIME"], rows) {

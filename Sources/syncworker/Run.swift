@@ -22,12 +22,16 @@ import SyncEngine
     let store = try setup.openStore()
     defer { store.close() }
     let daemon = Daemon(
-      services: Services(store: store, transport: setup.transport()), lock: lock, executor: setup.executor,
+      services: Services(store: store, transport: setup.transport()), lock: lock,
+      executor: setup.executor,
       manager: ServiceManager(environment: invocation.environment)
     ) {
       let config =
-        try setup.config.path.map { try Config.load($0, environment: invocation.environment) } ?? setup.config
-      guard config.databaseLocation(invocation.value(.database), environment: invocation.environment) == setup.location
+        try setup.config.path.map { try Config.load($0, environment: invocation.environment) }
+        ?? setup.config
+      guard
+        config.databaseLocation(invocation.value(.database), environment: invocation.environment)
+          == setup.location
       else {
         throw Failure(.usage, "a change of database needs a restart")
       }

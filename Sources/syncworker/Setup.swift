@@ -15,13 +15,17 @@ struct Setup: Sendable {
   init(_ invocation: Invocation, readsSources: Bool = true, log: Log? = nil) throws {
     self.invocation = invocation
     self.log = try log ?? invocation.log()
-    config = try Config.load(invocation.value(.config), environment: invocation.environment, readsSources: readsSources)
-    location = config.databaseLocation(invocation.value(.database), environment: invocation.environment)
+    config = try Config.load(
+      invocation.value(.config), environment: invocation.environment, readsSources: readsSources)
+    location = config.databaseLocation(
+      invocation.value(.database), environment: invocation.environment)
   }
 
   var layout: CacheLayout { CacheLayout(database: location.path) }
 
-  func transport() -> Transport { Transport(userAgent: Services.userAgent, environment: invocation.environment) }
+  func transport() -> Transport {
+    Transport(userAgent: Services.userAgent, environment: invocation.environment)
+  }
 
   /// The reader is closed when this returns, so that the store can be opened afterwards.
   func withReader<Value>(_ body: (CacheReader) throws -> Value) throws -> Value {
@@ -42,13 +46,17 @@ struct Setup: Sendable {
   func tell(_ summary: String) throws { if !invocation.has(.quiet) { try Terminal.print(summary) } }
 
   func requireCache() throws {
-    guard Path.exists(location.path) else { throw Failure(.missing, "there is no cache at \(location.path) yet") }
+    guard Path.exists(location.path) else {
+      throw Failure(.missing, "there is no cache at \(location.path) yet")
+    }
   }
 
   /// Refuses a cache that another config fills, without writing to it.
   func checkOwner() throws {
     try withReader { reader in
-      try reader.unlessDamaged { try reader.query { try $0.checkOwner(config, database: location.path) } }
+      try reader.unlessDamaged {
+        try reader.query { try $0.checkOwner(config, database: location.path) }
+      }
     }
   }
 }

@@ -11,21 +11,27 @@ struct CommandLineTests {
   @Test func oneProcessFillsTheCacheAndAnotherReadsIt() async throws {
     #expect(try await sandbox.run("syncquery", "list", "hn/top").code == 4)
     #expect(try await sandbox.run("syncworker", "once").output.contains("62 downloaded"))
-    #expect(try await sandbox.run("syncworker", "once").output.contains("62 not modified (hit rate 100%)"))
+    #expect(
+      try await sandbox.run("syncworker", "once").output.contains("62 not modified (hit rate 100%)")
+    )
     let page = try await sandbox.run("syncquery", "--json", "list", "--limit=2", "hn/top").json
     #expect(page["entries"].array?.map { $0["position"].int } == [1, 2])
     let columns = try sandbox.sql("SELECT name FROM pragma_table_info('list_entries')")
     #expect(page["entries"].array?.first?.members?.map(\.key) == columns)
-    #expect(try await sandbox.run("syncquery", "status", "--json").json["requests"]["hit_rate"] == .number("0.5"))
+    #expect(
+      try await sandbox.run("syncquery", "status", "--json").json["requests"]["hit_rate"]
+        == .number("0.5"))
     #expect(try await sandbox.run("syncquery", "health", "hn").code == 0)
     #expect(
-      try await sandbox.run("syncquery", "metrics").output.contains("syncworker_list_entries{list=\"hn/top\"} 30\n"))
+      try await sandbox.run("syncquery", "metrics").output.contains(
+        "syncworker_list_entries{list=\"hn/top\"} 30\n"))
   }
 
   @Test(arguments: [
     ("syncworker onse", 2, "did you mean \"once\""), ("syncworker once --deu", 2, "--due"),
     ("syncworker get", 2, "get URL"),
-    ("syncworker --due prune", 2, "not an option of prune"), ("syncworker once hn/tpo", 4, "hn/top"),
+    ("syncworker --due prune", 2, "not an option of prune"),
+    ("syncworker once hn/tpo", 4, "hn/top"),
     ("syncquery list a --page 0", 2, "from 1 up"), ("syncquery list a --limit", 2, "needs a value"),
     ("syncworker once --config none.json", 2, "none.json"),
     ("syncworker once --database config.json/a", 3, "Not a directory"),
@@ -38,32 +44,41 @@ struct CommandLineTests {
   @Test func logsCanBeQuietVerboseOrJSON() async throws {
     let quiet = try await sandbox.run("syncworker", "once", "--quiet")
     #expect(quiet.output + quiet.errors == "")
-    let lines = try await sandbox.run("syncworker", "once", "-v", "--log-format", "json").errors.parts("\n").dropLast()
+    let lines = try await sandbox.run("syncworker", "once", "-v", "--log-format", "json").errors
+      .parts("\n").dropLast()
     #expect(lines.count == 62 && lines.allSatisfy { JSON(text: $0)?["level"].string == "debug" })
   }
 
   @Test func colourAndProgressAreForATerminalOnly() async throws {
     func onTerminal(_ variables: [String: String]) async throws -> String {
-      try await sandbox.run("script", "-qec", "syncworker once", "/dev/null", environment: variables).output
+      try await sandbox.run(
+        "script", "-qec", "syncworker once", "/dev/null", environment: variables
+      ).output
     }
     let styled = try await onTerminal([:])
-    #expect(styled.contains("\u{1B}[") && styled.contains(" to go") && styled.contains("NOT MODIFIED"))
+    #expect(
+      styled.contains("\u{1B}[") && styled.contains(" to go") && styled.contains("NOT MODIFIED"))
     #expect(try await !onTerminal(["NO_COLOR": "1"]).contains("\u{1B}"))
     #expect(try await !sandbox.run("syncquery", "status").output.contains("\u{1B}"))
   }
 
   @Test func aClosedPipeEndsAQueryQuietly() async throws {
     try await sandbox.run("syncworker", "once")
-    let result = try await sandbox.run("bash", "-c", "set -o pipefail; syncquery watch hn/top | head -1")
+    let result = try await sandbox.run(
+      "bash", "-c", "set -o pipefail; syncquery watch hn/top | head -1")
     #expect(result.code == 0 && result.errors == "")
   }
 
   @Test func cronIsSilentUnlessAListFails() async throws {
     sandbox.origin.route("/v0/newstories.json", reply: Reply("", status: 500))
     let results = [
-      try await sandbox.run("syncworker", "once", "--due"), try await sandbox.run("syncworker", "once", "--due"),
+      try await sandbox.run("syncworker", "once", "--due"),
+      try await sandbox.run("syncworker", "once", "--due"),
     ]
-    #expect(results.map { "\($0.code) \($0.output)\($0.errors)" } == ["1 syncworker: hn/new: HTTP 500\n", "0 "])
+    #expect(
+      results.map { "\($0.code) \($0.output)\($0.errors)" } == [
+        "1 syncworker: hn/new: HTTP 500\n", "0 ",
+      ])
     #expect(try await sandbox.run("syncquery", "health").code == 1)
   }
 
@@ -71,7 +86,9 @@ struct CommandLineTests {
     try await sandbox.run("syncworker", "once")
     try sandbox.write("{\"sources\": {}}", to: "other.json")
     let refused = try await sandbox.run("syncworker", "prune", "--config", "other.json")
-    #expect(refused.code == 2 && refused.errors.contains("config.json") && refused.errors.contains("other.json"))
+    #expect(
+      refused.code == 2 && refused.errors.contains("config.json")
+        && refused.errors.contains("other.json"))
     #expect(try sandbox.ids()?.count == 30)
     try await sandbox.run("syncworker", "clear")
     #expect(try await sandbox.run("syncworker", "once", "--config", "other.json").code == 0)
@@ -80,17 +97,23 @@ struct CommandLineTests {
   @Test func aThreadIsIndentedAndRemoteTextIsDefused() async throws {
     sandbox.change(item: 1, ["title": "a\u{1B}]0;x\u{7}\nb", "kids": [901]])
     sandbox.change(item: 901, ["type": "comment", "deleted": true, "kids": [902]])
-    sandbox.change(item: 902, ["type": "comment", "by": "ann", "text": String(repeating: "word ", count: 30)])
+    sandbox.change(
+      item: 902, ["type": "comment", "by": "ann", "text": String(repeating: "word ", count: 30)])
     try sandbox.configure(["hn": sandbox.hackerNews(["threads": 1])])
     try await sandbox.run("syncworker", "once")
-    #expect(try await sandbox.run("syncquery", "list", "hn/top").output.contains(" 1. a]0;x b (example.com)\n"))
+    #expect(
+      try await sandbox.run("syncquery", "list", "hn/top").output.contains(
+        " 1. a]0;x b (example.com)\n"))
     let lines = try await sandbox.run("syncquery", "show", "hn", "1").output.parts("\n")
-    #expect(lines.contains("[removed]") && lines.count { $0.hasPrefix("  word") && $0.count <= 100 } == 2)
+    #expect(
+      lines.contains("[removed]") && lines.count { $0.hasPrefix("  word") && $0.count <= 100 } == 2)
   }
 
   @Test func theQueryCommandLinksNeitherCurlNorXML() async throws {
     let libraries = try await sandbox.run("ldd", Child.binaries + "/syncquery").output
-    #expect(libraries.contains("libsqlite3") && !libraries.contains("libcurl") && !libraries.contains("libxml2"))
+    #expect(
+      libraries.contains("libsqlite3") && !libraries.contains("libcurl")
+        && !libraries.contains("libxml2"))
   }
 
   @Test func completionsAndTheManualComeFromTheCommandTable() async throws {

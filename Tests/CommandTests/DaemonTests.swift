@@ -10,12 +10,15 @@ struct DaemonTests {
 
   init() throws { sandbox = try Sandbox() }
 
-  @Test(arguments: [SIGTERM, SIGINT]) func refreshesOnItsTimerBesideAStalledSourceAndStopsCleanly(signal: Int32)
+  @Test(arguments: [SIGTERM, SIGINT]) func refreshesOnItsTimerBesideAStalledSourceAndStopsCleanly(
+    signal: Int32
+  )
     async throws
   {
     sandbox.origin.route("/slow", reply: .stall)
     try sandbox.configure([
-      "slow": sandbox.urls("/slow", keys: ["timeout": "1h"]), "hn": sandbox.hackerNews(["every": "1s"]),
+      "slow": sandbox.urls("/slow", keys: ["timeout": "1h"]),
+      "hn": sandbox.hackerNews(["every": "1s"]),
     ])
     let daemon = try Child(["syncworker", "run"], in: sandbox)
     try await eventually { try sandbox.ids() == (1...30).ids }
@@ -29,7 +32,9 @@ struct DaemonTests {
   @Test func otherCommandsWorkBesideIt() async throws {
     let daemon = try await sandbox.daemon()
     sandbox.rank(2...31)
-    #expect(try await sandbox.run("syncworker", "once", "hn/top").output.contains("31 requests: 2 downloaded"))
+    #expect(
+      try await sandbox.run("syncworker", "once", "hn/top").output.contains(
+        "31 requests: 2 downloaded"))
     #expect(try sandbox.ids() == (2...31).ids)
     #expect(try await sandbox.run("syncworker", "run").code == 3)
     #expect(try await sandbox.run("syncworker", "once", "--due").code == 0)
@@ -68,7 +73,9 @@ struct DaemonTests {
     try await eventually { news.current.streams.count == 2 }
     sandbox.change(item: 3, ["score": 4242])
     news.withLock { $0.push("/v0/updates.json", ["items": [3, 77]] as JSON) }
-    try await eventually { try sandbox.sql("SELECT score FROM hn_stories WHERE id = 3") == ["4242"] }
+    try await eventually {
+      try sandbox.sql("SELECT score FROM hn_stories WHERE id = 3") == ["4242"]
+    }
     news.withLock { $0.push("/v0/topstories.json", event: "patch", ["0": 200] as JSON) }
     try await eventually { try sandbox.ids() == ["200"] + (2...30).ids }
     #expect([77, 4].map { sandbox.origin.requests("/v0/item/\($0).").count } == [0, 1])
@@ -81,8 +88,11 @@ struct DaemonTests {
     let isDropped = Locked(false)
     sandbox.origin.serve("/items", #"[{"id": 1, "image_url": "/a.gif"}]"#)
     sandbox.origin.route(
-      "/a.gif", reply: Reply { peer in if peer.waitForHangUp() { isDropped.withLock { $0 = true } } })
-    try sandbox.configure(["photos": sandbox.source("json", "/items", ["images": true, "timeout": "1h"])])
+      "/a.gif",
+      reply: Reply { peer in if peer.waitForHangUp() { isDropped.withLock { $0 = true } } })
+    try sandbox.configure([
+      "photos": sandbox.source("json", "/items", ["images": true, "timeout": "1h"])
+    ])
     let daemon = try await sandbox.daemon()
     try await eventually { sandbox.origin.requests("/a.gif").count == 1 }
     sandbox.origin.serve("/items", "[]")
@@ -100,7 +110,8 @@ struct DaemonTests {
       "NOTIFY_SOCKET": sandbox.folder + "/notify", "WATCHDOG_USEC": "200000",
     ])
     try await eventually {
-      manager.output.contains("STATUS=hn/") && manager.output.parts("\n").count { $0 == "WATCHDOG=1" } > 5
+      manager.output.contains("STATUS=hn/")
+        && manager.output.parts("\n").count { $0 == "WATCHDOG=1" } > 5
     }
     #expect(manager.output.hasPrefix("READY=1"))
     daemon.signal(SIGTERM)
@@ -113,6 +124,8 @@ struct DaemonTests {
     try await sandbox.run("syncworker", "once")
     sandbox.rank([200, 201] + Array(1...30))
     try await sandbox.run("syncworker", "once")
-    try await eventually { watch.output.parts("\n").compactMap { JSON(text: $0)?["new_entries"].int } == [0, 2] }
+    try await eventually {
+      watch.output.parts("\n").compactMap { JSON(text: $0)?["new_entries"].int } == [0, 2]
+    }
   }
 }

@@ -10,13 +10,16 @@ struct NetworkTests {
 
   @Test func certificatesAreVerified() async throws {
     try await sandbox.makeCertificate(for: "127.0.0.1")
-    let server = try Child("openssl s_server -accept 127.0.0.1:0 -key key.pem -cert cert.pem -www".words, in: sandbox)
+    let server = try Child(
+      "openssl s_server -accept 127.0.0.1:0 -key key.pem -cert cert.pem -www".words, in: sandbox)
     try await eventually { server.output.contains("ACCEPT 127") }
     let url = "https://" + (server.output.words.last ?? "")
     let refused = try await sandbox.run("syncworker", "get", url)
     #expect(refused.code == 1 && refused.errors.contains("certificate"))
     for name in ["SSL_CERT_FILE", "CURL_CA_BUNDLE"] {
-      #expect(try await sandbox.run("syncworker", "get", url, environment: [name: "cert.pem"]).errors == "")
+      #expect(
+        try await sandbox.run("syncworker", "get", url, environment: [name: "cert.pem"]).errors
+          == "")
     }
     server.signal(9)
   }
@@ -25,13 +28,15 @@ struct NetworkTests {
     let proxy = ["http_proxy": sandbox.origin.url]
     sandbox.origin.serve("http://127.0.0.2:1/a", "through the proxy")
     sandbox.origin.route(
-      "http://127.0.0.2:1/b", reply: Reply("", status: 302, headers: ["Location": "http://127.0.0.3:1/"]))
+      "http://127.0.0.2:1/b",
+      reply: Reply("", status: 302, headers: ["Location": "http://127.0.0.3:1/"]))
     #expect(
       try await sandbox.run("syncworker", "get", "http://127.0.0.2:1/a", environment: proxy).output
         == "through the proxy")
     #expect(
-      try await sandbox.run("syncworker", "get", "http://127.0.0.2:1/b", environment: proxy).errors.contains(
-        "private address"))
+      try await sandbox.run("syncworker", "get", "http://127.0.0.2:1/b", environment: proxy).errors
+        .contains(
+          "private address"))
     #expect(sandbox.origin.requests().count == 2)
   }
 

@@ -7,7 +7,8 @@ extension Sandbox {
   func preloading(_ name: String) async throws -> [String: String] {
     let source = "\(Path.folder(of: #filePath))/Preloads/\(name).c"
     let library = "\(folder)/\(name).so"
-    let compiler = try await run("gcc", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC", "-o", library, source)
+    let compiler = try await run(
+      "gcc", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC", "-o", library, source)
     try #require(compiler.code == 0, "\(compiler.errors)")
     return ["LD_PRELOAD": library]
   }

@@ -9,10 +9,14 @@ struct RecipeTests {
 
   init() throws { sandbox = try Sandbox() }
 
-  private func text(of file: String) throws -> String { String(utf8: try File.read(userFile: "\(Self.root)/\(file)")) }
+  private func text(of file: String) throws -> String {
+    String(utf8: try File.read(userFile: "\(Self.root)/\(file)"))
+  }
 
   private func blocks(_ language: String, in file: String) throws -> [String] {
-    try text(of: file).split(separator: "```").compactMap { String($0).after(prefix: language + "\n") }
+    try text(of: file).split(separator: "```").compactMap {
+      String($0).after(prefix: language + "\n")
+    }
   }
 
   @Test(arguments: [("python", "python3"), ("sh", "sh")]) func theRecipesForReadingWork(
@@ -24,15 +28,20 @@ struct RecipeTests {
     #expect(!recipes.isEmpty)
     for recipe in recipes {
       let result = try await sandbox.run(program, "-c", recipe)
-      #expect(result.code == 0 && result.errors == "" && result.output.contains("Zebrafish"), "\(recipe): \(result)")
+      #expect(
+        result.code == 0 && result.errors == "" && result.output.contains("Zebrafish"),
+        "\(recipe): \(result)")
     }
     daemon.signal(15)
   }
 
   @Test func everyConfigThatIsShownIsValid() async throws {
     try sandbox.write("@one\n", to: "subscriptions.csv")
-    try sandbox.write("<opml><outline xmlUrl='https://example.com/feed'/></opml>", to: "subscriptions.opml")
-    let shown = try ["README.md", "docs/configuration.md", "docs/sources.md"].flatMap { try blocks("jsonc", in: $0) }
+    try sandbox.write(
+      "<opml><outline xmlUrl='https://example.com/feed'/></opml>", to: "subscriptions.opml")
+    let shown = try ["README.md", "docs/configuration.md", "docs/sources.md"].flatMap {
+      try blocks("jsonc", in: $0)
+    }
     for config in try shown + ["config.json", "packaging/config.json"].map(text(of:)) {
       try sandbox.write(config, to: "config.json")
       let result = try await sandbox.run("syncworker", "check", environment: ["API_TOKEN": "token"])
@@ -43,7 +52,9 @@ struct RecipeTests {
   @Test func theCrontabWorksAsItStands() async throws {
     let line = try #require(try text(of: "cron/crontab").parts("\n").first { $0.hasPrefix("*") })
     let result = try await sandbox.run(
-      "sh", "-c", line.words.dropFirst(5).joined(separator: " ").replacing("/usr/local/bin", with: Child.binaries))
+      "sh", "-c",
+      line.words.dropFirst(5).joined(separator: " ").replacing(
+        "/usr/local/bin", with: Child.binaries))
     #expect(result.code == 0 && result.output + result.errors == "")
     #expect(try sandbox.ids()?.count == 30)
   }

@@ -5,7 +5,10 @@ import SyncFakeOrigin
 import SyncTestSupport
 import Testing
 
-@Suite(.enabled(if: curl_version_info(CURLVERSION_FIRST).pointee.version_num >= 0x07_57_00, "needs libcurl 7.87"))
+@Suite(
+  .enabled(
+    if: curl_version_info(CURLVERSION_FIRST).pointee.version_num >= 0x07_57_00, "needs libcurl 7.87"
+  ))
 struct ResolverTests {
   let sandbox: Sandbox
   let environment: [String: String]
@@ -17,7 +20,9 @@ struct ResolverTests {
   }
 
   private var healthySource: JSON {
-    sandbox.hackerNews(["base_url": sandbox.origin.url.replacing("127.0.0.1", with: "healthy.test") + "/v0"])
+    sandbox.hackerNews([
+      "base_url": sandbox.origin.url.replacing("127.0.0.1", with: "healthy.test") + "/v0"
+    ])
   }
 
   @Test func namesThatNeverResolveHoldUpNeitherAnotherSourceNorAStop() async throws {
@@ -38,7 +43,9 @@ struct ResolverTests {
   }
 
   @Test func aRunEndsAtItsTimeout() async throws {
-    try sandbox.configure(["hanging": ["type": "urls", "urls": hangingURLs, "timeout": "1s"] as JSON])
+    try sandbox.configure([
+      "hanging": ["type": "urls", "urls": hangingURLs, "timeout": "1s"] as JSON
+    ])
     let result = try await sandbox.run("syncworker", "once", environment: environment)
     #expect(result.code == 1)
     #expect(result.errors.contains("timed out after 1s"))
@@ -46,8 +53,11 @@ struct ResolverTests {
 
   /// Behind a proxy, the worker looks the name of a link up by itself.
   @Test func aRunBehindAProxyEndsAtItsTimeout() async throws {
-    sandbox.origin.route("http://a.test/", reply: Reply("", status: 302, headers: ["Location": "http://hang.test/"]))
-    try sandbox.configure(["api": ["type": "urls", "urls": ["http://a.test/"], "timeout": "3s"] as JSON])
+    sandbox.origin.route(
+      "http://a.test/", reply: Reply("", status: 302, headers: ["Location": "http://hang.test/"]))
+    try sandbox.configure([
+      "api": ["type": "urls", "urls": ["http://a.test/"], "timeout": "3s"] as JSON
+    ])
     let proxied = environment.merging(["http_proxy": sandbox.origin.url]) { $1 }
     let result = try await sandbox.run("syncworker", "once", environment: proxied)
     #expect(result.output.contains("hang.test"))

@@ -13,17 +13,22 @@ struct SurvivalTests {
     try await sandbox.run("syncworker", "once")
   }
 
-  private func isWhole(_ ids: [Int]) -> Bool { ids.first.map { ids == Array($0..<$0 + 30) } ?? false }
+  private func isWhole(_ ids: [Int]) -> Bool {
+    ids.first.map { ids == Array($0..<$0 + 30) } ?? false
+  }
 
   private func sqlite(_ script: String, on path: String) async throws {
     try await sandbox.run(
-      "python3", "-c", "import sqlite3,sys; c=sqlite3.connect(sys.argv[1]); c.executescript(sys.argv[2]); c.close()",
+      "python3", "-c",
+      "import sqlite3,sys; c=sqlite3.connect(sys.argv[1]); c.executescript(sys.argv[2]); c.close()",
       path, script)
   }
 
   @Test func aKillAtAnyMomentLeavesAWholeList() async throws {
     var random = SeededGenerator(seed: 1)
-    let duration = try await ContinuousClock().measure { try await sandbox.run("syncworker", "once") }
+    let duration = try await ContinuousClock().measure {
+      try await sandbox.run("syncworker", "once")
+    }
     for _ in 0..<36 {
       sandbox.rank(random.int(1...200)...240)
       let worker = try Child(["syncworker", "once"], in: sandbox)
@@ -54,11 +59,16 @@ struct SurvivalTests {
     }
   }
 
-  @Test(.enabled(if: getuid() == 0)) func anotherUserReadsAndAsksWithoutTheRightToWrite() async throws {
+  @Test(.enabled(if: getuid() == 0)) func anotherUserReadsAndAsksWithoutTheRightToWrite()
+    async throws
+  {
     try await sandbox.run(
-      "sh", "-c", "cp \(Child.binaries)/syncquery \(Child.binaries)/syncworker . && chmod -R a+rX .")
+      "sh", "-c", "cp \(Child.binaries)/syncquery \(Child.binaries)/syncworker . && chmod -R a+rX ."
+    )
     func asNobody(_ line: String) async throws -> Child.Result {
-      try await Child("setpriv --reuid=65534 --regid=65534 --clear-groups ./\(line)".words, in: sandbox).finish()
+      try await Child(
+        "setpriv --reuid=65534 --regid=65534 --clear-groups ./\(line)".words, in: sandbox
+      ).finish()
     }
     #expect(try await asNobody("syncquery list hn/top --json").json["entries"].array?.count == 30)
     #expect(try await asNobody("syncworker once").errors.contains("no worker is running"))
@@ -69,17 +79,23 @@ struct SurvivalTests {
     daemon.signal(SIGTERM)
   }
 
-  @Test(arguments: ["seek=0", "seek=1"]) func aCorruptCacheIsMovedAsideWithOneWarning(offset: String) async throws {
+  @Test(arguments: ["seek=0", "seek=1"]) func aCorruptCacheIsMovedAsideWithOneWarning(
+    offset: String
+  ) async throws {
     try await sandbox.run(
-      "dd", "if=/dev/urandom", "of=" + sandbox.database, "bs=4096", offset, "count=30", "conv=notrunc")
+      "dd", "if=/dev/urandom", "of=" + sandbox.database, "bs=4096", offset, "count=30",
+      "conv=notrunc")
     #expect(try await sandbox.run("syncquery", "list", "hn/top").code == 3)
     let result = try await sandbox.run("syncworker", "once", "--due")
-    #expect(result.code == 0 && result.errors.parts("\n").count == 2 && result.errors.contains("is damaged"))
+    #expect(
+      result.code == 0 && result.errors.parts("\n").count == 2
+        && result.errors.contains("is damaged"))
     #expect(try sandbox.ids()?.count == 30 && Path.exists(sandbox.database + ".corrupt"))
   }
 
   @Test(arguments: [
-    "rm cache/cache.db", "rm -r cache", "rm cache/cache.db-wal", "syncworker snapshot copy && mv copy cache/cache.db",
+    "rm cache/cache.db", "rm -r cache", "rm cache/cache.db-wal",
+    "syncworker snapshot copy && mv copy cache/cache.db",
   ])
   func theDaemonNoticesADeletedOrReplacedCache(command: String) async throws {
     let daemon = try await sandbox.daemon()
@@ -94,9 +110,12 @@ struct SurvivalTests {
   }
 
   @Test(arguments: [
-    ("other.db", "CREATE TABLE mine (x)", "another program"), ("cache/cache.db", "PRAGMA user_version = 99", "newer"),
+    ("other.db", "CREATE TABLE mine (x)", "another program"),
+    ("cache/cache.db", "PRAGMA user_version = 99", "newer"),
   ])
-  func aDatabaseThatIsNotOursToWriteIsLeftUntouched(path: String, script: String, message: String) async throws {
+  func aDatabaseThatIsNotOursToWriteIsLeftUntouched(path: String, script: String, message: String)
+    async throws
+  {
     try await sqlite(script, on: path)
     let before = try await sandbox.run("cksum", path).output
     let result = try await sandbox.run("syncworker", "once", "--database", path)
@@ -120,9 +139,12 @@ struct SurvivalTests {
   }
 
   @Test(arguments: [("log-replacer", "replaced\n"), ("folder-remover", "removed\n")])
-  func filesThatGoAwayWhileTheCacheIsBeingOpenedAreMadeAgain(preload: String, deed: String) async throws {
+  func filesThatGoAwayWhileTheCacheIsBeingOpenedAreMadeAgain(preload: String, deed: String)
+    async throws
+  {
     try await sandbox.run("rm", "-r", "cache")
-    let result = try await sandbox.run("syncworker", "once", "--quiet", environment: sandbox.preloading(preload))
+    let result = try await sandbox.run(
+      "syncworker", "once", "--quiet", environment: sandbox.preloading(preload))
     #expect(result.output == deed)
     #expect(result.code == 0)
     #expect(try sandbox.ids()?.count == 30)
@@ -162,7 +184,8 @@ struct SurvivalTests {
       """
     sandbox.origin.serve("/big", String(repeating: "x", count: 2_000_000))
     let words = try await sandbox.run("unshare", "-rm", "sh", "-c", script).output.words
-    #expect(words.dropLast() == ["2000000", "hn/top", "pruned", "0", "resumed", "0", "cache.db-ballast"])
+    #expect(
+      words.dropLast() == ["2000000", "hn/top", "pruned", "0", "resumed", "0", "cache.db-ballast"])
     #expect(words.last != "0")
   }
 }

@@ -15,7 +15,9 @@ struct EditTests {
     story = try #require(try rig.entries()?.first)
   }
 
-  private func scores() throws -> [Int?] { try ["hn/top", "hn/new"].map { try rig.entries($0)?.first?.score } }
+  private func scores() throws -> [Int?] {
+    try ["hn/top", "hn/new"].map { try rig.entries($0)?.first?.score }
+  }
 
   private func upvote(during call: () async throws -> Void = {}) async throws {
     try await rig.cache.edit(story, change: { $0.score = ($0.score ?? 0) + 1 }, during: call)

@@ -16,7 +16,9 @@ struct ReadingTests {
 
   @Test func memoryServesUntilACommitOrExpiry() async throws {
     #expect(
-      try ["hn/top", "hn/new", "hn/top", "hn/new"].map { try cache.list($0)?.tier } == [.disk, .disk, .memory, .memory])
+      try ["hn/top", "hn/new", "hn/top", "hn/new"].map { try cache.list($0)?.tier } == [
+        .disk, .disk, .memory, .memory,
+      ])
     #expect(cache.memoryUsage.hitRate == 0.5)
     rig.sandbox.change(item: 1, ["score": 999])
     try await rig.once()
@@ -27,12 +29,15 @@ struct ReadingTests {
     #expect(try cache.entry(source: "hn", id: "1")?.isStale == true)
     rig.advance(.days(7))
     #expect(
-      try cache.list("hn/top") == nil && cache.entry(source: "hn", id: "1") == nil && cache.search("sqlite").isEmpty)
+      try cache.list("hn/top") == nil && cache.entry(source: "hn", id: "1") == nil
+        && cache.search("sqlite").isEmpty)
   }
 
   @Test func memoryEvictsTheLeastRecentlyUsedAndCanBeEmptied() throws {
     let small = try CacheReader(path: rig.database, memory: MemoryLimits(count: 2))
-    let tiers = try ["1", "2", "1", "3", "1", "2"].map { try small.entry(source: "hn", id: $0)?.tier }
+    let tiers = try ["1", "2", "1", "3", "1", "2"].map {
+      try small.entry(source: "hn", id: $0)?.tier
+    }
     #expect(tiers == [.disk, .disk, .memory, .disk, .memory, .disk])
     small.emptyMemory()
     #expect([small.memoryUsage.count, small.memoryUsage.bytes] == [0, 0])
@@ -48,7 +53,10 @@ struct ReadingTests {
   }
 
   @Test func pagesOutsideTheListAreHarmless() throws {
-    #expect(try [Int.min, 0, 2, .max].map { try cache.list("hn/top", page: $0)?.entries.count } == [nil, nil, 0, 0])
+    #expect(
+      try [Int.min, 0, 2, .max].map { try cache.list("hn/top", page: $0)?.entries.count } == [
+        nil, nil, 0, 0,
+      ])
   }
 
   @Test func searchIsRankedBlindToAccentsAndHasNoSyntax() async throws {
@@ -59,7 +67,9 @@ struct ReadingTests {
     for words in ["c++ \"zebrafish", "zebrafish OR", "(zürich: or) ++ *"] {
       #expect(try cache.search(words).map(\.id) == ["2"])
     }
-    for words in ["", "\"", "*", "\0", "title:x NEAR(", "zebra*"] { #expect(try cache.search(words).isEmpty) }
+    for words in ["", "\"", "*", "\0", "title:x NEAR(", "zebra*"] {
+      #expect(try cache.search(words).isEmpty)
+    }
   }
 
   @Test func oneReaderServesManyThreadsBesideAWriter() async throws {
@@ -69,7 +79,9 @@ struct ReadingTests {
         try await rig.once()
       }
     }
-    let pages = try await Array(0..<400).concurrentMap(width: 8) { _ in try await cache.read { try $0.list("hn/top") } }
+    let pages = try await Array(0..<400).concurrentMap(width: 8) { _ in
+      try await cache.read { try $0.list("hn/top") }
+    }
     try await writer.value
     for ids in pages.map({ $0?.entries.compactMap { Int($0.id) } ?? [] }) {
       #expect(ids == Array((ids.first ?? 0)..<(ids.first ?? 0) + 30))

@@ -29,7 +29,8 @@ struct WaitingTests {
     let daemon = try await sandbox.daemon()
     try await sandbox.run("syncworker", "prune")
     try await sandbox.run(
-      "dd", "if=/dev/urandom", "of=" + sandbox.database, "bs=4096", "seek=8", "count=40", "conv=notrunc")
+      "dd", "if=/dev/urandom", "of=" + sandbox.database, "bs=4096", "seek=8", "count=40",
+      "conv=notrunc")
     #expect(try await cache.loadList("hn/top").entries.count == 30)
     #expect(daemon.errors.contains("is damaged"))
   }
@@ -37,7 +38,9 @@ struct WaitingTests {
   @Test func aRequestGivesTheWorkersError() async throws {
     let daemon = try await sandbox.daemon()
     sandbox.origin.route("/v0/topstories.json", reply: Reply("", status: 500))
-    await #expect(throws: CacheError(.connectivity, "hn/top: HTTP 500")) { try await cache.perform(.refresh("hn/top")) }
+    await #expect(throws: CacheError(.connectivity, "hn/top: HTTP 500")) {
+      try await cache.perform(.refresh("hn/top"))
+    }
     daemon.signal(SIGTERM)
   }
 

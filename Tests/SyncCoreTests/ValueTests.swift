@@ -4,14 +4,21 @@ import Testing
 
 struct ValueTests {
   @Test(arguments: [
-    ("90", 90), ("1s", 1), ("5m", 300), ("1h30m", 5400), ("7D", 604_800), (" 45 minutes ", 2700), ("1.5h", 5400),
+    ("90", 90), ("1s", 1), ("5m", 300), ("1h30m", 5400), ("7D", 604_800), (" 45 minutes ", 2700),
+    ("1.5h", 5400),
   ])
-  func readsDurations(_ text: String, seconds: Int) { #expect(Duration(parsing: text) == .seconds(seconds)) }
+  func readsDurations(_ text: String, seconds: Int) {
+    #expect(Duration(parsing: text) == .seconds(seconds))
+  }
 
-  @Test(arguments: ["", "soon", "-5m", "1h30", "5 months", "1e9", "99999999999999999999d", "1..2s", "m"])
+  @Test(arguments: [
+    "", "soon", "-5m", "1h30", "5 months", "1e9", "99999999999999999999d", "1..2s", "m",
+  ])
   func refusesOtherDurations(_ text: String) { #expect(Duration(parsing: text) == nil) }
 
-  @Test(arguments: [("512KB", 512_000), ("1.5 GiB", 1_610_612_736), ("16mb", 16_000_000), ("1000", 1000)])
+  @Test(arguments: [
+    ("512KB", 512_000), ("1.5 GiB", 1_610_612_736), ("16mb", 16_000_000), ("1000", 1000),
+  ])
   func readsSizes(_ text: String, bytes: Int) { #expect(ByteCount.parse(text) == bytes) }
 
   @Test(arguments: 1...20) func aBriefDurationReadsBackAsNearlyItself(seed: Int) throws {
@@ -38,7 +45,8 @@ struct ValueTests {
       #expect(String(utf8: Charset.utf8(from: bytes)) == "é!")
     }
     #expect(
-      String(utf8: Charset.utf8(from: [0xC4, 0xE0, 0x98], labels: ["ISO-8859-1", "windows-1251"])) == "Да\u{FFFD}")
+      String(utf8: Charset.utf8(from: [0xC4, 0xE0, 0x98], labels: ["ISO-8859-1", "windows-1251"]))
+        == "Да\u{FFFD}")
     #expect(String(utf8: Charset.utf8(from: Array("é".utf8), labels: ["iso-8859-1"])) == "é")
   }
 

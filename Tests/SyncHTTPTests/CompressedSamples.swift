@@ -14,7 +14,9 @@ extension Sandbox {
     return try File.read(userFile: folder + "/out")
   }
 
-  func gzip(_ bytes: some Sequence<UInt8>) async throws -> [UInt8] { try await filter(Array(bytes), through: "gzip") }
+  func gzip(_ bytes: some Sequence<UInt8>) async throws -> [UInt8] {
+    try await filter(Array(bytes), through: "gzip")
+  }
 }
 
 extension SeededGenerator {

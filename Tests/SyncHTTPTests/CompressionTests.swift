@@ -17,7 +17,8 @@ struct CompressionTests {
 
   init() throws { sandbox = try Sandbox() }
 
-  private func reply(_ body: [UInt8], coding: String = "gzip", framing: Framing = .length) -> Reply {
+  private func reply(_ body: [UInt8], coding: String = "gzip", framing: Framing = .length) -> Reply
+  {
     var reply: Reply
     switch framing {
     case .length:
@@ -36,7 +37,9 @@ struct CompressionTests {
     return reply
   }
 
-  private func send(_ reply: Reply, _ adjust: (inout SyncHTTP.Request) -> Void = { _ in }) async throws -> Response {
+  private func send(_ reply: Reply, _ adjust: (inout SyncHTTP.Request) -> Void = { _ in })
+    async throws -> Response
+  {
     sandbox.origin.route("/a", reply: reply)
     var request = try SyncHTTP.Request(sandbox.origin.url + "/a")
     adjust(&request)
@@ -47,7 +50,9 @@ struct CompressionTests {
     await Result { try await send(reply) }.failure?.description ?? "no failure"
   }
 
-  @Test(arguments: Framing.allCases) func aLargeBodyIsTakenWholeAndRefusedCut(framing: Framing) async throws {
+  @Test(arguments: Framing.allCases) func aLargeBodyIsTakenWholeAndRefusedCut(framing: Framing)
+    async throws
+  {
     var random = SeededGenerator(seed: 1)
     let content = random.letters(400_000)
     let wire = try await sandbox.gzip(content)
@@ -60,12 +65,14 @@ struct CompressionTests {
 
   @Test(arguments: ["gzip", "GZIP", "x-gzip", "gzip, aws-chunked", "identity,gzip", "utf-8, gzip"])
   func takesTwoMembersAndANewline(coding: String) async throws {
-    let wire = try await sandbox.gzip(content.prefix(99)) + sandbox.gzip(content.dropFirst(99)) + "\n".utf8
+    let wire =
+      try await sandbox.gzip(content.prefix(99)) + sandbox.gzip(content.dropFirst(99)) + "\n".utf8
     #expect(try await send(reply(wire, coding: coding)).body == content)
     #expect(sandbox.origin.requests().map { $0.headers["accept-encoding"] } == ["gzip"])
   }
 
-  @Test(arguments: [15, -15]) func takesDeflateWithAndWithoutItsHeader(windowBits: Int) async throws {
+  @Test(arguments: [15, -15]) func takesDeflateWithAndWithoutItsHeader(windowBits: Int) async throws
+  {
     let script = """
       import sys, zlib
       z = zlib.compressobj(wbits=\(windowBits))
@@ -79,7 +86,8 @@ struct CompressionTests {
   @Test func anEmptyBodyMustBeDeclaredEmpty() async throws {
     #expect(try await send(reply([])).body.isEmpty)
     #expect(await failure(reply([], framing: .endOfConnection)).contains("cut off"))
-    #expect(try await send(Reply("", status: 304, headers: ["Content-Encoding": "gzip"])).status == 304)
+    #expect(
+      try await send(Reply("", status: 304, headers: ["Content-Encoding": "gzip"])).status == 304)
   }
 
   @Test func plainTextThatIsLabelledGzipIsRefused() async {
@@ -126,7 +134,9 @@ struct CompressionTests {
   }
 
   @Test(arguments: [("br", "brotli"), ("zstd", "zstd"), ("gzip, gzip", "(gzip | gzip)")])
-  func anotherCompressionIsAskedForAgainAndLeftToLibcurl(coding: String, command: String) async throws {
+  func anotherCompressionIsAskedForAgainAndLeftToLibcurl(coding: String, command: String)
+    async throws
+  {
     let other = reply(try await sandbox.filter(content, through: command), coding: coding)
     if Libcurl.canDecode(coding) {
       let response = try await send(other)
@@ -152,7 +162,8 @@ struct CompressionTests {
   }
 
   @Test func aRefusalInAnotherCompressionIsNotAskedForAgain() async throws {
-    #expect(try await send(Reply("...", status: 429, headers: ["Content-Encoding": "br"])).status == 429)
+    #expect(
+      try await send(Reply("...", status: 429, headers: ["Content-Encoding": "br"])).status == 429)
     #expect(sandbox.origin.requests().count == 1)
   }
 

@@ -11,12 +11,16 @@ struct HTTPSTests {
   init() throws { sandbox = try Sandbox() }
 
   /// Sends requests for a path, 32 at a time.
-  private func responses(_ count: Int, to path: String, from server: Nginx) async throws -> [Response] {
+  private func responses(_ count: Int, to path: String, from server: Nginx) async throws
+    -> [Response]
+  {
     let transport = Transport(
-      userAgent: "test", environment: Environment(server.environment), longestHandshakeWait: .seconds(20))
+      userAgent: "test", environment: Environment(server.environment),
+      longestHandshakeWait: .seconds(20))
     var request = try SyncHTTP.Request(server.url + path, bodyLimit: 1_000_000)
     request.lane = Lane(limit: 32)
-    return try await Array(repeating: request, count: count).concurrentMap(width: 64, transport.send)
+    return try await Array(repeating: request, count: count).concurrentMap(
+      width: 64, transport.send)
   }
 
   private func requireAtOnce(_ count: Int, path: String) {
@@ -33,7 +37,8 @@ struct HTTPSTests {
   }
 
   @Test func aServerWithoutKeepAliveIsAskedInParallel() async throws {
-    let server = try await Nginx(in: sandbox, speaksHTTP2: false, directives: "keepalive_timeout 0;")
+    let server = try await Nginx(
+      in: sandbox, speaksHTTP2: false, directives: "keepalive_timeout 0;")
     requireAtOnce(16, path: "/a")
     #expect(try await responses(16, to: "/a", from: server).allSatisfy(\.isSuccess))
   }
@@ -46,7 +51,10 @@ struct HTTPSTests {
   func aGoAwayFailsNoRequest(directives: String, count: Int, size: Int) async throws {
     try sandbox.write(String(repeating: "x", count: size), to: "body")
     let server = try await Nginx(in: sandbox, directives: directives)
-    #expect(try await responses(count, to: "/files/body", from: server).allSatisfy { $0.body.count == size })
+    #expect(
+      try await responses(count, to: "/files/body", from: server).allSatisfy {
+        $0.body.count == size
+      })
     #expect(try server.log().unique().count { $0.hasPrefix("HTTP/2") } > 1)
   }
 

@@ -27,20 +27,25 @@ struct InflaterTests {
       // Zeros fill the output buffer from a few bytes, and these sizes fill it exactly.
       let member =
         random.chance(0.5)
-        ? random.letters(random.int(0...50_000)) : Array(repeating: 0, count: 32768 * random.int(0...4))
+        ? random.letters(random.int(0...50_000))
+        : Array(repeating: 0, count: 32768 * random.int(0...4))
       content += member
       wire += try await sandbox.gzip(member)
       wire += random.chance(0.5) ? [] : "\r\n\0".utf8.map { $0 }
     }
     if random.chance(0.5) { wire += "<!-- served in 3 ms -->".utf8 }
-    for size in [1, 100, 100_000] { #expect(try inflate(random.split(wire, atMost: size)) == content) }
+    for size in [1, 100, 100_000] {
+      #expect(try inflate(random.split(wire, atMost: size)) == content)
+    }
   }
 
   @Test func aCutAnywhereInsideAMemberIsNoticed() async throws {
     var random = SeededGenerator(seed: 1)
     let first = try await sandbox.gzip(random.letters(300))
     let wire = first + (try await sandbox.gzip(random.letters(300)))
-    let completeLengths = try (0...wire.count).filter { try inflate([Array(wire.prefix($0))]) != nil }
+    let completeLengths = try (0...wire.count).filter {
+      try inflate([Array(wire.prefix($0))]) != nil
+    }
     #expect(completeLengths == [first.count, wire.count])
   }
 

@@ -14,7 +14,9 @@ struct KeptConnectionTests {
     try await transport.send(try SyncHTTP.Request(sandbox.origin.url + path)).status
   }
 
-  @Test(arguments: [Reply.hangUp, .raw("HTTP/1.1 408 Request Timeout\r\nConnection: close\r\n\r\n")])
+  @Test(arguments: [
+    Reply.hangUp, .raw("HTTP/1.1 408 Request Timeout\r\nConnection: close\r\n\r\n"),
+  ])
   func aServerThatEndsEachKeptConnectionFailsNoRequest(goodbye: Reply) async throws {
     sandbox.origin.route("/a") { $0.isOnKeptConnection ? goodbye : Reply("hi") }
     for _ in 1...30 { #expect(try await status("/a") == 200) }
@@ -23,7 +25,9 @@ struct KeptConnectionTests {
   @Test func manyConnectionsThatHaveDiedTogetherFailNoRequest() async throws {
     let meeting = Meeting(of: 20)
     sandbox.origin.route("/together") { _ in Reply("", status: meeting.attend() ? 200 : 500) }
-    let statuses = try await Array(1...20).concurrentMap(width: 20) { _ in try await status("/together") }
+    let statuses = try await Array(1...20).concurrentMap(width: 20) { _ in
+      try await status("/together")
+    }
     try #require(Set(statuses) == [200])
 
     sandbox.origin.route("/a") { $0.isOnKeptConnection ? .hangUp : Reply("hi") }
@@ -45,7 +49,8 @@ struct KeptConnectionTests {
   @Test func aFailureOnANewPlainConnectionIsFinal() async throws {
     sandbox.origin.route("/a", reply: .hangUp)
     await #expect(throws: Failure.self) { try await status("/a") }
-    sandbox.origin.route("/a", reply: .raw("HTTP/1.1 408 Request Timeout\r\nConnection: close\r\n\r\n"))
+    sandbox.origin.route(
+      "/a", reply: .raw("HTTP/1.1 408 Request Timeout\r\nConnection: close\r\n\r\n"))
     #expect(try await status("/a") == 408)
     #expect(sandbox.origin.requests().count == 2)
   }

@@ -10,11 +10,13 @@ struct StalledHandshakeTests {
 
   init() throws { sandbox = try Sandbox() }
 
-  private func send(through transport: Transport, timeout: Duration) throws -> Task<Failure?, Never> {
+  private func send(through transport: Transport, timeout: Duration) throws -> Task<Failure?, Never>
+  {
     var request = try Request(sandbox.origin.url.replacing("http:", with: "https:"))
     request.timeout = timeout
     request.lane = lane
-    return Task.immediate { [request] in await Result { try await transport.send(request) }.failure }
+    return Task.immediate { [request] in await Result { try await transport.send(request) }.failure
+    }
   }
 
   private func stall(_ transport: Transport) async throws -> Task<Failure?, Never> {
@@ -33,7 +35,8 @@ struct StalledHandshakeTests {
   }
 
   @Test func theOthersGoOnWhenTheFirstEndsAndACancelledOneGivesUpItsPlace() async throws {
-    let transport = Transport(userAgent: "test", environment: Environment([:]), longestHandshakeWait: .hours(1))
+    let transport = Transport(
+      userAgent: "test", environment: Environment([:]), longestHandshakeWait: .hours(1))
     let first = try await stall(transport)
     let second = try send(through: transport, timeout: .hours(1))
     // Requests reach the loop in order, so the second is held once one that was sent after it has its answer.
@@ -47,6 +50,7 @@ struct StalledHandshakeTests {
     sandbox.origin.route("/a") { _ in .init("", status: meeting.attend() ? 200 : 500) }
     var plain = try Request(sandbox.origin.url + "/a")
     plain.lane = lane
-    #expect(try await [plain, plain].concurrentMap(width: 2, transport.send).allSatisfy(\.isSuccess))
+    #expect(
+      try await [plain, plain].concurrentMap(width: 2, transport.send).allSatisfy(\.isSuccess))
   }
 }

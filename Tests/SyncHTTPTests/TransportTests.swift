@@ -10,14 +10,18 @@ struct TransportTests {
 
   init() throws { sandbox = try Sandbox() }
 
-  private func send(_ reply: Reply, _ adjust: (inout SyncHTTP.Request) -> Void = { _ in }) async throws -> Response {
+  private func send(_ reply: Reply, _ adjust: (inout SyncHTTP.Request) -> Void = { _ in })
+    async throws -> Response
+  {
     sandbox.origin.route("/a", reply: reply)
     var request = try SyncHTTP.Request(sandbox.origin.url + "/a")
     adjust(&request)
     return try await transport.send(request)
   }
 
-  private func failure(_ reply: Reply, _ adjust: (inout SyncHTTP.Request) -> Void = { _ in }) async -> String {
+  private func failure(_ reply: Reply, _ adjust: (inout SyncHTTP.Request) -> Void = { _ in }) async
+    -> String
+  {
     await Result { try await send(reply, adjust) }.failure?.description ?? "no failure"
   }
 
@@ -30,17 +34,20 @@ struct TransportTests {
     let other = try Origin()
     defer { other.close() }
     let visits = [
-      (sandbox.origin, "/a"), (sandbox.origin, "/b/c"), (other, "/b/c"), (other, "/%2F"), (other, "/d?e=1"),
+      (sandbox.origin, "/a"), (sandbox.origin, "/b/c"), (other, "/b/c"), (other, "/%2F"),
+      (other, "/d?e=1"),
       (other, "/"), (other, "/d?e=a%2Fb,c"), (sandbox.origin, "/f"),
     ]
     for (origin, path) in visits {
       _ = try await transport.send(try SyncHTTP.Request(origin.url + path))
-      #expect(origin.takeRequests().map { $0.path + ($0.query["e"].map { "?e=" + $0 } ?? "") } == [path])
+      #expect(
+        origin.takeRequests().map { $0.path + ($0.query["e"].map { "?e=" + $0 } ?? "") } == [path])
     }
   }
 
   @Test func nothingOfOneRequestGoesWithTheNext() async throws {
-    var first = try SyncHTTP.Request(sandbox.origin.url.replacing("//", with: "//ann:made-up@") + "/a")
+    var first = try SyncHTTP.Request(
+      sandbox.origin.url.replacing("//", with: "//ann:made-up@") + "/a")
     first.headers = Headers(lines: "X-Api-Key:made-up\nAccept-Encoding:br")
     _ = try await transport.send(first)
     _ = try await send(Reply("hi"))
@@ -58,7 +65,8 @@ struct TransportTests {
 
   @Test func readsFoldedAndOddHeaderLines() {
     let response = Response(
-      status: 304, head: Array("HTTP/2 304 Not Modified\r\nA :  b\r\n\tc \r\nnothing\r\nETag: 1\r2\r\nE:".utf8))
+      status: 304,
+      head: Array("HTTP/2 304 Not Modified\r\nA :  b\r\n\tc \r\nnothing\r\nETag: 1\r2\r\nE:".utf8))
     #expect([response.reason, response.headers.lines] == ["Not Modified", "A:b c\nETag:1 2\nE:"])
   }
 
@@ -83,7 +91,9 @@ struct TransportTests {
   }
 
   @Test func aSilentStreamIsEnded() async {
-    let message = await failure(.stall) { ($0.timeout, $0.stream) = (.milliseconds(200), { _ in true }) }
+    let message = await failure(.stall) {
+      ($0.timeout, $0.stream) = (.milliseconds(200), { _ in true })
+    }
     #expect(message.contains("timed out"))
   }
 
@@ -101,9 +111,11 @@ struct TransportTests {
   }
 
   @Test func refusesAPrivateAddressOnANewAndOnAReusedConnection() async throws {
-    #expect(await failure(Reply("hi")) { $0.mayReachPrivateAddress = false }.contains("private address"))
+    #expect(
+      await failure(Reply("hi")) { $0.mayReachPrivateAddress = false }.contains("private address"))
     _ = try await send(Reply("hi"))
-    #expect(await failure(Reply("hi")) { $0.mayReachPrivateAddress = false }.contains("private address"))
+    #expect(
+      await failure(Reply("hi")) { $0.mayReachPrivateAddress = false }.contains("private address"))
     #expect(sandbox.origin.requests().count == 1)
   }
 }

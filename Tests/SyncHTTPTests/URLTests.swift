@@ -3,7 +3,9 @@ import SyncHTTP
 import Testing
 
 struct URLTests {
-  @Test(arguments: ["file:///etc/passwd", "ftp://example.com/", "javascript:alert(1)", "example.com", "", "http://"])
+  @Test(arguments: [
+    "file:///etc/passwd", "ftp://example.com/", "javascript:alert(1)", "example.com", "", "http://",
+  ])
   func onlyHTTPIsAURL(_ text: String) { #expect(WebURL(text) == nil) }
 
   @Test(arguments: [
@@ -20,7 +22,8 @@ struct URLTests {
   @Test(arguments: 1...20) func theShortCutForPlainURLsAgreesWithLibcurl(seed: Int) {
     var random = SeededGenerator(seed: seed)
     let pieces = [
-      "a", "b.example", "/", "/", ".", "..", ":", ":80", ":8080", ":08080", ":99999", "-", "_", "Z", "?", "#", "%2e",
+      "a", "b.example", "/", "/", ".", "..", ":", ":80", ":8080", ":08080", ":99999", "-", "_", "Z",
+      "?", "#", "%2e",
       "@",
     ]
     for _ in 0..<500 {
@@ -32,20 +35,28 @@ struct URLTests {
   }
 
   @Test func redactsSecretsAndSortsTheKey() throws {
-    let url = try #require(WebURL("https://ann:hunter2@Example.com:443/p?z=1&api_key=abc&keyword=k&pageToken=t#f"))
-    #expect(url.redacted == "https://ann:REDACTED@example.com/p?z=1&api_key=REDACTED&keyword=k&pageToken=t")
-    #expect(url.cacheKey == "https://ann:REDACTED@example.com/p?api_key=REDACTED&keyword=k&pageToken=t&z=1")
+    let url = try #require(
+      WebURL("https://ann:hunter2@Example.com:443/p?z=1&api_key=abc&keyword=k&pageToken=t#f"))
+    #expect(
+      url.redacted
+        == "https://ann:REDACTED@example.com/p?z=1&api_key=REDACTED&keyword=k&pageToken=t")
+    #expect(
+      url.cacheKey
+        == "https://ann:REDACTED@example.com/p?api_key=REDACTED&keyword=k&pageToken=t&z=1")
     #expect(url.withoutSecrets.text == "https://example.com/p?z=1&keyword=k&pageToken=t")
   }
 
   @Test(arguments: [
-    "127.0.0.1", "10.1.2.3", "172.31.0.1", "192.168.0.1", "169.254.0.1", "100.64.0.1", "0.0.0.0", "224.0.0.1", "::1",
+    "127.0.0.1", "10.1.2.3", "172.31.0.1", "192.168.0.1", "169.254.0.1", "100.64.0.1", "0.0.0.0",
+    "224.0.0.1", "::1",
     "::",
     "fe80::1%eth0", "fd00::1", "::ffff:10.0.0.1", "64:ff9b::7f00:1", "2002:c0a8:1::1",
   ])
   func privateAddresses(_ text: String) { #expect(IPAddress(text)?.isPrivate == true) }
 
-  @Test(arguments: ["172.32.0.1", "100.128.0.1", "198.51.100.7", "2001:db8::1", "::ffff:198.51.100.7"])
+  @Test(arguments: [
+    "172.32.0.1", "100.128.0.1", "198.51.100.7", "2001:db8::1", "::ffff:198.51.100.7",
+  ])
   func publicAddresses(_ text: String) { #expect(IPAddress(text)?.isPrivate == false) }
 
   @Test func aLineBreakCannotInjectAHeader() {

@@ -21,7 +21,9 @@ package final class Child: Sendable {
   private let files: String
   private let exit = Promise<Int32>()
 
-  package init(_ command: [String], in sandbox: Sandbox, environment extra: [String: String] = [:]) throws {
+  package init(_ command: [String], in sandbox: Sandbox, environment extra: [String: String] = [:])
+    throws
+  {
     files = "\(sandbox.folder)/\(randomToken())"
     let path = "\(Self.binaries):\(Environment.process["PATH"] ?? "/usr/bin:/bin")"
     var base = [
@@ -29,7 +31,9 @@ package final class Child: Sendable {
       "SYNCWORKER_DATABASE": sandbox.database,
     ]
     // The worker runs with the same libcurl as the tests.
-    if command.first == "syncworker" { base["LD_LIBRARY_PATH"] = Environment.process["LD_LIBRARY_PATH"] }
+    if command.first == "syncworker" {
+      base["LD_LIBRARY_PATH"] = Environment.process["LD_LIBRARY_PATH"]
+    }
     let script = #"cd "$HOME" && exec "$@" >"$0.out" 2>"$0.err" </dev/null"#
     let arguments = (["sh", "-c", script, files] + command).map { strdup($0) }
     let variables = base.merging(extra) { _, new in new }.map { strdup("\($0)=\($1)") }
@@ -55,7 +59,8 @@ package final class Child: Sendable {
 
   /// Without the loader's remark on a libcurl that has no symbol versions.
   package var errors: String {
-    read(".err").parts("\n").filter { !$0.contains("no version information available") }.joined(separator: "\n")
+    read(".err").parts("\n").filter { !$0.contains("no version information available") }.joined(
+      separator: "\n")
   }
 
   /// What the process's descriptors lead to.
@@ -75,12 +80,16 @@ package final class Child: Sendable {
     return Result(code: try await exit.value(), output: output, errors: errors)
   }
 
-  private func read(_ suffix: String) -> String { String(utf8: (try? File.read(userFile: files + suffix)) ?? []) }
+  private func read(_ suffix: String) -> String {
+    String(utf8: (try? File.read(userFile: files + suffix)) ?? [])
+  }
 }
 
 extension Sandbox {
   @discardableResult
-  package func run(_ command: String..., environment: [String: String] = [:]) async throws -> Child.Result {
+  package func run(_ command: String..., environment: [String: String] = [:]) async throws
+    -> Child.Result
+  {
     try await Child(command, in: self, environment: environment).finish()
   }
 

@@ -14,10 +14,13 @@ package final class Nginx: Sendable {
   private let sandbox: Sandbox
   private let process: Child
 
-  package init(in sandbox: Sandbox, speaksHTTP2: Bool = true, directives: String = "") async throws {
+  package init(in sandbox: Sandbox, speaksHTTP2: Bool = true, directives: String = "") async throws
+  {
     // nginx cannot pick a free port. The origin has picked one, and holds it on another loopback address.
     let endpoint = "\(Self.address):\(sandbox.origin.url.parts(":").last ?? "")"
-    let temporaryPaths = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map { "\($0)_temp_path temporary;" }
+    let temporaryPaths = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map {
+      "\($0)_temp_path temporary;"
+    }
     let config = """
       daemon off; master_process off; pid nginx.pid; error_log stderr;
       events { worker_connections 1000; }
@@ -46,7 +49,8 @@ package final class Nginx: Sendable {
 
   /// For each request that it has answered, the protocol and the number of the connection.
   package func log() throws -> [String] {
-    Array(String(utf8: try File.read(userFile: sandbox.folder + "/access.log")).parts("\n").dropLast())
+    Array(
+      String(utf8: try File.read(userFile: sandbox.folder + "/access.log")).parts("\n").dropLast())
   }
 }
 

@@ -27,7 +27,9 @@ package final class Rig: Sendable {
     cache = try CacheReader(path: sandbox.database, clock: clock)
   }
 
-  package subscript<Value>(dynamicMember path: KeyPath<Sandbox, Value>) -> Value { sandbox[keyPath: path] }
+  package subscript<Value>(dynamicMember path: KeyPath<Sandbox, Value>) -> Value {
+    sandbox[keyPath: path]
+  }
 
   package func advance(_ duration: Duration) { time.withLock { $0 = $0 + duration } }
 
@@ -61,7 +63,9 @@ package final class Rig: Sendable {
     try cache.uncountedList(list, page: nil)?.entries
   }
   package func ids(_ list: String = "hn/top") throws -> [String]? { try entries(list)?.map(\.id) }
-  package func summary(_ list: String = "hn/top") throws -> ListSummary? { try cache.lists().first { $0.name == list } }
+  package func summary(_ list: String = "hn/top") throws -> ListSummary? {
+    try cache.lists().first { $0.name == list }
+  }
 
   /// The statuses with which the origin has answered since the last call.
   @discardableResult
@@ -71,8 +75,10 @@ package final class Rig: Sendable {
   private func run(_ config: Config, _ selection: Worker.Selection) async throws -> Report {
     let executor = WorkQueue()
     let worker = try Worker(
-      config: config, services: Services(store: store, transport: transport) { 0 }, executor: executor)
-    return try await Task(executorPreference: executor) { try await worker.runOnce(selection) }.value
+      config: config, services: Services(store: store, transport: transport) { 0 },
+      executor: executor)
+    return try await Task(executorPreference: executor) { try await worker.runOnce(selection) }
+      .value
   }
 }
 

@@ -11,7 +11,9 @@ package final class Sandbox: Sendable {
 
   package init() throws {
     var template = Array("/tmp/syncworker-test-XXXXXX".utf8CString)
-    guard let made = mkdtemp(&template) else { throw Failure.system(.cache, "create a temporary folder") }
+    guard let made = mkdtemp(&template) else {
+      throw Failure.system(.cache, "create a temporary folder")
+    }
     folder = String(cString: made)
     chmod(folder, 0o755)
     origin = try Origin()
@@ -32,7 +34,8 @@ package final class Sandbox: Sendable {
 
   package func youTube(_ keys: JSON) -> JSON {
     let base: JSON = [
-      "type": "youtube", "base_url": origin.url + "/youtube/v3", "site_url": origin.url, "api_key": FakeYouTube.key,
+      "type": "youtube", "base_url": origin.url + "/youtube/v3", "site_url": origin.url,
+      "api_key": FakeYouTube.key,
     ]
     return base.merging(keys)
   }
@@ -47,7 +50,9 @@ package final class Sandbox: Sendable {
   }
 
   package func configure(_ sources: JSON, limits: JSON = [:]) throws {
-    try write((["database": database, "limits": limits, "sources": sources] as JSON).text, to: "config.json")
+    try write(
+      (["database": database, "limits": limits, "sources": sources] as JSON).text, to: "config.json"
+    )
   }
 
   package func write(_ text: String, to name: String) throws {
@@ -58,7 +63,9 @@ package final class Sandbox: Sendable {
     origin.hackerNews.withLock { $0.rankings[list] = Array(ids) }
   }
 
-  package func change(item id: Int, _ members: JSON) { origin.hackerNews.withLock { $0.change(id, members) } }
+  package func change(item id: Int, _ members: JSON) {
+    origin.hackerNews.withLock { $0.change(id, members) }
+  }
 
   /// The first column of a query, as text.
   package func sql(_ query: String) throws -> [String?] {
@@ -79,7 +86,9 @@ extension Sequence<Int> {
 package func eventually(_ condition: () throws -> Bool, line: Int = #line) async throws {
   let deadline = ContinuousClock.now + .seconds(30)
   while (try? condition()) != true {
-    guard .now < deadline else { throw Failure(.cancelled, "the condition on line \(line) never held") }
+    guard .now < deadline else {
+      throw Failure(.cancelled, "the condition on line \(line) never held")
+    }
     try await Alarm.sleep(for: .milliseconds(10))
   }
 }

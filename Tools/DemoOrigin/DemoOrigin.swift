@@ -14,27 +14,40 @@ enum DemoOrigin {
     let serial = Locked(0)
     origin.youTube.withLock { $0.addChannel("@workshop", uploads: 12) }
     origin.hackerNews.withLock { news in
-      news.users["ann"] = ["id": "ann", "karma": 12, "created": 1_200_000_000, "about": "Keeps <i>notes</i>."]
+      news.users["ann"] = [
+        "id": "ann", "karma": 12, "created": 1_200_000_000, "about": "Keeps <i>notes</i>.",
+      ]
       news.change(1, ["kids": [901]])
-      news.change(901, ["type": "comment", "by": "ann", "time": 1_700_000_000, "text": "A good <i>year</i>."])
+      news.change(
+        901, ["type": "comment", "by": "ann", "time": 1_700_000_000, "text": "A good <i>year</i>."])
     }
     origin.route("/feed.xml") { request in
       let items = latest(serial).map {
         "<item><guid>\($0)</guid><title>Post \($0)</title><description>Words.</description></item>"
       }
-      return Reply("<rss><channel><title>A blog</title>\(items.joined())</channel></rss>").conditional(on: request)
+      return Reply("<rss><channel><title>A blog</title>\(items.joined())</channel></rss>")
+        .conditional(on: request)
     }
     origin.route("/photos.json") { request in
-      let items = latest(serial).map { ["id": $0, "title": "Photo \($0)", "image_url": "/images/\($0).gif"] as JSON }
+      let items = latest(serial).map {
+        ["id": $0, "title": "Photo \($0)", "image_url": "/images/\($0).gif"] as JSON
+      }
       return Reply(items.json.text).conditional(on: request)
     }
-    origin.route("/images/*") { Reply("GIF89a" + String(repeating: $0.path, count: 500)).conditional(on: $0) }
+    origin.route("/images/*") {
+      Reply("GIF89a" + String(repeating: $0.path, count: 500)).conditional(on: $0)
+    }
     origin.route("/status.json") { Reply("{\"serial\": \(serial.current)}").conditional(on: $0) }
     if CommandLine.arguments.contains("--slow") {
       origin.interceptor.withLock { $0 = { _ in usleep(50_000) == 0 ? nil : .hangUp } }
     } else if isRestless {
-      let faults = [Reply.hangUp, .stall, Reply("down", status: 500), Reply("<html>Log in</html>"), Reply("{\"cut")]
-      origin.interceptor.withLock { $0 = { _ in Int.random(in: 0..<200) == 0 ? faults.randomElement() : nil } }
+      let faults = [
+        Reply.hangUp, .stall, Reply("down", status: 500), Reply("<html>Log in</html>"),
+        Reply("{\"cut"),
+      ]
+      origin.interceptor.withLock {
+        $0 = { _ in Int.random(in: 0..<200) == 0 ? faults.randomElement() : nil }
+      }
     }
     File.write(Array("\(origin.url)\n".utf8), to: STDOUT_FILENO)
     while true {
@@ -43,15 +56,19 @@ enum DemoOrigin {
     }
   }
 
-  private static func latest(_ serial: Locked<Int>) -> [Int] { (0..<10).map { serial.current / 2 + 10 - $0 } }
+  private static func latest(_ serial: Locked<Int>) -> [Int] {
+    (0..<10).map { serial.current / 2 + 10 - $0 }
+  }
 
   /// A new story with a comment takes the top place, so the ranking is always a run of falling ids.
   private static func stir(_ origin: Origin, serial: Int) {
     origin.hackerNews.withLock { news in
       let id = 1000 + serial
       for story in news.items[id - 1] == nil ? Array(id - 60...id) : [id] {
-        news.change(story, ["type": "story", "title": "Story \(story)", "kids": [story + 1_000_000_000]])
-        news.change(story + 1_000_000_000, ["type": "comment", "by": "ann", "text": "On <i>\(story)</i>"])
+        news.change(
+          story, ["type": "story", "title": "Story \(story)", "kids": [story + 1_000_000_000]])
+        news.change(
+          story + 1_000_000_000, ["type": "comment", "by": "ann", "text": "On <i>\(story)</i>"])
       }
       news.rankings["top"] = Array((id - 60...id).reversed())
       news.change(id - 5, ["score": serial])

@@ -27,7 +27,8 @@ enum Fuzzer {
   static func main() {
     guard let chosen else { return print(parsers.map(\.name).joined(separator: "\n")) }
     for (index, seed) in chosen.seeds.enumerated() {
-      let file = File("\(Environment.process["FUZZ_CORPUS"] ?? ".")/seed-\(index)", O_WRONLY | O_CREAT | O_TRUNC)
+      let file = File(
+        "\(Environment.process["FUZZ_CORPUS"] ?? ".")/seed-\(index)", O_WRONLY | O_CREAT | O_TRUNC)
       withExtendedLifetime(file) { _ = File.write(Array(seed.utf8), to: file?.descriptor ?? -1) }
     }
     var (count, arguments) = (CommandLine.argc, CommandLine.unsafeArgv)
@@ -51,13 +52,21 @@ enum Fuzzer {
           "u": {"type": "urls", "urls": ["https://a:b@example.com/?key=1"], "headers": {"A": {"env": "B"}}},}}
         """#
       ]
-    ) { _ = try Config($0, path: "/nonexistent/config.json", environment: Environment([:])).advice },
+    ) {
+      _ = try Config($0, path: "/nonexistent/config.json", environment: Environment([:])).advice
+    },
     Parser(name: "durations", seeds: ["1h30m", "45 minutes", "1.5 GiB"]) { bytes in
-      _ = (Duration(parsing: String(utf8: bytes))?.brief, ByteCount.parse(String(utf8: bytes)).map(ByteCount.brief))
+      _ = (
+        Duration(parsing: String(utf8: bytes))?.brief,
+        ByteCount.parse(String(utf8: bytes)).map(ByteCount.brief)
+      )
     },
     Parser(
       name: "dates",
-      seeds: ["2001-09-08T20:46:40.123-05:00", "Sunday, 9 September 2001 3:46:40 p.m. EDT", "25.01.2006", "1e9"]
+      seeds: [
+        "2001-09-08T20:46:40.123-05:00", "Sunday, 9 September 2001 3:46:40 p.m. EDT", "25.01.2006",
+        "1e9",
+      ]
     ) {
       _ = LooseDate.parse(String(utf8: $0))?.timestamp
     },
@@ -86,7 +95,9 @@ enum Fuzzer {
         policy.updated(by: policy), Vary(response: headers).selection(of: headers),
         Response(status: 429, headers: headers).retryAfter(now: now)
       )
-      _ = headers["Location"].flatMap { base?.resolving($0) }.map { ($0.cacheKey, $0.host, $0.withoutSecrets) }
+      _ = headers["Location"].flatMap { base?.resolving($0) }.map {
+        ($0.cacheKey, $0.host, $0.withoutSecrets)
+      }
     },
     Parser(
       name: "event-stream",
@@ -96,7 +107,9 @@ enum Fuzzer {
     ) { bytes in
       var (parser, state) = (EventStreamParser(), JSON.null)
       let streams = try HackerNewsSource(config(["live": true, "lists": "top"])).streams
-      for event in try parser.feed(bytes) { for stream in streams { _ = try stream.interpret(event, &state) } }
+      for event in try parser.feed(bytes) {
+        for stream in streams { _ = try stream.interpret(event, &state) }
+      }
     },
     Parser(
       name: "feed",
@@ -113,7 +126,8 @@ enum Fuzzer {
       guard let base else { return }
       let entries = try Feed(bytes, charset: nil, url: base).entries
       precondition(
-        Set(entries.map(\.id)).count == entries.count && entries.allSatisfy { $0.url?.hasPrefix("http") != false })
+        Set(entries.map(\.id)).count == entries.count
+          && entries.allSatisfy { $0.url?.hasPrefix("http") != false })
     },
     Parser(
       name: "json-mapping",
@@ -124,7 +138,8 @@ enum Fuzzer {
       guard let base else { return }
       let json = try JSON(parsing: $0)
       precondition(JSON(text: json.text) == json)
-      let entries = try JSONMapping(config(["fields": ["title": "/a/b/0"] as JSON])).entries(in: json, base: base)
+      let entries = try JSONMapping(config(["fields": ["title": "/a/b/0"] as JSON])).entries(
+        in: json, base: base)
       precondition(entries.allSatisfy { JSON(text: $0.details)?.members != nil })
     },
     Parser(
@@ -134,17 +149,27 @@ enum Fuzzer {
         #"{"kind":"reads","hits":1,"misses":0,"lists":["a"],"entries":[["a","b"]]}"#,
       ]
     ) { bytes in
-      if let message = InboxMessage(bytes: bytes) { precondition(InboxMessage(bytes: message.bytes) == message) }
+      if let message = InboxMessage(bytes: bytes) {
+        precondition(InboxMessage(bytes: message.bytes) == message)
+      }
     },
-    Parser(name: "response-head", seeds: ["HTTP/1.1 200 OK\r\nA: b\r\n c\r\nD:\r\nnothing\r\n"]) { bytes in
-      precondition(!Response(status: 200, head: bytes).headers.fields.contains { $0.value.utf8.contains { $0 < 32 } })
+    Parser(name: "response-head", seeds: ["HTTP/1.1 200 OK\r\nA: b\r\n c\r\nD:\r\nnothing\r\n"]) {
+      bytes in
+      precondition(
+        !Response(status: 200, head: bytes).headers.fields.contains {
+          $0.value.utf8.contains { $0 < 32 }
+        })
     },
-    Parser(name: "channels", seeds: ["Id,Title\r\nUCabcdefghijklmnopqrstuv,\"a\"\"b\"\n@a # b\nyoutube.com/@c"]) {
+    Parser(
+      name: "channels",
+      seeds: ["Id,Title\r\nUCabcdefghijklmnopqrstuv,\"a\"\"b\"\n@a # b\nyoutube.com/@c"]
+    ) {
       _ = try ChannelFile.channels(in: $0)
     },
   ]
 
   private static func config(_ json: JSON) -> ConfigValue {
-    ConfigValue(json, path: "", context: ConfigContext(environment: Environment([:]), folder: "/nonexistent"))
+    ConfigValue(
+      json, path: "", context: ConfigContext(environment: Environment([:]), folder: "/nonexistent"))
   }
 }

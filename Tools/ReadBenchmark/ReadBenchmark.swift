@@ -10,10 +10,12 @@ enum ReadBenchmark {
     let arguments = CommandLine.arguments
     guard arguments.count == 5, let count = Int(arguments[4]), count > 0 else { exit(2) }
     let (name, mode) = (arguments[2], arguments[3])
-    let cache = try CacheReader(path: arguments[1], memory: MemoryLimits(count: mode == "memory" ? 100 : 0))
+    let cache = try CacheReader(
+      path: arguments[1], memory: MemoryLimits(count: mode == "memory" ? 100 : 0))
     let times = try (0..<count).map { _ in
       let start = ContinuousClock.now
-      let found = try mode == "search" ? cache.search(name, limit: 30) : cache.list(name, page: 1)?.entries
+      let found =
+        try mode == "search" ? cache.search(name, limit: 30) : cache.list(name, page: 1)?.entries
       guard found?.count == 30 else { throw Failure(.missing, "expected 30 entries") }
       return start.duration(to: .now).seconds * 1e6
     }.sorted()

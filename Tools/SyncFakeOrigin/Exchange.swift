@@ -17,7 +17,8 @@ package struct Request: Sendable {
   package func dropAllPackets() -> Bool {
     // No packet has that many hops left.
     var hops: Int32 = 255
-    return setsockopt(socket, Int32(IPPROTO_IP), IP_MINTTL, &hops, socklen_t(MemoryLayout<Int32>.size)) == 0
+    return setsockopt(
+      socket, Int32(IPPROTO_IP), IP_MINTTL, &hops, socklen_t(MemoryLayout<Int32>.size)) == 0
   }
 }
 
@@ -49,7 +50,9 @@ package struct Reply: Sendable {
   package func conditional(on request: Request, quote: String = "\"") -> Reply {
     var reply = self
     reply.headers["ETag"] = quote + Checksum(body).hex + quote
-    if request.headers["if-none-match"] == reply.headers["ETag"] { (reply.status, reply.body) = (304, []) }
+    if request.headers["if-none-match"] == reply.headers["ETag"] {
+      (reply.status, reply.body) = (304, [])
+    }
     return reply
   }
 }
@@ -77,7 +80,9 @@ package struct Peer: Sendable {
     }
     let lines = String(utf8: head).parts("\n")
     let (path, query) = (lines.first?.words.dropFirst().first ?? "").cut(at: "?")
-    func table(_ pairs: [String], _ separator: Unicode.Scalar, key: (String) -> String) -> [String: String] {
+    func table(_ pairs: [String], _ separator: Unicode.Scalar, key: (String) -> String) -> [String:
+      String]
+    {
       pairs.map { $0.cut(at: separator) }.reduce(into: [:]) { $0[key($1.head)] = $1.tail?.trimmed }
     }
     return Request(
@@ -97,7 +102,8 @@ package struct Peer: Sendable {
     } else if reply.status != 304 {
       headers["Content-Length"] = String(reply.body.count)
     }
-    let head = "HTTP/1.1 \(reply.status) \r\n" + headers.map { "\($0): \($1)\r\n" }.joined() + "\r\n"
+    let head =
+      "HTTP/1.1 \(reply.status) \r\n" + headers.map { "\($0): \($1)\r\n" }.joined() + "\r\n"
     guard send(bytes: Array(head.utf8) + reply.body) else { return false }
     reply.stream?(self)
     return reply.stream == nil

@@ -25,7 +25,9 @@ package struct FakeYouTube: Sendable {
     (0..<added).map { _ in
       count += 1
       let id = "v" + String(String(10_000_000_000 + count).dropFirst())
-      videos[id] = Video(title: "Workshop diary, part \(count)", views: 1000 * count, number: count, channel: channel)
+      videos[id] = Video(
+        title: "Workshop diary, part \(count)", views: 1000 * count, number: count, channel: channel
+      )
       playlists["UU" + channel.dropFirst(2)]?.insert(id, at: 0)
       return id
     }
@@ -41,15 +43,21 @@ package struct FakeYouTube: Sendable {
     return id
   }
 
-  package func uploads(of channel: String) -> [String] { playlists["UU" + channel.dropFirst(2)] ?? [] }
+  package func uploads(of channel: String) -> [String] {
+    playlists["UU" + channel.dropFirst(2)] ?? []
+  }
 
   package static func error(_ status: Int, reason: String) -> Reply {
-    let error: JSON = ["code": status, "message": "A made-up <b>error</b>.", "errors": [["reason": reason] as JSON]]
+    let error: JSON = [
+      "code": status, "message": "A made-up <b>error</b>.", "errors": [["reason": reason] as JSON],
+    ]
     return Reply((["error": error] as JSON).text, status: status)
   }
 
   func answer(_ request: Request) -> Reply {
-    guard let method = request.path.after(prefix: "/youtube/v3/") else { return Reply("Not Found", status: 404) }
+    guard let method = request.path.after(prefix: "/youtube/v3/") else {
+      return Reply("Not Found", status: 404)
+    }
     guard request.headers["x-goog-api-key"]?.hasPrefix(Self.key) == true else {
       return Self.error(400, reason: "keyInvalid")
     }
@@ -57,16 +65,22 @@ package struct FakeYouTube: Sendable {
     var body: JSON
     switch method {
     case "videos" where ids.count <= 50:
-      body = ["items": ids.compactMap { video($0, isCounting: request.query["part"] == "statistics") }]
+      body = [
+        "items": ids.compactMap { video($0, isCounting: request.query["part"] == "statistics") }
+      ]
     case "channels":
       let handle = request.query["forHandle"]?.replacing("%40", with: "@").lowercased()
-      body = ["items": handles.filter { ids.contains($0.key) || $0.value.lowercased() == handle }.map(channel)]
+      body = [
+        "items": handles.filter { ids.contains($0.key) || $0.value.lowercased() == handle }.map(
+          channel)
+      ]
     case "playlistItems":
       guard let all = playlists[request.query["playlistId"] ?? ""] else {
         return Self.error(404, reason: "playlistNotFound")
       }
       let (start, size) = (
-        request.query["pageToken"].flatMap { Int($0) } ?? 0, request.query["maxResults"].flatMap { Int($0) } ?? 5
+        request.query["pageToken"].flatMap { Int($0) } ?? 0,
+        request.query["maxResults"].flatMap { Int($0) } ?? 5
       )
       body = [
         "items": all.dropFirst(start).prefix(size).map(playlistItem),
@@ -75,12 +89,17 @@ package struct FakeYouTube: Sendable {
     default: return Self.error(400, reason: "invalidFilters")
     }
     let tag = Checksum(body.bytes).hex
-    return request.headers["if-none-match"] == tag ? Reply("", status: 304) : Reply(body.merging(["etag": tag]).text)
+    return request.headers["if-none-match"] == tag
+      ? Reply("", status: 304) : Reply(body.merging(["etag": tag]).text)
   }
 
   private func video(_ id: String, isCounting: Bool) -> JSON? {
     guard let video = videos[id] else { return nil }
-    if isCounting { return ["id": id, "statistics": ["viewCount": String(video.views), "likeCount": "70"] as JSON] }
+    if isCounting {
+      return [
+        "id": id, "statistics": ["viewCount": String(video.views), "likeCount": "70"] as JSON,
+      ]
+    }
     let snippet: JSON = [
       "title": video.title, "channelId": video.channel, "channelTitle": "The Workshop",
       "liveBroadcastContent": video.liveStatus,
@@ -90,13 +109,17 @@ package struct FakeYouTube: Sendable {
   }
 
   private func playlistItem(_ id: String) -> JSON {
-    ["snippet": ["title": videos[id]?.title ?? "Deleted video"] as JSON, "contentDetails": ["videoId": id] as JSON]
+    [
+      "snippet": ["title": videos[id]?.title ?? "Deleted video"] as JSON,
+      "contentDetails": ["videoId": id] as JSON,
+    ]
   }
 
   private func channel(id: String, handle: String) -> JSON {
     [
       "id": id, "snippet": ["title": "The Workshop", "customUrl": handle.lowercased()] as JSON,
-      "statistics": ["subscriberCount": "1200", "videoCount": String(uploads(of: id).count)] as JSON,
+      "statistics": ["subscriberCount": "1200", "videoCount": String(uploads(of: id).count)]
+        as JSON,
     ]
   }
 }

@@ -23,7 +23,8 @@ package final class Origin: Sendable {
     var size = socklen_t(MemoryLayout<sockaddr_in>.size)
     let isListening = withUnsafeMutablePointer(to: &local) { local in
       local.withMemoryRebound(to: sockaddr.self, capacity: 1) {
-        bind(listener, $0, size) == 0 && listen(listener, 1024) == 0 && getsockname(listener, $0, &size) == 0
+        bind(listener, $0, size) == 0 && listen(listener, 1024) == 0
+          && getsockname(listener, $0, &size) == 0
       }
     }
     guard isListening else { throw Failure.system(.unreachable, "listen on \(address)") }
@@ -57,14 +58,18 @@ package final class Origin: Sendable {
     route(path) { Reply(body, headers: headers).conditional(on: $0) }
   }
 
-  package func requests(_ prefix: String = "") -> [Request] { log.current.filter { $0.path.hasPrefix(prefix) } }
+  package func requests(_ prefix: String = "") -> [Request] {
+    log.current.filter { $0.path.hasPrefix(prefix) }
+  }
 
   /// The requests so far, which are then forgotten.
   @discardableResult
   package func takeRequests() -> [Request] { log.withLock { exchange(&$0, with: []) } }
 
   private func serve(_ socket: Int32, _ work: @escaping @Sendable () -> Void) {
-    sockets.withLock { if $0.isClosed { shutdown(socket, Int32(SHUT_RDWR)) } else { $0.all.insert(socket) } }
+    sockets.withLock {
+      if $0.isClosed { shutdown(socket, Int32(SHUT_RDWR)) } else { $0.all.insert(socket) }
+    }
     detachThread { [self] in
       work()
       sockets.withLock { $0.all.remove(socket) }
@@ -85,7 +90,9 @@ package final class Origin: Sendable {
 
   private func answer(_ request: Request) -> Reply {
     let route = routes.withLock { routes in
-      routes[request.path] ?? routes.first { $0.key.hasSuffix("*") && request.path.hasPrefix($0.key.dropLast()) }?.value
+      routes[request.path]
+        ?? routes.first { $0.key.hasSuffix("*") && request.path.hasPrefix($0.key.dropLast()) }?
+        .value
     }
     if let route { return route(request) }
     if request.path.hasPrefix("/v0/") { return FakeHackerNews.answer(request, from: hackerNews) }

@@ -11,7 +11,9 @@ package struct SeededGenerator: RandomNumberGenerator, Sendable {
     return UInt64(truncatingIfNeeded: state.value)
   }
 
-  package mutating func int(_ range: ClosedRange<Int>) -> Int { Int.random(in: range, using: &self) }
+  package mutating func int(_ range: ClosedRange<Int>) -> Int {
+    Int.random(in: range, using: &self)
+  }
   package mutating func fraction() -> Double { Double.random(in: 0...1, using: &self) }
   package mutating func chance(_ probability: Double) -> Bool { fraction() < probability }
 }

@@ -7,7 +7,8 @@ extension Command {
   ) {
     invocation in
     let (program, shell) = (invocation.program, invocation.argument(0))
-    guard let script = ["bash": program.bash, "zsh": program.zsh, "fish": program.fish][shell] else {
+    guard let script = ["bash": program.bash, "zsh": program.zsh, "fish": program.fish][shell]
+    else {
       throw Failure(.usage, "unknown shell \(shell.quoted); expected bash, zsh or fish")
     }
     try Terminal.print(script)
@@ -23,7 +24,8 @@ extension Command {
 
 extension Program {
   /// A shell command that prints the names of the lists.
-  private static let listNames = #"syncquery lists --json 2>/dev/null | grep -o '"name":"[^"]*' | cut -c9-"#
+  private static let listNames =
+    #"syncquery lists --json 2>/dev/null | grep -o '"name":"[^"]*' | cut -c9-"#
 
   private var fileOptions: [String] { options.filter { $0.value == "FILE" }.flatMap(\.spellings) }
   private var commandPattern: String { commands.map(\.name).joined(separator: "|") }
@@ -59,7 +61,8 @@ extension Program {
   fileprivate var zsh: String {
     let cases = commands.map { command in
       let operands =
-        command.takesListNames ? "; compadd -- ${(f)\"$(\(Self.listNames))\"}" : command.takesFile ? "; _files" : ""
+        command.takesListNames
+        ? "; compadd -- ${(f)\"$(\(Self.listNames))\"}" : command.takesFile ? "; _files" : ""
       return "  \(command.name)) compadd -- \(spellings(for: command))\(operands) ;;"
     }
     return """
@@ -81,12 +84,16 @@ extension Program {
         "complete -c \(name)\(condition) -l \(option.name)\(option.short.map { " -s " + $0 } ?? "")\(value) -d '\(summary)'"
     }
     var lines =
-      ["function __\(name)_lists", "  " + Self.listNames, "end", "complete -c \(name) -f"] + options.map { line($0) }
+      ["function __\(name)_lists", "  " + Self.listNames, "end", "complete -c \(name) -f"]
+      + options.map { line($0) }
     for command in commands {
       let condition = " -n '__fish_seen_subcommand_from \(command.name)'"
-      lines.append("complete -c \(name) -n __fish_use_subcommand -a \(command.name) -d '\(command.brief)'")
+      lines.append(
+        "complete -c \(name) -n __fish_use_subcommand -a \(command.name) -d '\(command.brief)'")
       lines += command.options.map { line($0, when: condition) }
-      if command.takesListNames { lines.append("complete -c \(name)\(condition) -a '(__\(name)_lists)'") }
+      if command.takesListNames {
+        lines.append("complete -c \(name)\(condition) -a '(__\(name)_lists)'")
+      }
       if command.takesFile { lines.append("complete -c \(name)\(condition) -F") }
     }
     return lines.joined(separator: "\n")

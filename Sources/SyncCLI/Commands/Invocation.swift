@@ -26,7 +26,9 @@ package struct Invocation: Sendable {
   }
 
   package func has(_ option: Option) -> Bool { given.contains { $0.option == option } }
-  package func values(_ option: Option) -> [String] { given.filter { $0.option == option }.map(\.value) }
+  package func values(_ option: Option) -> [String] {
+    given.filter { $0.option == option }.map(\.value)
+  }
   package func value(_ option: Option) -> String? { values(option).last }
 
   /// The argument at a place that the command's table promises.
@@ -35,7 +37,8 @@ package struct Invocation: Sendable {
   package func count(_ option: Option, least: Int) throws -> Int? {
     try value(option).map { text in
       guard let count = Int(text), count >= least else {
-        throw Failure(.usage, "--\(option.name) takes a whole number from \(least) up, not \(text.quoted)")
+        throw Failure(
+          .usage, "--\(option.name) takes a whole number from \(least) up, not \(text.quoted)")
       }
       return count
     }
@@ -44,7 +47,8 @@ package struct Invocation: Sendable {
   package func duration(_ option: Option) throws -> Duration? {
     try value(option).map { text in
       guard let duration = Duration(parsing: text) else {
-        throw Failure(.usage, "--\(option.name) takes a duration such as 30s or 5m, not \(text.quoted)")
+        throw Failure(
+          .usage, "--\(option.name) takes a duration such as 30s or 5m, not \(text.quoted)")
       }
       return duration
     }
@@ -55,14 +59,17 @@ package struct Invocation: Sendable {
     if word == "help" { return given.append((.help, "")) }
     command = program.commands.first { $0.name == word }
     guard command != nil else {
-      throw Failure(.usage, "unknown command \(word.quoted); \(word.suggestion(from: program.commands.map(\.name)))")
+      throw Failure(
+        .usage,
+        "unknown command \(word.quoted); \(word.suggestion(from: program.commands.map(\.name)))")
     }
   }
 
   private mutating func take(option word: String, from rest: inout ArraySlice<String>) throws {
     let known = program.options + (command?.options ?? program.commands.flatMap(\.options))
     let (spelling, attached) =
-      word.hasPrefix("--") ? word.cut(at: "=") : (String(word.prefix(2)), String(word.dropFirst(2)).nonEmpty)
+      word.hasPrefix("--")
+      ? word.cut(at: "=") : (String(word.prefix(2)), String(word.dropFirst(2)).nonEmpty)
     let match = known.first { $0.spellings.contains(spelling) }
     guard let option = match, option.value != nil || attached == nil else {
       if command?.operands == .words { return arguments.append(word) }
@@ -81,7 +88,8 @@ package struct Invocation: Sendable {
 
   private func validate() throws {
     guard let command else { return }
-    if let stray = given.first(where: { !(program.options + command.options).contains($0.option) }) {
+    if let stray = given.first(where: { !(program.options + command.options).contains($0.option) })
+    {
       throw Failure(.usage, "--\(stray.option.name) is not an option of \(command.name)")
     }
     let fits =

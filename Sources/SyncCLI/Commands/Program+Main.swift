@@ -15,7 +15,8 @@ extension Program {
   private func runCommandLine() -> ExitCode {
     var log = Log(from: .error) { Terminal.complain("\(name): \($1)") }
     do {
-      let invocation = try Invocation(Array(CommandLine.arguments.dropFirst()), program: self, environment: .process)
+      let invocation = try Invocation(
+        Array(CommandLine.arguments.dropFirst()), program: self, environment: .process)
       log = try invocation.log()
       return try run(invocation)
     } catch is Terminal.ClosedPipe {
@@ -87,7 +88,8 @@ extension ExitCode {
   fileprivate init(_ error: any Error) {
     if let error = error as? CacheError {
       self =
-        [.unreadable, .damaged, .notQueued].contains(error.code) ? .cache : error.code == .notFound ? .missing : .failed
+        [.unreadable, .damaged, .notQueued].contains(error.code)
+        ? .cache : error.code == .notFound ? .missing : .failed
       return
     }
     switch Failure(error).kind {

@@ -11,7 +11,8 @@ package struct Program: Sendable {
   package let variables: KeyValuePairs<String, String>
 
   package init(
-    name: String, summary: String, options: [Option], commands: [Command], variables: KeyValuePairs<String, String>
+    name: String, summary: String, options: [Option], commands: [Command],
+    variables: KeyValuePairs<String, String>
   ) {
     (self.name, self.summary, self.variables) = (name, summary, variables)
     self.options = options + [.help, .version]
@@ -49,10 +50,13 @@ package struct Command: Sendable {
   package let run: @Sendable (Invocation) throws -> ExitCode
 
   package init(
-    _ name: String, _ operands: Operands = .none, _ summary: String, example: String, options: [Option] = [],
+    _ name: String, _ operands: Operands = .none, _ summary: String, example: String,
+    options: [Option] = [],
     run: @escaping @Sendable (Invocation) throws -> ExitCode
   ) {
-    (self.name, self.operands, self.summary, self.options, self.run) = (name, operands, summary, options, run)
+    (self.name, self.operands, self.summary, self.options, self.run) = (
+      name, operands, summary, options, run
+    )
     self.example = example
   }
 
@@ -87,10 +91,12 @@ package enum ExitCode: Int32, CaseIterable, Sendable {
   var meaning: String {
     switch self {
     case .done: "Done."
-    case .failed: "A refresh or a request failed, or the cache is unhealthy. What succeeded is kept."
+    case .failed:
+      "A refresh or a request failed, or the cache is unhealthy. What succeeded is kept."
     case .usage: "A mistake in the command line or the config."
     case .cache: "The cache cannot be opened or written, or another worker is running."
-    case .missing: "Nothing there: no cache yet, or the list or entry is unknown, never loaded or expired."
+    case .missing:
+      "Nothing there: no cache yet, or the list or entry is unknown, never loaded or expired."
     }
   }
 }

@@ -5,7 +5,8 @@ import SyncCore
 extension Option {
   package static let quiet = Option("quiet", short: "q", "Log only errors, and print no summary.")
   package static let verbose = Option("verbose", short: "v", "Log each request too.")
-  package static let logFormat = Option("log-format", value: "FORMAT", "text, or json for one object a line.")
+  package static let logFormat = Option(
+    "log-format", value: "FORMAT", "text, or json for one object a line.")
 }
 
 extension Invocation {
@@ -18,17 +19,23 @@ extension Invocation {
     }
     var status = stat()
     let isJournal =
-      fstat(STDERR_FILENO, &status) == 0 && environment["JOURNAL_STREAM"] == "\(status.st_dev):\(status.st_ino)"
+      fstat(STDERR_FILENO, &status) == 0
+      && environment["JOURNAL_STREAM"] == "\(status.st_dev):\(status.st_ino)"
     return Log(from: least) { [name = program.name] level, message in
-      let style: Line.Style? = level == .error ? .bad : level == .warning ? .doubtful : level == .debug ? .faint : nil
+      let style: Line.Style? =
+        level == .error ? .bad : level == .warning ? .doubtful : level == .debug ? .faint : nil
       if format == "json" {
-        Terminal.complain(Line((["time": Date().timestamp, "level": "\(level)", "message": message] as JSON).text))
+        Terminal.complain(
+          Line((["time": Date().timestamp, "level": "\(level)", "message": message] as JSON).text))
       } else if !isDaemon {
         Terminal.complain(Line("\(name): \(message)", style))
       } else {
         // The priorities of syslog count down from 7 for debug.
         Terminal.complain(
-          Line(isJournal ? "<\(7 - level.rawValue)>\(message)" : "\(Date().timestamp) \(level): \(message)", style))
+          Line(
+            isJournal
+              ? "<\(7 - level.rawValue)>\(message)" : "\(Date().timestamp) \(level): \(message)",
+            style))
       }
     }
   }

@@ -25,7 +25,8 @@ package enum Terminal {
   /// Whoever read the output has seen enough, as `head` does. That ends a command quietly.
   package struct ClosedPipe: Error {}
 
-  private static let allowsStyles = Environment.process["NO_COLOR"] == nil && Environment.process["TERM"] != "dumb"
+  private static let allowsStyles =
+    Environment.process["NO_COLOR"] == nil && Environment.process["TERM"] != "dumb"
   private static let showsProgress = Locked(false)
 
   /// The columns to wrap to.
@@ -52,7 +53,8 @@ package enum Terminal {
 
   package static func complain(_ line: Line) {
     show(progress: nil)
-    File.write(render(line, isStyled: isatty(STDERR_FILENO) == 1 && allowsStyles), to: STDERR_FILENO)
+    File.write(
+      render(line, isStyled: isatty(STDERR_FILENO) == 1 && allowsStyles), to: STDERR_FILENO)
   }
 
   /// Shows a passing line on standard error, if that is a terminal. Nil wipes it.
@@ -61,7 +63,9 @@ package enum Terminal {
     showsProgress.withLock { isShown in
       guard progress != nil || isShown else { return }
       isShown = progress != nil
-      File.write(Array(("\r" + TextLayout.pad(progress?.printableLine ?? "", to: 60) + "\r").utf8), to: STDERR_FILENO)
+      File.write(
+        Array(("\r" + TextLayout.pad(progress?.printableLine ?? "", to: 60) + "\r").utf8),
+        to: STDERR_FILENO)
     }
   }
 

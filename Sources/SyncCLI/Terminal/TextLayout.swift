@@ -35,7 +35,9 @@ package enum TextLayout {
   }
 
   /// Rows with their columns aligned, under headings if there are any. `style` is asked for each row by its index.
-  package static func table(_ headings: [String], _ rows: [[String]], style: (Int) -> Line.Style? = { _ in nil })
+  package static func table(
+    _ headings: [String], _ rows: [[String]], style: (Int) -> Line.Style? = { _ in nil }
+  )
     -> [Line]
   {
     let cells = ([headings] + rows).map { $0.map(\.printableLine) }
@@ -43,7 +45,8 @@ package enum TextLayout {
       cells.map { $0.indices ~= column ? width(of: $0[column]) : 0 }.max() ?? 0
     }
     let lines = cells.enumerated().map {
-      Line(zip($1, widths).map(pad).joined(separator: "  ").trimmed, $0 == 0 ? .faint : style($0 - 1))
+      Line(
+        zip($1, widths).map(pad).joined(separator: "  ").trimmed, $0 == 0 ? .faint : style($0 - 1))
     }
     return Array(lines.dropFirst(headings.isEmpty ? 1 : 0))
   }
@@ -51,6 +54,7 @@ package enum TextLayout {
   /// A bar for each rate from 0 to 1, and a dot where there is none.
   package static func sparkline(_ rates: [Double?]) -> String {
     let bars = Array("▁▂▃▄▅▆▇█")
-    return String(rates.map { rate in rate.map { bars[min(max(Int(clamping: $0 * 8), 0), 7)] } ?? "·" })
+    return String(
+      rates.map { rate in rate.map { bars[min(max(Int(clamping: $0 * 8), 0), 7)] } ?? "·" })
   }
 }

@@ -14,7 +14,8 @@ package struct CacheLayout: Sendable {
   package init(database: String) { self.database = Path.target(database) }
 
   package static func userPath(in environment: Environment) -> String {
-    Path.join(environment["XDG_CACHE_HOME"] ?? Path.join(environment.home, ".cache"), "syncworker/cache.db")
+    Path.join(
+      environment["XDG_CACHE_HOME"] ?? Path.join(environment.home, ".cache"), "syncworker/cache.db")
   }
 
   /// Where a reader looks when it is given no path.

@@ -15,7 +15,8 @@ final class ChangeSignal: Sendable {
 
   /// Ticks once at the start, and then after any commit. Ticks that nobody has taken yet merge.
   func ticks(for timeout: Duration? = nil) -> AsyncStream<Void> {
-    let (stream, listener) = AsyncStream.makeStream(of: Void.self, bufferingPolicy: .bufferingNewest(1))
+    let (stream, listener) = AsyncStream.makeStream(
+      of: Void.self, bufferingPolicy: .bufferingNewest(1))
     let id = state.withLock { state in
       state.lastID += 1
       state.listeners[state.lastID] = listener
@@ -36,9 +37,13 @@ final class ChangeSignal: Sendable {
 
   private func watch() -> FolderWatch {
     let folders = [Path.folder(of: path), CacheLayout(database: path).folder].unique()
-    return FolderWatch(Dictionary(uniqueKeysWithValues: folders.map { ($0, [.written, .added, .removed]) })) {
+    return FolderWatch(
+      Dictionary(uniqueKeysWithValues: folders.map { ($0, [.written, .added, .removed]) })
+    ) {
       [weak self] in
-      for listener in self?.state.withLock({ Array($0.listeners.values) }) ?? [] { listener.yield() }
+      for listener in self?.state.withLock({ Array($0.listeners.values) }) ?? [] {
+        listener.yield()
+      }
     }
   }
 }

@@ -66,8 +66,11 @@ extension Connection {
 
   /// Each word becomes a quoted string, in which FTS5 sees no syntax.
   func search(_ text: String, limit: Int, at now: Date) throws -> [Entry] {
-    let words = text.unicodeScalars.split { $0.value <= 32 || $0 == "\"" || $0.properties.isWhitespace }
-    let query = words.map(String.init).unique().prefix(Self.searchWordLimit).map { "\"\($0)\"" }.joined(separator: " ")
+    let words = text.unicodeScalars.split {
+      $0.value <= 32 || $0 == "\"" || $0.properties.isWhitespace
+    }
+    let query = words.map(String.init).unique().prefix(Self.searchWordLimit).map { "\"\($0)\"" }
+      .joined(separator: " ")
     guard !query.isEmpty else { return [] }
     // The index ranks by itself, so only the entries that are returned are read.
     let sql = """
@@ -77,7 +80,9 @@ extension Connection {
     return try rows(sql, query, now, max(0, limit)) { Entry($0, source: $0.text(14) ?? "") }
   }
 
-  func savedResponse(url: String, source: String?, isImage: Bool, at now: Date) throws -> SavedResponse? {
+  func savedResponse(url: String, source: String?, isImage: Bool, at now: Date) throws
+    -> SavedResponse?
+  {
     let sql = """
       SELECT status, content_type, validated_at, data FROM response JOIN body USING (key)
       WHERE key = (

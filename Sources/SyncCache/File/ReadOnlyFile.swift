@@ -39,7 +39,8 @@ final class ReadOnlyFile {
       } catch let error as SQLiteError {
         open = nil
         deadline = deadline ?? .now + .seconds(2)
-        let mayPass = try error.isPassing || presentFooting() != footing || (error.isCannotOpen && isReadable)
+        let mayPass =
+          try error.isPassing || presentFooting() != footing || (error.isCannotOpen && isReadable)
         guard mayPass, let deadline, .now < deadline else { throw explain(error) }
         usleep(1000)
       }
@@ -50,10 +51,14 @@ final class ReadOnlyFile {
   func close() { open = nil }
 
   /// Brings `version` up to date.
-  func checkVersion(_ connection: Connection) throws { version.data = try connection.int("PRAGMA data_version") }
+  func checkVersion(_ connection: Connection) throws {
+    version.data = try connection.int("PRAGMA data_version")
+  }
 
   private var isReadable: Bool {
-    [path, layout.wal, sharedMemoryPath].allSatisfy { (file: String) in access(file, R_OK) == 0 || errno == ENOENT }
+    [path, layout.wal, sharedMemoryPath].allSatisfy { (file: String) in
+      access(file, R_OK) == 0 || errno == ENOENT
+    }
   }
 
   private func connect(_ footing: inout Footing?) throws -> Connection? {
@@ -68,7 +73,9 @@ final class ReadOnlyFile {
     let connection = try Connection(path: path, access)
     let isReady = try connection.snapshot {
       if try connection.int("PRAGMA application_id") == CacheLayout.applicationID { return true }
-      guard try connection.isBlank else { throw CacheError(.unreadable, "\(path) is not a syncworker cache") }
+      guard try connection.isBlank else {
+        throw CacheError(.unreadable, "\(path) is not a syncworker cache")
+      }
       return false
     }
     guard isReady else { return nil }
@@ -83,16 +90,22 @@ final class ReadOnlyFile {
       if errno == ENOENT { return nil }
       throw CacheError(.unreadable, Failure.system(.cache, "open \(path)").description)
     }
-    guard status.st_mode & S_IFMT == S_IFREG else { throw CacheError(.unreadable, "\(path) is not a file") }
+    guard status.st_mode & S_IFMT == S_IFREG else {
+      throw CacheError(.unreadable, "\(path) is not a file")
+    }
     let sharedMemory = Path.identity(sharedMemoryPath)
     guard sharedMemory != nil || Path.size(layout.wal) > 0 else {
-      return .alone(database: Path.Identity(status), changedAt: [status.st_mtim.tv_sec, status.st_mtim.tv_nsec])
+      return .alone(
+        database: Path.Identity(status), changedAt: [status.st_mtim.tv_sec, status.st_mtim.tv_nsec])
     }
     return .live(database: Path.Identity(status), sharedMemory: sharedMemory)
   }
 
   private func explain(_ error: SQLiteError) -> CacheError {
-    guard error.isCorruption else { return CacheError(.unreadable, "cannot read \(path): \(error)") }
-    return CacheError(.damaged, "\(path) is damaged (\(error)); the worker rebuilds it when it next runs")
+    guard error.isCorruption else {
+      return CacheError(.unreadable, "cannot read \(path): \(error)")
+    }
+    return CacheError(
+      .damaged, "\(path) is damaged (\(error)); the worker rebuilds it when it next runs")
   }
 }

@@ -31,9 +31,13 @@ extension Connection {
 
   /// Hour zero holds the running totals.
   private func activityByHour() throws -> [Int: Status.Activity] {
-    let hours = try rows("SELECT hour, downloaded, not_modified, failed, hits, misses FROM activity") { row in
+    let hours = try rows(
+      "SELECT hour, downloaded, not_modified, failed, hits, misses FROM activity"
+    ) { row in
       var activity = Status.Activity()
-      (activity.downloaded, activity.notModified, activity.failed) = (row.int(1) ?? 0, row.int(2) ?? 0, row.int(3) ?? 0)
+      (activity.downloaded, activity.notModified, activity.failed) = (
+        row.int(1) ?? 0, row.int(2) ?? 0, row.int(3) ?? 0
+      )
       (activity.hits, activity.misses) = (row.int(4) ?? 0, row.int(5) ?? 0)
       return (row.int(0) ?? 0, activity)
     }
@@ -49,7 +53,8 @@ extension Connection {
       """
     return try rows(sql, now) { row in
       Status.Quota(
-        source: row.text(0) ?? "", units: row.int(1) ?? 0, notModified: row.int(2) ?? 0, limit: row.int(3) ?? 0,
+        source: row.text(0) ?? "", units: row.int(1) ?? 0, notModified: row.int(2) ?? 0,
+        limit: row.int(3) ?? 0,
         remaining: row.int(5) ?? 0, resetsAt: row.date(4))
     }
   }

@@ -35,7 +35,9 @@ package struct Inbox: Sendable {
   }
 
   package func submit(_ report: ReadReport) throws {
-    let slots = (0..<Self.attempts).map { _ in "\(folder)/reads-\(Int.random(in: 0..<Self.slotCount))" }
+    let slots = (0..<Self.attempts).map { _ in
+      "\(folder)/reads-\(Int.random(in: 0..<Self.slotCount))"
+    }
     try place(.reads(report), in: slots) { _ in false }
   }
 
@@ -44,23 +46,33 @@ package struct Inbox: Sendable {
     guard let file = File(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK), case let status = file.status,
       status.st_mode & S_IFMT == S_IFREG, status.st_size <= InboxMessage.sizeLimit
     else { return nil }
-    return file.contents(limit: InboxMessage.sizeLimit).flatMap(InboxMessage.init).map { ($0, status.st_uid) }
+    return file.contents(limit: InboxMessage.sizeLimit).flatMap(InboxMessage.init).map {
+      ($0, status.st_uid)
+    }
   }
 
   private func slots(for request: WorkerRequest) -> [String] {
-    let first = Checksum("\(request.kind.rawValue) \(request.name) \(request.id)").value & (Self.slotCount - 1)
+    let first =
+      Checksum("\(request.kind.rawValue) \(request.name) \(request.id)").value
+      & (Self.slotCount - 1)
     return (0..<Self.attempts).map { "\(folder)/request-\((first + $0) % Self.slotCount)" }
   }
 
   /// Writes a hidden draft and links it into the first free slot, so that the worker never sees half a file.
   private func place(_ message: InboxMessage, in slots: [String], joins: (String) -> Bool) throws {
-    func failure() -> CacheError { CacheError(.notQueued, Failure.system(.cache, "write to \(folder)").description) }
+    func failure() -> CacheError {
+      CacheError(.notQueued, Failure.system(.cache, "write to \(folder)").description)
+    }
     let bytes = message.bytes
-    guard bytes.count <= InboxMessage.sizeLimit else { throw CacheError(.notQueued, "the request is too long") }
+    guard bytes.count <= InboxMessage.sizeLimit else {
+      throw CacheError(.notQueued, "the request is too long")
+    }
     let draft = "\(folder)/.\(randomToken())"
     guard let file = File(draft, O_WRONLY | O_CREAT | O_EXCL) else { throw failure() }
     defer { withExtendedLifetime(file) { _ = unlink(draft) } }
-    guard fchmod(file.descriptor, 0o644) == 0, File.write(bytes, to: file.descriptor) else { throw failure() }
+    guard fchmod(file.descriptor, 0o644) == 0, File.write(bytes, to: file.descriptor) else {
+      throw failure()
+    }
     for slot in slots {
       if link(draft, slot) == 0 { return }
       guard errno == EEXIST else { throw failure() }

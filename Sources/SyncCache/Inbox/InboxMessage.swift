@@ -36,7 +36,8 @@ package enum InboxMessage: Sendable, Equatable {
         ["kind": request.kind.rawValue, "name": request.name, "id": request.id, "ticket": ticket]
       case .reads(let report):
         [
-          "kind": "reads", "hits": report.hits, "misses": report.misses, "lists": Array(report.lists),
+          "kind": "reads", "hits": report.hits, "misses": report.misses,
+          "lists": Array(report.lists),
           "entries": report.entries.map { [$0.source, $0.id] },
         ]
       }
@@ -51,16 +52,22 @@ package enum InboxMessage: Sendable, Equatable {
         [hits, misses].allSatisfy({ 0...1_000_000_000 ~= $0 })
       else { return nil }
       (report.hits, report.misses) = (hits, misses)
-      report.lists = Set(json["lists"].array?.prefix(ReadReport.nameLimit).compactMap(\.string) ?? [])
+      report.lists = Set(
+        json["lists"].array?.prefix(ReadReport.nameLimit).compactMap(\.string) ?? [])
       for pair in json["entries"].array?.prefix(ReadReport.nameLimit) ?? [] {
-        guard let source = pair.array?.first?.string, let id = pair.array?.last?.string else { return nil }
+        guard let source = pair.array?.first?.string, let id = pair.array?.last?.string else {
+          return nil
+        }
         report.entries.insert(EntryKey(source: source, id: id))
       }
       self = .reads(report)
     } else {
-      guard let kind = WorkerRequest.Kind(rawValue: kind), let ticket = json["ticket"].string, ticket.utf8.count <= 64
+      guard let kind = WorkerRequest.Kind(rawValue: kind), let ticket = json["ticket"].string,
+        ticket.utf8.count <= 64
       else { return nil }
-      self = .request(WorkerRequest(kind, name: json["name"].string ?? "", id: json["id"].string ?? ""), ticket: ticket)
+      self = .request(
+        WorkerRequest(kind, name: json["name"].string ?? "", id: json["id"].string ?? ""),
+        ticket: ticket)
     }
   }
 }

@@ -18,9 +18,15 @@ final class ReadCounter: Sendable {
   func count(isHit: Bool, list: String? = nil, entry: EntryKey? = nil) {
     state.withLock { state in
       if isHit { state.report.hits += 1 } else { state.report.misses += 1 }
-      if isHit, let list, state.report.lists.count < ReadReport.nameLimit { state.report.lists.insert(list) }
-      if isHit, let entry, state.report.entries.count < ReadReport.nameLimit { state.report.entries.insert(entry) }
-      if state.alarm == nil { state.alarm = Alarm(after: Self.batchTime) { [weak self] in self?.flush() } }
+      if isHit, let list, state.report.lists.count < ReadReport.nameLimit {
+        state.report.lists.insert(list)
+      }
+      if isHit, let entry, state.report.entries.count < ReadReport.nameLimit {
+        state.report.entries.insert(entry)
+      }
+      if state.alarm == nil {
+        state.alarm = Alarm(after: Self.batchTime) { [weak self] in self?.flush() }
+      }
     }
   }
 

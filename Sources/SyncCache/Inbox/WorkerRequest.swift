@@ -18,17 +18,25 @@ public struct WorkerRequest: Sendable, Hashable {
   package let name: String
   package let id: String
 
-  package init(_ kind: Kind, name: String = "", id: String = "") { (self.kind, self.name, self.id) = (kind, name, id) }
+  package init(_ kind: Kind, name: String = "", id: String = "") {
+    (self.kind, self.name, self.id) = (kind, name, id)
+  }
 
   /// Refreshes a list, or all lists of a source. Each returns to its configured number of pages.
-  public static func refresh(_ name: String) -> WorkerRequest { WorkerRequest(.refresh, name: name) }
+  public static func refresh(_ name: String) -> WorkerRequest {
+    WorkerRequest(.refresh, name: name)
+  }
 
   /// Appends the next page to a list.
   public static func more(_ list: String) -> WorkerRequest { WorkerRequest(.more, name: list) }
 
   /// Fetches one entry: a story with its comments by its number, `user:NAME`, a video's id, or `channel:UC…`.
-  public static func entry(source: String, id: String) -> WorkerRequest { WorkerRequest(.entry, name: source, id: id) }
+  public static func entry(source: String, id: String) -> WorkerRequest {
+    WorkerRequest(.entry, name: source, id: id)
+  }
 
   /// Fetches an entry's image, even if an earlier attempt has failed. Its source must have `images` set.
-  public static func image(of entry: Entry) -> WorkerRequest { WorkerRequest(.image, name: entry.source, id: entry.id) }
+  public static func image(of entry: Entry) -> WorkerRequest {
+    WorkerRequest(.image, name: entry.source, id: entry.id)
+  }
 }

@@ -18,7 +18,9 @@ struct Edits {
   var isEmpty: Bool { edits.isEmpty }
 
   mutating func add(_ change: @escaping @Sendable (inout Entry) -> Void, to stored: Entry) -> Int {
-    if edits.count >= Self.entryLimit, let oldest = edits.min(by: { $0.value.last?.id ?? 0 < $1.value.last?.id ?? 0 }) {
+    if edits.count >= Self.entryLimit,
+      let oldest = edits.min(by: { $0.value.last?.id ?? 0 < $1.value.last?.id ?? 0 })
+    {
       edits[oldest.key] = nil
     }
     lastID += 1
@@ -27,7 +29,9 @@ struct Edits {
   }
 
   mutating func confirm(_ id: Int, of key: EntryKey, at now: Date) {
-    if let index = edits[key]?.firstIndex(where: { $0.id == id }) { edits[key]?[index].confirmedAt = now }
+    if let index = edits[key]?.firstIndex(where: { $0.id == id }) {
+      edits[key]?[index].confirmedAt = now
+    }
   }
 
   mutating func revert(_ id: Int, of key: EntryKey) { keep(for: key) { $0.id != id } }
@@ -37,7 +41,9 @@ struct Edits {
   mutating func edits(for stored: Entry) -> [Edit] {
     guard edits[stored.key] != nil else { return [] }
     let checksum = stored.checksum
-    keep(for: stored.key) { $0.base == checksum && stored.refreshedAt <= $0.confirmedAt ?? .distantFuture }
+    keep(for: stored.key) {
+      $0.base == checksum && stored.refreshedAt <= $0.confirmedAt ?? .distantFuture
+    }
     return edits[stored.key] ?? []
   }
 

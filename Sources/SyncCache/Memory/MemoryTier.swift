@@ -6,7 +6,9 @@ public struct MemoryLimits: Sendable, Hashable {
   public var bytes: Int
 
   /// A limit of zero turns the memory tier off.
-  public init(count: Int = 100, bytes: Int = 50_000_000) { (self.count, self.bytes) = (count, bytes) }
+  public init(count: Int = 100, bytes: Int = 50_000_000) {
+    (self.count, self.bytes) = (count, bytes)
+  }
 }
 
 /// What a reader keeps in memory, and how often that has served.
@@ -99,11 +101,16 @@ extension MemoryTier.Value {
   }
 
   private func size(of entry: Entry) -> Int {
-    let short = size(of: entry.id) + size(of: entry.title) + size(of: entry.url) + size(of: entry.author)
-    let long = size(of: entry.imageURL) + size(of: entry.details) + size(of: entry.text) + size(of: entry.html)
+    let short =
+      size(of: entry.id) + size(of: entry.title) + size(of: entry.url) + size(of: entry.author)
+    let long =
+      size(of: entry.imageURL) + size(of: entry.details) + size(of: entry.text)
+      + size(of: entry.html)
     return MemoryLayout<Entry>.stride + short + long
   }
 
   /// A string of up to 15 bytes is stored inline, and a longer one on the heap behind a header.
-  private func size(of text: String?) -> Int { text.map { $0.utf8.count > 15 ? $0.utf8.count + 48 : 0 } ?? 0 }
+  private func size(of text: String?) -> Int {
+    text.map { $0.utf8.count > 15 ? $0.utf8.count + 48 : 0 } ?? 0
+  }
 }

@@ -33,5 +33,7 @@ public struct CacheError: Error, Sendable, Hashable, CustomStringConvertible {
   /// What failed and why, for a person to read.
   public let description: String
 
-  package init(_ code: Code, _ description: String) { (self.code, self.description) = (code, description) }
+  package init(_ code: Code, _ description: String) {
+    (self.code, self.description) = (code, description)
+  }
 }

@@ -63,7 +63,8 @@ public struct Entry: Sendable, Hashable {
 
   /// Makes an entry with no content, as a start for previews and tests.
   public init(
-    source: String = "", id: String, kind: Kind, firstSeenAt: Date = .distantPast, refreshedAt: Date = .distantPast
+    source: String = "", id: String, kind: Kind, firstSeenAt: Date = .distantPast,
+    refreshedAt: Date = .distantPast
   ) {
     self.source = source
     self.id = id

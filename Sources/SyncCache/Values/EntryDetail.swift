@@ -25,7 +25,9 @@ public struct CommentThread: Sendable, Hashable {
   /// Whether comments are missing, because `max_comments` was reached or some could not be fetched.
   public let isTruncated: Bool
 
-  package init(comments: [Comment], isTruncated: Bool) { (self.comments, self.isTruncated) = (comments, isTruncated) }
+  package init(comments: [Comment], isTruncated: Bool) {
+    (self.comments, self.isTruncated) = (comments, isTruncated)
+  }
 }
 
 /// A comment on a Hacker News story.
@@ -47,5 +49,7 @@ public struct Comment: Sendable, Hashable, Identifiable {
   /// When it was written.
   public package(set) var publishedAt: Date?
 
-  package init(id: Int, parentID: Int, depth: Int) { (self.id, self.parentID, self.depth) = (id, parentID, depth) }
+  package init(id: Int, parentID: Int, depth: Int) {
+    (self.id, self.parentID, self.depth) = (id, parentID, depth)
+  }
 }

@@ -26,5 +26,7 @@ extension Result where Failure == any Error {
     do { self = .success(try await body()) } catch { self = .failure(error) }
   }
 
-  package var failure: SyncCore.Failure? { if case .failure(let error) = self { SyncCore.Failure(error) } else { nil } }
+  package var failure: SyncCore.Failure? {
+    if case .failure(let error) = self { SyncCore.Failure(error) } else { nil }
+  }
 }

@@ -21,7 +21,9 @@ package final class WorkQueue: TaskExecutor {
   }
 
   /// Blocks the calling thread until `body` has run on this queue.
-  package func wait<Value: Sendable>(for body: @escaping @Sendable () async throws -> Value) throws -> Value {
+  package func wait<Value: Sendable>(for body: @escaping @Sendable () async throws -> Value) throws
+    -> Value
+  {
     let result = Locked(Result<Value, any Error>.failure(CancellationError()))
     let done = DispatchSemaphore(value: 0)
     Task(executorPreference: self) {

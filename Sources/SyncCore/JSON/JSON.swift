@@ -39,7 +39,9 @@ package enum JSON: Sendable, Equatable {
   package var scalarText: String? { if case .number(let text) = self { text } else { string } }
 
   /// A whole number, also from `3.0` or `"3"`: APIs quote the counts that may exceed 53 bits.
-  package var int: Int? { scalarText.flatMap { Int($0) ?? Double($0).flatMap { Int(exactly: $0) } } }
+  package var int: Int? {
+    scalarText.flatMap { Int($0) ?? Double($0).flatMap { Int(exactly: $0) } }
+  }
 
   /// This object without its `null` members.
   package var compacted: JSON { members.map { .object($0.filter { !$0.value.isNull }) } ?? self }

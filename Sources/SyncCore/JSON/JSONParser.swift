@@ -28,14 +28,18 @@ private struct JSONParser {
   }
 
   private mutating func value(depth: Int) throws(Failure) -> JSON {
-    guard depth <= JSON.maximumDepth else { throw failure("nested more than \(JSON.maximumDepth) levels deep") }
+    guard depth <= JSON.maximumDepth else {
+      throw failure("nested more than \(JSON.maximumDepth) levels deep")
+    }
     try skipBlanks()
     switch next {
     case "\"": return .string(try string())
     case "[":
       index += 1
       var elements: [JSON] = []
-      while try continues(until: "]", isFirst: elements.isEmpty) { elements.append(try value(depth: depth + 1)) }
+      while try continues(until: "]", isFirst: elements.isEmpty) {
+        elements.append(try value(depth: depth + 1))
+      }
       return .array(elements)
     case "{":
       index += 1
@@ -56,7 +60,8 @@ private struct JSONParser {
   }
 
   /// Steps over a separator, or over the closing bracket, and tells whether another element follows.
-  private mutating func continues(until end: Unicode.Scalar, isFirst: Bool) throws(Failure) -> Bool {
+  private mutating func continues(until end: Unicode.Scalar, isFirst: Bool) throws(Failure) -> Bool
+  {
     try skipBlanks()
     if take(byte: end) { return false }
     if isFirst { return true }
@@ -88,9 +93,13 @@ private struct JSONParser {
     var unescaped: [UInt8] = []
     while true {
       let start = index
-      while index < bytes.count, next != "\"", next != "\\", !(isLenient && next == "\n") { index += 1 }
+      while index < bytes.count, next != "\"", next != "\\", !(isLenient && next == "\n") {
+        index += 1
+      }
       let run = bytes[start..<index]
-      if take(byte: "\"") { return unescaped.isEmpty ? String(utf8: run) : String(utf8: unescaped + run) }
+      if take(byte: "\"") {
+        return unescaped.isEmpty ? String(utf8: run) : String(utf8: unescaped + run)
+      }
       guard take(byte: "\\") else { throw failure("expected a closing quote") }
       unescaped += run
       UTF8.encode(try escape()) { unescaped.append($0) }
@@ -99,7 +108,9 @@ private struct JSONParser {
 
   private mutating func escape() throws(Failure) -> Unicode.Scalar {
     let letter = next
-    guard letter.isOne(of: "\"\\/bfnrtu") else { throw failure("unknown escape; write a backslash as \\\\") }
+    guard letter.isOne(of: "\"\\/bfnrtu") else {
+      throw failure("unknown escape; write a backslash as \\\\")
+    }
     index += 1
     switch letter {
     case "b": return "\u{8}"
@@ -109,7 +120,8 @@ private struct JSONParser {
     case "t": return "\t"
     case "u":
       let (unit, end) = (try codeUnit(), index)
-      if 0xD800..<0xDC00 ~= unit, take("\\u"), case let low = try codeUnit(), 0xDC00..<0xE000 ~= low {
+      if 0xD800..<0xDC00 ~= unit, take("\\u"), case let low = try codeUnit(), 0xDC00..<0xE000 ~= low
+      {
         return Unicode.Scalar(0x10000 + (unit - 0xD800) << 10 + (low - 0xDC00)) ?? "\u{FFFD}"
       }
       index = end
@@ -161,6 +173,7 @@ private struct JSONParser {
     let column = index - (before.lastIndex(of: 10) ?? -1)
     let place = "line \(before.count { $0 == 10 } + 1), column \(column)"
     return Failure(
-      .invalidData, "\(place): \(problem)" + (index == bytes.count ? ", but the text is cut off here" : ""))
+      .invalidData,
+      "\(place): \(problem)" + (index == bytes.count ? ", but the text is cut off here" : ""))
   }
 }

@@ -37,7 +37,9 @@ extension JSON {
   private static func write(_ text: String, to bytes: inout [UInt8]) {
     bytes.append(UInt8(ascii: "\""))
     defer { bytes.append(UInt8(ascii: "\"")) }
-    guard text.containsByte(where: { $0 < 32 || $0 == "\"" || $0 == "\\" || $0 == 127 || $0 == 0xC2 }) else {
+    guard
+      text.containsByte(where: { $0 < 32 || $0 == "\"" || $0 == "\\" || $0 == 127 || $0 == 0xC2 })
+    else {
       bytes += text.utf8
       return
     }

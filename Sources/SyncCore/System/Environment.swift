@@ -20,7 +20,9 @@ package struct Environment: Sendable {
   /// An empty variable counts as unset.
   package subscript(name: String) -> String? { variables[name]?.nonEmpty }
 
-  package var home: String { self["HOME"] ?? getpwuid(getuid()).map { String(cString: $0.pointee.pw_dir) } ?? "/" }
+  package var home: String {
+    self["HOME"] ?? getpwuid(getuid()).map { String(cString: $0.pointee.pw_dir) } ?? "/"
+  }
 
   /// The absolute form of a path as a user wrote it, with `~` expanded.
   package func resolve(_ path: String, from folder: String = Path.current) -> String {

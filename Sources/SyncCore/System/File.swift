@@ -40,7 +40,8 @@ package final class File: Sendable {
     defer { withExtendedLifetime(file) {} }
     if let bytes = file.contents(limit: limit) { return bytes }
     throw errno == EFBIG
-      ? Failure(.usage, "\(path) is over the limit of \(ByteCount.brief(limit))") : .system(.usage, "read \(path)")
+      ? Failure(.usage, "\(path) is over the limit of \(ByteCount.brief(limit))")
+      : .system(.usage, "read \(path)")
   }
 
   /// Writes all of `bytes`. Returns false, with `errno` set, if it cannot.

@@ -39,7 +39,9 @@ package final class FileLock {
   }
 
   private func openFile() throws(Failure) -> File {
-    guard let file = File(path, O_RDWR | O_CREAT | O_NOFOLLOW) else { throw .system(.cache, "open \(path)") }
+    guard let file = File(path, O_RDWR | O_CREAT | O_NOFOLLOW) else {
+      throw .system(.cache, "open \(path)")
+    }
     Path.handToFolderOwner(path)
     return file
   }

@@ -33,7 +33,8 @@ package final class FolderWatch: @unchecked Sendable {
           // A folder that is missing may have come and gone again since the last look.
           if armed.own.count < folders.count, !heard.isDisjoint(with: before.all) { return true }
           // A queue that has overflowed reports the watch -1.
-          return armed.own != before.own || !heard.isDisjoint(with: before.own) || heard.contains(-1)
+          return armed.own != before.own || !heard.isDisjoint(with: before.own)
+            || heard.contains(-1)
         }
         if isNews { notify() }
       }
@@ -52,16 +53,25 @@ package final class FolderWatch: @unchecked Sendable {
 
   /// Watches the folders that exist, and the nearest ancestor of each for the folder's coming or coming back: the
   /// deletion of a folder is not reported for as long as a file in it is open.
-  private static func arm(_ inotify: Int32, _ folders: [String: Events]) -> (own: Set<Int32>, all: Set<Int32>)? {
+  private static func arm(_ inotify: Int32, _ folders: [String: Events]) -> (
+    own: Set<Int32>, all: Set<Int32>
+  )? {
     func watch(_ folder: String, _ events: Events) -> Int32? {
-      let watch = inotify_add_watch(inotify, folder, events.union(.folderGone).rawValue | UInt32(IN_MASK_ADD))
+      let watch = inotify_add_watch(
+        inotify, folder, events.union(.folderGone).rawValue | UInt32(IN_MASK_ADD))
       return watch < 0 ? nil : watch
     }
     var (own, all) = (Set<Int32>(), Set<Int32>())
     for (folder, events) in folders {
       let ancestors = Path.upwards(from: Path.folder(of: folder))
-      if let parent = ancestors.first(where: Path.exists).flatMap({ watch($0, .added) }) { all.insert(parent) }
-      if let watch = watch(folder, events) { own.insert(watch) } else if errno != ENOENT { return nil }
+      if let parent = ancestors.first(where: Path.exists).flatMap({ watch($0, .added) }) {
+        all.insert(parent)
+      }
+      if let watch = watch(folder, events) {
+        own.insert(watch)
+      } else if errno != ENOENT {
+        return nil
+      }
     }
     return (own, all.union(own))
   }
@@ -72,7 +82,9 @@ package final class FolderWatch: @unchecked Sendable {
     let (count, size) = (read(inotify, &buffer, buffer.count), MemoryLayout<inotify_event>.size)
     var (heard, offset) = (Set<Int32>(), 0)
     while offset + size <= count {
-      let event = buffer.withUnsafeBytes { $0.loadUnaligned(fromByteOffset: offset, as: inotify_event.self) }
+      let event = buffer.withUnsafeBytes {
+        $0.loadUnaligned(fromByteOffset: offset, as: inotify_event.self)
+      }
       heard.insert(event.wd)
       offset += size + Int(event.len)
     }

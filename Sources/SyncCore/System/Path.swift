@@ -55,7 +55,9 @@ package enum Path {
   package static func createFolder(_ path: String, mode: mode_t) throws(Failure) {
     guard !exists(path) else { return }
     if folder(of: path) != path { try createFolder(folder(of: path), mode: mode) }
-    guard mkdir(path, mode) == 0 || errno == EEXIST else { throw .system(.cache, "create the folder \(path)") }
+    guard mkdir(path, mode) == 0 || errno == EEXIST else {
+      throw .system(.cache, "create the folder \(path)")
+    }
   }
 
   /// Gives what root has created to the owner of its folder, so that one `sudo` does not lock the service out.

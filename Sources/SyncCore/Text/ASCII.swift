@@ -14,19 +14,27 @@ extension UInt8 {
   }
 
   @inlinable @_disfavoredOverload
-  package static func == (byte: UInt8, scalar: Unicode.Scalar) -> Bool { UInt32(byte) == scalar.value }
+  package static func == (byte: UInt8, scalar: Unicode.Scalar) -> Bool {
+    UInt32(byte) == scalar.value
+  }
 
   @inlinable @_disfavoredOverload
-  package static func != (byte: UInt8, scalar: Unicode.Scalar) -> Bool { UInt32(byte) != scalar.value }
+  package static func != (byte: UInt8, scalar: Unicode.Scalar) -> Bool {
+    UInt32(byte) != scalar.value
+  }
 
-  @inlinable package static func ~= (scalar: Unicode.Scalar, byte: UInt8) -> Bool { UInt32(byte) == scalar.value }
+  @inlinable package static func ~= (scalar: Unicode.Scalar, byte: UInt8) -> Bool {
+    UInt32(byte) == scalar.value
+  }
 }
 
 extension ArraySlice<UInt8> {
   /// How many bytes come before the first occurrence of `text`.
   package func offset(of text: String) -> Int? {
     withUnsafeBytes { bytes in
-      guard let start = bytes.baseAddress, let match = memmem(start, bytes.count, text, text.utf8.count) else {
+      guard let start = bytes.baseAddress,
+        let match = memmem(start, bytes.count, text, text.utf8.count)
+      else {
         return nil
       }
       return UnsafeRawPointer(match) - start
@@ -36,14 +44,18 @@ extension ArraySlice<UInt8> {
 
 extension String {
   /// Decodes UTF-8, and repairs it if need be.
-  @inlinable package init(utf8 bytes: some Collection<UInt8>) { self.init(decoding: bytes, as: UTF8.self) }
+  @inlinable package init(utf8 bytes: some Collection<UInt8>) {
+    self.init(decoding: bytes, as: UTF8.self)
+  }
 
   /// With one allocation, where interpolation would grow the string part by part.
   @inlinable package init(joining parts: [String]) {
     self.init(unsafeUninitializedCapacity: parts.reduce(0) { $0 + $1.utf8.count }) { buffer in
       parts.reduce(0) { size, part in
         var part = part
-        return part.withUTF8 { UnsafeMutableBufferPointer(rebasing: buffer[size...]).initialize(fromContentsOf: $0) }
+        return part.withUTF8 {
+          UnsafeMutableBufferPointer(rebasing: buffer[size...]).initialize(fromContentsOf: $0)
+        }
           + size
       }
     }
@@ -60,7 +72,9 @@ extension String {
   }
 
   /// The runs between ASCII white space.
-  package var words: [String] { utf8.split(whereSeparator: \.isBlank).map { String(Substring($0)) } }
+  package var words: [String] {
+    utf8.split(whereSeparator: \.isBlank).map { String(Substring($0)) }
+  }
 
   /// The pieces between separators, empty ones included.
   package func parts(_ separator: Unicode.Scalar) -> [String] {

@@ -4,14 +4,17 @@ import Glibc
 /// Turns bytes of uncertain encoding into UTF-8, through glibc's iconv.
 package enum Charset {
   private static let marks: [(bytes: [UInt8], name: String)] = [
-    ([0xEF, 0xBB, 0xBF], "utf-8"), ([0xFF, 0xFE, 0, 0], "utf-32le"), ([0, 0, 0xFE, 0xFF], "utf-32be"),
+    ([0xEF, 0xBB, 0xBF], "utf-8"), ([0xFF, 0xFE, 0, 0], "utf-32le"),
+    ([0, 0, 0xFE, 0xFF], "utf-32be"),
     ([0xFF, 0xFE], "utf-16le"), ([0xFE, 0xFF], "utf-16be"),
   ]
 
   /// Labels that, on the web, stand for a superset of what they name.
   private static let supersets = [
-    "iso-8859-1": "windows-1252", "latin1": "windows-1252", "us-ascii": "windows-1252", "gb2312": "gb18030",
-    "gbk": "gb18030", "shift_jis": "cp932", "x-sjis": "cp932", "euc-kr": "cp949", "ks_c_5601-1987": "cp949",
+    "iso-8859-1": "windows-1252", "latin1": "windows-1252", "us-ascii": "windows-1252",
+    "gb2312": "gb18030",
+    "gbk": "gb18030", "shift_jis": "cp932", "x-sjis": "cp932", "euc-kr": "cp949",
+    "ks_c_5601-1987": "cp949",
     "iso-8859-8-i": "iso-8859-8", "iso-8859-9": "windows-1254",
   ]
 
@@ -27,14 +30,19 @@ package enum Charset {
     {
       return text
     }
-    let labels = labels.map { $0.trimmed.lowercased() }.filter { !$0.hasPrefix("utf") && !$0.isEmpty }
+    let labels = labels.map { $0.trimmed.lowercased() }.filter {
+      !$0.hasPrefix("utf") && !$0.isEmpty
+    }
     let usesEscapes = labels.contains { $0.hasPrefix("iso-2022") }
     if !usesEscapes, String(validating: bytes, as: UTF8.self) != nil { return bytes }
     let repaired = String(utf8: bytes)
     let broken = repaired.unicodeScalars.count { $0 == "\u{FFFD}" }
-    if !usesEscapes, repaired.unicodeScalars.count(where: { !$0.isASCII }) >= 2 * broken { return Array(repaired.utf8) }
+    if !usesEscapes, repaired.unicodeScalars.count(where: { !$0.isASCII }) >= 2 * broken {
+      return Array(repaired.utf8)
+    }
     // Any bytes pass as Latin-1, and servers claim it by default, so a more telling label goes first.
-    let names = labels.map { supersets[$0] ?? $0 }.filter { $0 != "windows-1252" } + ["windows-1252"]
+    let names =
+      labels.map { supersets[$0] ?? $0 }.filter { $0 != "windows-1252" } + ["windows-1252"]
     return names.lazy.compactMap { convert(bytes, from: $0) }.first ?? Array(repaired.utf8)
   }
 

@@ -1,7 +1,9 @@
 extension String {
   /// Without the characters that can drive a terminal or reorder a line. Line feeds stay.
   package var printable: String {
-    guard utf8.contains(where: { $0 < 32 || $0 == 127 || $0 == 0xC2 || $0 == 0xE2 }) else { return self }
+    guard utf8.contains(where: { $0 < 32 || $0 == 127 || $0 == 0xC2 || $0 == 0xE2 }) else {
+      return self
+    }
     var result = UnicodeScalarView()
     for scalar in unicodeScalars {
       switch scalar.value {
@@ -21,7 +23,8 @@ extension String {
   }
 
   package func shortened(to limit: Int) -> String {
-    unicodeScalars.count <= limit ? self : String(UnicodeScalarView(unicodeScalars.prefix(limit))) + "…"
+    unicodeScalars.count <= limit
+      ? self : String(UnicodeScalarView(unicodeScalars.prefix(limit))) + "…"
   }
 
   /// In quotes and of bounded length, for a message.

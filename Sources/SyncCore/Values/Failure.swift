@@ -47,7 +47,9 @@ package struct Failure: Error, Sendable, Equatable, CustomStringConvertible {
   package var pausedUntil: Date? { if case .paused(let until) = kind { until } else { nil } }
   package var isPause: Bool { pausedUntil != nil }
 
-  package static func invalidData(_ reason: String) -> Failure { Failure(.invalidData, "invalid data: \(reason)") }
+  package static func invalidData(_ reason: String) -> Failure {
+    Failure(.invalidData, "invalid data: \(reason)")
+  }
 
   /// The failure of the system call that has just returned.
   package static func system(_ kind: Kind, _ action: @autoclosure () -> String) -> Failure {
@@ -55,5 +57,7 @@ package struct Failure: Error, Sendable, Equatable, CustomStringConvertible {
     return Failure(kind, "cannot \(action()): \(String(cString: strerror(code)))")
   }
 
-  package func prefixed(_ subject: String) -> Failure { Failure(kind, "\(subject): \(description)") }
+  package func prefixed(_ subject: String) -> Failure {
+    Failure(kind, "\(subject): \(description)")
+  }
 }

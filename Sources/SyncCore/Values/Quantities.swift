@@ -6,14 +6,18 @@ extension Duration {
 
   /// Reads `90`, `5m`, `1h30m` or `45 minutes`, up to a hundred years.
   package init?(parsing text: String) {
-    guard let seconds = total(of: text, units: Self.units), seconds <= 100 * 365 * 86400 else { return nil }
+    guard let seconds = total(of: text, units: Self.units), seconds <= 100 * 365 * 86400 else {
+      return nil
+    }
     self = .seconds(seconds)
   }
 
   /// The two largest units, as in `1h30m`.
   package var brief: String {
     let total = Swift.max(wholeSeconds, 0)
-    let parts = [(total / 86400, "d"), (total / 3600 % 24, "h"), (total / 60 % 60, "m"), (total % 60, "s")]
+    let parts = [
+      (total / 86400, "d"), (total / 3600 % 24, "h"), (total / 60 % 60, "m"), (total % 60, "s"),
+    ]
     let shown = parts.drop { $0.0 == 0 }.prefix(2).filter { $0.0 > 0 }
     return shown.isEmpty ? "0s" : shown.map { "\($0)\($1)" }.joined()
   }
@@ -31,9 +35,11 @@ package enum ByteCount {
   }
 
   package static func brief(_ bytes: Int) -> String {
-    for (size, unit) in [(1_000_000_000, "GB"), (1_000_000, "MB"), (1000, "KB")] where bytes >= size {
+    for (size, unit) in [(1_000_000_000, "GB"), (1_000_000, "MB"), (1000, "KB")] where bytes >= size
+    {
       let tenths = bytes / (size / 10)
-      return tenths % 10 == 0 || tenths >= 1000 ? "\(tenths / 10) \(unit)" : "\(tenths / 10).\(tenths % 10) \(unit)"
+      return tenths % 10 == 0 || tenths >= 1000
+        ? "\(tenths / 10) \(unit)" : "\(tenths / 10).\(tenths % 10) \(unit)"
     }
     return "\(bytes) B"
   }
@@ -67,7 +73,9 @@ private func total(of text: String, units: [String: Double]) -> Double? {
   while !rest.isEmpty {
     guard let number = Double(take { $0.isDigit || $0 == "." }) else { return nil }
     let unit = take(while: \.isLetter)
-    guard let factor = units[unit], !unit.isEmpty || (sum == nil && rest.isEmpty) else { return nil }
+    guard let factor = units[unit], !unit.isEmpty || (sum == nil && rest.isEmpty) else {
+      return nil
+    }
     sum = (sum ?? 0) + number * factor
   }
   return sum

@@ -2,7 +2,9 @@ import Glibc
 
 /// SHA-256 (FIPS 180-4), for telling secrets apart without storing them. The toolchain has none on Linux.
 package enum SHA256 {
-  private static let primes = (2...311).filter { number in !(2..<number).contains { number % $0 == 0 } }
+  private static let primes = (2...311).filter { number in
+    !(2..<number).contains { number % $0 == 0 }
+  }
   // The standard defines its constants as the first 32 fractional bits of these roots.
   private static let initial = primes.prefix(8).map { fraction(sqrt(Double($0))) }
   private static let constants = primes.map { fraction(cbrt(Double($0))) }
@@ -32,7 +34,9 @@ package enum SHA256 {
       let sigma1: UInt32 = rotate(late, 17) ^ rotate(late, 19) ^ (late >> 10)
       words[index] = words[index - 16] &+ sigma0 &+ words[index - 7] &+ sigma1
     }
-    var (a, b, c, d, e, f, g, h) = (state[0], state[1], state[2], state[3], state[4], state[5], state[6], state[7])
+    var (a, b, c, d, e, f, g, h) = (
+      state[0], state[1], state[2], state[3], state[4], state[5], state[6], state[7]
+    )
     for (constant, word) in zip(constants, words) {
       let choice: UInt32 = (e & f) ^ (~e & g)
       let majority: UInt32 = (a & b) ^ (a & c) ^ (b & c)
@@ -44,7 +48,11 @@ package enum SHA256 {
     for (index, value) in [a, b, c, d, e, f, g, h].enumerated() { state[index] &+= value }
   }
 
-  private static func rotate(_ word: UInt32, _ count: UInt32) -> UInt32 { word &>> count | word &<< (32 - count) }
+  private static func rotate(_ word: UInt32, _ count: UInt32) -> UInt32 {
+    word &>> count | word &<< (32 - count)
+  }
 
-  private static func fraction(_ root: Double) -> UInt32 { UInt32((root - root.rounded(.down)) * 0x1p32) }
+  private static func fraction(_ root: Double) -> UInt32 {
+    UInt32((root - root.rounded(.down)) * 0x1p32)
+  }
 }

@@ -24,14 +24,22 @@ extension Date {
     var (seconds, parts) = (unixSeconds, tm())
     gmtime_r(&seconds, &parts)
     return String(unsafeUninitializedCapacity: 64) { buffer in
-      buffer.withMemoryRebound(to: CChar.self) { $0.baseAddress.map { strftime($0, 64, format, &parts) } ?? 0 }
+      buffer.withMemoryRebound(to: CChar.self) {
+        $0.baseAddress.map { strftime($0, 64, format, &parts) } ?? 0
+      }
     }
   }
 
-  package func since(_ earlier: Date) -> Duration { .seconds(min(max(timeIntervalSince(earlier), -1e12), 1e12)) }
+  package func since(_ earlier: Date) -> Duration {
+    .seconds(min(max(timeIntervalSince(earlier), -1e12), 1e12))
+  }
 
-  package static func + (date: Date, duration: Duration) -> Date { date.addingTimeInterval(duration.seconds) }
-  package static func - (date: Date, duration: Duration) -> Date { date.addingTimeInterval(-duration.seconds) }
+  package static func + (date: Date, duration: Duration) -> Date {
+    date.addingTimeInterval(duration.seconds)
+  }
+  package static func - (date: Date, duration: Duration) -> Date {
+    date.addingTimeInterval(-duration.seconds)
+  }
 }
 
 extension Duration {
@@ -49,5 +57,7 @@ extension Duration {
 
 extension Int {
   /// Truncates, and never traps: NaN is zero, and the result stays far enough from the limits to be added to.
-  package init(clamping value: Double) { self = value.isNaN ? 0 : Int(Swift.min(Swift.max(value, -1e18), 1e18)) }
+  package init(clamping value: Double) {
+    self = value.isNaN ? 0 : Int(Swift.min(Swift.max(value, -1e18), 1e18))
+  }
 }

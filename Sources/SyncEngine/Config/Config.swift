@@ -13,39 +13,53 @@ package struct Config: Sendable {
 
   /// Reads the first config that there is, or else gives Hacker News top and new.
   /// Without `readsSources`, only the database and the limits are read.
-  package static func load(_ given: String?, environment: Environment, readsSources: Bool = true) throws -> Config {
+  package static func load(_ given: String?, environment: Environment, readsSources: Bool = true)
+    throws -> Config
+  {
     let userFolder = environment["XDG_CONFIG_HOME"] ?? Path.join(environment.home, ".config")
-    let usual = ["config.json", Path.join(userFolder, "syncworker/config.json"), "/etc/syncworker/config.json"]
-    guard let name = given ?? environment["SYNCWORKER_CONFIG"] ?? usual.first(where: Path.exists) else {
+    let usual = [
+      "config.json", Path.join(userFolder, "syncworker/config.json"), "/etc/syncworker/config.json",
+    ]
+    guard let name = given ?? environment["SYNCWORKER_CONFIG"] ?? usual.first(where: Path.exists)
+    else {
       return try Config(Array("{}".utf8), path: nil, environment: environment)
     }
     let path = environment.resolve(name)
     let bytes = try File.read(userFile: path)
     do {
       // A pipe is not there to be read again, so it cannot own a cache.
-      let isFile = Path.status(path).map { $0.st_mode & S_IFMT == S_IFREG } == true && !path.hasPrefix("/dev/std")
-      return try Config(bytes, path: isFile ? path : nil, environment: environment, readsSources: readsSources)
+      let isFile =
+        Path.status(path).map { $0.st_mode & S_IFMT == S_IFREG } == true
+        && !path.hasPrefix("/dev/std")
+      return try Config(
+        bytes, path: isFile ? path : nil, environment: environment, readsSources: readsSources)
     } catch {
       throw Failure(.usage, "\(name): \(error)")
     }
   }
 
-  package init(_ bytes: [UInt8], path: String?, environment: Environment, readsSources: Bool = true) throws {
+  package init(_ bytes: [UInt8], path: String?, environment: Environment, readsSources: Bool = true)
+    throws
+  {
     let folder = path.map(Path.folder(of:)) ?? Path.current
     let json = try JSON(parsing: Charset.utf8(from: bytes), lenient: true)
-    let root = ConfigValue(json, path: "", context: ConfigContext(environment: environment, folder: folder))
+    let root = ConfigValue(
+      json, path: "", context: ConfigContext(environment: environment, folder: folder))
     try root.members(allowed: ["database", "limits", "checkpoints", "sources"])
     self.path = path
     database = try root["database"].filePath()
     let limits = try Limits(root)
     self.limits = limits
-    let fallback = ConfigValue(["hn": ["type": "hackernews"] as JSON], path: "sources", context: root.context)
-    sources = try (readsSources ? (root["sources"].isPresent ? root["sources"] : fallback).members() : []).map {
-      name, value in
-      let own = ConfigValue(
-        value.json, path: value.path, context: ConfigContext(environment: environment, folder: folder))
-      return try ConfiguredSource(name: name, config: own, limits: limits)
-    }
+    let fallback = ConfigValue(
+      ["hn": ["type": "hackernews"] as JSON], path: "sources", context: root.context)
+    sources = try
+      (readsSources ? (root["sources"].isPresent ? root["sources"] : fallback).members() : []).map {
+        name, value in
+        let own = ConfigValue(
+          value.json, path: value.path,
+          context: ConfigContext(environment: environment, folder: folder))
+        return try ConfiguredSource(name: name, config: own, limits: limits)
+      }
   }
 
   package var lists: [ConfiguredList] { sources.flatMap(\.lists) }
@@ -63,7 +77,8 @@ package struct Config: Sendable {
     let found = lists.filter { name.isEmpty || $0.name == name || $0.sourceName == name }
     guard !found.isEmpty || name.isEmpty || sources.contains(where: { $0.name == name }) else {
       let choices = (sources.map(\.name) + lists.map(\.name)).unique()
-      throw Failure(.missing, "no list or source is named \(name.quoted); \(name.suggestion(from: choices))")
+      throw Failure(
+        .missing, "no list or source is named \(name.quoted); \(name.suggestion(from: choices))")
     }
     return found
   }

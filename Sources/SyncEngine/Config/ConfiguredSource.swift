@@ -5,7 +5,8 @@ import SyncSources
 /// A source under its name, with the settings that all types share.
 package final class ConfiguredSource: Sendable {
   private static let sharedKeys = [
-    "type", "every", "stale_after", "max_age", "timeout", "connections", "headers", "images", "allow_private_hosts",
+    "type", "every", "stale_after", "max_age", "timeout", "connections", "headers", "images",
+    "allow_private_hosts",
   ]
 
   package let name: String
@@ -23,15 +24,21 @@ package final class ConfiguredSource: Sendable {
   let secrets: [String]
 
   init(name: String, config: ConfigValue, limits: Limits) throws {
-    guard 1...64 ~= name.count, name.allSatisfy({ $0.isLetter || $0.isNumber || "-_. ".contains($0) }),
+    guard 1...64 ~= name.count,
+      name.allSatisfy({ $0.isLetter || $0.isNumber || "-_. ".contains($0) }),
       !name.hasPrefix("-")
-    else { throw config.mistake("a source's name may hold up to 64 letters, digits, blanks, dots, - and _") }
+    else {
+      throw config.mistake(
+        "a source's name may hold up to 64 letters, digits, blanks, dots, - and _")
+    }
     let types = sourceCatalogue.map { $0.traits.type }
     try config.members(
-      allowed: config["type"].isPresent ? nil : Self.sharedKeys + sourceCatalogue.flatMap { $0.traits.keys })
+      allowed: config["type"].isPresent
+        ? nil : Self.sharedKeys + sourceCatalogue.flatMap { $0.traits.keys })
     let typeName = try config["type"].choice(of: types)
     guard let type = sourceCatalogue.first(where: { $0.traits.type == typeName }) else {
-      throw config["type"].mistake("this key is required; expected one of: \(types.joined(separator: ", "))")
+      throw config["type"].mistake(
+        "this key is required; expected one of: \(types.joined(separator: ", "))")
     }
     try config.members(allowed: Self.sharedKeys + type.traits.keys)
     self.name = name
@@ -40,14 +47,19 @@ package final class ConfiguredSource: Sendable {
     headers = Headers(
       try config["headers"].members().compactMap { name, value in
         // The transport negotiates compression by itself, and a header that is copied from a browser would stop it.
-        guard !name.equalsIgnoringCase("Accept-Encoding"), let text = try value.secret() else { return nil }
-        do { return try Headers.Field(validating: name, text) } catch { throw value.mistake("\(error)") }
+        guard !name.equalsIgnoringCase("Accept-Encoding"), let text = try value.secret() else {
+          return nil
+        }
+        do { return try Headers.Field(validating: name, text) } catch {
+          throw value.mistake("\(error)")
+        }
       })
     source = try type.init(config)
     lists = source.lists.map { ConfiguredList(sourceName: name, plan: $0) }
     let maxAge = try config["max_age"].duration() ?? limits.maxAge
     schedule = Schedule(
-      every: try config["every"].duration() ?? traits.every, staleAfter: try config["stale_after"].duration(),
+      every: try config["every"].duration() ?? traits.every,
+      staleAfter: try config["stale_after"].duration(),
       maxAge: min(maxAge, source.quota?.retention ?? maxAge))
     timeout = try config["timeout"].duration() ?? .seconds(30)
     connections = try config["connections"].int(in: 1...256) ?? traits.connections
@@ -58,7 +70,9 @@ package final class ConfiguredSource: Sendable {
   }
 
   /// The account that the headers stand for. Their order and the case of their names do not matter.
-  var account: String { headers.fields.map { "\($0.name.lowercased()):\($0.value)" }.sorted().joined(separator: "\n") }
+  var account: String {
+    headers.fields.map { "\($0.name.lowercased()):\($0.value)" }.sorted().joined(separator: "\n")
+  }
 
   /// Nil unless the source makes requests that are rationed.
   package var pacing: Pacing? {
@@ -80,7 +94,8 @@ package final class ConfiguredSource: Sendable {
     }
     if schedule.every >= schedule.maxAge {
       advice.append(
-        "\(name): data expires after \(schedule.maxAge.brief), before the refresh every \(schedule.every.brief)")
+        "\(name): data expires after \(schedule.maxAge.brief), before the refresh every \(schedule.every.brief)"
+      )
     }
     return advice
   }

@@ -25,14 +25,17 @@ package struct Limits: Sendable, Equatable {
     guard maxBody <= 900_000_000 else {
       throw limits["max_body"].mistake("at most 900MB, since SQLite limits a value's size")
     }
-    hasExternalCheckpoints = try root["checkpoints"].choice(of: ["worker", "external"]) == "external"
+    hasExternalCheckpoints =
+      try root["checkpoints"].choice(of: ["worker", "external"]) == "external"
   }
 }
 
 extension Connection {
   /// The limits that the database was last given; nil if it never was.
   func limits() throws -> Limits? {
-    let pairs = try rows("SELECT key, value FROM setting WHERE key GLOB 'max_*'") { ($0.text(0) ?? "", $0.int(1) ?? 0) }
+    let pairs = try rows("SELECT key, value FROM setting WHERE key GLOB 'max_*'") {
+      ($0.text(0) ?? "", $0.int(1) ?? 0)
+    }
     let values = Dictionary(pairs) { first, _ in first }
     guard let maxAge = values["max_age"] else { return nil }
     var limits = Limits()
@@ -45,7 +48,9 @@ extension Connection {
     return limits
   }
 
-  var hasExternalCheckpoints: Bool { get throws { try setting("external_checkpoints") { $0.bool(0) } ?? false } }
+  var hasExternalCheckpoints: Bool {
+    get throws { try setting("external_checkpoints") { $0.bool(0) } ?? false }
+  }
 
   func save(_ limits: Limits) throws {
     try set("max_age", to: limits.maxAge)

@@ -14,16 +14,20 @@ final class Courier: Sendable {
   private let pauseCount: Int
 
   init(_ source: ConfiguredSource, services: Services, isManual: Bool, bodyLimit: Int) throws {
-    (self.source, self.services, self.isManual, self.bodyLimit) = (source, services, isManual, bodyLimit)
+    (self.source, self.services, self.isManual, self.bodyLimit) = (
+      source, services, isManual, bodyLimit
+    )
     pauseCount = services.pauseCount.current
     hadPauses = try services.store.read { try $0.hasPauses(at: services.clock.now) }
   }
 
   /// Returns a 2xx or a 304 with the URL that gave it, and throws for anything else.
   func send(
-    _ fetch: Fetch, scope: Pause.URLScope, stream: (@Sendable ([UInt8]) -> Bool)? = nil, conditions: (WebURL) -> Headers
+    _ fetch: Fetch, scope: Pause.URLScope, stream: (@Sendable ([UInt8]) -> Bool)? = nil,
+    conditions: (WebURL) -> Headers
   ) async throws -> (Response, WebURL) {
-    var redirects = Redirects(home: fetch.foundAt ?? fetch.url, allowsPrivateHosts: source.allowsPrivateHosts)
+    var redirects = Redirects(
+      home: fetch.foundAt ?? fetch.url, allowsPrivateHosts: source.allowsPrivateHosts)
     var url = fetch.url
     while true {
       var request = Request(url: url, timeout: source.timeout, bodyLimit: bodyLimit)
@@ -42,33 +46,47 @@ final class Courier: Sendable {
         url = next
         continue
       }
-      guard response.status == 304 || (response.isSuccess && response.status != 206) else { throw response.failure }
+      guard response.status == 304 || (response.isSuccess && response.status != 206) else {
+        throw response.failure
+      }
       return (response, url)
     }
   }
 
   /// Whether a response holds the request's secrets, as a link to the next page often does.
   func echoesSecrets(in response: Response, to fetch: Fetch) -> Bool {
-    let fields = (source.headers.fields + fetch.headers.fields).filter { !Secrets.isHarmless(header: $0.name) }
+    let fields = (source.headers.fields + fetch.headers.fields).filter {
+      !Secrets.isHarmless(header: $0.name)
+    }
     let secrets = fetch.url.secrets + fields.map(\.value)
-    return [response.body, response.headers["ETag"]?.wireBytes ?? []].contains { Secrets.occur(secrets, in: $0) }
+    return [response.body, response.headers["ETag"]?.wireBytes ?? []].contains {
+      Secrets.occur(secrets, in: $0)
+    }
   }
 
-  private func sendInTurn(_ request: Request, for fetch: Fetch, scope: Pause.URLScope) async throws -> Response {
+  private func sendInTurn(_ request: Request, for fetch: Fetch, scope: Pause.URLScope) async throws
+    -> Response
+  {
     let host = request.url.origin
     var request = request
     // A stream keeps its connection for good, so it takes no place in the lane.
-    if request.stream == nil { (request.lane, request.brake) = services.route(to: host, for: source) }
+    if request.stream == nil {
+      (request.lane, request.brake) = services.route(to: host, for: source)
+    }
     let hasNewPauses = services.pauseCount.current != pauseCount
     if hadPauses || hasNewPauses {
       let pause = try services.store.read {
-        try $0.pause(host: host, url: scope.text, at: services.clock.now, ignoringBackoff: isManual && !hasNewPauses)
+        try $0.pause(
+          host: host, url: scope.text, at: services.clock.now,
+          ignoringBackoff: isManual && !hasNewPauses)
       }
       if let pause { throw pause.failure }
     }
     let response = try await sendOnQuota(request, ledger: fetch.costsQuota ? source.ledger : nil)
     services.requestCount.withLock { $0 += 1 }
-    services.log.debug("\(source.name): \(response.status) \(Secrets.scrub(request.url.redacted, of: source.secrets))")
+    services.log.debug(
+      "\(source.name): \(response.status) \(Secrets.scrub(request.url.redacted, of: source.secrets))"
+    )
     guard response.status >= 400 else { return response }
     throw try failure(for: response, to: fetch, host: host, scope: scope)
   }
@@ -79,13 +97,19 @@ final class Courier: Sendable {
     try services.store.write { try ledger.charge(in: $0, at: now) }
     let result = await Result { try await services.transport.send(request) }
     let isNotModified = (try? result.get())?.status == 304
-    if isNotModified || result.failure?.kind == .unreachable || (try? result.get())?.wasRequested == false {
-      try services.store.write { try ledger.refund(asNotModified: isNotModified, chargedAt: now, in: $0) }
+    if isNotModified || result.failure?.kind == .unreachable
+      || (try? result.get())?.wasRequested == false
+    {
+      try services.store.write {
+        try ledger.refund(asNotModified: isNotModified, chargedAt: now, in: $0)
+      }
     }
     return try result.get()
   }
 
-  private func failure(for response: Response, to fetch: Fetch, host: String, scope: Pause.URLScope) throws -> Failure {
+  private func failure(for response: Response, to fetch: Fetch, host: String, scope: Pause.URLScope)
+    throws -> Failure
+  {
     let (failure, now) = (fetch.explain(response), services.clock.now)
     defer { if response.status == 429 { services.releaseBrake(on: host) } }
     if failure.kind == .quotaSpent, let ledger = source.ledger {
@@ -93,7 +117,9 @@ final class Courier: Sendable {
     }
     var scrubbed = response
     scrubbed.reason = Secrets.scrub(response.reason, of: source.secrets)
-    guard let pause = Pause(after: scrubbed, host: host, url: scope.text, stopsWhenGone: fetch.stopsWhenGone, at: now)
+    guard
+      let pause = Pause(
+        after: scrubbed, host: host, url: scope.text, stopsWhenGone: fetch.stopsWhenGone, at: now)
     else {
       return failure
     }

@@ -28,7 +28,9 @@ final class FetchSession: Sendable {
     }
   }
 
-  var fetcher: Fetcher { Fetcher(connections: source.connections, earlier: earlier, exchange: exchange) }
+  var fetcher: Fetcher {
+    Fetcher(connections: source.connections, earlier: earlier, exchange: exchange)
+  }
 
   /// Until when the origin has declared all of this session's responses fresh.
   var freshUntil: Date? { earliestStaleness.current }
@@ -48,7 +50,8 @@ final class FetchSession: Sendable {
       saved?.etag = nil
       saved?.finalURL = 0
     }
-    if let saved, !isManual, saved.freshUntil > now + source.schedule.slack, saved.finalURL == Self.checksum(fetch.url),
+    if let saved, !isManual, saved.freshUntil > now + source.schedule.slack,
+      saved.finalURL == Self.checksum(fetch.url),
       var reply = try reply(from: saved, to: fetch, at: fetch.url)
     {
       note(freshUntil: saved.freshUntil)
@@ -60,9 +63,12 @@ final class FetchSession: Sendable {
       while true {
         let (response, url) = try await courier.send(fetch, scope: scope) { url in
           guard let saved, saved.finalURL == Self.checksum(url) else { return Headers() }
-          return CachePolicy.conditions(etag: saved.distrustsETag ? nil : saved.etag, lastModified: saved.lastModified)
+          return CachePolicy.conditions(
+            etag: saved.distrustsETag ? nil : saved.etag, lastModified: saved.lastModified)
         }
-        guard response.status == 304 else { return try download(response, from: url, fetch, identity, saved, decode) }
+        guard response.status == 304 else {
+          return try download(response, from: url, fetch, identity, saved, decode)
+        }
         guard let record = saved, record.finalURL == Self.checksum(url) else {
           throw Failure.invalidData("a 304 for a request that was not conditional")
         }
@@ -76,7 +82,8 @@ final class FetchSession: Sendable {
   }
 
   private func download(
-    _ response: Response, from url: WebURL, _ fetch: Fetch, _ identity: ResponseIdentity, _ saved: ResponseRecord?,
+    _ response: Response, from url: WebURL, _ fetch: Fetch, _ identity: ResponseIdentity,
+    _ saved: ResponseRecord?,
     _ decode: (inout Reply) throws -> Void
   ) throws {
     var record = ResponseRecord(at: services.clock.now, maxAge: source.schedule.maxAge)
@@ -84,11 +91,15 @@ final class FetchSession: Sendable {
       response.status, response.body.count, Checksum(response.body).value
     )
     var reply = Reply(
-      url: url, status: record.status, body: response.body, size: record.size, checksum: record.checksum,
+      url: url, status: record.status, body: response.body, size: record.size,
+      checksum: record.checksum,
       contentType: response.headers["Content-Type"], etag: response.headers["ETag"])
     // A body of any kind is welcome here, so only a change of kind gives a login page away.
-    if fetch.role == .pinned, let saved, Self.isWebPage(reply.contentType), !Self.isWebPage(saved.contentType) {
-      throw Failure.invalidData("expected \(saved.contentType ?? "data"), but got a web page (a login page?)")
+    if fetch.role == .pinned, let saved, Self.isWebPage(reply.contentType),
+      !Self.isWebPage(saved.contentType)
+    {
+      throw Failure.invalidData(
+        "expected \(saved.contentType ?? "data"), but got a web page (a login page?)")
     }
     try decode(&reply)
     (record.contentType, record.etag, record.lastModified) = (
@@ -100,8 +111,11 @@ final class FetchSession: Sendable {
       record.etag != nil && record.lastModified != nil && record.etag == saved?.etag
       && record.checksum == saved?.checksum && record.lastModified == saved?.lastModified
     takeFreshness(from: response, into: &record)
-    let isSaved = fetch.role == .ordinary ? !courier.echoesSecrets(in: response, to: fetch) : fetch.role != nil
-    try records.add(isSaved ? .download(record, body: response.body, identity) : nil) { $0.downloaded += 1 }
+    let isSaved =
+      fetch.role == .ordinary ? !courier.echoesSecrets(in: response, to: fetch) : fetch.role != nil
+    try records.add(isSaved ? .download(record, body: response.body, identity) : nil) {
+      $0.downloaded += 1
+    }
   }
 
   /// Returns false if the saved body has been pruned in the meantime.
@@ -118,15 +132,20 @@ final class FetchSession: Sendable {
     record.lastModified = response.headers["Last-Modified"] ?? record.lastModified
     takeFreshness(from: response, into: &record)
     let isPlain =
-      (record.etag, record.lastModified, record.lifetime) == (saved.etag, saved.lastModified, 0) && saved.lifetime == 0
-    try records.add(isPlain ? .renewal(key: saved.key ?? 0, at: record.validatedAt) : .confirmation(record)) {
+      (record.etag, record.lastModified, record.lifetime) == (saved.etag, saved.lastModified, 0)
+      && saved.lifetime == 0
+    try records.add(
+      isPlain ? .renewal(key: saved.key ?? 0, at: record.validatedAt) : .confirmation(record)
+    ) {
       $0.notModified += 1
     }
     return true
   }
 
   private func reply(from saved: ResponseRecord, to fetch: Fetch, at url: WebURL) throws -> Reply? {
-    guard let body = fetch.role == .ordinary ? try services.store.read({ try $0.body(of: saved) }) : [] else {
+    guard
+      let body = fetch.role == .ordinary ? try services.store.read({ try $0.body(of: saved) }) : []
+    else {
       return nil
     }
     return Reply(
@@ -136,26 +155,34 @@ final class FetchSession: Sendable {
 
   private func takeFreshness(from response: Response, into record: inout ResponseRecord) {
     let now = record.validatedAt
-    let policy = CachePolicy(status: record.status, headers: response.headers, requestedAt: now, receivedAt: now)
+    let policy = CachePolicy(
+      status: record.status, headers: response.headers, requestedAt: now, receivedAt: now)
     record.lifetime = policy.explicitLifetime ?? record.lifetime
     let left = record.lifetime == 0 ? 0 : record.lifetime - policy.age(at: now)
     record.freshUntil = left > 0 ? now + source.schedule.trusted(freshness: .seconds(left)) : now
     note(freshUntil: record.freshUntil)
   }
 
-  private func note(freshUntil: Date) { earliestStaleness.withLock { $0 = min($0 ?? freshUntil, freshUntil) } }
+  private func note(freshUntil: Date) {
+    earliestStaleness.withLock { $0 = min($0 ?? freshUntil, freshUntil) }
+  }
 
   /// Images are shared between sources, unless they were fetched with a source's headers.
   func identify(_ fetch: Fetch) throws -> (identity: ResponseIdentity, pauseScope: Pause.URLScope) {
     let (key, secrets, isImage) = (fetch.url.cacheKey, fetch.url.secrets, fetch.role == .image)
-    let variant = try secrets.isEmpty ? "" : services.store.read { try $0.digest(secrets.joined(separator: "\n")) }
+    let variant =
+      try secrets.isEmpty
+      ? "" : services.store.read { try $0.digest(secrets.joined(separator: "\n")) }
     let usesAccount = fetch.foundAt.map { $0.origin == fetch.url.origin } ?? true
     // Two entries may spell one URL differently, and each must find its body.
     let spelling = fetch.listedAs.flatMap { $0 == key ? nil : Checksum($0).hex } ?? ""
     var identity = ResponseIdentity(
-      owner: isImage ? "*" : source.name, cacheKey: key, variant: variant + spelling + (usesAccount ? account : ""),
+      owner: isImage ? "*" : source.name, cacheKey: key,
+      variant: variant + spelling + (usesAccount ? account : ""),
       url: fetch.listedAs ?? fetch.url.redacted)
-    (identity.source, identity.account, identity.role) = (source.name, account, fetch.role ?? .ordinary)
+    (identity.source, identity.account, identity.role) = (
+      source.name, account, fetch.role ?? .ordinary
+    )
     return (identity, Pause.URLScope(cacheKey: key, variant: variant))
   }
 

@@ -32,7 +32,9 @@ package struct ReadThroughCache: Sendable {
     (self.transport, self.clock, self.log) = (transport, clock, log)
   }
 
-  package func get(_ url: WebURL, headers: Headers, mode: Mode, followsRedirects: Bool) async throws -> Delivery {
+  package func get(_ url: WebURL, headers: Headers, mode: Mode, followsRedirects: Bool) async throws
+    -> Delivery
+  {
     var redirects = Redirects(home: url, allowsPrivateHosts: false)
     var request = Request(url: url, timeout: Self.timeout, bodyLimit: shelf.limits.maxBody)
     let mode = CacheControl(headers).has("only-if-cached") ? .offline : mode
@@ -40,7 +42,9 @@ package struct ReadThroughCache: Sendable {
       request.headers = redirects.headers(headers, for: request.url)
       request.mayReachPrivateAddress = redirects.mayReachPrivateAddress(request.url)
       let delivery = try await deliver(request, mode: mode)
-      guard followsRedirects, let next = try redirects.next(after: delivery.response, from: request.url) else {
+      guard followsRedirects,
+        let next = try redirects.next(after: delivery.response, from: request.url)
+      else {
         return delivery
       }
       await delivery.revalidation?()
@@ -54,14 +58,18 @@ package struct ReadThroughCache: Sendable {
       $0.name.lowercased().hasPrefix("if-") || $0.name.equalsIgnoringCase("Range")
     }
     let saved = isPartial ? nil : shelf.find(request, at: clock.now)
-    let decision = mode == .refresh ? .revalidate : saved?.policy.decision(for: request.headers, at: clock.now)
+    let decision =
+      mode == .refresh ? .revalidate : saved?.policy.decision(for: request.headers, at: clock.now)
     guard let saved, mode == .offline || decision != .revalidate else {
-      guard mode != .offline else { throw Failure(.missing, "nothing is saved for \(request.url.redacted)") }
+      guard mode != .offline else {
+        throw Failure(.missing, "nothing is saved for \(request.url.redacted)")
+      }
       return Delivery(response: try await ask(request, saved: saved))
     }
     shelf.touch(saved, at: clock.now)
     var delivery = Delivery(
-      response: serve(saved, status: "hit; ttl=\(saved.policy.lifetime - saved.policy.age(at: clock.now))"))
+      response: serve(
+        saved, status: "hit; ttl=\(saved.policy.lifetime - saved.policy.age(at: clock.now))"))
     if mode == .normal, decision == .serveThenRevalidate {
       delivery.revalidation = { _ = try? await ask(request, saved: saved) }
     }
@@ -79,10 +87,13 @@ package struct ReadThroughCache: Sendable {
     let response = try? result.get()
     if let response { log.debug("\(response.status) \(request.url.redacted)") }
     shelf.count(response, to: request.url, wasSent: result.failure?.isPause != true, at: clock.now)
-    if let trouble = result.failure ?? response?.failure, trouble.isTransient || trouble.isPause, let saved,
+    if let trouble = result.failure ?? response?.failure, trouble.isTransient || trouble.isPause,
+      let saved,
       saved.policy.mayReplaceError(for: request.headers, at: clock.now)
     {
-      log.warning("\(request.url.redacted): \(trouble); serving the copy from \(saved.policy.receivedAt.timestamp)")
+      log.warning(
+        "\(request.url.redacted): \(trouble); serving the copy from \(saved.policy.receivedAt.timestamp)"
+      )
       return serve(saved, status: "fwd=stale; detail=origin-down")
     }
 
@@ -98,17 +109,20 @@ package struct ReadThroughCache: Sendable {
       return served
     }
     let isStored = shelf.put(
-      ResponseShelf.Item(policy: policy, reason: fresh.reason, body: fresh.body), for: request, replacing: saved)
+      ResponseShelf.Item(policy: policy, reason: fresh.reason, body: fresh.body), for: request,
+      replacing: saved)
     if fresh.headers["Age"] == nil { fresh.headers["Age"] = "0" }
     let status =
-      "syncworker; fwd=\(saved == nil ? "miss" : "stale"); fwd-status=\(fresh.status)" + (isStored ? "; stored" : "")
+      "syncworker; fwd=\(saved == nil ? "miss" : "stale"); fwd-status=\(fresh.status)"
+      + (isStored ? "; stored" : "")
     fresh.headers.append("Cache-Status", status)
     return fresh
   }
 
   private func serve(_ item: ResponseShelf.Item, status: String) -> Response {
     var response = Response(
-      status: item.policy.status, reason: item.reason, headers: item.policy.headers, body: item.body)
+      status: item.policy.status, reason: item.reason, headers: item.policy.headers, body: item.body
+    )
     response.headers["Age"] = String(item.policy.age(at: clock.now))
     response.headers.append("Cache-Status", "syncworker; " + status)
     return response

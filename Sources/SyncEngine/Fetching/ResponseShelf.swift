@@ -41,7 +41,8 @@ final class ResponseShelf: Sendable {
           let (time, reason) = first.cut(at: " ")
           let policy = CachePolicy(
             status: record.status, headers: Headers(lines: fields ?? ""),
-            requestedAt: record.validatedAt - .seconds(Int32(time) ?? 0), receivedAt: record.validatedAt)
+            requestedAt: record.validatedAt - .seconds(Int32(time) ?? 0),
+            receivedAt: record.validatedAt)
           guard try name == identity(of: request, response: policy.headers, in: db).name,
             let body = try db.body(of: record)
           else { continue }
@@ -55,15 +56,22 @@ final class ResponseShelf: Sendable {
   /// Saves the item if it may be, and otherwise drops the one that it supersedes. Returns whether it was saved.
   @discardableResult
   func put(_ item: Item, for request: Request, replacing old: Item?) -> Bool {
-    let (policy, headers, credentials) = (item.policy, item.policy.storableHeaders, Self.credentials(in: request))
-    let head = "\(max(0, policy.receivedAt.since(policy.requestedAt).wholeSeconds)) \(item.reason)\n\(headers.lines)"
+    let (policy, headers, credentials) = (
+      item.policy, item.policy.storableHeaders, Self.credentials(in: request)
+    )
+    let head =
+      "\(max(0, policy.receivedAt.since(policy.requestedAt).wholeSeconds)) \(item.reason)\n\(headers.lines)"
     var record = item.record ?? ResponseRecord(at: policy.receivedAt, maxAge: limits.maxAge)
     (record.validatedAt, record.expiresAt) = (policy.receivedAt, policy.receivedAt + limits.maxAge)
-    (record.status, record.contentType, record.etag) = (policy.status, headers["Content-Type"], headers["ETag"])
+    (record.status, record.contentType, record.etag) = (
+      policy.status, headers["Content-Type"], headers["ETag"]
+    )
     (record.size, record.checksum) = (item.body.count, Checksum(item.body).value)
     let isSaved = using { store in
-      let secrets = request.url.secrets + credentials.filter { Secrets.isSecret(name: $0.name) }.map(\.value)
-      let isPersonal = !secrets.isEmpty || (!credentials.isEmpty && CacheControl(headers).has("private"))
+      let secrets =
+        request.url.secrets + credentials.filter { Secrets.isSecret(name: $0.name) }.map(\.value)
+      let isPersonal =
+        !secrets.isEmpty || (!credentials.isEmpty && CacheControl(headers).has("private"))
       let mayBeSaved =
         policy.isStorable(for: request.headers) && (!isPersonal || store.layout.isPrivate)
         && !Self.leadsToSecret(headers, from: request.url)
@@ -72,9 +80,13 @@ final class ResponseShelf: Sendable {
         if try db.limits() == nil { try db.save(limits) }
         let isConfirmation = item.record != nil && mayBeSaved && !variesAnew(item, from: old)
         if isConfirmation { return try db.confirm(record, head: head) }
-        if policy.status < 500 { try db.run("DELETE FROM response WHERE key = ? AND source IS NULL", old?.record?.key) }
+        if policy.status < 500 {
+          try db.run("DELETE FROM response WHERE key = ? AND source IS NULL", old?.record?.key)
+        }
         guard mayBeSaved else { return }
-        try db.save(record, body: item.body, head: head, as: try identity(of: request, response: headers, in: db))
+        try db.save(
+          record, body: item.body, head: head,
+          as: try identity(of: request, response: headers, in: db))
         try db.schedulePruning()
       }
       try store.prune()
@@ -86,7 +98,9 @@ final class ResponseShelf: Sendable {
   func touch(_ item: Item, at now: Date) {
     using {
       try $0.write {
-        try $0.run("UPDATE response SET used_at = ?1 WHERE key = ?2 AND used_at != ?1", now, item.record?.key)
+        try $0.run(
+          "UPDATE response SET used_at = ?1 WHERE key = ?2 AND used_at != ?1", now, item.record?.key
+        )
       }
     }
   }
@@ -94,7 +108,10 @@ final class ResponseShelf: Sendable {
   /// Only what a server has asked for holds `get` back.
   func pause(for url: WebURL, at now: Date) -> Pause? {
     let pause = using {
-      try $0.read { try $0.pause(host: url.origin, url: try scope(of: url, in: $0), at: now, ignoringBackoff: true) }
+      try $0.read {
+        try $0.pause(
+          host: url.origin, url: try scope(of: url, in: $0), at: now, ignoringBackoff: true)
+      }
     }
     return pause?.kind == .asked ? pause : nil
   }
@@ -113,7 +130,8 @@ final class ResponseShelf: Sendable {
         try db.add(activity, at: now)
         guard let response,
           let pause = Pause(
-            after: response, host: url.origin, url: try scope(of: url, in: db), stopsWhenGone: false, at: now),
+            after: response, host: url.origin, url: try scope(of: url, in: db),
+            stopsWhenGone: false, at: now),
           pause.kind == .asked
         else { return }
         try db.save(pause, source: nil, at: now)
@@ -127,10 +145,13 @@ final class ResponseShelf: Sendable {
 
   /// A redirect to a signed URL, or to an app after a login, holds a credential although the request had none.
   private static func leadsToSecret(_ headers: Headers, from url: WebURL) -> Bool {
-    guard let location = headers["Location"].map({ String(utf8: $0.wireBytes) }) else { return false }
+    guard let location = headers["Location"].map({ String(utf8: $0.wireBytes) }) else {
+      return false
+    }
     guard let target = url.withoutSecrets.resolving(location) else { return true }
     let fragment = location.cut(at: "#").tail?.parts("&").map { $0.cut(at: "=") } ?? []
-    return !target.secrets.isEmpty || fragment.contains { $0.tail != nil && Secrets.isSecret(name: $0.head) }
+    return !target.secrets.isEmpty
+      || fragment.contains { $0.tail != nil && Secrets.isSecret(name: $0.head) }
   }
 
   private static func credentials(in request: Request) -> [Headers.Field] {
@@ -138,16 +159,23 @@ final class ResponseShelf: Sendable {
   }
 
   /// Without `response`, the name is the prefix that all variants share.
-  private func identity(of request: Request, response: Headers?, in db: Connection) throws -> ResponseIdentity {
-    let fields = Self.credentials(in: request).map { "\($0.name.lowercased()):\($0.value)" }.sorted()
+  private func identity(of request: Request, response: Headers?, in db: Connection) throws
+    -> ResponseIdentity
+  {
+    let fields = Self.credentials(in: request).map { "\($0.name.lowercased()):\($0.value)" }
+      .sorted()
     let account = try db.digest((request.url.secrets + fields).joined(separator: "\n"))
-    let selection = try response.map { try db.digest(Vary(response: $0).selection(of: request.headers)) } ?? ""
+    let selection =
+      try response.map { try db.digest(Vary(response: $0).selection(of: request.headers)) } ?? ""
     return ResponseIdentity(
-      owner: "", cacheKey: request.url.cacheKey, variant: "\(account):\(selection)", url: request.url.redacted)
+      owner: "", cacheKey: request.url.cacheKey, variant: "\(account):\(selection)",
+      url: request.url.redacted)
   }
 
   private func scope(of url: WebURL, in db: Connection) throws -> String {
-    Pause.URLScope(cacheKey: url.cacheKey, variant: try db.digest(url.secrets.joined(separator: "\n"))).text
+    Pause.URLScope(
+      cacheKey: url.cacheKey, variant: try db.digest(url.secrets.joined(separator: "\n"))
+    ).text
   }
 
   @discardableResult

@@ -22,7 +22,10 @@ package final class Services: Sendable {
   let jitter: @Sendable () -> Double
   private let hosts = Locked([String: Host]())
 
-  package init(store: Store, transport: Transport, jitter: @escaping @Sendable () -> Double = { .random(in: 0...1) }) {
+  package init(
+    store: Store, transport: Transport,
+    jitter: @escaping @Sendable () -> Double = { .random(in: 0...1) }
+  ) {
     (self.store, self.transport, self.jitter) = (store, transport, jitter)
   }
 
@@ -31,7 +34,9 @@ package final class Services: Sendable {
 
   func route(to origin: String, for source: ConfiguredSource) -> (lane: Lane, brake: Brake) {
     hosts.withLock { hosts in
-      if let host = hosts[origin], let own = host.lanes[source.name], own.limit == source.connections {
+      if let host = hosts[origin], let own = host.lanes[source.name],
+        own.limit == source.connections
+      {
         return (own.lane, host.brake)
       }
       // Images come from ever new hosts.

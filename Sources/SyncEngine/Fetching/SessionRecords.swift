@@ -26,7 +26,8 @@ final class SessionRecords: Sendable {
 
   private let store: Store
   private let source: ConfiguredSource
-  private let reads = Locked((count: 0, hasAny: true, nextReadAhead: singleLookups, ahead: [String: ResponseRecord]()))
+  private let reads = Locked(
+    (count: 0, hasAny: true, nextReadAhead: singleLookups, ahead: [String: ResponseRecord]()))
   private let writes = Locked((unsaved: Unsaved(), total: Status.Activity()))
 
   init(store: Store, source: ConfiguredSource) { (self.store, self.source) = (store, source) }
@@ -40,7 +41,9 @@ final class SessionRecords: Sendable {
       guard reads.hasAny || identity.role != .pinned else { return nil }
       return try store.read { db in
         // A first load need not look for each of its thousands of URLs, none of which comes twice.
-        if reads.count == 1, identity.role == .pinned { reads.hasAny = try db.hasResponses(of: source.name) }
+        if reads.count == 1, identity.role == .pinned {
+          reads.hasAny = try db.hasResponses(of: source.name)
+        }
         let record = try db.response(named: identity.name, at: now)
         if let key = record?.key, reads.count >= reads.nextReadAhead {
           if reads.ahead.count > Self.batch.rows { reads.ahead = [:] }
@@ -59,7 +62,8 @@ final class SessionRecords: Sendable {
       count(&writes.unsaved.activity)
       if let write { writes.unsaved.writes.append(write) }
       if case .download(_, let body, _) = write { writes.unsaved.bytes += body.count }
-      return writes.unsaved.writes.count >= Self.batch.rows || writes.unsaved.bytes >= Self.batch.bytes
+      return writes.unsaved.writes.count >= Self.batch.rows
+        || writes.unsaved.bytes >= Self.batch.bytes
     }
     if isFull { try commit { _ in } }
   }
@@ -72,14 +76,16 @@ final class SessionRecords: Sendable {
       var renewed: (keys: [Int], at: Date) = ([], .distantFuture)
       for write in batch.writes {
         switch write {
-        case .download(let record, let body, let identity): try db.save(record, body: body, as: identity)
+        case .download(let record, let body, let identity):
+          try db.save(record, body: body, as: identity)
         case .confirmation(let record): try db.confirm(record)
         case .renewal(let key, let time):
           renewed.keys.append(key)
           renewed.at = min(renewed.at, time)
         }
       }
-      try db.renew(responses: renewed.keys, of: source.name, at: renewed.at, maxAge: source.schedule.maxAge)
+      try db.renew(
+        responses: renewed.keys, of: source.name, at: renewed.at, maxAge: source.schedule.maxAge)
       if !batch.writes.isEmpty { try db.schedulePruning() }
       try db.add(batch.activity, at: store.clock.now)
       return try body(db)

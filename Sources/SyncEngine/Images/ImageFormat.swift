@@ -11,7 +11,9 @@ package enum ImageFormat {
   ]
 
   package static func contentType(of bytes: [UInt8]) -> String? {
-    if bytes.starts(with: "BM".utf8), bytes.dropFirst(6).starts(with: [0, 0, 0, 0]) { return "image/bmp" }
+    if bytes.starts(with: "BM".utf8), bytes.dropFirst(6).starts(with: [0, 0, 0, 0]) {
+      return "image/bmp"
+    }
     return signatures.first { bytes.dropFirst($0.offset).starts(with: $0.bytes) }?.type
   }
 }

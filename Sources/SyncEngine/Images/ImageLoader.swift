@@ -25,10 +25,13 @@ struct ImageLoader: Sendable {
       _ = try await urls.concurrentMap(width: source.connections) { url in
         try await services.imageTurns.enter(lane, limit: max(1, source.connections / 2))
         defer { services.imageTurns.leave(lane) }
-        guard try services.store.read({ try isWanted(url, of: source, isManual: isManual, in: $0) }) else { return }
+        guard try services.store.read({ try isWanted(url, of: source, isManual: isManual, in: $0) })
+        else { return }
         _ = await jobs.submit(.image(url: url, isAsked: false)) {
           // Another list may have brought the image while this job waited.
-          guard try services.store.read({ try isWanted(url, of: source, isManual: isManual, in: $0) }) else {
+          guard
+            try services.store.read({ try isWanted(url, of: source, isManual: isManual, in: $0) })
+          else {
             return Outcome(subject: url)
           }
           return await load(url, of: source, home: list.plan.home, isManual: isManual)
@@ -48,25 +51,33 @@ struct ImageLoader: Sendable {
     }
   }
 
-  private func isWanted(_ url: String, of source: ConfiguredSource, isManual: Bool, in db: Connection) throws -> Bool {
+  private func isWanted(
+    _ url: String, of source: ConfiguredSource, isManual: Bool, in db: Connection
+  ) throws -> Bool {
     guard try db.isListed(image: url) else { return false }
     let now = services.clock.now
     // Images are the first to be evicted, so near the limit a new one would only push out another.
-    guard let saved = try db.image(url, at: now) else { return try db.usedBytes() < limits.maxSize / 10 * 9 }
+    guard let saved = try db.image(url, at: now) else {
+      return try db.usedBytes() < limits.maxSize / 10 * 9
+    }
     let age = now.since(saved.validatedAt)
     let hasValidators = saved.etag != nil || saved.lastModified != nil
     guard hasValidators else { return age >= source.schedule.maxAge / 2 }
-    return now >= saved.freshUntil && age >= (isManual ? .seconds(2) : source.schedule.trusted(freshness: .days(1)))
+    return now >= saved.freshUntil
+      && age >= (isManual ? .seconds(2) : source.schedule.trusted(freshness: .days(1)))
   }
 
-  private func load(_ url: String, of source: ConfiguredSource, home: WebURL?, isManual: Bool) async -> Outcome {
+  private func load(_ url: String, of source: ConfiguredSource, home: WebURL?, isManual: Bool) async
+    -> Outcome
+  {
     var outcome = Outcome(subject: "image \(url.shortened(to: 200))")
     guard let target = WebURL(url), let home else { return outcome }
     var fetch = Fetch(target.loggedIn(like: home))
     (fetch.role, fetch.foundAt, fetch.listedAs) = (.image, home, url)
     do {
       let session = try FetchSession(
-        source, services: services, isManual: isManual, bodyLimit: min(limits.maxBody, Self.sizeLimit))
+        source, services: services, isManual: isManual,
+        bodyLimit: min(limits.maxBody, Self.sizeLimit))
       let scope = try session.identify(fetch).pauseScope.text
       let result = await Result {
         try await session.fetcher.get(fetch) { reply in
@@ -78,22 +89,29 @@ struct ImageLoader: Sendable {
       }
       outcome.failure = result.failure.map(source.scrubbed)
       outcome.activity = session.records.activity
-      try session.records.commit { try backOff(after: outcome.failure, scope: scope, source: source, in: $0) }
+      try session.records.commit {
+        try backOff(after: outcome.failure, scope: scope, source: source, in: $0)
+      }
     } catch {
       outcome.failure = source.scrubbed(Failure(error))
     }
     return outcome
   }
 
-  private func backOff(after failure: Failure?, scope: String, source: ConfiguredSource, in db: Connection) throws {
+  private func backOff(
+    after failure: Failure?, scope: String, source: ConfiguredSource, in db: Connection
+  ) throws {
     guard let failure else {
       try db.run("DELETE FROM pause WHERE scope = ? AND kind = 'backoff'", scope)
       return
     }
     guard failure.kind != .cancelled, !failure.isPause else { return }
     let now = services.clock.now
-    let delay = min(min(source.schedule.every, .minutes(5)) * (2 << min(try db.failures(inScope: scope), 20)), .days(1))
-    try db.save(Pause(scope, .backoff, until: now + delay, failure.description), source: source.name, at: now)
+    let delay = min(
+      min(source.schedule.every, .minutes(5)) * (2 << min(try db.failures(inScope: scope), 20)),
+      .days(1))
+    try db.save(
+      Pause(scope, .backoff, until: now + delay, failure.description), source: source.name, at: now)
   }
 }
 
@@ -107,7 +125,9 @@ extension Connection {
   }
 
   fileprivate func isListed(image url: String) throws -> Bool {
-    try int("SELECT EXISTS (SELECT 1 FROM entry JOIN listing ON listing.entry = entry.key WHERE image_url = ?)", url)
+    try int(
+      "SELECT EXISTS (SELECT 1 FROM entry JOIN listing ON listing.entry = entry.key WHERE image_url = ?)",
+      url)
       == 1
   }
 

@@ -43,7 +43,9 @@ final class JobQueue: Sendable {
   var jobs: [Job] { state.withLock { $0.tasks.values.compactMap(\.job) } }
 
   @discardableResult
-  func submit(_ job: Job, source: String? = nil, _ work: @escaping @Sendable () async throws -> Outcome) -> Task<
+  func submit(
+    _ job: Job, source: String? = nil, _ work: @escaping @Sendable () async throws -> Outcome
+  ) -> Task<
     Outcome, Never
   > {
     state.withLock { state in
@@ -74,12 +76,15 @@ final class JobQueue: Sendable {
   }
 
   /// Like `spawn`, for work that has an outcome, and that runs even if the queue is stopping.
-  func spawn(for subject: String, _ work: @escaping @Sendable () async throws -> Outcome) -> Task<Outcome, Never> {
+  func spawn(for subject: String, _ work: @escaping @Sendable () async throws -> Outcome) -> Task<
+    Outcome, Never
+  > {
     state.withLock { start(nil, subject: subject, in: &$0, work) }
   }
 
   func cancel(where isUnwanted: (Job) -> Bool) {
-    for (job, task) in state.withLock({ Array($0.tasks.values) }) where job.map(isUnwanted) == true { task.cancel() }
+    for (job, task) in state.withLock({ Array($0.tasks.values) }) where job.map(isUnwanted) == true
+    { task.cancel() }
   }
 
   /// Waits until there is no task, also none that was started in the meantime.
@@ -101,7 +106,8 @@ final class JobQueue: Sendable {
   }
 
   private func start(
-    _ job: Job?, subject: String, in state: inout State, _ work: @escaping @Sendable () async throws -> Outcome
+    _ job: Job?, subject: String, in state: inout State,
+    _ work: @escaping @Sendable () async throws -> Outcome
   ) -> Task<Outcome, Never> {
     state.lastID += 1
     let id = state.lastID

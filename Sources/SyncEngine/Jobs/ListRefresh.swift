@@ -27,7 +27,9 @@ struct ListRefresh {
     var session: FetchSession?
     var isReplacing = reason == .scheduled || reason == .manual
     do {
-      guard let (request, state) = try services.store.read({ try plan(in: $0, at: start) }) else { return outcome }
+      guard let (request, state) = try services.store.read({ try plan(in: $0, at: start) }) else {
+        return outcome
+      }
       if case .replace = request.purpose { isReplacing = true }
       let opened = try FetchSession(
         source, services: services, isManual: reason != .scheduled, bodyLimit: limits.maxBody)
@@ -38,7 +40,8 @@ struct ListRefresh {
       outcome.failure = batch.problem.map(source.scrubbed)
       let after = try opened.records.commit { db in
         try publish(
-          batch, for: request, over: state, problem: outcome.failure, freshUntil: opened.freshUntil, start: start,
+          batch, for: request, over: state, problem: outcome.failure, freshUntil: opened.freshUntil,
+          start: start,
           in: db)
       }
       outcome.entryCount = after.entryCount
@@ -73,7 +76,9 @@ struct ListRefresh {
     var request = PageRequest(list: list.plan, purpose: purpose)
     request.memo = state.memo
     if case .append = purpose { request.held = try db.entries(onList: state.key).compactMap(\.id) }
-    if reason == .scheduled, let last = state.thoroughAt, let pacing = source.pacing, let ledger = source.ledger {
+    if reason == .scheduled, let last = state.thoroughAt, let pacing = source.pacing,
+      let ledger = source.ledger
+    {
       request.isThorough = pacing.isThorough(
         after: now.since(last) + schedule.slack, try ledger.balance(in: db, at: now))
     }
@@ -81,42 +86,52 @@ struct ListRefresh {
   }
 
   private func publish(
-    _ batch: Batch, for request: PageRequest, over before: ListState, problem: Failure?, freshUntil: Date?, start: Date,
+    _ batch: Batch, for request: PageRequest, over before: ListState, problem: Failure?,
+    freshUntil: Date?, start: Date,
     in db: Connection
   ) throws -> ListState {
     let now = services.clock.now
     let interval = schedule.interval(
-      paced: try pacedInterval(in: db, at: start), serverFreshness: problem == nil ? freshUntil?.since(start) : nil)
+      paced: try pacedInterval(in: db, at: start),
+      serverFreshness: problem == nil ? freshUntil?.since(start) : nil)
     let thoroughAt = request.isThorough ? now : before.thoroughAt ?? now
     let lifetime = Lifetime(
       refreshedAt: now, staleAt: schedule.staleTime(refreshedAt: now, interval: interval),
-      expiresAt: min(now + schedule.maxAge, source.source.quota.map { thoroughAt + $0.retention } ?? .distantFuture))
+      expiresAt: min(
+        now + schedule.maxAge,
+        source.source.quota.map { thoroughAt + $0.retention } ?? .distantFuture))
     let state = try db.state(ofList: list.name)
     if case .replace = request.purpose {
       try db.switchAccount(of: source, keeping: list.name)
       try db.run(
-        "UPDATE list SET thorough_at = ?, paged_at = CASE WHEN ? THEN paged_at END WHERE key = ?", thoroughAt,
+        "UPDATE list SET thorough_at = ?, paged_at = CASE WHEN ? THEN paged_at END WHERE key = ?",
+        thoroughAt,
         reason == .scheduled, state.key)
       try db.recordAttempt(
-        onList: state.key, at: start, next: start + interval, failures: 0, error: problem?.description)
+        onList: state.key, at: start, next: start + interval, failures: 0,
+        error: problem?.description)
     } else if !state.isUsable(at: now) {
       throw Failure(.refused, "the list was cleared in the meantime")
     }
     try db.publish(
-      Publication(batch: batch, purpose: request.purpose, lifetime: lifetime), to: list, schedule: schedule)
+      Publication(batch: batch, purpose: request.purpose, lifetime: lifetime), to: list,
+      schedule: schedule)
     return try db.state(ofList: list.name)
   }
 
   private func record(_ failure: Failure, start: Date, in db: Connection) throws {
     let state = try db.state(ofList: list.name)
-    let interval = schedule.interval(paced: try pacedInterval(in: db, at: start), serverFreshness: nil)
+    let interval = schedule.interval(
+      paced: try pacedInterval(in: db, at: start), serverFreshness: nil)
     let wait = Schedule.backoff(
-      failures: state.failures + 1, interval: interval, isTransient: failure.isTransient, jitter: services.jitter())
+      failures: state.failures + 1, interval: interval, isTransient: failure.isTransient,
+      jitter: services.jitter())
     // A run may come early by the slack, which would swallow a short wait, or find a pause still on.
     var next = start + wait + (wait + schedule.slack < interval * 0.9 ? schedule.slack : .zero)
     if let until = failure.pausedUntil { next = until + schedule.slack + .seconds(1) }
     try db.recordAttempt(
-      onList: state.key, at: start, next: next, failures: state.failures + 1, error: failure.description)
+      onList: state.key, at: start, next: next, failures: state.failures + 1,
+      error: failure.description)
   }
 
   private func pacedInterval(in db: Connection, at now: Date) throws -> Duration? {
@@ -127,6 +142,8 @@ struct ListRefresh {
 extension ConfiguredSource {
   /// A failure as it may be shown and stored.
   func scrubbed(_ failure: Failure) -> Failure {
-    Failure(failure.kind, Secrets.scrub(failure.description, of: secrets).printableLine.shortened(to: 1000))
+    Failure(
+      failure.kind,
+      Secrets.scrub(failure.description, of: secrets).printableLine.shortened(to: 1000))
   }
 }

@@ -11,14 +11,18 @@ package struct Outcome: Sendable {
   package var activity = Status.Activity()
   package var time = Duration.zero
 
-  init(subject: String, failure: Failure? = nil) { (self.subject, self.failure) = (subject, failure) }
+  init(subject: String, failure: Failure? = nil) {
+    (self.subject, self.failure) = (subject, failure)
+  }
 }
 
 /// How a cycle, or one request, went.
 package struct Report: Sendable {
   package var outcomes: [Outcome]
 
-  package var failures: [Failure] { outcomes.compactMap { outcome in outcome.failure?.prefixed(outcome.subject) } }
+  package var failures: [Failure] {
+    outcomes.compactMap { outcome in outcome.failure?.prefixed(outcome.subject) }
+  }
 
   package var activity: Status.Activity {
     outcomes.reduce(into: Status.Activity()) { sum, outcome in
@@ -44,12 +48,14 @@ package struct Report: Sendable {
     let message = failures.map(\.description.printableLine).joined(separator: "\n")
     let rows = outcomes.map { outcome -> JSON in
       [
-        "subject": outcome.subject, "entries": outcome.entryCount, "downloaded": outcome.activity.downloaded,
+        "subject": outcome.subject, "entries": outcome.entryCount,
+        "downloaded": outcome.activity.downloaded,
         "not_modified": outcome.activity.notModified, "failed": outcome.activity.failed,
         "milliseconds": Int(clamping: outcome.time.seconds * 1000),
       ]
     }
-    return Answer(error: failures.first.map { CacheError($0.kind.code, message) }, summary: rows.json.text)
+    return Answer(
+      error: failures.first.map { CacheError($0.kind.code, message) }, summary: rows.json.text)
   }
 }
 
@@ -59,8 +65,12 @@ extension Report {
     outcomes = answers.flatMap { JSON(text: $0.summary)?.array ?? [] }.map { row in
       func count(_ key: String) -> Int { min(max(row[key].int ?? 0, 0), 1 << 32) }
       var outcome = Outcome(subject: row["subject"].string ?? "")
-      (outcome.entryCount, outcome.time) = (row["entries"].int, .milliseconds(count("milliseconds")))
-      (outcome.activity.downloaded, outcome.activity.notModified) = (count("downloaded"), count("not_modified"))
+      (outcome.entryCount, outcome.time) = (
+        row["entries"].int, .milliseconds(count("milliseconds"))
+      )
+      (outcome.activity.downloaded, outcome.activity.notModified) = (
+        count("downloaded"), count("not_modified")
+      )
       outcome.activity.failed = count("failed")
       return outcome
     }

@@ -47,7 +47,9 @@ package final class Daemon {
       }
       wake.yield()
     }
-    let watch = FolderWatch([layout.inbox: .added, layout.folder: [.added, .removed]]) { wake.yield() }
+    let watch = FolderWatch([layout.inbox: .added, layout.folder: [.added, .removed]]) {
+      wake.yield()
+    }
     var timer: Alarm?
     defer { withExtendedLifetime((signals, watch, timer)) {} }
 
@@ -62,7 +64,8 @@ package final class Daemon {
         await worker.stop()
         throw Failure(.cache, "another worker has taken over \(layout.database)")
       }
-      let sleep = min(tick(worker), Self.longestSleep, manager.watchdogInterval ?? Self.longestSleep)
+      let sleep = min(
+        tick(worker), Self.longestSleep, manager.watchdogInterval ?? Self.longestSleep)
       if manager.watchdogInterval != nil { manager.notify("WATCHDOG=1") }
       timer = Alarm(after: sleep) { wake.yield() }
     }
@@ -72,7 +75,8 @@ package final class Daemon {
   }
 
   private func start(_ config: Config) throws -> Worker {
-    let worker = try Worker(config: config, services: services, executor: executor) { [wake = wakeUps.continuation] in
+    let worker = try Worker(config: config, services: services, executor: executor) {
+      [wake = wakeUps.continuation] in
       wake.yield()
     }
     LiveFollower.start(in: worker)
@@ -103,11 +107,14 @@ package final class Daemon {
       lastTrouble = nil
       // Hand back what the last cycle has used, so that an idle daemon stays small.
       if worker.jobs.jobs.isEmpty { malloc_trim(0) }
-      guard let next = try worker.dueTimes().min(by: { $0.dueAt < $1.dueAt }) else { return Self.longestSleep }
+      guard let next = try worker.dueTimes().min(by: { $0.dueAt < $1.dueAt }) else {
+        return Self.longestSleep
+      }
       // The jitter keeps many machines from asking at the same instant. It stays within the slack, so that the lists
       // that were refreshed together stay together.
       return max(
-        next.dueAt.since(services.clock.now) + next.schedule.slack * (services.jitter() - 0.5), .milliseconds(20))
+        next.dueAt.since(services.clock.now) + next.schedule.slack * (services.jitter() - 0.5),
+        .milliseconds(20))
     } catch {
       if lastTrouble != "\(error)" { services.log.error("\(error)") }
       lastTrouble = "\(error)"
@@ -124,7 +131,8 @@ package final class Daemon {
         guard !report.outcomes.isEmpty else { return }
         let names = report.outcomes.map(\.subject)
         let line =
-          (names.count > 4 ? names.count.counting("list") : names.joined(separator: ", ")) + ": " + report.requestLine
+          (names.count > 4 ? names.count.counting("list") : names.joined(separator: ", ")) + ": "
+          + report.requestLine
         log.info(line)
         manager.notify("STATUS=\(line.printableLine)")
       } catch let failure as Failure {

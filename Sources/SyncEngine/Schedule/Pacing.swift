@@ -14,16 +14,21 @@ package struct Pacing: Sendable, Equatable {
   package let ordinaryCost: Int
   package let thoroughCost: Int
 
-  package init(every: Duration, thoroughEvery: Duration, dailyLimit: Int, ordinaryCost: Int, thoroughCost: Int) {
-    (self.every, self.thoroughEvery, self.dailyLimit) = (every, max(thoroughEvery, every), dailyLimit)
+  package init(
+    every: Duration, thoroughEvery: Duration, dailyLimit: Int, ordinaryCost: Int, thoroughCost: Int
+  ) {
+    (self.every, self.thoroughEvery, self.dailyLimit) = (
+      every, max(thoroughEvery, every), dailyLimit
+    )
     (self.ordinaryCost, self.thoroughCost) = (ordinaryCost, thoroughCost)
   }
 
   /// The units that the schedule would cost as it is configured.
   package var dailyCost: Int {
     Int(
-      clamping: (Double(ordinaryCost) * (.days(1) / every) + Double(thoroughCost) * (.days(1) / thoroughEvery)).rounded(
-        .up))
+      clamping: (Double(ordinaryCost) * (.days(1) / every) + Double(thoroughCost)
+        * (.days(1) / thoroughEvery)).rounded(
+          .up))
   }
 
   /// The factor on the intervals over a whole day.
@@ -39,7 +44,8 @@ package struct Pacing: Sendable, Equatable {
   /// Whether a refresh is to be thorough, `elapsed` after the last one that was.
   package func isThorough(after elapsed: Duration, _ balance: QuotaBalance) -> Bool {
     if elapsed >= Self.longestThoroughInterval { return true }
-    return elapsed / thoroughEvery >= stretch(balance) && budget(balance) >= Double(ordinaryCost + thoroughCost)
+    return elapsed / thoroughEvery >= stretch(balance)
+      && budget(balance) >= Double(ordinaryCost + thoroughCost)
   }
 
   private func budget(_ balance: QuotaBalance) -> Double {
@@ -59,5 +65,7 @@ package struct QuotaBalance: Sendable, Equatable {
   /// The share of requests that cost anything: below one only where a 304 is free.
   package var chargedShare = 1.0
 
-  package init(remaining: Int, untilReset: Duration) { (self.remaining, self.untilReset) = (remaining, untilReset) }
+  package init(remaining: Int, untilReset: Duration) {
+    (self.remaining, self.untilReset) = (remaining, untilReset)
+  }
 }

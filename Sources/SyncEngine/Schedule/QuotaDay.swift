@@ -8,7 +8,8 @@ package struct QuotaDay: Sendable, Equatable {
   /// Without tzdata, as in small containers, the present rule stands in.
   private static let zoneIsSet: Void = {
     let hasZoneFile = Path.exists("/usr/share/zoneinfo/America/Los_Angeles")
-    setenv("TZ", hasZoneFile ? ":/usr/share/zoneinfo/America/Los_Angeles" : "PST8PDT,M3.2.0,M11.1.0", 1)
+    setenv(
+      "TZ", hasZoneFile ? ":/usr/share/zoneinfo/America/Los_Angeles" : "PST8PDT,M3.2.0,M11.1.0", 1)
     tzset()
   }()
 

@@ -21,16 +21,24 @@ package struct RequestLimiter: Sendable {
     let rules: [Rule] =
       switch request.kind {
       case .refresh, .once:
-        [Rule(key: "refresh \(request.name)", burst: 5, spacing: 10), Rule(key: source, burst: 100, spacing: 1)]
+        [
+          Rule(key: "refresh \(request.name)", burst: 5, spacing: 10),
+          Rule(key: source, burst: 100, spacing: 1),
+        ]
       case .entry:
-        [Rule(key: "entry \(source) \(request.id)", burst: 3, spacing: 10), Rule(key: source, burst: 100, spacing: 1)]
+        [
+          Rule(key: "entry \(source) \(request.id)", burst: 3, spacing: 10),
+          Rule(key: source, burst: 100, spacing: 1),
+        ]
       case .more: [Rule(key: source, burst: 100, spacing: 1)]
       case .image: [Rule(key: "image \(source)", burst: 200, spacing: 0.1)]
       case .verify: [Rule(key: "verify ", burst: 2, spacing: 60)]
       case .cancelImage: []
       }
     // A bucket's debt is the seconds of spacing that it has used ahead of time.
-    let debts = rules.map { rule in buckets[rule.key].map { max(0, $0.debt - abs(now.since($0.at).seconds)) } ?? 0 }
+    let debts = rules.map { rule in
+      buckets[rule.key].map { max(0, $0.debt - abs(now.since($0.at).seconds)) } ?? 0
+    }
     let wait = zip(rules, debts).map { $1 - ($0.burst - 1) * $0.spacing }.max() ?? 0
     guard wait <= 1e-6 else { return .seconds(wait.rounded(.up)) }
     for (rule, debt) in zip(rules, debts) { buckets[rule.key] = (debt + rule.spacing, now) }

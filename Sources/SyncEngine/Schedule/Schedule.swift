@@ -26,11 +26,15 @@ package struct Schedule: Sendable, Equatable {
     max(every, paced ?? .zero, serverFreshness.map(trusted) ?? .zero)
   }
 
-  package func staleTime(refreshedAt: Date, interval: Duration) -> Date { refreshedAt + (staleAfter ?? interval * 2) }
+  package func staleTime(refreshedAt: Date, interval: Duration) -> Date {
+    refreshedAt + (staleAfter ?? interval * 2)
+  }
 
   /// The wait after some failures in a row. It doubles up to an hour, or the interval if that is longer. Only trouble
   /// that may pass is retried sooner than the interval. `jitter`, from 0 to 1, takes off up to a tenth.
-  package static func backoff(failures: Int, interval: Duration, isTransient: Bool, jitter: Double) -> Duration {
+  package static func backoff(failures: Int, interval: Duration, isTransient: Bool, jitter: Double)
+    -> Duration
+  {
     let first = isTransient ? min(interval, .seconds(60)) : interval
     let doubled = first * (1 << min(max(failures - 1, 0), 20))
     return min(doubled, max(interval, .hours(1))) * (1 - jitter / 10)

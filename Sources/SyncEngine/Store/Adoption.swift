@@ -8,7 +8,8 @@ import SyncSQLite
 extension Connection {
   /// A run from the wrong folder must not prune the lists that cron keeps.
   package func checkOwner(_ config: Config, database: String) throws {
-    guard let owner = try setting("config", read: { $0.text(0) }), Path.exists(owner) || errno == EACCES,
+    guard let owner = try setting("config", read: { $0.text(0) }),
+      Path.exists(owner) || errno == EACCES,
       config.path == nil || Path.identity(owner) != config.path.flatMap(Path.identity)
     else { return }
     throw Failure(
@@ -21,7 +22,9 @@ extension Connection {
 
   package func adoptLimits(of config: Config, at now: Date) throws {
     try save(config.limits)
-    for source in config.sources { try limitLifetimes(of: source.name, to: source.schedule.maxAge, at: now) }
+    for source in config.sources {
+      try limitLifetimes(of: source.name, to: source.schedule.maxAge, at: now)
+    }
   }
 
   /// Writes nothing if the config is as it was.
@@ -36,9 +39,11 @@ extension Connection {
       var digests: [String: String] = [:]
       for list in source.lists {
         rank += 1
-        let definition = try digests[list.plan.definition] ?? digest(source.account + " " + list.plan.definition)
+        let definition =
+          try digests[list.plan.definition] ?? digest(source.account + " " + list.plan.definition)
         digests[list.plan.definition] = definition
-        try adopt(list, rank: rank, definition: isBlocked ? nil : definition, account: source.account)
+        try adopt(
+          list, rank: rank, definition: isBlocked ? nil : definition, account: source.account)
       }
     }
     let (lists, sources) = (Set(config.lists.map(\.name)), Set(config.sources.map(\.name)))
@@ -59,7 +64,8 @@ extension Connection {
       try int("SELECT key_digest NOTNULL FROM source WHERE name = ?", source.name) == 1
     else { return nil }
     return Failure(
-      .refused, "this source had an API key, and now finds none; give it again, or set \"api_key\": false to go without"
+      .refused,
+      "this source had an API key, and now finds none; give it again, or set \"api_key\": false to go without"
     )
   }
 
@@ -90,22 +96,29 @@ extension Connection {
     let key = try terms?.key.map(digest)
     let limit = key == nil ? nil : terms?.dailyLimit
     let isFree = terms?.isNotModifiedFree ?? false
-    let before = try first("SELECT key_digest, daily_quota, free_304 FROM source WHERE name = ?", source.name) {
+    let before = try first(
+      "SELECT key_digest, daily_quota, free_304 FROM source WHERE name = ?", source.name
+    ) {
       (key: $0.text(0), limit: $0.int(1), isFree: $0.bool(2))
     }
     guard let before, before != (key, limit, isFree) else { return }
     try run(
-      "UPDATE source SET key_digest = ?, daily_quota = ?, free_304 = ? WHERE name = ?", key, limit, isFree, source.name)
+      "UPDATE source SET key_digest = ?, daily_quota = ?, free_304 = ? WHERE name = ?", key, limit,
+      isFree, source.name)
     // A new key may belong to another project, whose day is still unspent.
-    if before.key != nil, key != nil, before.key != key { try run("DELETE FROM quota WHERE source = ?", source.name) }
+    if before.key != nil, key != nil, before.key != key {
+      try run("DELETE FROM quota WHERE source = ?", source.name)
+    }
     guard limit ?? 0 > before.limit ?? .max || (isFree && !before.isFree) else { return }
     try run("UPDATE quota SET exhausted = 0 WHERE source = ?", source.name)
     try run(
-      "UPDATE list SET due_at = min(due_at, coalesce(refreshed_at + ?, 0)) WHERE source = ?", source.schedule.every,
+      "UPDATE list SET due_at = min(due_at, coalesce(refreshed_at + ?, 0)) WHERE source = ?",
+      source.schedule.every,
       source.name)
   }
 
-  private func adopt(_ list: ConfiguredList, rank: Int, definition: String?, account: String) throws {
+  private func adopt(_ list: ConfiguredList, rank: Int, definition: String?, account: String) throws
+  {
     let dueAt = list.memberNames == nil ? 0 : nil
     try run(
       """

@@ -41,17 +41,23 @@ extension Connection {
       let key = " \(url.cacheKey) "
       let forgotten = try run("DELETE FROM response WHERE instr(name, ?) OR url = ?", key, name)
       let lifted = try run("DELETE FROM pause WHERE kind != 'asked' AND instr(scope, ?)", key)
-      guard forgotten + lifted > 0 else { throw Failure(.missing, "nothing is saved for \(url.redacted)") }
+      guard forgotten + lifted > 0 else {
+        throw Failure(.missing, "nothing is saved for \(url.redacted)")
+      }
       try schedulePruning()
     } else {
       throw Failure(
-        .missing, "no list or source is named \(name.quoted); \(name.suggestion(from: (sources + lists).unique()))")
+        .missing,
+        "no list or source is named \(name.quoted); \(name.suggestion(from: (sources + lists).unique()))"
+      )
     }
   }
 
   func clear(source: String) throws {
     try run("DELETE FROM pause WHERE source = ? AND kind != 'asked'", source)
-    for list in try rows("SELECT name FROM list WHERE source = ?", source, read: { $0.text(0) ?? "" }) {
+    for list in try rows(
+      "SELECT name FROM list WHERE source = ?", source, read: { $0.text(0) ?? "" })
+    {
       try clear(list: list)
     }
     try run("DELETE FROM entry WHERE source = ?", source)
@@ -71,19 +77,25 @@ extension Connection {
     let entries = try rows(ownEntries, key) { $0.int(0) }
     try reset(list: key)
     for entry in entries {
-      for merged in try rows("SELECT list FROM listing WHERE entry = ?", entry, read: { $0.int(0) ?? 0 }) {
+      for merged in try rows(
+        "SELECT list FROM listing WHERE entry = ?", entry, read: { $0.int(0) ?? 0 })
+      {
         try reset(list: merged)
       }
       try run("DELETE FROM entry WHERE key = ?", entry)
     }
-    try run("DELETE FROM pause WHERE kind = 'gone' AND source = (SELECT source FROM list WHERE key = ?)", key)
+    try run(
+      "DELETE FROM pause WHERE kind = 'gone' AND source = (SELECT source FROM list WHERE key = ?)",
+      key)
     try schedulePruning()
   }
 
   /// Takes the entries off a list, and leaves its times to say why.
   func empty(list key: Int) throws {
     guard try run("DELETE FROM listing WHERE list = ?", key) > 0 else { return }
-    try run("UPDATE list SET entry_count = 0, has_more = 0, cursor = NULL, paged_at = NULL WHERE key = ?", key)
+    try run(
+      "UPDATE list SET entry_count = 0, has_more = 0, cursor = NULL, paged_at = NULL WHERE key = ?",
+      key)
     try raiseRevision(ofList: key)
   }
 

@@ -37,7 +37,9 @@ final class DatabaseFile {
     let isNew = !Path.exists(layout.database)
     connection = try Connection(path: layout.database, .readWrite)
     if isNew { Path.handToFolderOwner(layout.database) }
-    do { try Self.setUp(connection, path: layout.database) } catch let error as SQLiteError where error.isOutOfSpace {
+    do { try Self.setUp(connection, path: layout.database) } catch let error as SQLiteError
+      where error.isOutOfSpace
+    {
       unlink(layout.ballast)
       try Self.setUp(connection, path: layout.database)
     }
@@ -46,9 +48,13 @@ final class DatabaseFile {
   }
 
   /// Writes to a deleted database succeed for ever, so the names are checked before each one.
-  var isCurrent: Bool { !identities.contains(nil) && layout.sqliteFiles.map(Path.identity) == identities }
+  var isCurrent: Bool {
+    !identities.contains(nil) && layout.sqliteFiles.map(Path.identity) == identities
+  }
 
-  func transaction<Value>(mayDropBallast: Bool, _ body: (Connection) throws -> Value) throws -> Value {
+  func transaction<Value>(mayDropBallast: Bool, _ body: (Connection) throws -> Value) throws
+    -> Value
+  {
     func attempt() throws -> Value {
       try connection.transaction {
         let value = try body(connection)
@@ -81,7 +87,8 @@ final class DatabaseFile {
     defer { connection.waitWhenBusy(for: .seconds(5)) }
     guard try connection.int("PRAGMA wal_checkpoint(RESTART)") == 0 else {
       // Litestream holds a read transaction by design, and checkpoints by itself.
-      return try connection.int("SELECT count(*) FROM sqlite_master WHERE name = '_litestream_lock'") > 0
+      return try connection.int(
+        "SELECT count(*) FROM sqlite_master WHERE name = '_litestream_lock'") > 0
     }
     try connection.execute(script: "PRAGMA journal_size_limit = 0")
     defer { try? connection.execute(script: "PRAGMA journal_size_limit = -1") }
@@ -91,7 +98,9 @@ final class DatabaseFile {
 
   func checkIntegrity() throws {
     let verdict = try connection.first("PRAGMA quick_check(1)") { $0.text(0) }
-    if let verdict, verdict != "ok" { throw SQLiteError(corruption: verdict.parts("\n").last ?? verdict) }
+    if let verdict, verdict != "ok" {
+      throw SQLiteError(corruption: verdict.parts("\n").last ?? verdict)
+    }
   }
 
   /// Creates the inbox, and the ballast when there is room for it.
@@ -102,11 +111,14 @@ final class DatabaseFile {
       chmod(layout.inbox, 0o1733)
     }
     var disk = statvfs()
-    guard !Path.exists(layout.ballast), .now >= nextBallastAttempt, statvfs(layout.folder, &disk) == 0,
+    guard !Path.exists(layout.ballast), .now >= nextBallastAttempt,
+      statvfs(layout.folder, &disk) == 0,
       Double(disk.f_bavail) * Double(disk.f_frsize) > Double(3 * Self.ballastSize),
       let ballast = File(layout.ballast, O_WRONLY | O_CREAT | O_EXCL)
     else { return }
-    if withExtendedLifetime(ballast, { posix_fallocate(ballast.descriptor, 0, Self.ballastSize) }) != 0 {
+    if withExtendedLifetime(ballast, { posix_fallocate(ballast.descriptor, 0, Self.ballastSize) })
+      != 0
+    {
       // The daemon hears of this deletion, and would try again at once.
       unlink(layout.ballast)
       nextBallastAttempt = .now + .minutes(10)
@@ -116,7 +128,9 @@ final class DatabaseFile {
   /// Keeps the damaged files, in place of any earlier ones, and returns the database's new name. A file that no worker
   /// has ever had open may be something else entirely, and gets a name that is never used again.
   static func moveAside(_ layout: CacheLayout, wasEverOpened: Bool) throws -> String {
-    let copy = wasEverOpened ? layout.damagedCopy : CacheLayout(database: "\(layout.damagedCopy.database)-\(time(nil))")
+    let copy =
+      wasEverOpened
+      ? layout.damagedCopy : CacheLayout(database: "\(layout.damagedCopy.database)-\(time(nil))")
     // The log goes first: beside a new database, it would bring the old data back.
     for (old, new) in zip(layout.sqliteFiles, copy.sqliteFiles).reversed() {
       unlink(new)
@@ -131,27 +145,35 @@ final class DatabaseFile {
     guard try connection.hasExternalCheckpoints == checkpointsItself else { return }
     checkpointsItself.toggle()
     try connection.execute(
-      script: "PRAGMA wal_autocheckpoint = \(checkpointsItself ? Self.checkpointSize / Self.pageSize : 0)")
+      script:
+        "PRAGMA wal_autocheckpoint = \(checkpointsItself ? Self.checkpointSize / Self.pageSize : 0)"
+    )
   }
 
   static func checkFormat(_ db: Connection, path: String) throws {
     let version = try db.int("PRAGMA user_version")
-    guard try !(0...Schema.migrations.count ~= version) || (version > 0 && db.isBlank) else { return }
+    guard try !(0...Schema.migrations.count ~= version) || (version > 0 && db.isBlank) else {
+      return
+    }
     throw Failure(
       .cache,
-      "\(path) has format \(version), newer than this syncworker knows, and was left untouched; upgrade syncworker")
+      "\(path) has format \(version), newer than this syncworker knows, and was left untouched; upgrade syncworker"
+    )
   }
 
   private static func setUp(_ db: Connection, path: String) throws {
     let isBlank = try db.isBlank
     guard try isBlank || db.int("PRAGMA application_id") == CacheLayout.applicationID else {
-      throw Failure(.cache, "\(path) is another program's database, and was left untouched; choose another path")
+      throw Failure(
+        .cache, "\(path) is another program's database, and was left untouched; choose another path"
+      )
     }
     try checkFormat(db, path: path)
     // A file with nothing in it has nothing to lose to a power cut.
     try db.execute(
       script: isBlank
-        ? "PRAGMA synchronous = OFF; PRAGMA page_size = \(pageSize); PRAGMA auto_vacuum = INCREMENTAL" : "")
+        ? "PRAGMA synchronous = OFF; PRAGMA page_size = \(pageSize); PRAGMA auto_vacuum = INCREMENTAL"
+        : "")
     // auto_vacuum takes effect only before the first table and before WAL mode, or else through a VACUUM.
     if isBlank, try db.int("PRAGMA auto_vacuum") == 0 { try db.execute(script: "VACUUM") }
     guard try db.first("PRAGMA journal_mode = WAL", read: { $0.text(0) }) == "wal" else {
@@ -159,7 +181,9 @@ final class DatabaseFile {
     }
     try Schema.migrate(db)
     // Debian builds with secure delete, which would write as much to the log as pruning frees.
-    try db.execute(script: "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST; PRAGMA temp_store = MEMORY")
+    try db.execute(
+      script: "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST; PRAGMA temp_store = MEMORY"
+    )
     try db.execute(script: "PRAGMA wal_autocheckpoint = \(checkpointSize / pageSize)")
   }
 
@@ -168,13 +192,15 @@ final class DatabaseFile {
     let (before, now) = (lastSeen.words, inodes(layout).words)
     // An open reader would keep the index of a deleted log alive.
     if !Path.exists(layout.wal) { unlink(layout.sharedMemory) }
-    guard Path.size(layout.database) == 0 || (before.first != now.first && before.last == now.last) else { return }
+    guard Path.size(layout.database) == 0 || (before.first != now.first && before.last == now.last)
+    else { return }
     unlink(layout.wal)
     unlink(layout.sharedMemory)
   }
 
   private static func inodes(_ layout: CacheLayout) -> String {
-    [layout.database, layout.wal].map { String(Path.identity($0)?.inode ?? 0) }.joined(separator: " ")
+    [layout.database, layout.wal].map { String(Path.identity($0)?.inode ?? 0) }.joined(
+      separator: " ")
   }
 }
 

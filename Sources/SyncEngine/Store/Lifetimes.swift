@@ -6,9 +6,14 @@ import SyncSQLite
 extension Connection {
   /// Lets nothing of a source last longer than `maxAge` from its confirmation, or from now if that lies ahead.
   func limitLifetimes(of source: String, to maxAge: Duration, at now: Date) throws {
-    let limit = "expires_at = min(expires_at, min(refreshed_at, ?3) + ?2), refreshed_at = min(refreshed_at, ?3)"
-    try run("UPDATE entry SET \(limit), used_at = min(used_at, ?3) WHERE source = ?1", source, maxAge, now)
-    try run("UPDATE thread SET \(limit) WHERE entry IN (SELECT key FROM entry WHERE source = ?1)", source, maxAge, now)
+    let limit =
+      "expires_at = min(expires_at, min(refreshed_at, ?3) + ?2), refreshed_at = min(refreshed_at, ?3)"
+    try run(
+      "UPDATE entry SET \(limit), used_at = min(used_at, ?3) WHERE source = ?1", source, maxAge, now
+    )
+    try run(
+      "UPDATE thread SET \(limit) WHERE entry IN (SELECT key FROM entry WHERE source = ?1)", source,
+      maxAge, now)
     try run("UPDATE list SET \(limit) WHERE source = ?1", source, maxAge, now)
     try run(
       """
@@ -32,7 +37,9 @@ extension Connection {
 
   /// After the clock has gone back: what was done in the future is due now, and pauses keep their length.
   func rewind(to now: Date, sources: [ConfiguredSource]) throws {
-    for source in sources { try limitLifetimes(of: source.name, to: source.schedule.maxAge, at: now) }
+    for source in sources {
+      try limitLifetimes(of: source.name, to: source.schedule.maxAge, at: now)
+    }
     try run(
       """
       UPDATE list SET due_at = min(due_at, 0), stale_at = min(stale_at, ?1), attempted_at = ?1, paged_at = min(paged_at, ?1),

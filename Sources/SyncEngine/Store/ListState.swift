@@ -22,7 +22,9 @@ struct ListState {
 
   /// The pages of a scheduled refresh: those loaded, if a reader has paged lately.
   func pages(configured: Int, at now: Date) -> Int {
-    guard let depth, let pagedAt, now.since(pagedAt) < Schedule.pagingMemory else { return configured }
+    guard let depth, let pagedAt, now.since(pagedAt) < Schedule.pagingMemory else {
+      return configured
+    }
     return max(depth, configured)
   }
 }
@@ -35,8 +37,10 @@ extension Connection {
       """
     let state = try first(sql, name) { row in
       ListState(
-        key: row.int(0) ?? 0, revision: row.int(1) ?? 0, entryCount: row.int(2) ?? 0, expiresAt: row.date(3),
-        attemptedAt: row.date(4), failures: row.int(5) ?? 0, depth: row.int(6), pagedAt: row.date(7),
+        key: row.int(0) ?? 0, revision: row.int(1) ?? 0, entryCount: row.int(2) ?? 0,
+        expiresAt: row.date(3),
+        attemptedAt: row.date(4), failures: row.int(5) ?? 0, depth: row.int(6),
+        pagedAt: row.date(7),
         thoroughAt: row.date(8), memo: row.text(9), cursor: row.text(10))
     }
     guard let state else { throw Failure(.missing, "the cache has no list \(name.quoted)") }
@@ -58,9 +62,12 @@ extension Connection {
   }
 
   /// Notes an attempt. An error changes nothing else about the list.
-  func recordAttempt(onList key: Int, at time: Date, next: Date, failures: Int, error: String?) throws {
+  func recordAttempt(onList key: Int, at time: Date, next: Date, failures: Int, error: String?)
+    throws
+  {
     try run(
-      "UPDATE list SET attempted_at = ?, due_at = ?, failures = ?, last_error = ? WHERE key = ?", time, next, failures,
+      "UPDATE list SET attempted_at = ?, due_at = ?, failures = ?, last_error = ? WHERE key = ?",
+      time, next, failures,
       error, key)
   }
 }

@@ -21,7 +21,9 @@ package struct Pause: Sendable, Equatable {
   package let reason: String
 
   /// The pause that a response calls for: a 429 pauses its host, and a 503 only its URL.
-  package init?(after response: Response, host: String, url: String, stopsWhenGone: Bool, at now: Date) {
+  package init?(
+    after response: Response, host: String, url: String, stopsWhenGone: Bool, at now: Date
+  ) {
     switch response.status {
     case 429, 503:
       let asked = response.retryAfter(now: now)
@@ -32,7 +34,8 @@ package struct Pause: Sendable, Equatable {
       self.init(
         response.status == 429 ? host : url, asked == nil ? .backoff : .asked, until: until,
         response.failure.description)
-    case 410 where stopsWhenGone: self.init(url, .gone, until: now + .days(3650), response.failure.description)
+    case 410 where stopsWhenGone:
+      self.init(url, .gone, until: now + .days(3650), response.failure.description)
     default: return nil
     }
   }
@@ -55,7 +58,8 @@ package struct Pause: Sendable, Equatable {
       switch kind {
       case .asked: "\(reason); paused until \(until.timestamp), as the server asked (Retry-After)"
       case .backoff: "\(reason); paused until \(until.timestamp)"
-      case .gone: "\(reason); stopped: remove it from the config, or `syncworker clear` it to try again"
+      case .gone:
+        "\(reason); stopped: remove it from the config, or `syncworker clear` it to try again"
       }
     return Failure(.paused(until: until), message)
   }
@@ -70,7 +74,8 @@ extension Connection {
       """
     return try first(sql, host, url, now, ignoringBackoff) { row in
       Pause(
-        row.text(0) ?? "", row.text(1).flatMap(Pause.Kind.init) ?? .asked, until: row.date(2) ?? now, row.text(3) ?? "")
+        row.text(0) ?? "", row.text(1).flatMap(Pause.Kind.init) ?? .asked,
+        until: row.date(2) ?? now, row.text(3) ?? "")
     }
   }
 
@@ -79,7 +84,9 @@ extension Connection {
   }
 
   /// How often a scope has been paused in a row.
-  func failures(inScope scope: String) throws -> Int { try int("SELECT failures FROM pause WHERE scope = ?", scope) }
+  func failures(inScope scope: String) throws -> Int {
+    try int("SELECT failures FROM pause WHERE scope = ?", scope)
+  }
 
   /// Never shortens what a server has asked for.
   func save(_ pause: Pause, source: String?, at now: Date) throws {

@@ -11,8 +11,11 @@ package struct PruneReport: Sendable, Equatable, CustomStringConvertible {
   package var evictedLists: [String] = []
 
   package var description: String {
-    let lists = evictedLists.isEmpty ? "" : ", and dropped \(evictedLists.joined(separator: ", ")) for limits.max_size"
-    return "pruned \(entries.counting("entry", "entries")) and \(responses.counting("response"))\(lists)"
+    let lists =
+      evictedLists.isEmpty
+      ? "" : ", and dropped \(evictedLists.joined(separator: ", ")) for limits.max_size"
+    return
+      "pruned \(entries.counting("entry", "entries")) and \(responses.counting("response"))\(lists)"
   }
 
   static let evictionMessage = "dropped to stay within limits.max_size"
@@ -26,7 +29,9 @@ extension Store {
   @discardableResult
   package func prune(force: Bool = false) throws -> PruneReport {
     let now = clock.now
-    guard try force || read({ try $0.setting("prune_at") { $0.date(0) } }) ?? now <= now else { return PruneReport() }
+    guard try force || read({ try $0.setting("prune_at") { $0.date(0) } }) ?? now <= now else {
+      return PruneReport()
+    }
     let (report, limits) = try write(makesRoom: true) { db in
       let pruner = Pruner(db: db, limits: try db.limits() ?? Limits(), now: now)
       return (try pruner.run(), pruner.limits)
@@ -36,7 +41,8 @@ extension Store {
       try? write { try $0.mergeSearchIndex() }
     }
     // Moving pages writes them to the WAL, so it is done in steps that fit into the ballast.
-    while try read({ try $0.int("PRAGMA freelist_count") > 0 && $0.int("PRAGMA auto_vacuum") == 2 }) {
+    while try read({ try $0.int("PRAGMA freelist_count") > 0 && $0.int("PRAGMA auto_vacuum") == 2 })
+    {
       try write(makesRoom: true) { try $0.run("PRAGMA incremental_vacuum(32)") }
     }
     try shrinkLog(over: force || layout.bytes > limits.maxSize ? 10_000 : 1 << 20)
@@ -64,12 +70,14 @@ private struct Pruner {
       try keep(limits.maxEntries, of: "entry", where: Self.unlisted)
     }
     try db.run(
-      "DELETE FROM response WHERE role = 'image' AND NOT EXISTS (SELECT 1 FROM entry WHERE image_url = response.url)")
+      "DELETE FROM response WHERE role = 'image' AND NOT EXISTS (SELECT 1 FROM entry WHERE image_url = response.url)"
+    )
     let evicted = try fitSize()
     try db.set("prune_at", to: nextExpiry)
     let after = try counts()
     return PruneReport(
-      entries: before.entries - after.entries, responses: before.responses - after.responses, evictedLists: evicted)
+      entries: before.entries - after.entries, responses: before.responses - after.responses,
+      evictedLists: evicted)
   }
 
   private func counts() throws -> (entries: Int, responses: Int) {
@@ -78,24 +86,30 @@ private struct Pruner {
 
   /// Returns a time before which nothing will expire, not even what is stored from now on.
   private func removeExpired() throws -> Date {
-    for list in try db.rows("SELECT key FROM list WHERE expires_at <= ?", now, read: { $0.int(0) ?? 0 }) {
+    for list in try db.rows(
+      "SELECT key FROM list WHERE expires_at <= ?", now, read: { $0.int(0) ?? 0 })
+    {
       try db.empty(list: list)
     }
     try db.run(
-      "DELETE FROM listing WHERE position < 0 AND (SELECT expires_at FROM entry WHERE key = listing.entry) <= ?", now)
+      "DELETE FROM listing WHERE position < 0 AND (SELECT expires_at FROM entry WHERE key = listing.entry) <= ?",
+      now)
     try db.run("DELETE FROM entry WHERE expires_at <= ? AND \(Self.unlisted)", now)
     try db.run("DELETE FROM thread WHERE expires_at <= ?", now)
     try db.run("DELETE FROM response WHERE expires_at <= ?", now)
     // A pause outlives its end for a while, as the count of failures for the next one.
     try db.run("DELETE FROM pause WHERE until < ?", now - .days(2))
     try db.run("DELETE FROM quota WHERE resets_at < ?", now - .days(2))
-    try db.run("DELETE FROM activity WHERE hour != 0 AND hour NOT BETWEEN ?1 - 24 AND ?1", now.unixSeconds / 3600)
+    try db.run(
+      "DELETE FROM activity WHERE hour != 0 AND hour NOT BETWEEN ?1 - 24 AND ?1",
+      now.unixSeconds / 3600)
     let sql = """
       SELECT min(time) FROM (SELECT min(expires_at) AS time FROM entry UNION ALL SELECT min(expires_at) FROM response
         UNION ALL SELECT min(expires_at) FROM thread UNION ALL SELECT min(expires_at) FROM list WHERE entry_count > 0
         UNION ALL SELECT ? + min(max_age) FROM source)
       """
-    let next = min(try db.first(sql, now) { $0.date(0) } ?? .distantFuture, now + min(limits.maxAge, .days(1)))
+    let next = min(
+      try db.first(sql, now) { $0.date(0) } ?? .distantFuture, now + min(limits.maxAge, .days(1)))
     try db.set("expire_at", to: next)
     return next
   }
@@ -124,11 +138,14 @@ private struct Pruner {
         FROM listing JOIN entry ON entry.key = listing.entry WHERE listing.list = list.key
       ) + (SELECT total(size) FROM response WHERE role = 'pinned' AND source = list.source) DESC
       """
-    for (key, name, source) in try db.rows(lists, read: { ($0.int(0) ?? 0, $0.text(1) ?? "", $0.text(2)) }) {
+    for (key, name, source) in try db.rows(
+      lists, read: { ($0.int(0) ?? 0, $0.text(1) ?? "", $0.text(2)) })
+    {
       guard try isOverSize() else { break }
       try db.empty(list: key)
       try db.run(
-        "UPDATE list SET expires_at = ?, last_error = ? WHERE key = ?", now, PruneReport.evictionMessage, key)
+        "UPDATE list SET expires_at = ?, last_error = ? WHERE key = ?", now,
+        PruneReport.evictionMessage, key)
       try db.run("DELETE FROM response WHERE role = 'pinned' AND source = ?", source)
       try evict(from: "entry", where: Self.unlisted)
       evicted.append(name)
@@ -139,7 +156,8 @@ private struct Pruner {
   /// Deletes the least recently used rows, a few at first and then more at a time, until the file fits.
   private func evict(from table: String, where condition: String) throws {
     guard try isOverSize() else { return }
-    var keys = try db.rows("SELECT key FROM \(table) WHERE \(condition) ORDER BY used_at, key DESC") { $0.int(0) }[...]
+    var keys = try db.rows("SELECT key FROM \(table) WHERE \(condition) ORDER BY used_at, key DESC")
+    { $0.int(0) }[...]
     var step = 1
     while !keys.isEmpty, try isOverSize() {
       for key in keys.prefix(step) { try db.run("DELETE FROM \(table) WHERE key = ?", key) }
@@ -152,11 +170,15 @@ private struct Pruner {
   }
 
   /// A little is left for the WAL.
-  private func isOverSize() throws -> Bool { try db.usedBytes() > limits.maxSize - min(limits.maxSize / 16, 65536) }
+  private func isOverSize() throws -> Bool {
+    try db.usedBytes() > limits.maxSize - min(limits.maxSize / 16, 65536)
+  }
 }
 
 extension Connection {
-  func mergeSearchIndex() throws { try run("INSERT INTO entry_search (entry_search) VALUES ('optimize')") }
+  func mergeSearchIndex() throws {
+    try run("INSERT INTO entry_search (entry_search) VALUES ('optimize')")
+  }
 
   func usedBytes() throws -> Int {
     try (int("PRAGMA page_count") - int("PRAGMA freelist_count")) * int("PRAGMA page_size")

@@ -19,8 +19,12 @@ extension Connection {
   private static let mergedListLength = 100
 
   /// Swaps a batch in. A list never outlives one of its entries, so expiry cannot make a hole in it.
-  package func publish(_ publication: Publication, to list: ConfiguredList, schedule: Schedule) throws {
-    let (batch, lifetime, state) = (publication.batch, publication.lifetime, try state(ofList: list.name))
+  package func publish(_ publication: Publication, to list: ConfiguredList, schedule: Schedule)
+    throws
+  {
+    let (batch, lifetime, state) = (
+      publication.batch, publication.lifetime, try state(ofList: list.name)
+    )
     var writer = EntryWriter(self, source: list.sourceName, lifetime: lifetime)
     let stored = try entries(onList: state.key)
     let before = stored.map(\.key)
@@ -35,7 +39,8 @@ extension Connection {
         let sql = "SELECT key, expires_at FROM entry WHERE source = ? AND id = ? AND expires_at > ?"
         let reusable = schedule.earliestReusableExpiry(at: lifetime.refreshedAt)
         guard
-          let kept = try first(sql, list.sourceName, id, reusable, read: { ($0.int(0) ?? 0, $0.date(1) ?? reusable) })
+          let kept = try first(
+            sql, list.sourceName, id, reusable, read: { ($0.int(0) ?? 0, $0.date(1) ?? reusable) })
         else { continue }
         keys.append(kept.0)
         expiresAt = min(expiresAt, kept.1)
@@ -50,7 +55,9 @@ extension Connection {
     if let attachments = batch.attachments {
       try run("DELETE FROM listing WHERE list = ? AND position < 0", state.key)
       for (index, entry) in attachments.enumerated() {
-        try run("INSERT INTO listing VALUES (?, ?, ?)", state.key, -1 - index, try writer.save(Draft(entry)))
+        try run(
+          "INSERT INTO listing VALUES (?, ?, ?)", state.key, -1 - index,
+          try writer.save(Draft(entry)))
       }
     }
 
@@ -60,7 +67,9 @@ extension Connection {
         "UPDATE list SET refreshed_at = ?1, stale_at = ?2, expires_at = ?3, depth = ?4 WHERE key = ?5",
         lifetime.refreshedAt, lifetime.staleAt, expiresAt, pages, state.key)
     case .append:
-      try run("UPDATE list SET depth = depth + 1, paged_at = ? WHERE key = ?", lifetime.refreshedAt, state.key)
+      try run(
+        "UPDATE list SET depth = depth + 1, paged_at = ? WHERE key = ?", lifetime.refreshedAt,
+        state.key)
     case .reorder(_, let pages):
       try run("UPDATE list SET depth = ? WHERE key = ?", pages, state.key)
     }
@@ -76,24 +85,33 @@ extension Connection {
   func merge(_ list: ConfiguredList, schedule: Schedule, at now: Date) throws {
     let state = try state(ofList: list.name)
     let members = try (list.memberNames ?? []).compactMap { name in
-      try first("SELECT key, refreshed_at, stale_at, expires_at, last_error FROM list WHERE name = ?", name) {
+      try first(
+        "SELECT key, refreshed_at, stale_at, expires_at, last_error FROM list WHERE name = ?", name
+      ) {
         (
-          key: $0.int(0) ?? 0, refreshedAt: $0.date(1), staleAt: $0.date(2), expiresAt: $0.date(3) ?? now,
+          key: $0.int(0) ?? 0, refreshedAt: $0.date(1), staleAt: $0.date(2),
+          expiresAt: $0.date(3) ?? now,
           error: $0.text(4)
         )
       }
     }
     let error = members.allSatisfy { $0.error != nil } ? members.first?.error : nil
-    try run("UPDATE list SET last_error = ?1, attempted_at = ?2 WHERE key = ?3", error, now, state.key)
+    try run(
+      "UPDATE list SET last_error = ?1, attempted_at = ?2 WHERE key = ?3", error, now, state.key)
     guard let latest = members.map(\.expiresAt).max(), latest > now else { return }
     let usable = members.filter { $0.expiresAt > max(now, latest - schedule.maxAge / 2) }
     let sql = """
       SELECT entry.key, coalesce(published_at, first_seen_at) FROM listing JOIN entry ON entry.key = listing.entry
       WHERE list = ? AND position > 0 ORDER BY position
       """
-    let candidates = try usable.flatMap { try rows(sql, $0.key) { (key: $0.int(0) ?? 0, time: $0.int(1) ?? 0) } }
-    let keys = Array(candidates.sorted { $0.time > $1.time }.map(\.key).unique().prefix(Self.mergedListLength))
-    if try order(keys, onList: state.key, replacing: entries(onList: state.key).map(\.key)) || state.revision == 0 {
+    let candidates = try usable.flatMap {
+      try rows(sql, $0.key) { (key: $0.int(0) ?? 0, time: $0.int(1) ?? 0) }
+    }
+    let keys = Array(
+      candidates.sorted { $0.time > $1.time }.map(\.key).unique().prefix(Self.mergedListLength))
+    if try order(keys, onList: state.key, replacing: entries(onList: state.key).map(\.key))
+      || state.revision == 0
+    {
       try raiseRevision(ofList: state.key)
     }
     try run(
@@ -121,11 +139,14 @@ extension Connection {
       try run("DELETE FROM entry WHERE source = ?", source.name)
       try run("DELETE FROM response WHERE source = ? AND account IS NOT ?", source.name, account)
     }
-    try run("UPDATE source SET account = ?1 WHERE name = ?2 AND account IS NOT ?1", account, source.name)
+    try run(
+      "UPDATE source SET account = ?1 WHERE name = ?2 AND account IS NOT ?1", account, source.name)
   }
 
   func isSwitchingAccount(_ source: ConfiguredSource) throws -> Bool {
-    try int("SELECT account != ? FROM source WHERE name = ?", try digest(source.account), source.name) == 1
+    try int(
+      "SELECT account != ? FROM source WHERE name = ?", try digest(source.account), source.name)
+      == 1
   }
 
   func entries(onList key: Int) throws -> [StoredEntry] {
@@ -143,7 +164,9 @@ extension Connection {
     guard keys != before else { return false }
     let same = zip(keys, before).prefix { $0 == $1 }.count
     try run("DELETE FROM listing WHERE list = ? AND position > ?", list, same)
-    for index in same..<keys.count { try run("INSERT INTO listing VALUES (?, ?, ?)", list, index + 1, keys[index]) }
+    for index in same..<keys.count {
+      try run("INSERT INTO listing VALUES (?, ?, ?)", list, index + 1, keys[index])
+    }
     try run("UPDATE list SET entry_count = ? WHERE key = ?", keys.count, list)
     return true
   }

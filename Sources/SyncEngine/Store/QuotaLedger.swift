@@ -12,7 +12,8 @@ struct QuotaLedger {
     let day = try day(in: db, at: now)
     let spent = day.units + (terms.isNotModifiedFree ? 0 : day.notModified)
     var balance = QuotaBalance(
-      remaining: day.isExhausted ? 0 : max(0, terms.dailyLimit - spent), untilReset: day.end.since(now))
+      remaining: day.isExhausted ? 0 : max(0, terms.dailyLimit - spent),
+      untilReset: day.end.since(now))
     if terms.isNotModifiedFree {
       balance.chargedShare = Double(day.units + 1) / Double(day.units + day.notModified + 1)
     }
@@ -54,7 +55,8 @@ struct QuotaLedger {
     let day = try day(in: db, at: now)
     let cause =
       day.isExhausted
-      ? "the origin says that the quota is spent" : "the daily_quota of \(terms.dailyLimit) units is spent"
+      ? "the origin says that the quota is spent"
+      : "the daily_quota of \(terms.dailyLimit) units is spent"
     return Failure(.paused(until: day.end), "\(cause); paused until \(day.end.timestamp)")
   }
 
@@ -63,7 +65,9 @@ struct QuotaLedger {
   ) {
     let day = QuotaDay(containing: now)
     let sql = "SELECT units, not_modified, exhausted FROM quota WHERE source = ? AND starts_at = ?"
-    return try db.first(sql, source, day.start) { ($0.int(0) ?? 0, $0.int(1) ?? 0, $0.bool(2), day.end) } ?? (
+    return try db.first(sql, source, day.start) {
+      ($0.int(0) ?? 0, $0.int(1) ?? 0, $0.bool(2), day.end)
+    } ?? (
       0, 0, false, day.end
     )
   }
@@ -71,5 +75,7 @@ struct QuotaLedger {
 
 extension ConfiguredSource {
   /// Nil unless the source makes requests that are rationed.
-  var ledger: QuotaLedger? { source.quota.flatMap { $0.key == nil ? nil : QuotaLedger(source: name, terms: $0) } }
+  var ledger: QuotaLedger? {
+    source.quota.flatMap { $0.key == nil ? nil : QuotaLedger(source: name, terms: $0) }
+  }
 }

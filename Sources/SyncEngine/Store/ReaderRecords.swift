@@ -17,13 +17,16 @@ extension Connection {
         """, now, list)
     }
     for entry in report.entries {
-      try run("UPDATE entry SET used_at = ? WHERE source = ? AND id = ?", now, entry.source, entry.id)
+      try run(
+        "UPDATE entry SET used_at = ? WHERE source = ? AND id = ?", now, entry.source, entry.id)
     }
   }
 
   /// An answer is read within moments. The count is capped so that a flood of requests cannot fill the cache.
   func dropOldAnswers(at now: Date) throws {
-    try run("DELETE FROM answer WHERE answered_at NOT BETWEEN ? AND ?", now - .minutes(10), now + .minutes(10))
+    try run(
+      "DELETE FROM answer WHERE answered_at NOT BETWEEN ? AND ?", now - .minutes(10),
+      now + .minutes(10))
     try run(
       "DELETE FROM answer WHERE ticket IN (SELECT ticket FROM answer ORDER BY answered_at DESC LIMIT -1 OFFSET ?)",
       Inbox.slotCount)
@@ -32,7 +35,8 @@ extension Connection {
   func file(_ answer: Answer, under ticket: String, at now: Date) throws {
     try run("DELETE FROM answer WHERE ticket = ?", ticket)
     try run(
-      "INSERT INTO answer VALUES (?, ?, ?, ?, ?)", ticket, now, answer.error?.code.rawValue, answer.error?.description,
+      "INSERT INTO answer VALUES (?, ?, ?, ?, ?)", ticket, now, answer.error?.code.rawValue,
+      answer.error?.description,
       answer.summary)
     try schedulePruning()
   }

@@ -24,7 +24,9 @@ package struct ResponseRecord: Sendable, Equatable {
   package var validatedAt: Date
   package var expiresAt: Date
 
-  package init(at now: Date, maxAge: Duration) { (downloadedAt, validatedAt, expiresAt) = (now, now, now + maxAge) }
+  package init(at now: Date, maxAge: Duration) {
+    (downloadedAt, validatedAt, expiresAt) = (now, now, now + maxAge)
+  }
 }
 
 /// Whose response it is, and for what.
@@ -48,18 +50,24 @@ extension Connection {
     key, status, content_type, etag, last_modified, distrusts_etag, final_url, size, checksum, lifetime, fresh_until,
     downloaded_at, validated_at, expires_at
     """
-  private static let responseByName = "SELECT \(responseColumns) FROM response WHERE name = ? AND expires_at > ?"
+  private static let responseByName =
+    "SELECT \(responseColumns) FROM response WHERE name = ? AND expires_at > ?"
 
   package func response(named name: String, at now: Date) throws -> ResponseRecord? {
     try first(Self.responseByName, name, now, read: ResponseRecord.init)
   }
 
   func hasResponses(of source: String) throws -> Bool {
-    try int("SELECT EXISTS (SELECT 1 FROM response WHERE name > ?1 || '/' AND name < ?1 || '0')", source) == 1
+    try int(
+      "SELECT EXISTS (SELECT 1 FROM response WHERE name > ?1 || '/' AND name < ?1 || '0')", source)
+      == 1
   }
 
-  func addResponses(after key: Int, count: Int, at now: Date, to records: inout [String: ResponseRecord]) throws {
-    let sql = "SELECT \(Self.responseColumns), name FROM response WHERE key > ?1 AND key <= ?1 + ?2 AND expires_at > ?3"
+  func addResponses(
+    after key: Int, count: Int, at now: Date, to records: inout [String: ResponseRecord]
+  ) throws {
+    let sql =
+      "SELECT \(Self.responseColumns), name FROM response WHERE key > ?1 AND key <= ?1 + ?2 AND expires_at > ?3"
     try forEachRow(sql, key, count, now) { records[$0.text(14) ?? ""] = ResponseRecord($0) }
   }
 
@@ -72,8 +80,9 @@ extension Connection {
   }
 
   /// Saves a download in place of any earlier one. `head` is the status line and the headers, which only `get` keeps.
-  package func save(_ record: ResponseRecord, body: [UInt8], head: String? = nil, as identity: ResponseIdentity) throws
-  {
+  package func save(
+    _ record: ResponseRecord, body: [UInt8], head: String? = nil, as identity: ResponseIdentity
+  ) throws {
     // INSERT OR REPLACE would skip the trigger that deletes the old body.
     while try insert(record, head: head, as: identity) == 0 {
       guard try run("DELETE FROM response WHERE name = ?", identity.name) > 0 else { return }
@@ -81,15 +90,20 @@ extension Connection {
     try run("INSERT INTO body VALUES (?, ?)", lastInsertedKey, body)
   }
 
-  private func insert(_ record: ResponseRecord, head: String?, as identity: ResponseIdentity) throws -> Int {
+  private func insert(_ record: ResponseRecord, head: String?, as identity: ResponseIdentity) throws
+    -> Int
+  {
     try run(
       """
       INSERT OR IGNORE INTO response (validated_at, used_at, name, source, account, role, url, status, content_type, etag,
         last_modified, distrusts_etag, final_url, size, checksum, lifetime, fresh_until, downloaded_at, expires_at, head)
       VALUES (?1, ?1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-      """, record.validatedAt, identity.name, identity.source, identity.account, identity.role.rawValue, identity.url,
-      record.status, record.contentType, record.etag, record.lastModified, record.distrustsETag, record.finalURL,
-      record.size, record.checksum, record.lifetime, record.freshUntil, record.downloadedAt, record.expiresAt, head)
+      """, record.validatedAt, identity.name, identity.source, identity.account,
+      identity.role.rawValue, identity.url,
+      record.status, record.contentType, record.etag, record.lastModified, record.distrustsETag,
+      record.finalURL,
+      record.size, record.checksum, record.lifetime, record.freshUntil, record.downloadedAt,
+      record.expiresAt, head)
   }
 
   /// A key may have gone to another row since it was read. That row is then brand new, and this does it no harm.
@@ -109,7 +123,8 @@ extension Connection {
       """
       UPDATE response SET validated_at = ?1, used_at = ?1, etag = ?, last_modified = ?, lifetime = ?, fresh_until = ?,
         expires_at = ?, head = ? WHERE key = ? AND checksum = ?
-      """, record.validatedAt, record.etag, record.lastModified, record.lifetime, record.freshUntil, record.expiresAt,
+      """, record.validatedAt, record.etag, record.lastModified, record.lifetime, record.freshUntil,
+      record.expiresAt,
       head,
       record.key, record.checksum)
   }
@@ -120,7 +135,9 @@ extension ResponseRecord {
   init(_ row: Row) {
     (key, status, contentType) = (row.int(0), row.int(1) ?? 0, row.text(2))
     (etag, lastModified, distrustsETag) = (row.text(3), row.text(4), row.bool(5))
-    (finalURL, size, checksum, lifetime) = (row.int(6) ?? 0, row.int(7) ?? 0, row.int(8) ?? 0, row.int(9) ?? 0)
+    (finalURL, size, checksum, lifetime) = (
+      row.int(6) ?? 0, row.int(7) ?? 0, row.int(8) ?? 0, row.int(9) ?? 0
+    )
     (freshUntil, downloadedAt) = (row.date(10) ?? .distantPast, row.date(11) ?? .distantPast)
     (validatedAt, expiresAt) = (row.date(12) ?? .distantPast, row.date(13) ?? .distantPast)
   }

@@ -11,9 +11,13 @@ package enum Schema {
   package static func migrate(_ db: Connection, through migrations: [String] = migrations) throws {
     guard try db.int("PRAGMA user_version") < migrations.count else { return }
     try db.transaction {
-      for script in migrations.dropFirst(try db.int("PRAGMA user_version")) { try db.execute(script: script) }
+      for script in migrations.dropFirst(try db.int("PRAGMA user_version")) {
+        try db.execute(script: script)
+      }
       try db.execute(
-        script: "PRAGMA application_id = \(CacheLayout.applicationID); PRAGMA user_version = \(migrations.count)")
+        script:
+          "PRAGMA application_id = \(CacheLayout.applicationID); PRAGMA user_version = \(migrations.count)"
+      )
     }
   }
 

@@ -6,7 +6,8 @@ import SyncSQLite
 extension Connection {
   func set(_ key: String, to value: some SQLValue) throws {
     try run(
-      "INSERT INTO setting VALUES (?1, ?2) ON CONFLICT (key) DO UPDATE SET value = ?2 WHERE value IS NOT ?2", key, value
+      "INSERT INTO setting VALUES (?1, ?2) ON CONFLICT (key) DO UPDATE SET value = ?2 WHERE value IS NOT ?2",
+      key, value
     )
   }
 
@@ -30,7 +31,8 @@ extension Connection {
         INSERT INTO activity VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT (hour) DO UPDATE SET
           downloaded = downloaded + ?2, not_modified = not_modified + ?3, failed = failed + ?4, hits = hits + ?5,
           misses = misses + ?6
-        """, hour, activity.downloaded, activity.notModified, activity.failed, activity.hits, activity.misses)
+        """, hour, activity.downloaded, activity.notModified, activity.failed, activity.hits,
+        activity.misses)
     }
   }
 }

@@ -12,9 +12,13 @@ package final class Store: Sendable {
     /// Whether a folder that has to be created is for this user alone.
     package let isPrivate: Bool
 
-    package init(path: String, isPrivate: Bool = false) { (self.path, self.isPrivate) = (path, isPrivate) }
+    package init(path: String, isPrivate: Bool = false) {
+      (self.path, self.isPrivate) = (path, isPrivate)
+    }
 
-    package func createFolder() throws { try Path.createFolder(Path.folder(of: path), mode: isPrivate ? 0o700 : 0o777) }
+    package func createFolder() throws {
+      try Path.createFolder(Path.folder(of: path), mode: isPrivate ? 0o700 : 0o777)
+    }
   }
 
   private struct State {
@@ -64,7 +68,9 @@ package final class Store: Sendable {
   /// Commits all that `body` writes or none of it, and wakes the readers. `body` may run more than once.
   /// Work that makes room may use up the ballast when the disk is full.
   @discardableResult
-  package func write<Value>(makesRoom: Bool = false, _ body: (Connection) throws -> Value) throws -> Value {
+  package func write<Value>(makesRoom: Bool = false, _ body: (Connection) throws -> Value) throws
+    -> Value
+  {
     try exclusively { file in
       let changes = file.connection.totalChanges
       let value = try file.transaction(mayDropBallast: makesRoom, body)
@@ -122,14 +128,19 @@ package final class Store: Sendable {
     }
   }
 
-  private func attempt<Value>(_ body: (DatabaseFile) throws -> Value, _ state: inout State) throws -> Value {
+  private func attempt<Value>(_ body: (DatabaseFile) throws -> Value, _ state: inout State) throws
+    -> Value
+  {
     try lock(state.writeLock)
     defer { state.writeLock.release() }
     do {
-      do { return try body(try file(&state)) } catch let error as SQLiteError where error.isCorruption {
+      do { return try body(try file(&state)) } catch let error as SQLiteError
+        where error.isCorruption
+      {
         state.file = nil
         let copy = try DatabaseFile.moveAside(layout, wasEverOpened: !state.writeLock.note.isEmpty)
-        log.warning("\(layout.database) is damaged (\(error)); moved it to \(copy), and started a new cache")
+        log.warning(
+          "\(layout.database) is damaged (\(error)); moved it to \(copy), and started a new cache")
         return try body(try file(&state))
       }
     } catch let error as SQLiteError {
@@ -149,7 +160,9 @@ package final class Store: Sendable {
       log.warning("\(layout.database) was deleted or replaced; opening it anew")
     }
     let file = try DatabaseFile.open(layout, writeLock: state.writeLock)
-    if let preparation = state.preparation { try file.transaction(mayDropBallast: true, preparation) }
+    if let preparation = state.preparation {
+      try file.transaction(mayDropBallast: true, preparation)
+    }
     file.signalChange()
     state.generation += 1
     state.file = file
@@ -162,7 +175,8 @@ package final class Store: Sendable {
     while try !lock.acquire() {
       deadline = deadline ?? .now + Self.lockPatience
       guard let deadline, .now < deadline else {
-        throw Failure(.cache, "another process has held \(lock.path) for \(Self.lockPatience.brief)")
+        throw Failure(
+          .cache, "another process has held \(lock.path) for \(Self.lockPatience.brief)")
       }
       usleep(1000)
     }

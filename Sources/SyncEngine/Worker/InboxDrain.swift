@@ -26,19 +26,27 @@ struct InboxDrain {
     guard let directory = opendir(folder) else { return }
     defer { closedir(directory) }
     for _ in 0..<Self.fileLimit {
-      guard let entry = readdir(directory), let offset = MemoryLayout<dirent>.offset(of: \.d_name) else { break }
+      guard let entry = readdir(directory), let offset = MemoryLayout<dirent>.offset(of: \.d_name)
+      else { break }
       let bytes = (UnsafeRawPointer(entry) + offset).assumingMemoryBound(to: CChar.self)
       let name = String(cString: bytes)
       var status = stat()
-      guard name != ".", name != "..", fstatat(dirfd(directory), bytes, &status, AT_SYMLINK_NOFOLLOW) == 0 else {
+      guard name != ".", name != "..",
+        fstatat(dirfd(directory), bytes, &status, AT_SYMLINK_NOFOLLOW) == 0
+      else {
         continue
       }
       // A hidden file is a reader's draft, unless it has been abandoned.
       if name.hasPrefix("."), time(nil) - 60...time(nil) + 60 ~= status.st_ctim.tv_sec { continue }
       let content = Self.isSlot(name) ? Inbox.read("\(folder)/\(name)") : nil
-      guard unlinkat(dirfd(directory), bytes, 0) == 0 || unlinkat(dirfd(directory), bytes, AT_REMOVEDIR) == 0 else {
+      guard
+        unlinkat(dirfd(directory), bytes, 0) == 0
+          || unlinkat(dirfd(directory), bytes, AT_REMOVEDIR) == 0
+      else {
         // A folder with something in it is not ours to empty, but must not block a request's name.
-        if Self.isSlot(name), rename("\(folder)/\(name)", "\(folder)/junk-\(randomToken())") == 0 { junkCount += 1 }
+        if Self.isSlot(name), rename("\(folder)/\(name)", "\(folder)/junk-\(randomToken())") == 0 {
+          junkCount += 1
+        }
         continue
       }
       switch content {
@@ -53,7 +61,9 @@ struct InboxDrain {
   }
 
   private static func isSlot(_ name: String) -> Bool {
-    guard let digits = name.after(prefix: "request-") ?? name.after(prefix: "reads-"), let slot = Int(digits) else {
+    guard let digits = name.after(prefix: "request-") ?? name.after(prefix: "reads-"),
+      let slot = Int(digits)
+    else {
       return false
     }
     return 0..<Inbox.slotCount ~= slot && String(slot) == digits

@@ -8,14 +8,18 @@ extension Worker {
     let isIdle = jobs.jobs.isEmpty
     let isCheckDue = try store.write(makesRoom: true) { db in
       // `clear` releases the database, also from under a daemon.
-      if try db.setting("config", read: { $0.text(0) }) != config.path { try db.adopt(config, at: now) }
+      if try db.setting("config", read: { $0.text(0) }) != config.path {
+        try db.adopt(config, at: now)
+      }
       if try db.isAhead(of: now) {
-        services.log.warning("the clock has gone back; refreshing what was stored under later times")
+        services.log.warning(
+          "the clock has gone back; refreshing what was stored under later times")
         try db.rewind(to: now, sources: config.sources)
       }
       for source in config.sources {
         try source.ledger?.open(in: db, at: now)
-        for list in source.lists where try isIdle && list.plan.mergedKeys != nil && db.needsMerging(list) {
+        for list in source.lists
+        where try isIdle && list.plan.mergedKeys != nil && db.needsMerging(list) {
           try db.merge(list, schedule: source.schedule, at: now)
         }
       }

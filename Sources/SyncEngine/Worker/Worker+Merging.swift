@@ -3,7 +3,8 @@ import SyncCore
 // Lists such as `latest`, which are made of other lists.
 extension Worker {
   /// Merging reads every member, so it is done once they have all ended, and every second while one is slow.
-  func merge(_ list: ConfiguredList, after members: [Task<Outcome, Never>]) -> Task<Outcome, Never> {
+  func merge(_ list: ConfiguredList, after members: [Task<Outcome, Never>]) -> Task<Outcome, Never>
+  {
     let progress = Locked((ended: 0, merged: 0))
     let interim = jobs.spawn { [self] in
       while true {

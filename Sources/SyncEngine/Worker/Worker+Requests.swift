@@ -23,14 +23,20 @@ extension Worker {
           continue
         }
         refused.append((item.ticket, error))
-        intake.dropped[error.code == .paused ? "over the rate limit" : "for unknown lists or sources", default: 0] += 1
+        intake.dropped[
+          error.code == .paused ? "over the rate limit" : "for unknown lists or sources", default: 0
+        ] += 1
       }
-      guard !intake.dropped.isEmpty, abs(now.since(intake.lastComplaint).seconds) >= 60 else { return }
+      guard !intake.dropped.isEmpty, abs(now.since(intake.lastComplaint).seconds) >= 60 else {
+        return
+      }
       let causes = intake.dropped.sorted { $0.key < $1.key }.map { "\($1) \($0)" }
       services.log.warning("dropped files from the inbox: \(causes.joined(separator: ", "))")
       (intake.dropped, intake.lastComplaint) = ([:], now)
     }
-    if accepted.contains(where: { $0.request.kind == .verify }) { try store.verify(thoroughly: true) }
+    if accepted.contains(where: { $0.request.kind == .verify }) {
+      try store.verify(thoroughly: true)
+    }
     // These are only statistics and refusals, so a full disk must not stop the cycle here.
     if !drain.reads.isEmpty || !refused.isEmpty {
       try? store.write { db in
@@ -45,7 +51,9 @@ extension Worker {
   /// Starts the jobs for each request, and a task that files the answer when they have ended.
   func start(_ requests: [InboxDrain.Request], in cycle: inout Cycle) {
     // A refresh returns a list to its first pages, so it goes before any further page.
-    for item in requests.filter({ $0.request.kind != .more }) + requests.filter({ $0.request.kind == .more }) {
+    for item in requests.filter({ $0.request.kind != .more })
+      + requests.filter({ $0.request.kind == .more })
+    {
       let tasks: [Task<Outcome, Never>]
       do { tasks = try self.tasks(for: item.request) } catch {
         tasks = [jobs.spawn(for: item.request.name) { throw error }]
@@ -53,11 +61,14 @@ extension Worker {
       // An entry or an image that fails is for the reader alone to hear of.
       if item.request.kind != .image, item.request.kind != .entry { cycle.jobs += tasks }
       guard item.request.kind != .cancelImage, item.request.kind != .verify else { continue }
-      cycle.answers.append(jobs.spawn(for: item.request.name) { [self] in await file(answerTo: item, after: tasks) })
+      cycle.answers.append(
+        jobs.spawn(for: item.request.name) { [self] in await file(answerTo: item, after: tasks) })
     }
   }
 
-  private func file(answerTo item: InboxDrain.Request, after tasks: [Task<Outcome, Never>]) async -> Outcome {
+  private func file(answerTo item: InboxDrain.Request, after tasks: [Task<Outcome, Never>]) async
+    -> Outcome
+  {
     var report = Report(outcomes: [])
     for task in tasks { report.outcomes.append(await task.value) }
     if Task.isCancelled, report.failures.contains(where: { $0.kind == .cancelled }) {
@@ -65,10 +76,15 @@ extension Worker {
     } else {
       let activity = report.activity
       if !item.isTrusted {
-        intake.withLock { $0.limiter.charge(item.request, originRequests: activity.downloaded + activity.notModified) }
+        intake.withLock {
+          $0.limiter.charge(
+            item.request, originRequests: activity.downloaded + activity.notModified)
+        }
       }
       do {
-        try store.write(makesRoom: true) { try $0.file(report.answer, under: item.ticket, at: services.clock.now) }
+        try store.write(makesRoom: true) {
+          try $0.file(report.answer, under: item.ticket, at: services.clock.now)
+        }
       } catch {
         WorkerLock.advanceEpoch(of: store.layout)
       }
@@ -76,7 +92,9 @@ extension Worker {
     return Outcome(subject: item.request.name)
   }
 
-  private func objection(to item: InboxDrain.Request, limiter: inout RequestLimiter, at now: Date) -> CacheError? {
+  private func objection(to item: InboxDrain.Request, limiter: inout RequestLimiter, at now: Date)
+    -> CacheError?
+  {
     let (request, name) = (item.request, item.request.name)
     let isKnown =
       switch request.kind {
@@ -86,7 +104,9 @@ extension Worker {
       case .entry, .image, .cancelImage: sources[name] != nil
       case .verify: true
       }
-    guard isKnown else { return CacheError(.notFound, "the worker has no list or source named \(name.quoted)") }
+    guard isKnown else {
+      return CacheError(.notFound, "the worker has no list or source named \(name.quoted)")
+    }
     guard !item.isTrusted else { return nil }
     return limiter.delay(for: request, at: now).map {
       CacheError(.paused, "too many requests; try again in \($0.brief)")
@@ -103,9 +123,12 @@ extension Worker {
     case .entry:
       guard let source = sources[request.name] else { return [] }
       let refresh = EntryRefresh(
-        ids: [request.id], source: source, withThread: true, services: services, limits: config.limits)
+        ids: [request.id], source: source, withThread: true, services: services,
+        limits: config.limits)
       return [
-        jobs.submit(.entry(source: source.name, id: request.id), source: source.name) { await refresh.run().outcome }
+        jobs.submit(.entry(source: source.name, id: request.id), source: source.name) {
+          await refresh.run().outcome
+        }
       ]
     case .image:
       guard let source = sources[request.name], source.fetchesImages else {
@@ -115,16 +138,23 @@ extension Worker {
         throw Failure(.missing, "no image is known for \(request.id.quoted)")
       }
       let holder = try store.read { try $0.lists(holding: request.id, of: source.name) }.first
-      return [images.fetch(url, of: source, home: (holder.flatMap { lists[$0] } ?? source.lists.first)?.plan.home)]
+      return [
+        images.fetch(
+          url, of: source, home: (holder.flatMap { lists[$0] } ?? source.lists.first)?.plan.home)
+      ]
     case .cancelImage:
-      if let url = try imageURL(for: request) { jobs.cancel { $0 == .image(url: url, isAsked: true) } }
+      if let url = try imageURL(for: request) {
+        jobs.cancel { $0 == .image(url: url, isAsked: true) }
+      }
       return []
     case .verify: return []
     }
   }
 
   private func imageURL(for request: WorkerRequest) throws -> String? {
-    try store.read { try $0.entries([request.id], of: request.name, lastingBeyond: services.clock.now) }[request.id]?
-      .imageURL
+    try store.read {
+      try $0.entries([request.id], of: request.name, lastingBeyond: services.clock.now)
+    }[request.id]?
+    .imageURL
   }
 }

@@ -33,7 +33,10 @@ package final class Worker: Sendable {
   var images: ImageLoader { ImageLoader(services: services, limits: config.limits, jobs: jobs) }
 
   /// Takes the database over for `config`. `onJobEnd` is called whenever the next due time may have changed.
-  package init(config: Config, services: Services, executor: WorkQueue, onJobEnd: @escaping @Sendable () -> Void = {})
+  package init(
+    config: Config, services: Services, executor: WorkQueue,
+    onJobEnd: @escaping @Sendable () -> Void = {}
+  )
     throws
   {
     (self.config, self.services) = (config, services)
@@ -73,7 +76,8 @@ package final class Worker: Sendable {
     case .lists(let lists): cycle.jobs = refresh(lists, isManual: true)
     case .due:
       let now = services.clock.now
-      cycle.jobs = refresh(try dueTimes().filter { $0.dueAt - $0.schedule.slack <= now }.map(\.list), isManual: false)
+      cycle.jobs = refresh(
+        try dueTimes().filter { $0.dueAt - $0.schedule.slack <= now }.map(\.list), isManual: false)
     }
     start(requests, in: &cycle)
     return cycle
@@ -87,7 +91,8 @@ package final class Worker: Sendable {
     let evicted = try store.prune().evictedLists
     for name in evicted {
       report.outcomes.removeAll { $0.subject == name }
-      report.outcomes.append(Outcome(subject: name, failure: Failure(.refused, PruneReport.evictionMessage)))
+      report.outcomes.append(
+        Outcome(subject: name, failure: Failure(.refused, PruneReport.evictionMessage)))
     }
     if evicted.isEmpty { try store.shrinkLog(over: 1 << 20) }
     return report
@@ -95,12 +100,16 @@ package final class Worker: Sendable {
 
   /// When each list that is not being refreshed is due.
   func dueTimes() throws -> [(list: ConfiguredList, schedule: Schedule, dueAt: Date)] {
-    let busy = Set(jobs.jobs.compactMap { if case .refresh(let list, _) = $0 { list } else { nil } })
+    let busy = Set(
+      jobs.jobs.compactMap { if case .refresh(let list, _) = $0 { list } else { nil } })
     // A hold that reaches further than any is set for was set before the clock went back.
     let (holds, latest) = (holds.current, services.clock.now + .minutes(2))
     return try store.read { try $0.dueTimes() }.compactMap { name, dueAt in
-      guard !busy.contains(name), let list = lists[name], let source = sources[list.sourceName] else { return nil }
-      return (list, source.schedule, max(dueAt, holds[name].flatMap { $0 <= latest ? $0 : nil } ?? dueAt))
+      guard !busy.contains(name), let list = lists[name], let source = sources[list.sourceName]
+      else { return nil }
+      return (
+        list, source.schedule, max(dueAt, holds[name].flatMap { $0 <= latest ? $0 : nil } ?? dueAt)
+      )
     }
   }
 
@@ -123,7 +132,8 @@ package final class Worker: Sendable {
   /// Submits a job for each list, and one for each merged list that they feed.
   @discardableResult
   func submit(
-    _ lists: [ConfiguredList], as describe: (String) -> (JobQueue.Job, @Sendable () -> ListRefresh.Reason?)
+    _ lists: [ConfiguredList],
+    as describe: (String) -> (JobQueue.Job, @Sendable () -> ListRefresh.Reason?)
   ) -> [Task<Outcome, Never>] {
     var tasks: [String: Task<Outcome, Never>] = [:]
     for list in lists {
@@ -132,11 +142,14 @@ package final class Worker: Sendable {
       tasks[list.name] = jobs.submit(job, source: source.name) { [self] in
         guard let reason = reason() else { return Outcome(subject: list.name) }
         return await run(
-          ListRefresh(list: list, source: source, reason: reason, services: services, limits: config.limits))
+          ListRefresh(
+            list: list, source: source, reason: reason, services: services, limits: config.limits))
       }
     }
     let merges = config.lists.compactMap { list -> Task<Outcome, Never>? in
-      guard let members = list.memberNames?.compactMap({ tasks[$0] }), !members.isEmpty else { return nil }
+      guard let members = list.memberNames?.compactMap({ tasks[$0] }), !members.isEmpty else {
+        return nil
+      }
       return merge(list, after: members)
     }
     return lists.compactMap { tasks[$0.name] } + merges

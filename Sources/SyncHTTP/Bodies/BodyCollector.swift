@@ -25,13 +25,17 @@ final class BodyCollector {
     guard let inflater else { return try keep(piece) }
     // Empty blocks and trailing junk inflate to nothing, and could go on for ever.
     compressedSize += piece.count
-    guard stream != nil || (compressedSize - Self.framingAllowance) / 2 <= limit else { throw overLimit }
+    guard stream != nil || (compressedSize - Self.framingAllowance) / 2 <= limit else {
+      throw overLimit
+    }
     try inflater.add(piece, sink: keep)
   }
 
   private func keep(_ piece: UnsafeRawBufferPointer) throws {
     if let stream {
-      guard stream(Array(piece)) else { throw Failure.invalidData("the stream has sent something unusable") }
+      guard stream(Array(piece)) else {
+        throw Failure.invalidData("the stream has sent something unusable")
+      }
       return
     }
     guard bytes.count + piece.count <= limit else { throw overLimit }

@@ -43,7 +43,9 @@ package final class Inflater {
   package var isComplete: Bool { position == .afterStream || position == .inTrailingJunk }
 
   /// Hands the output to `sink` in small pieces, so that it can stop a bomb by throwing.
-  package func add(_ bytes: UnsafeRawBufferPointer, sink: (UnsafeRawBufferPointer) throws -> Void) throws {
+  package func add(_ bytes: UnsafeRawBufferPointer, sink: (UnsafeRawBufferPointer) throws -> Void)
+    throws
+  {
     var rest = bytes[...]
     while let byte = rest.first {
       switch position {
@@ -70,7 +72,9 @@ package final class Inflater {
   }
 
   /// Goes on until the input is used up or the stream ends, and returns how many bytes are left.
-  private func inflateStream(_ input: UnsafeRawBufferPointer, sink: (UnsafeRawBufferPointer) throws -> Void) throws
+  private func inflateStream(
+    _ input: UnsafeRawBufferPointer, sink: (UnsafeRawBufferPointer) throws -> Void
+  ) throws
     -> Int
   {
     let offered = UInt32(clamping: input.count)
@@ -82,7 +86,9 @@ package final class Inflater {
       let result = inflate(stream, Z_NO_FLUSH)
       try check(result)
       if result == Z_STREAM_END { position = .afterStream }
-      try sink(UnsafeRawBufferPointer(start: output.baseAddress, count: output.count - Int(stream.pointee.avail_out)))
+      try sink(
+        UnsafeRawBufferPointer(
+          start: output.baseAddress, count: output.count - Int(stream.pointee.avail_out)))
     } while position == .insideStream && stream.pointee.avail_out == 0
     return input.count - Int(offered - stream.pointee.avail_in)
   }

@@ -14,10 +14,14 @@ package struct CacheControl: Sendable {
 
   package func has(_ name: String) -> Bool { directives.contains { $0.name == name } }
 
-  package func argument(_ name: String) -> String? { directives.first { $0.name == name }?.argument }
+  package func argument(_ name: String) -> String? {
+    directives.first { $0.name == name }?.argument
+  }
 
   /// The directive's seconds: nil if it is absent, and zero if they are malformed, which errs towards asking.
-  package func seconds(_ name: String) -> Int? { has(name) ? argument(name).flatMap(Self.deltaSeconds) ?? 0 : nil }
+  package func seconds(_ name: String) -> Int? {
+    has(name) ? argument(name).flatMap(Self.deltaSeconds) ?? 0 : nil
+  }
 
   /// Digits alone, capped at 2³¹ as RFC 9111 section 1.2.2 says.
   static func deltaSeconds(_ text: String) -> Int? {

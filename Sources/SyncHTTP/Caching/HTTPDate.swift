@@ -7,10 +7,15 @@ import SyncCore
 package enum HTTPDate {
   /// Reads exactly the three forms of RFC 9110, in any case. An `Expires` in any other form means "expired".
   package static func strict(_ text: String) -> Date? {
-    let shape = String(utf8: text.utf8.map { $0.isDigit ? UInt8(ascii: "0") : $0.isLetter ? UInt8(ascii: "a") : $0 })
+    let shape = String(
+      utf8: text.utf8.map { $0.isDigit ? UInt8(ascii: "0") : $0.isLetter ? UInt8(ascii: "a") : $0 })
     let isGMT = text.lowercased().hasSuffix(" gmt")
-    if isGMT, shape == "aaa, 00 aaa 0000 00:00:00 aaa" { return parse(text, format: "%a, %d %b %Y %T") }
-    if isGMT, shape.hasSuffix("aaaaaa, 00-aaa-00 00:00:00 aaa") { return parse(text, format: "%A, %d-%b-%y %T") }
+    if isGMT, shape == "aaa, 00 aaa 0000 00:00:00 aaa" {
+      return parse(text, format: "%a, %d %b %Y %T")
+    }
+    if isGMT, shape.hasSuffix("aaaaaa, 00-aaa-00 00:00:00 aaa") {
+      return parse(text, format: "%A, %d-%b-%y %T")
+    }
     let isAsctime = shape == "aaa aaa 00 00:00:00 0000" || shape == "aaa aaa  0 00:00:00 0000"
     return isAsctime ? parse(text, format: "%a %b %d %T %Y") : nil
   }

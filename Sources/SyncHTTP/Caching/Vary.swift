@@ -12,8 +12,9 @@ package struct Vary: Sendable {
 
   /// The request's values of the varying fields, in a form that is equal for equivalent requests.
   package func selection(of request: Headers) -> String {
-    names.map { name in "\(name)=\(request[name] == nil ? "" : ":" + normalized(name, in: request))" }
-      .joined(separator: "\n")
+    names.map { name in "\(name)=\(request[name] == nil ? "" : ":" + normalized(name, in: request))"
+    }
+    .joined(separator: "\n")
   }
 
   private func normalized(_ name: String, in request: Headers) -> String {
@@ -21,12 +22,15 @@ package struct Vary: Sendable {
     guard ["accept-language", "accept-encoding", "accept-charset"].contains(name) else {
       return members.joined(separator: ",")
     }
-    let weighted = members.map { $0.lowercased().words.joined().cut(at: ";") }.map { value, weight in
+    let weighted = members.map { $0.lowercased().words.joined().cut(at: ";") }.map {
+      value, weight in
       (value: value, weight: weight?.after(prefix: "q=").flatMap { Double($0) } ?? 1)
     }
     // All requests whose first choice is the language of this response get this response.
     let best = weighted.map(\.weight).max() ?? 0
-    if name == "accept-language", let language, best > 0, weighted.contains(where: { $0 == (language, best) }) {
+    if name == "accept-language", let language, best > 0,
+      weighted.contains(where: { $0 == (language, best) })
+    {
       return language
     }
     return weighted.map { "\($0.value);\($0.weight)" }.sorted().joined(separator: ",")

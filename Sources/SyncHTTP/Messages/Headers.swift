@@ -13,11 +13,15 @@ package struct Headers: Sendable, Equatable {
 
     /// A field that a user typed. A line break in it could inject another header.
     package init(validating name: String, _ text: String) throws(Failure) {
-      guard !name.isEmpty, name.utf8.allSatisfy({ $0.isLetter || $0.isDigit || $0.isOne(of: "!#$%&'*+-.^_`|~") })
-      else { throw Failure(.usage, "a header's name may hold only letters, digits and signs such as -") }
+      guard !name.isEmpty,
+        name.utf8.allSatisfy({ $0.isLetter || $0.isDigit || $0.isOne(of: "!#$%&'*+-.^_`|~") })
+      else {
+        throw Failure(.usage, "a header's name may hold only letters, digits and signs such as -")
+      }
       let text = text.trimmed
       guard !text.utf8.contains(where: { ($0 < 32 && $0 != 9) || $0 == 127 }) else {
-        throw Failure(.usage, "the value of the header \(name) holds a line break or another control character")
+        throw Failure(
+          .usage, "the value of the header \(name) holds a line break or another control character")
       }
       self.init(name, String(wire: Array(text.utf8)))
     }
@@ -30,7 +34,9 @@ package struct Headers: Sendable, Equatable {
 
   /// Reads what `lines` wrote.
   package init(lines: String) {
-    for case (let name, let value?) in lines.parts("\n").map({ $0.cut(at: ":") }) { append(name, value) }
+    for case (let name, let value?) in lines.parts("\n").map({ $0.cut(at: ":") }) {
+      append(name, value)
+    }
   }
 
   package var lines: String { String(wire: bytes.dropLast()) }
@@ -54,7 +60,9 @@ package struct Headers: Sendable, Equatable {
     if bytes.isEmpty { self = other } else if !other.bytes.isEmpty { bytes += other.bytes }
   }
 
-  package func filter(_ isIncluded: (Field) -> Bool) -> Headers { Headers(fields.filter(isIncluded)) }
+  package func filter(_ isIncluded: (Field) -> Bool) -> Headers {
+    Headers(fields.filter(isIncluded))
+  }
 
   /// The field's value, with repeated lines joined by commas.
   package subscript(name: String) -> String? {
@@ -100,7 +108,9 @@ package struct Headers: Sendable, Equatable {
   /// The members of a comma-separated field. A comma inside quotes separates nothing.
   package func list(_ name: String) -> [String] {
     guard let value = self[name] else { return [] }
-    guard value.containsByte(where: { $0 == "," }) else { return value.trimmed.nonEmpty.map { [$0] } ?? [] }
+    guard value.containsByte(where: { $0 == "," }) else {
+      return value.trimmed.nonEmpty.map { [$0] } ?? []
+    }
     var (isQuoted, isEscaped) = (false, false)
     let members = value.utf8.split { byte in
       defer { isEscaped = isQuoted && !isEscaped && byte == "\\" }
@@ -114,7 +124,8 @@ package struct Headers: Sendable, Equatable {
 extension String {
   package init(wire bytes: some Collection<UInt8>) {
     self =
-      bytes.allSatisfy { $0 < 128 } ? String(utf8: bytes) : String(UnicodeScalarView(bytes.map(Unicode.Scalar.init)))
+      bytes.allSatisfy { $0 < 128 }
+      ? String(utf8: bytes) : String(UnicodeScalarView(bytes.map(Unicode.Scalar.init)))
   }
 
   package var wireBytes: [UInt8] { unicodeScalars.map { UInt8(truncatingIfNeeded: $0.value) } }

@@ -24,13 +24,17 @@ package struct Redirects: Sendable {
   }
 
   /// Where the response points, or nil if it is final.
-  package mutating func next(after response: Response, from url: WebURL) throws(Failure) -> WebURL? {
-    guard 301...303 ~= response.status || 307...308 ~= response.status, let location = response.headers["Location"]
+  package mutating func next(after response: Response, from url: WebURL) throws(Failure) -> WebURL?
+  {
+    guard 301...303 ~= response.status || 307...308 ~= response.status,
+      let location = response.headers["Location"]
     else {
       return nil
     }
     count += 1
-    guard count <= Self.limit else { throw Failure(.refused, "more than \(Self.limit) redirects, or a loop of them") }
+    guard count <= Self.limit else {
+      throw Failure(.refused, "more than \(Self.limit) redirects, or a loop of them")
+    }
     // A fragment is never sent, and may hold a token that is not to be stored with the URL.
     guard let next = url.resolving(String(utf8: location.wireBytes).cut(at: "#").head) else {
       throw Failure(.refused, "redirected to something other than an http or https URL")

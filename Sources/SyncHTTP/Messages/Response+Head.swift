@@ -13,7 +13,9 @@ extension Response {
         rebasing: first.drop { $0 != " " }.drop { $0.isDigit || $0.isBlank }.prefix { $0 >= 32 })
       reason = String(wire: phrase)
       let lines = UnsafeBufferPointer(rebasing: head[first.endIndex...].dropFirst())
-      return [UInt8](unsafeUninitializedCapacity: lines.count + 1) { $1 = Self.normalize(lines, into: $0) }
+      return [UInt8](unsafeUninitializedCapacity: lines.count + 1) {
+        $1 = Self.normalize(lines, into: $0)
+      }
     }
   }
 
@@ -24,7 +26,9 @@ extension Response {
   }
 
   /// Writes `Name:value` and a line feed for each field, which is never longer than its line. Returns the size.
-  private static func normalize(_ lines: UnsafeBufferPointer<UInt8>, into output: UnsafeMutableBufferPointer<UInt8>)
+  private static func normalize(
+    _ lines: UnsafeBufferPointer<UInt8>, into output: UnsafeMutableBufferPointer<UInt8>
+  )
     -> Int
   {
     var (start, size) = (0, 0)

@@ -17,7 +17,8 @@ package struct Response: Sendable, Equatable {
 
   /// This response as an error.
   package var failure: Failure {
-    let kind: Failure.Kind = status >= 500 || status == 429 || status == 408 ? .unavailable : .refused
+    let kind: Failure.Kind =
+      status >= 500 || status == 429 || status == 408 ? .unavailable : .refused
     return Failure(kind, "HTTP \(status) \(reason.shortened(to: 60))".trimmed)
   }
 
@@ -27,7 +28,8 @@ package struct Response: Sendable, Equatable {
     // A date counts from the server's own clock, which may differ from ours.
     let serverNow = headers["Date"].flatMap(HTTPDate.lenient) ?? now
     let delay =
-      CacheControl.deltaSeconds(value).map { Duration.seconds($0) } ?? HTTPDate.lenient(value)?.since(serverNow)
+      CacheControl.deltaSeconds(value).map { Duration.seconds($0) }
+      ?? HTTPDate.lenient(value)?.since(serverNow)
     return delay.flatMap { $0 >= .seconds(1) ? min($0, .days(1)) : nil }
   }
 }

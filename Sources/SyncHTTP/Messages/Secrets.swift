@@ -4,7 +4,8 @@ import SyncCore
 package enum Secrets {
   package static let placeholder = "REDACTED"
   private static let endings = [
-    "key", "token", "secret", "signature", "sig", "password", "passwd", "pwd", "auth", "authorization", "cookie",
+    "key", "token", "secret", "signature", "sig", "password", "passwd", "pwd", "auth",
+    "authorization", "cookie",
     "credential", "credentials", "session", "sessionid", "jwt", "apikey", "hmac",
   ]
 
@@ -26,23 +27,32 @@ package enum Secrets {
   /// Whether a header may tell the server who is asking, although it is not named like a credential.
   package static func mayIdentify(header name: String) -> Bool {
     let words = name.lowercased().parts("-")
-    let telling = ["x", "id", "user", "client", "account", "tenant", "pass", "code", "cert", "login", "from"]
-    return isSecret(name: name) || (!isHarmless(header: name) && words.contains(where: telling.contains))
+    let telling = [
+      "x", "id", "user", "client", "account", "tenant", "pass", "code", "cert", "login", "from",
+    ]
+    return isSecret(name: name)
+      || (!isHarmless(header: name) && words.contains(where: telling.contains))
   }
 
   /// Replaces secrets by their numbers, so that `unmask` can put them back.
   package static func mask(_ text: String, of secrets: [String]) -> String {
-    forms(of: secrets).enumerated().reduce(text) { $0.replacing($1.element, with: "\n\($1.offset)\n") }
+    forms(of: secrets).enumerated().reduce(text) {
+      $0.replacing($1.element, with: "\n\($1.offset)\n")
+    }
   }
 
   package static func unmask(_ text: String, of secrets: [String]) -> String {
-    forms(of: secrets).enumerated().reduce(text) { $0.replacing("\n\($1.offset)\n", with: $1.element) }
+    forms(of: secrets).enumerated().reduce(text) {
+      $0.replacing("\n\($1.offset)\n", with: $1.element)
+    }
   }
 
   /// Servers echo what they were sent, in errors and in headers.
   package static func scrub(_ text: String, of secrets: [String]) -> String {
     let bytes = Array(text.utf8)
-    return forms(of: secrets).filter { occurs($0, in: bytes) }.reduce(text) { $0.replacing($1, with: placeholder) }
+    return forms(of: secrets).filter { occurs($0, in: bytes) }.reduce(text) {
+      $0.replacing($1, with: placeholder)
+    }
   }
 
   package static func occur(_ secrets: [String], in bytes: [UInt8]) -> Bool {
@@ -51,7 +61,9 @@ package enum Secrets {
 
   /// A secret also counts decoded or encoded, and without a scheme such as `Bearer`. Very short ones would match by chance.
   private static func forms(of secrets: [String]) -> [String] {
-    secrets.flatMap { [$0] + $0.words.dropFirst() }.flatMap { [$0, WebURL.unescape($0), WebURL.escape($0)] }.unique()
+    secrets.flatMap { [$0] + $0.words.dropFirst() }.flatMap {
+      [$0, WebURL.unescape($0), WebURL.escape($0)]
+    }.unique()
       .filter { $0.utf8.count >= 6 }
   }
 
@@ -64,7 +76,9 @@ extension WebURL {
   /// The parts of this URL that must be neither shown nor stored.
   package var secrets: [String] {
     guard !isPlain else { return [] }
-    let values = query.map { $0.cut(at: "=") }.filter { isSecret || Secrets.isSecret(name: $0.head) }
+    let values = query.map { $0.cut(at: "=") }.filter {
+      isSecret || Secrets.isSecret(name: $0.head)
+    }
     let login = userInfo.map { [$0, $0.cut(at: ":").tail ?? $0] } ?? []
     return login + (isSecret ? [path] : []) + values.map { $0.tail ?? $0.head }
   }

@@ -14,7 +14,11 @@ package struct WebURL: Sendable, Hashable {
   let plainOriginLength: Int?
 
   package init?(_ text: String) {
-    if Self.isNormal(text) { self.init(normalized: text, false) } else { self.init(text, base: nil) }
+    if Self.isNormal(text) {
+      self.init(normalized: text, false)
+    } else {
+      self.init(text, base: nil)
+    }
   }
 
   private init?(_ reference: String, base: String?) {
@@ -23,9 +27,11 @@ package struct WebURL: Sendable, Hashable {
     if let base, curl_url_set(handle, CURLUPART_URL, base, 0) != CURLUE_OK { return nil }
     var result: UnsafeMutablePointer<CChar>?
     defer { curl_free(result) }
-    guard curl_url_set(handle, CURLUPART_URL, Self.escapingStrays(reference.trimmed), 0) == CURLUE_OK,
+    guard
+      curl_url_set(handle, CURLUPART_URL, Self.escapingStrays(reference.trimmed), 0) == CURLUE_OK,
       curl_url_get(handle, CURLUPART_URL, &result, UInt32(CURLU_NO_DEFAULT_PORT)) == CURLUE_OK,
-      let text = result.map({ String(cString: $0) }), text.hasPrefix("http://") || text.hasPrefix("https://")
+      let text = result.map({ String(cString: $0) }),
+      text.hasPrefix("http://") || text.hasPrefix("https://")
     else { return nil }
     self.init(normalized: text, false)
   }
@@ -40,7 +46,8 @@ package struct WebURL: Sendable, Hashable {
     }
     let base = text.cut(at: "#").head
     return inheriting(
-      reference.isEmpty || reference.hasPrefix("#") ? WebURL(base + reference) : WebURL(reference, base: base))
+      reference.isEmpty || reference.hasPrefix("#")
+        ? WebURL(base + reference) : WebURL(reference, base: base))
   }
 
   /// Where a secret URL leads may repeat its path.
@@ -56,7 +63,9 @@ package struct WebURL: Sendable, Hashable {
   package var origin: String {
     guard let plainOriginLength else { return (isSecure ? "https://" : "http://") + hostAndPort }
     var text = text
-    return text.withUTF8 { String(utf8: UnsafeBufferPointer(rebasing: $0.prefix(plainOriginLength))) }
+    return text.withUTF8 {
+      String(utf8: UnsafeBufferPointer(rebasing: $0.prefix(plainOriginLength)))
+    }
   }
 
   package var host: String {
@@ -82,7 +91,8 @@ package struct WebURL: Sendable, Hashable {
     let kept = query.filter { !names.contains($0.cut(at: "=").head) }
     let own = self.path
     return with(
-      userInfo: userInfo, path: (path.isEmpty || !own.hasSuffix("/") ? own : String(own.dropLast())) + path,
+      userInfo: userInfo,
+      path: (path.isEmpty || !own.hasSuffix("/") ? own : String(own.dropLast())) + path,
       query: kept + zip(names, added).map { "\($0)=\(Self.escape($1.1))" })
   }
 
@@ -92,7 +102,8 @@ package struct WebURL: Sendable, Hashable {
   }
 
   package static func unescape(_ text: String) -> String {
-    guard text.utf8.contains(UInt8(ascii: "%")), let plain = curl_easy_unescape(nil, text, 0, nil) else { return text }
+    guard text.utf8.contains(UInt8(ascii: "%")), let plain = curl_easy_unescape(nil, text, 0, nil)
+    else { return text }
     defer { curl_free(plain) }
     return String(cString: plain)
   }
@@ -102,8 +113,11 @@ package struct WebURL: Sendable, Hashable {
   }
 
   func with(userInfo: String?, path: String, query: [String]) -> WebURL {
-    let start = (isSecure ? "https://" : "http://") + (userInfo.map { $0 + "@" } ?? "") + hostAndPort
-    return WebURL(normalized: start + path + (query.isEmpty ? "" : "?" + query.joined(separator: "&")), isSecret)
+    let start =
+      (isSecure ? "https://" : "http://") + (userInfo.map { $0 + "@" } ?? "") + hostAndPort
+    return WebURL(
+      normalized: start + path + (query.isEmpty ? "" : "?" + query.joined(separator: "&")), isSecret
+    )
   }
 
   private init(normalized: String, _ isSecret: Bool) {
@@ -112,16 +126,21 @@ package struct WebURL: Sendable, Hashable {
     plainOriginLength = text.withUTF8 { bytes in
       guard !bytes.contains(where: { $0 == "?" || $0 == "@" || $0 == "#" }) else { return nil }
       let authority = bytes.dropFirst(8).prefix { $0 != "/" }
-      return bytes[..<authority.endIndex].allSatisfy { $0 < 128 && $0 == $0.lowercased } ? authority.endIndex : nil
+      return bytes[..<authority.endIndex].allSatisfy { $0 < 128 && $0 == $0.lowercased }
+        ? authority.endIndex : nil
     }
   }
 
-  private var authority: Substring.UTF8View { text.utf8.dropFirst(isSecure ? 8 : 7).prefix { $0 != "/" } }
+  private var authority: Substring.UTF8View {
+    text.utf8.dropFirst(isSecure ? 8 : 7).prefix { $0 != "/" }
+  }
   private var afterAuthority: Substring.UTF8View { text.utf8[authority.endIndex...] }
 
   private var hostAndPort: String {
     let authority = authority
-    let start = authority.lastIndex(of: UInt8(ascii: "@")).map(authority.index(after:)) ?? authority.startIndex
+    let start =
+      authority.lastIndex(of: UInt8(ascii: "@")).map(authority.index(after:))
+      ?? authority.startIndex
     return String(Substring(authority[start...])).lowercased()
   }
 
@@ -130,20 +149,27 @@ package struct WebURL: Sendable, Hashable {
   private static func isNormal(_ text: String) -> Bool {
     var text = text
     return text.withUTF8 { bytes in
-      let start = bytes.starts(with: "https://".utf8) ? 8 : bytes.starts(with: "http://".utf8) ? 7 : bytes.count
+      let start =
+        bytes.starts(with: "https://".utf8)
+        ? 8 : bytes.starts(with: "http://".utf8) ? 7 : bytes.count
       let host = bytes[start...].prefix { $0.isDigit || $0 &- 97 < 26 || $0 == "." || $0 == "-" }
       let port = bytes[host.endIndex...].prefix { $0 != "/" }
       let path = bytes[port.endIndex...]
       // Versions of libcurl differ on a host with an empty label.
-      let hasEmptyLabel = (start..<host.endIndex).contains { bytes[$0] == "." && ($0 == start || bytes[$0 - 1] == ".") }
-      guard !host.isEmpty, !hasEmptyLabel, !path.isEmpty, bytes.count <= lengthLimit else { return false }
+      let hasEmptyLabel = (start..<host.endIndex).contains {
+        bytes[$0] == "." && ($0 == start || bytes[$0 - 1] == ".")
+      }
+      guard !host.isEmpty, !hasEmptyLabel, !path.isEmpty, bytes.count <= lengthLimit else {
+        return false
+      }
       let number = port.dropFirst().prefix(5).reduce(0) { $0 * 10 + Int($1 & 15) }
       let hasPlainPort =
         port.first == UInt8(ascii: ":") && port.count <= 6 && port.dropFirst().allSatisfy(\.isDigit)
         && 1000...65535 ~= number && (port.count == 6) == (number >= 10000)
       return (port.isEmpty || hasPlainPort)
         && (port.endIndex..<bytes.count).allSatisfy {
-          bytes[$0].isLetter || bytes[$0] &- 45 < 13 && (bytes[$0] != "." || bytes[$0 - 1] != "/") || bytes[$0] == "_"
+          bytes[$0].isLetter || bytes[$0] &- 45 < 13 && (bytes[$0] != "." || bytes[$0 - 1] != "/")
+            || bytes[$0] == "_"
         }
     }
   }
@@ -151,15 +177,22 @@ package struct WebURL: Sendable, Hashable {
   /// Escapes the blanks and the non-ASCII text that real links hold. An international host name is left to libcurl.
   private static func escapingStrays(_ link: String) -> String {
     guard link.containsByte(where: { $0 <= 32 || $0 >= 127 }) else { return link }
-    let pieces = link.utf8.split(separator: UInt8(ascii: "/"), maxSplits: 3, omittingEmptySubsequences: false)
-    let hostEnd = pieces.count > 2 && pieces[1].isEmpty ? pieces[2].prefix { $0 != "?" && $0 > 32 }.endIndex : nil
+    let pieces = link.utf8.split(
+      separator: UInt8(ascii: "/"), maxSplits: 3, omittingEmptySubsequences: false)
+    let hostEnd =
+      pieces.count > 2 && pieces[1].isEmpty
+      ? pieces[2].prefix { $0 != "?" && $0 > 32 }.endIndex : nil
     let start = hostEnd ?? link.startIndex
-    return String(utf8: Array(link.utf8[..<start]) + escape(link.utf8[start...]) { $0 > 32 && $0 < 127 })
+    return String(
+      utf8: Array(link.utf8[..<start]) + escape(link.utf8[start...]) { $0 > 32 && $0 < 127 })
   }
 
-  private static func escape(_ bytes: some Sequence<UInt8>, keeping isKept: (UInt8) -> Bool) -> [UInt8] {
+  private static func escape(_ bytes: some Sequence<UInt8>, keeping isKept: (UInt8) -> Bool)
+    -> [UInt8]
+  {
     bytes.flatMap { byte in
-      isKept(byte) ? [byte] : Array(((byte < 16 ? "%0" : "%") + String(byte, radix: 16, uppercase: true)).utf8)
+      isKept(byte)
+        ? [byte] : Array(((byte < 16 ? "%0" : "%") + String(byte, radix: 16, uppercase: true)).utf8)
     }
   }
 }

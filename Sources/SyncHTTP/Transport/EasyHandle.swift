@@ -15,7 +15,8 @@ final class EasyHandle {
       self.userAgent = userAgent
       caBundle = environment["CURL_CA_BUNDLE"] ?? environment["SSL_CERT_FILE"]
       caFolder = environment["SSL_CERT_DIR"]
-      mayUseProxy = ["http_proxy", "https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY"].contains {
+      mayUseProxy = ["http_proxy", "https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY"].contains
+      {
         environment[$0] != nil
       }
     }
@@ -64,7 +65,8 @@ final class EasyHandle {
   func end(with code: CURLcode) -> Transfer.Ending {
     transfer = nil
     let detail =
-      code == CURLE_OK ? "" : String(cString: errorText).nonEmpty ?? String(cString: curl_easy_strerror(code))
+      code == CURLE_OK
+      ? "" : String(cString: errorText).nonEmpty ?? String(cString: curl_easy_strerror(code))
     return Transfer.Ending(
       code: code, detail: detail, systemError: sync_get_long(pointer, CURLINFO_OS_ERRNO),
       openedConnection: sync_get_long(pointer, CURLINFO_NUM_CONNECTS) > 0,
@@ -90,9 +92,15 @@ final class EasyHandle {
       withUnsafeTemporaryAllocation(of: UInt8.self, capacity: field.count + 2) { line in
         line.initialize(repeating: 0)
         _ = line.update(fromContentsOf: field[...colon])
-        if colon + 1 == field.count { line[colon] = UInt8(ascii: ";") } else { line[colon + 1] = 32 }
+        if colon + 1 == field.count {
+          line[colon] = UInt8(ascii: ";")
+        } else {
+          line[colon + 1] = 32
+        }
         _ = line[(colon + 2)...].update(fromContentsOf: field[(colon + 1)...])
-        headerList = line.withMemoryRebound(to: CChar.self) { curl_slist_append(headerList, $0.baseAddress) }
+        headerList = line.withMemoryRebound(to: CChar.self) {
+          curl_slist_append(headerList, $0.baseAddress)
+        }
       }
     }
     if decoder == .zlib { headerList = curl_slist_append(headerList, "Accept-Encoding: gzip") }
@@ -111,7 +119,9 @@ final class EasyHandle {
       return EasyHandle.transfer(of: context)?.receive(body: piece) == true ? count : 0
     }
     let open: curl_opensocket_callback = { context, _, target in
-      guard let target, let transfer = EasyHandle.transfer(of: context) else { return CURL_SOCKET_BAD }
+      guard let target, let transfer = EasyHandle.transfer(of: context) else {
+        return CURL_SOCKET_BAD
+      }
       return EasyHandle.openSocket(to: target, for: transfer)
     }
     // A reused connection opens no socket, so the address is checked again before each request.
@@ -122,24 +132,30 @@ final class EasyHandle {
       transfer.sendCount += 1
       return CURL_PREREQFUNC_OK
     }
-    sync_set_callbacks(pointer, Unmanaged.passUnretained(self).toOpaque(), header, body, open, connected)
+    sync_set_callbacks(
+      pointer, Unmanaged.passUnretained(self).toOpaque(), header, body, open, connected)
   }
 
   private static func transfer(of context: UnsafeMutableRawPointer?) -> Transfer? {
     context.flatMap { Unmanaged<EasyHandle>.fromOpaque($0).takeUnretainedValue().transfer }
   }
 
-  private static func openSocket(to target: UnsafeMutablePointer<curl_sockaddr>, for transfer: Transfer) -> Int32 {
+  private static func openSocket(
+    to target: UnsafeMutablePointer<curl_sockaddr>, for transfer: Transfer
+  ) -> Int32 {
     guard let offset = MemoryLayout<curl_sockaddr>.offset(of: \.addr),
       transfer.admits(IPAddress(socketAddress: UnsafeRawPointer(target) + offset))
     else { return CURL_SOCKET_BAD }
     let descriptor = socket(
-      target.pointee.family, target.pointee.socktype | Int32(SOCK_CLOEXEC.rawValue), target.pointee.protocol)
+      target.pointee.family, target.pointee.socktype | Int32(SOCK_CLOEXEC.rawValue),
+      target.pointee.protocol)
     // After a change of network, a kept connection is dead without a word, and the kernel would go on trying it for a
     // quarter of an hour. It is to give up before the request's timeout, and before the default one of a later request.
     let limit = min(max(transfer.request.timeout / 2, .seconds(2)), .seconds(15))
     var milliseconds = UInt32(limit.seconds * 1000)
-    setsockopt(descriptor, Int32(IPPROTO_TCP), TCP_USER_TIMEOUT, &milliseconds, socklen_t(MemoryLayout<UInt32>.size))
+    setsockopt(
+      descriptor, Int32(IPPROTO_TCP), TCP_USER_TIMEOUT, &milliseconds,
+      socklen_t(MemoryLayout<UInt32>.size))
     return descriptor
   }
 }

@@ -8,7 +8,9 @@ struct HandshakeQueue {
     let deadline: ContinuousClock.Instant
     var waiting: [Transfer] = []
 
-    func isOver(at now: ContinuousClock.Instant) -> Bool { first.wasSent || first.hasEnded || now >= deadline }
+    func isOver(at now: ContinuousClock.Instant) -> Bool {
+      first.wasSent || first.hasEnded || now >= deadline
+    }
   }
 
   /// A handshake that stalls holds the others up for no longer than this.
@@ -19,7 +21,9 @@ struct HandshakeQueue {
 
   /// Nil if nothing waits.
   var timeUntilRelease: Duration? {
-    handshakes.values.filter { !$0.waiting.isEmpty }.map(\.deadline).min().map { ContinuousClock.now.duration(to: $0) }
+    handshakes.values.filter { !$0.waiting.isEmpty }.map(\.deadline).min().map {
+      ContinuousClock.now.duration(to: $0)
+    }
   }
 
   /// Returns false if the transfer may start now. Otherwise it comes back from `release`.

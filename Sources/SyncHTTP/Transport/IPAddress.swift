@@ -18,8 +18,12 @@ package struct IPAddress: Sendable {
 
   init?(socketAddress: UnsafeRawPointer) {
     switch Int32(socketAddress.loadUnaligned(as: sa_family_t.self)) {
-    case AF_INET: bytes = withUnsafeBytes(of: socketAddress.loadUnaligned(as: sockaddr_in.self).sin_addr, Array.init)
-    case AF_INET6: bytes = withUnsafeBytes(of: socketAddress.loadUnaligned(as: sockaddr_in6.self).sin6_addr, Array.init)
+    case AF_INET:
+      bytes = withUnsafeBytes(
+        of: socketAddress.loadUnaligned(as: sockaddr_in.self).sin_addr, Array.init)
+    case AF_INET6:
+      bytes = withUnsafeBytes(
+        of: socketAddress.loadUnaligned(as: sockaddr_in6.self).sin6_addr, Array.init)
     default: return nil
     }
   }
@@ -29,7 +33,9 @@ package struct IPAddress: Sendable {
     var first: UnsafeMutablePointer<addrinfo>?
     guard getaddrinfo(host, nil, nil, &first) == 0, let first else { return [] }
     defer { freeaddrinfo(first) }
-    return sequence(first: first) { $0.pointee.ai_next }.compactMap { IPAddress(socketAddress: $0.pointee.ai_addr) }
+    return sequence(first: first) { $0.pointee.ai_next }.compactMap {
+      IPAddress(socketAddress: $0.pointee.ai_addr)
+    }
   }
 
   /// Loopback, private, link-local, shared, multicast or reserved, also when wrapped in an IPv6 address.
@@ -47,7 +53,9 @@ package struct IPAddress: Sendable {
   private static func isPrivate(v4 first: UInt8, _ second: UInt8, _ third: UInt8) -> Bool {
     switch (first, second, third) {
     case (0, _, _), (10, _, _), (127, _, _), (224..., _, _): true
-    case (100, 64...127, _), (169, 254, _), (172, 16...31, _), (192, 168, _), (192, 0, 0), (198, 18...19, _): true
+    case (100, 64...127, _), (169, 254, _), (172, 16...31, _), (192, 168, _), (192, 0, 0),
+      (198, 18...19, _):
+      true
     default: false
     }
   }

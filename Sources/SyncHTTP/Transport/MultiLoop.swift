@@ -122,12 +122,16 @@ final class MultiLoop: @unchecked Sendable {
     handle.begin(transfer)
     busy[handle.pointer] = handle
     if transfer.request.stream != nil { streamCount += 1 }
-    if curl_multi_add_handle(multi, handle.pointer) != CURLM_OK { finish(handle.pointer, CURLE_FAILED_INIT) }
+    if curl_multi_add_handle(multi, handle.pointer) != CURLM_OK {
+      finish(handle.pointer, CURLE_FAILED_INIT)
+    }
   }
 
   private func takeHandle(for attempt: Attempt) -> EasyHandle {
     // A pool of its own, since other requests would join an HTTP/2 connection that is merely new.
-    if attempt.needsOwnConnection { return EasyHandle(settings: settings, share: ShareHandle(CURL_LOCK_DATA_CONNECT)) }
+    if attempt.needsOwnConnection {
+      return EasyHandle(settings: settings, share: ShareHandle(CURL_LOCK_DATA_CONNECT))
+    }
     return idle.popLast() ?? EasyHandle(settings: settings, share: tlsSessions)
   }
 
@@ -140,15 +144,20 @@ final class MultiLoop: @unchecked Sendable {
   }
 
   private func finish(_ pointer: UnsafeMutableRawPointer?, _ code: CURLcode) {
-    guard let handle = busy.removeValue(forKey: pointer), let transfer = handle.transfer else { return }
+    guard let handle = busy.removeValue(forKey: pointer), let transfer = handle.transfer else {
+      return
+    }
     curl_multi_remove_handle(multi, pointer)
     transfer.hasEnded = true
     if transfer.request.stream != nil { streamCount -= 1 }
     let error = transfer.error(after: handle.end(with: code))
     finished.append((transfer.promise, error))
-    if error == nil, transfer.status == 429 { transfer.request.brake?.engage(with: transfer.responseHead) }
+    if error == nil, transfer.status == 429 {
+      transfer.request.brake?.engage(with: transfer.responseHead)
+    }
     // Before 8.17, a handle would add the dead connections that it has met to those of its later transfers.
-    let wasUneventful = code == CURLE_OK && transfer.sendCount == 1 && !transfer.attempt.needsOwnConnection
+    let wasUneventful =
+      code == CURLE_OK && transfer.sendCount == 1 && !transfer.attempt.needsOwnConnection
     if wasUneventful, idle.count < Self.keptConnections { idle.append(handle) }
     leaveLane(transfer)
   }

@@ -56,7 +56,9 @@ extension Transfer {
     case CURLE_OK:
       return nil
     case CURLE_BAD_CONTENT_ENCODING, CURLE_WRITE_ERROR:
-      guard case .other(let names) = ContentCoding(responseHead.headers) else { return .invalidData(ending.detail) }
+      guard case .other(let names) = ContentCoding(responseHead.headers) else {
+        return .invalidData(ending.detail)
+      }
       return .invalidData("the body's compression (\(names)) is broken, or unknown to this libcurl")
     // Before 8.6, libcurl reports a line that is too long for it as a lack of memory.
     case SYNC_CURLE_TOO_LARGE where wasSent, CURLE_OUT_OF_MEMORY where wasSent:

@@ -67,7 +67,8 @@ final class Transfer: @unchecked Sendable {
   func receive(headerLine line: UnsafeRawBufferPointer) -> Bool {
     headerSize += line.count
     guard headerSize <= Self.headerLimit else {
-      objection = Failure(.refused, "the headers are over the limit of \(ByteCount.brief(Self.headerLimit))")
+      objection = Failure(
+        .refused, "the headers are over the limit of \(ByteCount.brief(Self.headerLimit))")
       return false
     }
     // What follows a complete head is a trailer.
@@ -108,7 +109,8 @@ final class Transfer: @unchecked Sendable {
     case (.libcurl, .inflatable): throw retry(decodingWith: .zlib)
     default: break
     }
-    return BodyCollector(limit: request.bodyLimit, stream: status == 200 ? request.stream : nil, inflating: format)
+    return BodyCollector(
+      limit: request.bodyLimit, stream: status == 200 ? request.stream : nil, inflating: format)
   }
 
   /// Nobody reads the body of a redirect, and a server that has asked for a pause gets it.
@@ -118,7 +120,8 @@ final class Transfer: @unchecked Sendable {
 
   private func retry(decodingWith decoder: Attempt.Decoder) -> Attempt.Retry {
     let next = Attempt(decoder: decoder, isRepeat: true)
-    return Attempt.Retry(next: next, failure: .invalidData("the server keeps changing its compression"))
+    return Attempt.Retry(
+      next: next, failure: .invalidData("the server keeps changing its compression"))
   }
 
   private func isDecoded(_ coding: ContentCoding) -> Bool {

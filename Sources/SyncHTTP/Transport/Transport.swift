@@ -9,7 +9,9 @@ package final class Transport: Sendable {
   /// Started by the first request, since most runs from cron make none.
   private let loop = Locked<MultiLoop?>(nil)
 
-  package init(userAgent: String, environment: Environment, longestHandshakeWait: Duration = .seconds(1)) {
+  package init(
+    userAgent: String, environment: Environment, longestHandshakeWait: Duration = .seconds(1)
+  ) {
     self.longestHandshakeWait = longestHandshakeWait
     settings = EasyHandle.Settings(userAgent: userAgent, environment: environment)
   }
@@ -21,7 +23,9 @@ package final class Transport: Sendable {
     var request = request
     if !request.mayReachPrivateAddress, settings.mayUseProxy {
       // The socket would lead to the proxy, so only the name can be checked.
-      if try await addresses(for: request).contains(where: \.isPrivate) { throw Transfer.privateAddress }
+      if try await addresses(for: request).contains(where: \.isPrivate) {
+        throw Transfer.privateAddress
+      }
       request.mayReachPrivateAddress = true
     }
     var attempt = Attempt(decoder: request.headers["Accept-Encoding"] == nil ? .zlib : .caller)
@@ -39,7 +43,8 @@ package final class Transport: Sendable {
 
   private func perform(_ transfer: Transfer) async throws -> Response {
     let loop = self.loop.withLock { loop in
-      let running = loop ?? MultiLoop(settings: settings, longestHandshakeWait: longestHandshakeWait)
+      let running =
+        loop ?? MultiLoop(settings: settings, longestHandshakeWait: longestHandshakeWait)
       loop = running
       return running
     }
@@ -56,7 +61,9 @@ package final class Transport: Sendable {
   /// The system's resolver cannot be interrupted, so a lookup that outlasts the timeout is left behind on its thread.
   private func addresses(for request: Request) async throws -> [IPAddress] {
     let promise = Promise<[IPAddress]>()
-    let alarm = Alarm(after: request.timeout) { promise.resolve(.failure(Transfer.timeout(of: request, .unreachable))) }
+    let alarm = Alarm(after: request.timeout) {
+      promise.resolve(.failure(Transfer.timeout(of: request, .unreachable)))
+    }
     defer { withExtendedLifetime(alarm) {} }
     detachThread { promise.resolve(.success(IPAddress.resolve(request.url.host))) }
     return try await promise.value()

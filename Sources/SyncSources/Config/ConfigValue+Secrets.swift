@@ -38,14 +38,20 @@ extension ConfigValue {
   }
 
   private func lookUp() throws -> String? {
-    guard try members(allowed: ["env", "file"]).count == 1 else { throw mistake("give either \"env\" or \"file\"") }
+    guard try members(allowed: ["env", "file"]).count == 1 else {
+      throw mistake("give either \"env\" or \"file\"")
+    }
     var problem = ""
     if let name = try self["env"].string() {
       if let value = context.environment[name]?.trimmed.nonEmpty { return value }
       problem = "the environment variable \(name) is not set"
     } else if let file = try self["file"].filePath() {
       do {
-        if let value = String(utf8: Charset.utf8(from: try File.read(userFile: file))).trimmed.nonEmpty { return value }
+        if let value = String(utf8: Charset.utf8(from: try File.read(userFile: file))).trimmed
+          .nonEmpty
+        {
+          return value
+        }
         problem = "\(file) is empty"
       } catch {
         problem = error.description
@@ -63,6 +69,7 @@ extension WebURL {
       self.init(text)
       return
     }
-    self.init(text.after(prefix: "feed://").map { "https://" + $0 } ?? text.after(prefix: "feed:") ?? text)
+    self.init(
+      text.after(prefix: "feed://").map { "https://" + $0 } ?? text.after(prefix: "feed:") ?? text)
   }
 }

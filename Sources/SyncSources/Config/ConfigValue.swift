@@ -11,7 +11,9 @@ package final class ConfigContext {
   /// Why a secret that the config names could not be had. That fails its source, not the whole config.
   package internal(set) var missingSecret: String?
 
-  package init(environment: Environment, folder: String) { (self.environment, self.folder) = (environment, folder) }
+  package init(environment: Environment, folder: String) {
+    (self.environment, self.folder) = (environment, folder)
+  }
 }
 
 /// A value in the config, with its path for error messages. Each accessor returns nil if the value is absent.
@@ -32,7 +34,9 @@ package struct ConfigValue {
 
   package var isPresent: Bool { !json.isNull }
 
-  package func mistake(_ problem: String) -> Failure { Failure(.usage, path.isEmpty ? problem : "\(path): \(problem)") }
+  package func mistake(_ problem: String) -> Failure {
+    Failure(.usage, path.isEmpty ? problem : "\(path): \(problem)")
+  }
 
   /// The members of an object in their order. With `allowed`, any other key is a mistake.
   @discardableResult
@@ -69,8 +73,11 @@ package struct ConfigValue {
   }
 
   package func duration() throws -> Duration? {
-    let duration = json.scalarText.flatMap(Duration.init(parsing:)).flatMap { $0 >= .seconds(1) ? $0 : nil }
-    return try expect("a duration of a second or more, such as \"90s\", \"5m\" or \"1h30m\"", duration)
+    let duration = json.scalarText.flatMap(Duration.init(parsing:)).flatMap {
+      $0 >= .seconds(1) ? $0 : nil
+    }
+    return try expect(
+      "a duration of a second or more, such as \"90s\", \"5m\" or \"1h30m\"", duration)
   }
 
   package func byteCount() throws -> Int? {
@@ -88,7 +95,9 @@ package struct ConfigValue {
   }
 
   package func filePath() throws -> String? {
-    try expect("a path", string()?.nonEmpty).map { context.environment.resolve($0, from: context.folder) }
+    try expect("a path", string()?.nonEmpty).map {
+      context.environment.resolve($0, from: context.folder)
+    }
   }
 
   /// Reads the file that this value names, and makes whatever `parse` throws a mistake in the config.
@@ -100,11 +109,14 @@ package struct ConfigValue {
   }
 
   private func child(_ key: String, _ json: JSON) -> ConfigValue {
-    ConfigValue(json, path: (path.isEmpty ? "" : path + ".") + key.shortened(to: 80), context: context)
+    ConfigValue(
+      json, path: (path.isEmpty ? "" : path + ".") + key.shortened(to: 80), context: context)
   }
 
   /// The message leaves the value out, since it may be a secret in the wrong place.
-  private func expect<Value>(_ expected: @autoclosure () -> String, _ value: Value?) throws -> Value? {
+  private func expect<Value>(_ expected: @autoclosure () -> String, _ value: Value?) throws
+    -> Value?
+  {
     guard isPresent, value == nil else { return value }
     throw mistake("expected \(expected())")
   }

@@ -16,7 +16,8 @@ package struct Feed {
     let first = bytes.first { 33..<127 ~= $0 }
     let posts: [Post]
     if first == UInt8(ascii: "{") {
-      (title, posts) = try JSONFeed.read(Charset.utf8(from: bytes, labels: charset.map { [$0] } ?? []), base: base)
+      (title, posts) = try JSONFeed.read(
+        Charset.utf8(from: bytes, labels: charset.map { [$0] } ?? []), base: base)
     } else {
       guard first != nil else { throw Failure.invalidData("the reply is empty") }
       do {
@@ -30,12 +31,16 @@ package struct Feed {
 
   private static func webPageFailure(_ bytes: [UInt8], base: WebURL) -> Failure? {
     let start = bytes.prefix(65536).map(\.lowercased)[...]
-    guard let page = ["<!doctype html", "<html", "<head", "<body"].compactMap(start.offset(of:)).min(),
+    guard
+      let page = ["<!doctype html", "<html", "<head", "<body"].compactMap(start.offset(of:)).min(),
       page < ["<rss", "<feed", "<rdf"].compactMap(start.offset(of:)).min() ?? .max
     else { return nil }
-    let types = ["application/rss+xml", "application/atom+xml", "application/feed+json", "application/rdf+xml"]
+    let types = [
+      "application/rss+xml", "application/atom+xml", "application/feed+json", "application/rdf+xml",
+    ]
     let links = MarkupParser.html(String(utf8: bytes.prefix(1_000_000)))?.descendants("link") ?? []
-    let feed = links.first { types.contains($0["type"]?.lowercased() ?? "") }?["href"].flatMap(base.link)
+    let feed = links.first { types.contains($0["type"]?.lowercased() ?? "") }?["href"].flatMap(
+      base.link)
     return .invalidData(
       "this is a web page, not a feed; "
         + (feed.map { "it links to the feed \($0)" } ?? "it links to none (a login page?)"))

@@ -17,7 +17,9 @@ package struct FeedSource: Source {
       lists = [ListPlan(key: "", definition: url.text, home: url)]
       return
     }
-    let slugs = subscriptions.map { Self.slug($0.title ?? "") ?? Self.slug($0.url?.host ?? "") ?? "feed" }
+    let slugs = subscriptions.map {
+      Self.slug($0.title ?? "") ?? Self.slug($0.url?.host ?? "") ?? "feed"
+    }
     // Who keeps a repeated slug follows from the URLs, so that it does not change when the file is sorted anew.
     let owners = Dictionary(zip(slugs, subscriptions.map(\.address)), uniquingKeysWith: min)
     var taken: Set = ["latest"]
@@ -45,11 +47,15 @@ package struct FeedSource: Source {
     return batch
   }
 
-  private static func digest(_ url: WebURL?) -> String { String(Checksum(url?.redacted ?? "").hex.prefix(8)) }
+  private static func digest(_ url: WebURL?) -> String {
+    String(Checksum(url?.redacted ?? "").hex.prefix(8))
+  }
 
   /// Letters and digits of any script in lower case, with a hyphen for whatever lies between.
   private static func slug(_ title: String) -> String? {
-    let words = title.lowercased().filter { $0 != "'" && $0 != "’" }.split { !$0.isLetter && !$0.isNumber }
+    let words = title.lowercased().filter { $0 != "'" && $0 != "’" }.split {
+      !$0.isLetter && !$0.isNumber
+    }
     return String(words.joined(separator: "-").prefix(80)).nonEmpty
   }
 }

@@ -6,12 +6,16 @@ enum JSONFeed {
   static func read(_ bytes: [UInt8], base: WebURL) throws -> (title: String?, posts: [Post]) {
     let json: JSON
     do { json = try JSON(parsing: bytes) } catch { throw Failure.invalidData("not JSON: \(error)") }
-    guard json["version"].string?.contains("jsonfeed") == true, let items = json["items"].array else {
+    guard json["version"].string?.contains("jsonfeed") == true, let items = json["items"].array
+    else {
       throw Failure.invalidData("JSON, but not a JSON Feed; for an API, use the type \"json\"")
     }
     try Batch.check(count: items.count)
     let author = author(of: json)
-    return (text(json["title"]), items.filter { $0.members != nil }.map { post($0, base: base, feedAuthor: author) })
+    return (
+      text(json["title"]),
+      items.filter { $0.members != nil }.map { post($0, base: base, feedAuthor: author) }
+    )
   }
 
   private static func post(_ item: JSON, base: WebURL, feedAuthor: String?) -> Post {
@@ -24,7 +28,8 @@ enum JSONFeed {
     post.author = author(of: item) ?? feedAuthor
     post.html = text(item["content_html"])
     post.text = text(item["content_text"]) ?? (post.html == nil ? text(item["summary"]) : nil)
-    post.publishedAt = LooseDate.parse(item["date_published"]) ?? LooseDate.parse(item["date_modified"])
+    post.publishedAt =
+      LooseDate.parse(item["date_published"]) ?? LooseDate.parse(item["date_modified"])
     post.imageURL = link(item["image"]) ?? link(item["banner_image"])
     post.enclosures = attachments.compactMap { file in
       link(file["url"]).map { ($0, text(file["mime_type"]), file["size_in_bytes"].int) }

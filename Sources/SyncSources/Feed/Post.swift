@@ -21,7 +21,9 @@ struct Post {
   ///
   /// Of the posts that share an id, the one that is stored under it keeps it. The others add a checksum of their link,
   /// title and date, and keep that once they have it.
-  static func entries(from posts: [Post], idPrefix: String, earlier: ([String]) throws -> [String: Entry]) rethrows
+  static func entries(
+    from posts: [Post], idPrefix: String, earlier: ([String]) throws -> [String: Entry]
+  ) rethrows
     -> [Entry]
   {
     let named = posts.map { post in
@@ -33,7 +35,8 @@ struct Post {
     let stored = try earlier(named.map(\.marked) + marks.filter { $1.count > 1 }.keys)
     return named.map { post, mark, plain, marked in
       let owner =
-        stored[plain].map { fingerprint($0.url, $0.title ?? $0.html ?? $0.text, $0.publishedAt) } ?? marks[plain]?.last
+        stored[plain].map { fingerprint($0.url, $0.title ?? $0.html ?? $0.text, $0.publishedAt) }
+        ?? marks[plain]?.last
       return post.entry(id: owner == mark && stored[marked] == nil ? plain : marked)
     }.unique(by: \.id)
   }
@@ -53,10 +56,12 @@ struct Post {
     entry.text = text ?? html.flatMap(PlainText.from)
     entry.imageURL = imageURL ?? enclosures.first(where: Self.isImage)?.url
     let files = enclosures.map { file -> JSON in
-      (["url": file.url, "type": file.type, "length": file.length.flatMap { $0 > 0 ? $0 : nil }] as JSON).compacted
+      (["url": file.url, "type": file.type, "length": file.length.flatMap { $0 > 0 ? $0 : nil }]
+        as JSON).compacted
     }
     let details: JSON = [
-      "enclosures": files.isEmpty ? nil : files, "categories": categories.isEmpty ? nil : categories,
+      "enclosures": files.isEmpty ? nil : files,
+      "categories": categories.isEmpty ? nil : categories,
       "duration_seconds": duration,
     ]
     entry.details = details.compacted.text
@@ -65,6 +70,7 @@ struct Post {
 
   private static func isImage(url: String, type: String?, length: Int?) -> Bool {
     type?.lowercased().hasPrefix("image/")
-      ?? ["jpg", "jpeg", "png", "gif", "webp"].contains(url.cut(at: "?").head.parts(".").last?.lowercased())
+      ?? ["jpg", "jpeg", "png", "gif", "webp"].contains(
+        url.cut(at: "?").head.parts(".").last?.lowercased())
   }
 }

@@ -4,7 +4,9 @@ extension HackerNewsAPI {
   func streams(for rankings: [String]) -> [LiveStream] {
     let orders = rankings.map { name in
       LiveStream(url: url("\(name)stories")) { event, state in
-        guard try state.apply(event), let ids = Self.ids(in: state), !ids.isEmpty else { return nil }
+        guard try state.apply(event), let ids = Self.ids(in: state), !ids.isEmpty else {
+          return nil
+        }
         return .order(list: name, ids: ids)
       }
     }
@@ -32,7 +34,9 @@ extension JSON {
     let changes = event.name == "put" ? [Member("", json["data"])] : json["data"].members ?? []
     for change in changes {
       let steps = "\(path)/\(change.key)".parts("/").filter { !$0.isEmpty }
-      guard steps.count <= 2 else { throw Failure.invalidData("an event's path is deeper than the data") }
+      guard steps.count <= 2 else {
+        throw Failure.invalidData("an event's path is deeper than the data")
+      }
       try set(change.value, at: steps[...])
     }
     return true
@@ -44,7 +48,9 @@ extension JSON {
       return
     }
     if let index = Int(step) {
-      guard 0..<Self.streamedSizeLimit ~= index else { throw Failure.invalidData("an event's index is out of range") }
+      guard 0..<Self.streamedSizeLimit ~= index else {
+        throw Failure.invalidData("an event's index is out of range")
+      }
       var elements = array ?? []
       elements += repeatElement(.null, count: Swift.max(0, index + 1 - elements.count))
       try elements[index].set(value, at: path.dropFirst())

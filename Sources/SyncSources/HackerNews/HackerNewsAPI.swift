@@ -8,7 +8,8 @@ struct HackerNewsAPI: Sendable {
   let base: WebURL
 
   static func isUserName(_ name: String) -> Bool {
-    1...64 ~= name.utf8.count && name.utf8.allSatisfy { $0.isLetter || $0.isDigit || $0.isOne(of: "-_") }
+    1...64 ~= name.utf8.count
+      && name.utf8.allSatisfy { $0.isLetter || $0.isDigit || $0.isOne(of: "-_") }
   }
 
   /// The ids in an array, which may have nulls for holes.
@@ -35,7 +36,9 @@ struct HackerNewsAPI: Sendable {
     do {
       return try await fetcher.get(fetch("item/\(id)", role: role)) { reply in
         let json = try reply.json()
-        guard json.isNull || json["id"].int == id else { throw Failure.invalidData("not the item that was asked for") }
+        guard json.isNull || json["id"].int == id else {
+          throw Failure.invalidData("not the item that was asked for")
+        }
         return json.isNull ? nil : HackerNewsItem(id: id, json: json)
       }
     } catch let failure as Failure {
@@ -47,7 +50,9 @@ struct HackerNewsAPI: Sendable {
     try await fetcher.get(fetch("user/\(name)")) { reply in
       let json = try reply.json()
       if json.isNull { return nil }
-      guard json["id"].string != nil else { throw Failure.invalidData("not the profile of \(name)") }
+      guard json["id"].string != nil else {
+        throw Failure.invalidData("not the profile of \(name)")
+      }
       var entry = Entry(id: "user:" + name, kind: .user)
       (entry.title, entry.author, entry.score) = (name, name, json["karma"].int)
       entry.url = "https://news.ycombinator.com/user?id=" + name
@@ -104,7 +109,9 @@ struct HackerNewsItem: Sendable {
 }
 
 extension JSON {
-  fileprivate var unixTime: Date? { int.flatMap { 1..<100_000_000_000 ~= $0 ? Date(unixSeconds: $0) : nil } }
+  fileprivate var unixTime: Date? {
+    int.flatMap { 1..<100_000_000_000 ~= $0 ? Date(unixSeconds: $0) : nil }
+  }
 }
 
 extension WebURL {
@@ -112,7 +119,8 @@ extension WebURL {
   static func link(_ text: String) -> String? {
     let text = text.trimmed
     guard let url = WebURL(text) else { return nil }
-    return text.hasPrefix(url.isSecure ? "https://" : "http://") && !text.utf8.contains { $0 <= 32 } ? text : url.text
+    return text.hasPrefix(url.isSecure ? "https://" : "http://") && !text.utf8.contains { $0 <= 32 }
+      ? text : url.text
   }
 
   /// A link from content that may be relative to this URL.

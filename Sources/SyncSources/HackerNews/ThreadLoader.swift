@@ -17,16 +17,21 @@ struct ThreadLoader {
       asked += taken.count
       isCut = isCut || taken.count < level.count
       // Comments are small and many: saving their responses would only push useful ones out.
-      let results = try await fetcher.each(taken) { [api] in try await api.item($0, role: nil, fetcher: fetcher) }
+      let results = try await fetcher.each(taken) { [api] in
+        try await api.item($0, role: nil, fetcher: fetcher)
+      }
       hasFailures = hasFailures || results.contains { $0.failure != nil }
       let found = results.compactMap { try? $0.get() }
       for item in found { items[item.id] = item }
       level = found.flatMap(\.kids).filter { seen.insert($0).inserted }
     }
-    return CommentThread(comments: Self.displayOrder(story, items), isTruncated: isCut || hasFailures)
+    return CommentThread(
+      comments: Self.displayOrder(story, items), isTruncated: isCut || hasFailures)
   }
 
-  private static func displayOrder(_ story: HackerNewsItem, _ items: [Int: HackerNewsItem]) -> [Comment] {
+  private static func displayOrder(_ story: HackerNewsItem, _ items: [Int: HackerNewsItem])
+    -> [Comment]
+  {
     var items = items
     var comments: [Comment] = []
     var pending = story.kids.reversed().map { (id: $0, parent: story.id, depth: 0) }

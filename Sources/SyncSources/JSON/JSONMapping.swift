@@ -5,7 +5,8 @@ import SyncHTTP
 /// Where a JSON document has its items, and where an item has each column of an entry.
 package struct JSONMapping: Sendable {
   private static let columns = [
-    "id", "title", "url", "author", "text", "html", "published_at", "image_url", "score", "comment_count",
+    "id", "title", "url", "author", "text", "html", "published_at", "image_url", "score",
+    "comment_count",
   ]
 
   private let items: JSONPointer
@@ -22,7 +23,8 @@ package struct JSONMapping: Sendable {
   /// One item without an id makes the whole reply invalid, since it is then probably not the expected document.
   package func entries(in json: JSON, base: WebURL) throws -> [Entry] {
     guard let elements = items.value(in: json).array else {
-      let arrays = json.members?.filter { $0.value.array != nil }.prefix(3).map { ("/" + $0.key).quoted } ?? []
+      let arrays =
+        json.members?.filter { $0.value.array != nil }.prefix(3).map { ("/" + $0.key).quoted } ?? []
       let hint = arrays.isEmpty ? "" : "; set \"items\" to \(arrays.joined(separator: " or "))?"
       throw Failure.invalidData("no array of items at \(items.text.nonEmpty ?? "the root")\(hint)")
     }
@@ -40,7 +42,9 @@ package struct JSONMapping: Sendable {
     var rest = item
     /// A value that does not fit its column stays in the details.
     func take<Value>(_ column: String, _ convert: (JSON) -> Value?) -> Value? {
-      guard let pointer = fields[column], let value = convert(pointer.value(in: item)) else { return nil }
+      guard let pointer = fields[column], let value = convert(pointer.value(in: item)) else {
+        return nil
+      }
       rest = pointer.removed(from: rest)
       return value
     }

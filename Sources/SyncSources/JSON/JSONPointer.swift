@@ -23,7 +23,8 @@ struct JSONPointer: Sendable {
       members.compactMap { member in
         guard member.key == step else { return member }
         let remainder = rest.removed(from: member.value)
-        return rest.steps.isEmpty || remainder.members?.isEmpty == true ? nil : JSON.Member(step, remainder)
+        return rest.steps.isEmpty || remainder.members?.isEmpty == true
+          ? nil : JSON.Member(step, remainder)
       })
   }
 }
@@ -36,6 +37,7 @@ extension ConfigValue {
       throw mistake("expected a JSON Pointer; did you mean \(guess.quoted)?")
     }
     let steps = text == "/" ? [] : text.parts("/").dropFirst()
-    return JSONPointer(steps: steps.map { $0.replacing("~1", with: "/").replacing("~0", with: "~") })
+    return JSONPointer(
+      steps: steps.map { $0.replacing("~1", with: "/").replacing("~0", with: "~") })
   }
 }

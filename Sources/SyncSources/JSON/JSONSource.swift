@@ -4,7 +4,8 @@ import SyncHTTP
 
 /// The items of any JSON API, mapped by JSON Pointers.
 package struct JSONSource: Source {
-  package static let traits = SourceTraits(type: "json", keys: ["url", "items", "fields", "next", "next_after"])
+  package static let traits = SourceTraits(
+    type: "json", keys: ["url", "items", "fields", "next", "next_after"])
 
   package let lists: [ListPlan]
   private let url: WebURL
@@ -19,8 +20,11 @@ package struct JSONSource: Source {
     mapping = try JSONMapping(config)
     next = try config["next"].pointer()
     afterParameter = try config["next_after"].string()?.nonEmpty
-    guard next == nil || afterParameter == nil else { throw config.mistake("give either \"next\" or \"next_after\"") }
-    let definition = url.text + ["items", "fields", "next", "next_after"].map { config[$0].json.text }.joined()
+    guard next == nil || afterParameter == nil else {
+      throw config.mistake("give either \"next\" or \"next_after\"")
+    }
+    let definition =
+      url.text + ["items", "fields", "next", "next_after"].map { config[$0].json.text }.joined()
     lists = [ListPlan(key: "", definition: definition, home: url)]
   }
 
@@ -30,7 +34,9 @@ package struct JSONSource: Source {
       let page = try await fetcher.get(try fetch(at: cursor)) { reply in
         let json = try reply.json()
         let entries = try mapping.entries(in: json, base: reply.url.withoutSecrets)
-        return (entries: entries, cursor: try self.cursor(after: entries, in: json, from: reply.url))
+        return (
+          entries: entries, cursor: try self.cursor(after: entries, in: json, from: reply.url)
+        )
       }
       let unseen = page.entries.filter { seen.insert($0.id).inserted }
       entries += unseen
@@ -57,7 +63,9 @@ package struct JSONSource: Source {
   /// The cursor is stored, so the secrets that a link repeats are masked in it.
   private func cursor(after entries: [Entry], in json: JSON, from page: WebURL) throws -> String? {
     if afterParameter != nil { return entries.last?.id }
-    guard let link = next?.value(in: json), !link.isNull, link.bool != false, link.string?.trimmed != "" else {
+    guard let link = next?.value(in: json), !link.isNull, link.bool != false,
+      link.string?.trimmed != ""
+    else {
       return nil
     }
     guard let target = link.string.flatMap(page.resolving) else {

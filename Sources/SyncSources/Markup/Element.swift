@@ -14,10 +14,14 @@ struct Element {
   var attributes: [(name: String, value: String)] = []
   var nodes: [Node] = []
 
-  var children: [Element] { nodes.compactMap { if case .element(let child) = $0 { child } else { nil } } }
+  var children: [Element] {
+    nodes.compactMap { if case .element(let child) = $0 { child } else { nil } }
+  }
 
   func children(_ name: String) -> [Element] {
-    nodes.compactMap { if case .element(let child) = $0, child.name.equalsIgnoringCase(name) { child } else { nil } }
+    nodes.compactMap {
+      if case .element(let child) = $0, child.name.equalsIgnoringCase(name) { child } else { nil }
+    }
   }
 
   /// All elements of that name below this one, in document order.
@@ -53,9 +57,11 @@ struct Element {
       switch node {
       case .text(let text): html += Self.escape(text)
       case .element(let child):
-        let attributes = child.attributes.map { " \($0.name)=\"\(Self.escape($0.value))\"" }.joined()
+        let attributes = child.attributes.map { " \($0.name)=\"\(Self.escape($0.value))\"" }
+          .joined()
         let isVoid = child.nodes.isEmpty && MarkupParser.isVoid(htmlTag: child.name) == true
-        html += "<\(child.name)\(attributes)>" + (isVoid ? "" : "\(child.innerHTML)</\(child.name)>")
+        html +=
+          "<\(child.name)\(attributes)>" + (isVoid ? "" : "\(child.innerHTML)</\(child.name)>")
       }
     }
   }

@@ -9,7 +9,11 @@ enum Entities {
     var rest = Array(text.utf8)[...]
     while let byte = rest.first {
       let reference = byte == "&" ? reference(at: rest) : nil
-      if let reference { UTF8.encode(reference.scalar) { output.append($0) } } else { output.append(byte) }
+      if let reference {
+        UTF8.encode(reference.scalar) { output.append($0) }
+      } else {
+        output.append(byte)
+      }
       rest = rest.dropFirst(reference?.length ?? 1)
     }
     return String(utf8: output)
@@ -26,9 +30,14 @@ enum Entities {
 
   private static func scalar(numbered digits: String) -> Unicode.Scalar? {
     let hexadecimal = digits.lowercased().after(prefix: "x")
-    guard let number = UInt32(hexadecimal ?? digits, radix: hexadecimal == nil ? 10 : 16) else { return nil }
+    guard let number = UInt32(hexadecimal ?? digits, radix: hexadecimal == nil ? 10 : 16) else {
+      return nil
+    }
     // As in browsers, these numbers mean the characters of Windows-1252.
-    if 128..<160 ~= number { return String(utf8: Charset.utf8(from: [UInt8(number)])).unicodeScalars.first }
-    return number == 0 || number == 0xFFFE || number == 0xFFFF ? "\u{FFFD}" : Unicode.Scalar(number) ?? "\u{FFFD}"
+    if 128..<160 ~= number {
+      return String(utf8: Charset.utf8(from: [UInt8(number)])).unicodeScalars.first
+    }
+    return number == 0 || number == 0xFFFE || number == 0xFFFF
+      ? "\u{FFFD}" : Unicode.Scalar(number) ?? "\u{FFFD}"
   }
 }

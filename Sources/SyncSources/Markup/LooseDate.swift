@@ -6,10 +6,13 @@ import SyncHTTP
 
 /// Dates as feeds and APIs spell them. One with no zone is UTC, and one that is ambiguous or implausible is unknown.
 package enum LooseDate {
-  private static let months = ["JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC"]
+  private static let months = [
+    "JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC",
+  ]
   /// Zones that libcurl does not know, in minutes east of UTC.
   private static let zones = [
-    "AEST": 600, "AEDT": 660, "ACST": 570, "AWST": 480, "KST": 540, "MSK": 180, "HKT": 480, "SGT": 480, "EEST": 180,
+    "AEST": 600, "AEDT": 660, "ACST": 570, "AWST": 480, "KST": 540, "MSK": 180, "HKT": 480,
+    "SGT": 480, "EEST": 180,
     "WEST": 60,
   ]
 
@@ -43,8 +46,12 @@ package enum LooseDate {
     }
     if let rest = scan(text, ["%d.%m.%Y"], into: &parts) { return rest }
     var (dayFirst, monthFirst) = (parts, parts)
-    let readings = (scan(text, ["%d/%m/%Y"], into: &dayFirst), scan(text, ["%m/%d/%Y"], into: &monthFirst))
-    guard (readings.0 == nil) != (readings.1 == nil) || (readings.0 != nil && dayFirst.tm_mon == monthFirst.tm_mon)
+    let readings = (
+      scan(text, ["%d/%m/%Y"], into: &dayFirst), scan(text, ["%m/%d/%Y"], into: &monthFirst)
+    )
+    guard
+      (readings.0 == nil) != (readings.1 == nil)
+        || (readings.0 != nil && dayFirst.tm_mon == monthFirst.tm_mon)
     else { return nil }
     parts = readings.0 == nil ? monthFirst : dayFirst
     return readings.0 ?? readings.1
@@ -80,7 +87,8 @@ package enum LooseDate {
     var clock = tm()
     let text = words.drop { $0.utf8.first?.isDigit != true }.joined(separator: " ")
     guard let tail = scan(text, ["%H:%M:%S", "%H:%M", "%H%M%S"], into: &clock) else { return 0 }
-    var rest = String(utf8: tail.utf8.drop { $0.isDigit || $0 == "." }).replacing(".", with: "").words
+    var rest = String(utf8: tail.utf8.drop { $0.isDigit || $0 == "." }).replacing(".", with: "")
+      .words
     if let half = ["AM", "PM"].firstIndex(of: rest.first ?? "") {
       clock.tm_hour = clock.tm_hour % 12 + Int32(half) * 12
       rest.removeFirst()
@@ -93,9 +101,13 @@ package enum LooseDate {
     guard !zone.isEmpty, zone != "Z" else { return 0 }
     var parts = tm()
     var number = Array(zone.utf8.drop(while: \.isLetter))
-    if number.dropFirst().prefix(while: \.isDigit).count % 2 == 1 { number.insert(UInt8(ascii: "0"), at: 1) }
+    if number.dropFirst().prefix(while: \.isDigit).count % 2 == 1 {
+      number.insert(UInt8(ascii: "0"), at: 1)
+    }
     if scan(String(utf8: number), ["%z"], into: &parts) != nil { return parts.tm_gmtoff }
-    return zones[zone].map { $0 * 60 } ?? HTTPDate.lenient("2 Jan 1970 00:00:00 \(zone)").map { 86400 - $0.unixSeconds }
+    return zones[zone].map { $0 * 60 } ?? HTTPDate.lenient("2 Jan 1970 00:00:00 \(zone)").map {
+      86400 - $0.unixSeconds
+    }
       ?? 0
   }
 
@@ -108,7 +120,9 @@ package enum LooseDate {
   private static func scan(_ text: String, _ formats: [String], into parts: inout tm) -> String? {
     for format in formats {
       var attempt = parts
-      guard let rest = text.withCString({ strptime($0, format, &attempt).map { String(cString: $0) } }) else {
+      guard
+        let rest = text.withCString({ strptime($0, format, &attempt).map { String(cString: $0) } })
+      else {
         continue
       }
       parts = attempt

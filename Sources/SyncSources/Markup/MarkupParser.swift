@@ -5,11 +5,14 @@ import SyncCore
 enum MarkupParser {
   static let depthLimit = 200
   private static let isReady: Void = xmlInitParser()
-  private static let quiet = XML_PARSE_NONET.rawValue | XML_PARSE_NOERROR.rawValue | XML_PARSE_NOWARNING.rawValue
+  private static let quiet =
+    XML_PARSE_NONET.rawValue | XML_PARSE_NOERROR.rawValue | XML_PARSE_NOWARNING.rawValue
 
   private static let prefixes = [
-    "www.w3.org/2005/atom": "", "purl.org/atom/ns#": "", "purl.org/rss/1.0": "", "www.w3.org/1999/xhtml": "",
-    "www.w3.org/1999/02/22-rdf-syntax-ns#": "rdf", "purl.org/dc/elements/1.1": "dc", "purl.org/dc/terms": "dc",
+    "www.w3.org/2005/atom": "", "purl.org/atom/ns#": "", "purl.org/rss/1.0": "",
+    "www.w3.org/1999/xhtml": "",
+    "www.w3.org/1999/02/22-rdf-syntax-ns#": "rdf", "purl.org/dc/elements/1.1": "dc",
+    "purl.org/dc/terms": "dc",
     "purl.org/rss/1.0/modules/content": "content", "purl.org/rss/1.0/modules/slash": "slash",
     "search.yahoo.com/mrss": "media", "www.itunes.com/dtds/podcast-1.0.dtd": "itunes",
     "www.youtube.com/xml/schemas/2015": "yt", "purl.org/syndication/thread/1.0": "thr",
@@ -23,17 +26,23 @@ enum MarkupParser {
     guard let context = xmlNewParserCtxt() else { throw Failure.invalidData("out of memory") }
     defer { xmlFreeParserCtxt(context) }
     // No entity is ever expanded, so it is safe to lift libxml2's limit on the length of a text.
-    let options = quiet | XML_PARSE_RECOVER.rawValue | XML_PARSE_HUGE.rawValue | XML_PARSE_IGNORE_ENC.rawValue
-    let document = withText(text) { xmlCtxtReadMemory(context, $0, $1, nil, "UTF-8", Int32(options)) }
+    let options =
+      quiet | XML_PARSE_RECOVER.rawValue | XML_PARSE_HUGE.rawValue | XML_PARSE_IGNORE_ENC.rawValue
+    let document = withText(text) {
+      xmlCtxtReadMemory(context, $0, $1, nil, "UTF-8", Int32(options))
+    }
     defer { xmlFreeDoc(document) }
     guard let root = xmlDocGetRootElement(document) else { throw Failure.invalidData("not XML") }
     var copier = Copier()
     let element = try copier.element(root)
     // Half a list is worse than the last whole one.
     if context.pointee.wellFormed == 0 || repair.hasStrayRecord {
-      let records = ([element] + element.children("channel")).flatMap { $0.children("item") + $0.children("entry") }
+      let records = ([element] + element.children("channel")).flatMap {
+        $0.children("item") + $0.children("entry")
+      }
       guard records.count >= repair.recordCount, element.name != "opml" else {
-        throw Failure.invalidData("the XML is broken, near line \(max(1, context.pointee.lastError.line))")
+        throw Failure.invalidData(
+          "the XML is broken, near line \(max(1, context.pointee.lastError.line))")
       }
     }
     return element
@@ -56,15 +65,21 @@ enum MarkupParser {
   }
 
   /// Whether an HTML element has no content, as `br` has not; nil if HTML 4 has no such element.
-  static func isVoid(htmlTag name: String) -> Bool? { htmlTagLookup(name).map { $0.pointee.empty != 0 } }
+  static func isVoid(htmlTag name: String) -> Bool? {
+    htmlTagLookup(name).map { $0.pointee.empty != 0 }
+  }
 
   /// The character that HTML 4 gives a name such as `eacute`.
   static func entity(named name: String) -> Unicode.Scalar? {
     htmlEntityLookup(name).flatMap { Unicode.Scalar($0.pointee.value) }
   }
 
-  private static func withText(_ text: [UInt8], _ parse: (UnsafePointer<CChar>?, Int32) -> xmlDocPtr?) -> xmlDocPtr? {
-    text.withUnsafeBytes { parse($0.baseAddress?.assumingMemoryBound(to: CChar.self), Int32(clamping: $0.count)) }
+  private static func withText(
+    _ text: [UInt8], _ parse: (UnsafePointer<CChar>?, Int32) -> xmlDocPtr?
+  ) -> xmlDocPtr? {
+    text.withUnsafeBytes {
+      parse($0.baseAddress?.assumingMemoryBound(to: CChar.self), Int32(clamping: $0.count))
+    }
   }
 
   private struct Copier {
@@ -74,7 +89,9 @@ enum MarkupParser {
     mutating func element(_ node: xmlNodePtr, depth: Int = 0) throws -> Element {
       var element = Element(name: name(node.pointee.name, in: node.pointee.ns))
       guard depth < depthLimit else {
-        guard flattensDeepContent else { throw Failure.invalidData("nested more than \(depthLimit) levels deep") }
+        guard flattensDeepContent else {
+          throw Failure.invalidData("nested more than \(depthLimit) levels deep")
+        }
         return Element(name: element.name, nodes: [.text(Self.take(xmlNodeGetContent(node)))])
       }
       var attribute = node.pointee.properties
@@ -97,7 +114,8 @@ enum MarkupParser {
       return element
     }
 
-    private mutating func name(_ local: UnsafePointer<xmlChar>?, in namespace: xmlNsPtr?) -> String {
+    private mutating func name(_ local: UnsafePointer<xmlChar>?, in namespace: xmlNsPtr?) -> String
+    {
       let local = local.map { String(cString: $0) } ?? ""
       guard let namespace else { return local }
       let prefix = knownPrefixes[namespace] ?? Self.usualPrefix(namespace.pointee)

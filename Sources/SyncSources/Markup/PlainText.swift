@@ -3,9 +3,12 @@ import SyncCore
 /// HTML as text to read: paragraphs apart, list items marked, and preformatted blocks as they are.
 struct PlainText {
   private static let paragraphs: Set = [
-    "p", "pre", "blockquote", "ul", "ol", "dl", "table", "figure", "hr", "h1", "h2", "h3", "h4", "h5", "h6",
+    "p", "pre", "blockquote", "ul", "ol", "dl", "table", "figure", "hr", "h1", "h2", "h3", "h4",
+    "h5", "h6",
   ]
-  private static let lines: Set = ["div", "li", "tr", "dt", "dd", "figcaption", "section", "article"]
+  private static let lines: Set = [
+    "div", "li", "tr", "dt", "dd", "figcaption", "section", "article",
+  ]
   private static let hidden: Set = ["script", "style", "title", "template", "svg"]
 
   private var bytes: [UInt8] = []
@@ -26,15 +29,19 @@ struct PlainText {
   }
 
   /// A title or a name on one line. Entities are decoded once, and nothing is taken for a tag.
-  static func line(_ text: String) -> String? { Entities.decoded(text).words.joined(separator: " ").nonEmpty }
+  static func line(_ text: String) -> String? {
+    Entities.decoded(text).words.joined(separator: " ").nonEmpty
+  }
 
   private mutating func add(_ element: Element, isPreformatted: Bool) {
     guard !Self.hidden.contains(element.name) else { return }
-    let breaks = Self.paragraphs.contains(element.name) ? 2 : Self.lines.contains(element.name) ? 1 : 0
+    let breaks =
+      Self.paragraphs.contains(element.name) ? 2 : Self.lines.contains(element.name) ? 1 : 0
     owedBreaks = element.name == "br" ? min(owedBreaks + 1, 2) : max(owedBreaks, breaks)
     if element.name == "li" { add("- ", isPreformatted: false) }
     if element.name == "td" || element.name == "th" { owesSpace = true }
-    if element.name == "a", let link = element["href"], let shown = element.text, shown.hasSuffix("..."),
+    if element.name == "a", let link = element["href"], let shown = element.text,
+      shown.hasSuffix("..."),
       link.hasPrefix(shown.dropLast(3)), shown.hasPrefix("http")
     {
       // Hacker News shortens the text of a long link.

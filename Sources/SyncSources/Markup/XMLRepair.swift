@@ -23,7 +23,8 @@ struct XMLRepair {
 
   init(_ bytes: [UInt8], charset: String?) {
     rest = Self.fromRoot(
-      Charset.utf8(from: bytes, labels: [charset, Self.declaredEncoding(bytes)].compactMap { $0 })[...])
+      Charset.utf8(from: bytes, labels: [charset, Self.declaredEncoding(bytes)].compactMap { $0 })[
+        ...])
   }
 
   mutating func repaired() throws -> [UInt8] {
@@ -31,7 +32,9 @@ struct XMLRepair {
     output.reserveCapacity(rest.count)
     repeat {
       copy(take(while: { $0 != "<" }), isMarkup: true)
-      guard !rest.isEmpty else { throw Failure.invalidData("the XML is cut off before its closing tag") }
+      guard !rest.isEmpty else {
+        throw Failure.invalidData("the XML is cut off before its closing tag")
+      }
       if rest.starts(with: "<![CDATA[".utf8) {
         copy(take(through: "]]>"), isMarkup: false)
       } else if rest.starts(with: "<!--".utf8) {
@@ -40,7 +43,9 @@ struct XMLRepair {
         try tag()
       }
     } while !open.isEmpty
-    guard output.contains(where: { $0 == Self.strayBracket || $0 == Self.voidEnd }) else { return output }
+    guard output.contains(where: { $0 == Self.strayBracket || $0 == Self.voidEnd }) else {
+      return output
+    }
     return output.flatMap {
       $0 == Self.strayBracket ? Array("&#60;".utf8) : $0 == Self.voidEnd ? Array("/>".utf8) : [$0]
     }
@@ -80,7 +85,9 @@ struct XMLRepair {
     }
     let tag = rest.prefix(length)
     rest = rest.dropFirst(length)
-    guard tag.last == UInt8(ascii: ">") else { throw Failure.invalidData("the XML is cut off inside a tag") }
+    guard tag.last == UInt8(ascii: ">") else {
+      throw Failure.invalidData("the XML is cut off inside a tag")
+    }
     let name = tag.drop { $0 == "<" || $0 == "/" }.prefix { !$0.isBlank && $0 != ">" && $0 != "/" }
     if tag.starts(with: "</".utf8) { return close(name) }
     if Self.isRecord(name) { recordCount += 1 }
@@ -95,7 +102,11 @@ struct XMLRepair {
 
   /// What is still open inside is either HTML, which is closed as a browser would, or text such as `Vec<T>`.
   private mutating func close(_ name: ArraySlice<UInt8>) {
-    guard let match = open.lastIndex(where: { $0.name.elementsEqual(name) { $0.lowercased == $1.lowercased } }) else {
+    guard
+      let match = open.lastIndex(where: {
+        $0.name.elementsEqual(name) { $0.lowercased == $1.lowercased }
+      })
+    else {
       return
     }
     for (index, tag) in open.enumerated().dropFirst(match).reversed() {
@@ -120,7 +131,8 @@ struct XMLRepair {
       guard let byte = text.first else { return }
       let reference = byte == "&" ? Entities.reference(at: text) : nil
       if byte >= 32 {
-        output += "&#\(reference.map { $0.scalar.value < 32 ? 10 : $0.scalar.value } ?? UInt32(byte));".utf8
+        output +=
+          "&#\(reference.map { $0.scalar.value < 32 ? 10 : $0.scalar.value } ?? UInt32(byte));".utf8
       }
       text = text.dropFirst(reference?.length ?? 1)
     }
@@ -143,15 +155,18 @@ struct XMLRepair {
   }
 
   private static func declaredEncoding(_ bytes: [UInt8]) -> String? {
-    let declaration = bytes.prefix(4096).dropFirst(bytes.prefix(4096).offset(of: "<?xml") ?? 0).prefix { $0 != ">" }
+    let declaration = bytes.prefix(4096).dropFirst(bytes.prefix(4096).offset(of: "<?xml") ?? 0)
+      .prefix { $0 != ">" }
     let words = declaration.split { $0.isBlank || $0.isOne(of: "=\"'") }
-    return words.map { String(utf8: $0) }.drop { !$0.equalsIgnoringCase("encoding") }.dropFirst().first
+    return words.map { String(utf8: $0) }.drop { !$0.equalsIgnoringCase("encoding") }.dropFirst()
+      .first
   }
 
   /// Skips a script's warnings, the declaration, comments and the document type with all that it declares.
   private static func fromRoot(_ text: ArraySlice<UInt8>) -> ArraySlice<UInt8> {
     let start = text.prefix(4096)
-    let firsts = ["<?xml ", "<rss", "<feed", "<rdf:", "<opml", "<html"].compactMap(start.offset(of:))
+    let firsts = ["<?xml ", "<rss", "<feed", "<rdf:", "<opml", "<html"].compactMap(
+      start.offset(of:))
     let declaration = start.offset(of: "<?xml ").flatMap { $0 == firsts.min() ? $0 : nil }
     var rest = text.dropFirst(declaration ?? 0).drop { $0 != "<" }
     while let second = rest.dropFirst().first, second == "!" || second == "?" {
@@ -160,7 +175,11 @@ struct XMLRepair {
       } else {
         var quote: UInt8?
         rest = rest.dropFirst().drop { byte in
-          if byte == quote { quote = nil } else if quote == nil, byte == "\"" || byte == "'" { quote = byte }
+          if byte == quote {
+            quote = nil
+          } else if quote == nil, byte == "\"" || byte == "'" {
+            quote = byte
+          }
           return quote != nil || !byte.isOne(of: ">[")
         }
       }

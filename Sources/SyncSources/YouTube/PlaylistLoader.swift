@@ -27,7 +27,9 @@ struct PlaylistLoader {
     } catch let failure as Failure where failure.kind == .missing {
       // A channel with no public video has no uploads playlist.
       let entry = try channel?.entry ?? fetcher.earlier(["channel:" + id]).values.first
-      guard entry.flatMap({ JSON(text: $0.details) })?["video_count"].int == 0 else { throw failure }
+      guard entry.flatMap({ JSON(text: $0.details) })?["video_count"].int == 0 else {
+        throw failure
+      }
       batch = Batch([])
     }
     (batch.memo, batch.title, batch.attachments) = (
@@ -69,8 +71,12 @@ struct PlaylistLoader {
         token = nil
         continue
       }
-      if request.cursor != nil, items.count > size { return (Array(items.prefix(size)), token ?? "-") }
-      guard let next = json["nextPageToken"].string?.nonEmpty, next != token else { return (items, nil) }
+      if request.cursor != nil, items.count > size {
+        return (Array(items.prefix(size)), token ?? "-")
+      }
+      guard let next = json["nextPageToken"].string?.nonEmpty, next != token else {
+        return (items, nil)
+      }
       if request.cursor == nil ? step == request.pages : items.count == size { break }
       token = next
     }
@@ -85,14 +91,17 @@ struct PlaylistLoader {
     init?(_ json: JSON) {
       let details = json["contentDetails"]
       snippet = json["snippet"]
-      guard let id = details["videoId"].string ?? snippet["resourceId"]["videoId"].string, YouTubeLink.isVideoID(id),
-        !details["videoPublishedAt"].isNull || !["Private video", "Deleted video"].contains(snippet["title"].string)
+      guard let id = details["videoId"].string ?? snippet["resourceId"]["videoId"].string,
+        YouTubeLink.isVideoID(id),
+        !details["videoPublishedAt"].isNull
+          || !["Private video", "Deleted video"].contains(snippet["title"].string)
       else { return nil }
       self.id = id
     }
 
     func confirms(_ entry: Entry) -> Bool {
-      entry.title == snippet["title"].string && entry.text == snippet["description"].string?.nonEmpty
+      entry.title == snippet["title"].string
+        && entry.text == snippet["description"].string?.nonEmpty
         && JSON(text: entry.details)?["live_status"].string == "none"
     }
   }

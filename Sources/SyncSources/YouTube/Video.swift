@@ -24,11 +24,16 @@ struct Video {
 
   var entry: Entry {
     var entry = Entry(id: id, kind: .video)
-    (entry.title, entry.text, entry.author, entry.imageURL) = (title, description, channelTitle, imageURL)
-    (entry.publishedAt, entry.score, entry.commentCount) = (publishedAt, counts.likes, counts.comments)
+    (entry.title, entry.text, entry.author, entry.imageURL) = (
+      title, description, channelTitle, imageURL
+    )
+    (entry.publishedAt, entry.score, entry.commentCount) = (
+      publishedAt, counts.likes, counts.comments
+    )
     entry.url = Self.url(id)
     let details: JSON = [
-      "channel_id": channelID, "duration_seconds": duration, "view_count": counts.views, "live_status": liveStatus,
+      "channel_id": channelID, "duration_seconds": duration, "view_count": counts.views,
+      "live_status": liveStatus,
     ]
     entry.details = details.compacted.text
     return entry
@@ -40,7 +45,9 @@ struct Video {
   static func seconds(inDuration text: String) -> Int? {
     let (days, time) = text.after(prefix: "P")?.cut(at: "T") ?? ("", nil)
     // Before the T, an M would mean months.
-    guard !days.contains("M"), let duration = Duration(parsing: days + (time ?? "")), duration > .zero else {
+    guard !days.contains("M"), let duration = Duration(parsing: days + (time ?? "")),
+      duration > .zero
+    else {
       return nil
     }
     return duration.wholeSeconds
@@ -52,8 +59,10 @@ extension Video {
   init(id: String, item: JSON) {
     let snippet = item["snippet"]
     self.init(
-      id: id, title: snippet["title"].string?.nonEmpty, description: snippet["description"].string?.nonEmpty,
-      channelID: snippet["channelId"].string, channelTitle: snippet["channelTitle"].string?.nonEmpty,
+      id: id, title: snippet["title"].string?.nonEmpty,
+      description: snippet["description"].string?.nonEmpty,
+      channelID: snippet["channelId"].string,
+      channelTitle: snippet["channelTitle"].string?.nonEmpty,
       publishedAt: LooseDate.parse(snippet["publishedAt"]), imageURL: snippet.thumbnail,
       duration: item["contentDetails"]["duration"].string.flatMap(Self.seconds(inDuration:)),
       liveStatus: snippet["liveBroadcastContent"].string)
@@ -63,7 +72,8 @@ extension Video {
 extension Video.Counts {
   init(statistics: JSON) {
     self.init(
-      views: statistics["viewCount"].int, likes: statistics["likeCount"].int, comments: statistics["commentCount"].int)
+      views: statistics["viewCount"].int, likes: statistics["likeCount"].int,
+      comments: statistics["commentCount"].int)
   }
 
   init(_ entry: Entry?) {
@@ -83,13 +93,18 @@ struct Channel {
     guard let id = item["id"].string, YouTubeLink.isChannelID(id) else { return nil }
     let (snippet, statistics) = (item["snippet"], item["statistics"])
     self.id = id
-    uploads = item["contentDetails"]["relatedPlaylists"]["uploads"].string?.nonEmpty ?? "UU" + id.dropFirst(2)
+    uploads =
+      item["contentDetails"]["relatedPlaylists"]["uploads"].string?.nonEmpty ?? "UU"
+      + id.dropFirst(2)
     entry = Self.entry(id: id, title: snippet["title"].string?.nonEmpty)
     entry.text = snippet["description"].string?.nonEmpty
     entry.publishedAt = LooseDate.parse(snippet["publishedAt"])
     entry.imageURL = snippet.thumbnail
-    entry.score = statistics["hiddenSubscriberCount"].bool == true ? nil : statistics["subscriberCount"].int
-    let details: JSON = ["handle": snippet["customUrl"].string, "video_count": statistics["videoCount"].int]
+    entry.score =
+      statistics["hiddenSubscriberCount"].bool == true ? nil : statistics["subscriberCount"].int
+    let details: JSON = [
+      "handle": snippet["customUrl"].string, "video_count": statistics["videoCount"].int,
+    ]
     entry.details = details.compacted.text
   }
 

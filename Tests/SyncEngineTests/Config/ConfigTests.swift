@@ -9,11 +9,16 @@ struct ConfigTests {
   }
 
   @Test(arguments: [
-    (#"{"type": "hackernews", "evry": "5m"}"#, #"sources.s.evry: unknown key; did you mean "every"?"#),
-    (#"{"Type": "feed"}"#, #"did you mean "type"?"#), (#"{"type": "fead"}"#, #"did you mean "feed"?"#),
+    (
+      #"{"type": "hackernews", "evry": "5m"}"#,
+      #"sources.s.evry: unknown key; did you mean "every"?"#
+    ),
+    (#"{"Type": "feed"}"#, #"did you mean "type"?"#),
+    (#"{"type": "fead"}"#, #"did you mean "feed"?"#),
     (#"{"type": "hackernews", "lists": ["tpo"]}"#, "sources.s.lists[0]"),
     (#"{"type": "hackernews", "pages": 1e99}"#, "from 1 to 500"),
-    (#"{"type": "hackernews", "every": 0}"#, "a second or more"), (#"{"type": "feed"}"#, #"either "url" or "opml""#),
+    (#"{"type": "hackernews", "every": 0}"#, "a second or more"),
+    (#"{"type": "feed"}"#, #"either "url" or "opml""#),
     (#"{"type": "feed", "url": "example.com"}"#, "https://"),
     (#"{"type": "feed", "opml": "none.opml"}"#, "/etc/x/none.opml"),
     (#"{"type": "json", "url": "http://a.example", "items": "data.items"}"#, #""/data/items"?"#),
@@ -35,7 +40,8 @@ struct ConfigTests {
       try config(text, variables).databaseLocation(flag, environment: Environment(variables)).path
     }
     let (own, all) = (
-      #"{"database": "c.db"}"#, ["SYNCWORKER_DATABASE": "~/e.db", "CACHE_DIRECTORY": "/s", "HOME": "/h"]
+      #"{"database": "c.db"}"#,
+      ["SYNCWORKER_DATABASE": "~/e.db", "CACHE_DIRECTORY": "/s", "HOME": "/h"]
     )
     #expect(try path(own, "/f.db", all) == "/f.db")
     #expect(try path(own, nil, all) == "/h/e.db")
@@ -48,11 +54,15 @@ struct ConfigTests {
     let rig = try Rig()
     let feed: JSON = ["type": "feed", "url": ["env": "FEED_URL"] as JSON]
     try rig.sandbox.configure(["hn": rig.sandbox.hackerNews(), "blog": feed])
-    #expect(try await rig.once().complaints == "blog: sources.blog.url: the environment variable FEED_URL is not set")
+    #expect(
+      try await rig.once().complaints
+        == "blog: sources.blog.url: the environment variable FEED_URL is not set")
     #expect(try rig.ids()?.count == 30)
   }
 
   @Test func aWorkingSetOverTheLimitIsPointedOut() throws {
-    #expect(try config(#"{"limits": {"max_responses": 61}}"#).advice.first?.contains("revalidate 62 responses") == true)
+    #expect(
+      try config(#"{"limits": {"max_responses": 61}}"#).advice.first?.contains(
+        "revalidate 62 responses") == true)
   }
 }

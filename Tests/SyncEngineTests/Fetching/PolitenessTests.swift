@@ -50,7 +50,9 @@ struct PolitenessTests {
   }
 
   @Test func maxAgePutsOffTheScheduleByADayAtMostAndNeverARunByHand() async throws {
-    for path in ["/a", "/b"] { rig.origin.serve(path, "x", headers: ["Cache-Control": "max-age=31536000"]) }
+    for path in ["/a", "/b"] {
+      rig.origin.serve(path, "x", headers: ["Cache-Control": "max-age=31536000"])
+    }
     try await rig.cron()
     try await rig.cron(after: .hours(23))
     #expect(rig.statuses() == [200, 200])
@@ -62,7 +64,8 @@ struct PolitenessTests {
 
   @Test func aServerThatSays304ForEverIsEscaped() async throws {
     rig.origin.route("/a") {
-      $0.headers["if-none-match"] == nil ? Reply("a", headers: ["ETag": "1"]) : Reply("", status: 304)
+      $0.headers["if-none-match"] == nil
+        ? Reply("a", headers: ["ETag": "1"]) : Reply("", status: 304)
     }
     for _ in 0...7 { try await rig.cron(after: .days(1)) }
     #expect(rig.origin.requests("/a").map(\.status) == [200, 304, 304, 304, 304, 304, 304, 200])
@@ -70,41 +73,54 @@ struct PolitenessTests {
 
   @Test func aTagThatTheServerIgnoresGivesWayToTheDate() async throws {
     rig.origin.route("/a") { request in
-      let isMatch = request.headers["if-none-match"] == nil && request.headers["if-modified-since"] == "whenever"
+      let isMatch =
+        request.headers["if-none-match"] == nil
+        && request.headers["if-modified-since"] == "whenever"
       return isMatch
-        ? Reply("", status: 304) : Reply("a", headers: ["ETag": "\"1-gzip\"", "Last-Modified": "whenever"])
+        ? Reply("", status: 304)
+        : Reply("a", headers: ["ETag": "\"1-gzip\"", "Last-Modified": "whenever"])
     }
     for _ in 1...4 { try await rig.once() }
     #expect(rig.origin.requests("/a").map(\.status) == [200, 200, 304, 304])
   }
 
   @Test func connectionsAreCappedAndTheAgentIsTruthful() async throws {
-    let urls: JSON = ["type": "urls", "connections": 3, "urls": (0..<40).map { "\(rig.origin.url)/n/\($0)" }]
+    let urls: JSON = [
+      "type": "urls", "connections": 3, "urls": (0..<40).map { "\(rig.origin.url)/n/\($0)" },
+    ]
     try sandbox.configure(["api": urls])
     rig.origin.serve("/n/*", "x")
     try await rig.once()
     #expect(Set(rig.origin.requests().map(\.socket)).count <= 3)
-    #expect(Set(rig.origin.requests().map { $0.headers["user-agent"] }) == ["syncworker/\(productVersion)"])
+    #expect(
+      Set(rig.origin.requests().map { $0.headers["user-agent"] }) == [
+        "syncworker/\(productVersion)"
+      ])
   }
 
   @Test func secretsStayWithTheirOriginAndOffTheDisk() async throws {
     let elsewhere = try Origin()
     defer { elsewhere.close() }
     elsewhere.serve("/c", "c")
-    rig.origin.route("/a", reply: Reply("", status: 302, headers: ["Location": elsewhere.url + "/c"]))
+    rig.origin.route(
+      "/a", reply: Reply("", status: 302, headers: ["Location": elsewhere.url + "/c"]))
     try sandbox.configure([
-      "api": sandbox.urls("/a?token=query-secret", keys: ["headers": ["X-Private": "header-secret"] as JSON])
+      "api": sandbox.urls(
+        "/a?token=query-secret", keys: ["headers": ["X-Private": "header-secret"] as JSON])
     ])
     for _ in 1...2 { try await rig.once() }
     #expect(rig.origin.requests().first?.headers["x-private"] == "header-secret")
     #expect(
-      elsewhere.requests().map { [$0.headers["x-private"], String($0.status)] } == [[nil, "200"], [nil, "304"]])
+      elsewhere.requests().map { [$0.headers["x-private"], String($0.status)] } == [
+        [nil, "200"], [nil, "304"],
+      ])
     #expect(try await !sandbox.stores("-secret"))
     #expect(try rig.cache.response(for: rig.origin.url + "/a?token=REDACTED")?.body.count == 1)
   }
 
   @Test(arguments: [
-    ("/a", "loop"), ("file:///etc/hostname", "http or https"), ("http://127.0.0.2:1/", "private address"),
+    ("/a", "loop"), ("file:///etc/hostname", "http or https"),
+    ("http://127.0.0.2:1/", "private address"),
   ])
   func aBadRedirectIsNamed(location: String, cause: String) async throws {
     rig.origin.route("/a", reply: Reply("", status: 301, headers: ["Location": location]))
@@ -117,7 +133,10 @@ struct PolitenessTests {
     try await rig.once()
     rig.origin.serve("/b", "<html>", headers: ["Content-Type": "text/html"])
     #expect(try await rig.once().complaints.contains("login page"))
-    #expect(try sandbox.sql("SELECT body FROM list_entries JOIN responses USING (url)") == ["b", "b", "b", "b"])
+    #expect(
+      try sandbox.sql("SELECT body FROM list_entries JOIN responses USING (url)") == [
+        "b", "b", "b", "b",
+      ])
   }
 
   @Test(arguments: [
@@ -136,13 +155,18 @@ struct PolitenessTests {
     rig.origin.serve("/a", "a", headers: ["Cache-Control": "max-age=86400"])
     for _ in 1...2 { try await rig.cron(after: .hours(12)) }
     rig.advance(.days(7) - .seconds(1))
-    #expect(try rig.entries("api")?.map { try rig.cache.response(for: $0.id) != nil } == [true, true])
+    #expect(
+      try rig.entries("api")?.map { try rig.cache.response(for: $0.id) != nil } == [true, true])
   }
 
   @Test func changedHeadersReplaceAllThatTheOldOnesFetched() async throws {
-    rig.origin.route("/me") { Reply("[{\"id\": \"\($0.headers["x-user"] ?? "")\"}]", headers: ["ETag": "same"]) }
+    rig.origin.route("/me") {
+      Reply("[{\"id\": \"\($0.headers["x-user"] ?? "")\"}]", headers: ["ETag": "same"])
+    }
     for user in ["ann", "bo"] {
-      try sandbox.configure(["api": sandbox.source("json", "/me", ["headers": ["X-User": user] as JSON])])
+      try sandbox.configure([
+        "api": sandbox.source("json", "/me", ["headers": ["X-User": user] as JSON])
+      ])
       try await rig.cron()
       #expect(try sandbox.sql("SELECT id FROM entries") == [user])
       #expect(try rig.cache.status()?.responses.total == 1)

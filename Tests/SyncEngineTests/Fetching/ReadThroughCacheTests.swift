@@ -12,20 +12,26 @@ struct ReadThroughCacheTests {
   init() throws { rig = try Rig() }
 
   @discardableResult
-  private func get(_ path: String = "/a", _ headers: String = "", mode: ReadThroughCache.Mode = .normal) async throws
+  private func get(
+    _ path: String = "/a", _ headers: String = "", mode: ReadThroughCache.Mode = .normal
+  ) async throws
     -> String
   {
     let cache = ReadThroughCache(
       store: rig.store, limits: Limits(), transport: rig.transport, clock: rig.clock, log: rig.log)
     let url = try #require(WebURL(rig.origin.url + path))
-    let delivery = try await cache.get(url, headers: Headers(lines: headers), mode: mode, followsRedirects: true)
+    let delivery = try await cache.get(
+      url, headers: Headers(lines: headers), mode: mode, followsRedirects: true)
     await delivery.revalidation?()
     return String(utf8: delivery.response.body)
   }
 
   @Test func servesWhileFreshAndThenRevalidates() async throws {
-    rig.origin.serve("/a", "a", headers: ["Cache-Control": "max-age=60", "Set-Cookie": "cookie-value"])
-    for (path, seconds) in [("/a?x=1&y=2", 0), ("/a?y=2&x=1", 59), ("/a?x=1&y=2", 1), ("/a?x=1&y=2", 59)] {
+    rig.origin.serve(
+      "/a", "a", headers: ["Cache-Control": "max-age=60", "Set-Cookie": "cookie-value"])
+    for (path, seconds) in [
+      ("/a?x=1&y=2", 0), ("/a?y=2&x=1", 59), ("/a?x=1&y=2", 1), ("/a?x=1&y=2", 59),
+    ] {
       rig.advance(.seconds(seconds))
       #expect(try await get(path) == "a")
     }
@@ -34,7 +40,8 @@ struct ReadThroughCacheTests {
     #expect(try await !rig.sandbox.stores("cookie-value"))
   }
 
-  @Test(arguments: [Reply.hangUp, Reply("down", status: 503)]) func servesTheSavedCopyWhenTheOriginIsDown(reply: Reply)
+  @Test(arguments: [Reply.hangUp, Reply("down", status: 503)])
+  func servesTheSavedCopyWhenTheOriginIsDown(reply: Reply)
     async throws
   {
     rig.origin.serve("/a", "a")
@@ -46,7 +53,9 @@ struct ReadThroughCacheTests {
     await #expect(throws: Failure.self) { try await get(mode: .offline) }
   }
 
-  @Test(arguments: [302, 303, 307]) func followsATemporaryRedirectThatItHasSeenOnlyWhenItCannotAsk(status: Int)
+  @Test(arguments: [302, 303, 307]) func followsATemporaryRedirectThatItHasSeenOnlyWhenItCannotAsk(
+    status: Int
+  )
     async throws
   {
     for page in ["b", "c"] {
@@ -62,7 +71,8 @@ struct ReadThroughCacheTests {
 
   @Test(arguments: [301, 302], ["/b?signature=", "/b#access_token=", "app://done?code="])
   func aRedirectWithACredentialIsNotSaved(status: Int, location: String) async throws {
-    rig.origin.route("/a", reply: Reply("", status: status, headers: ["Location": location + "made-up-314"]))
+    rig.origin.route(
+      "/a", reply: Reply("", status: status, headers: ["Location": location + "made-up-314"]))
     rig.origin.serve("/b", "b")
     #expect((try? await get()) == (location.hasPrefix("/b") ? "b" : nil))
     #expect(try await !rig.sandbox.stores("made-up-314"))
@@ -77,21 +87,29 @@ struct ReadThroughCacheTests {
     #expect(try rig.cache.response(for: rig.origin.url + "/a")?.status == 200)
   }
 
-  @Test(arguments: [(0o700, 2), (0o755, 3)]) func keepsAccountsApartAndOutOfASharedCache(mode: mode_t, requests: Int)
+  @Test(arguments: [(0o700, 2), (0o755, 3)]) func keepsAccountsApartAndOutOfASharedCache(
+    mode: mode_t, requests: Int
+  )
     async throws
   {
     for path in [rig.database, rig.store.layout.wal] { chmod(path, 0o644) }
     chmod(rig.store.layout.folder, mode)
     rig.origin.route("/a") {
-      Reply(String($0.headers["authorization"]?.suffix(2) ?? ""), headers: ["Cache-Control": "max-age=60"])
+      Reply(
+        String($0.headers["authorization"]?.suffix(2) ?? ""),
+        headers: ["Cache-Control": "max-age=60"])
     }
-    for user in ["al", "bo", "al"] { #expect(try await get("/a", "Authorization:Bearer token-" + user) == user) }
+    for user in ["al", "bo", "al"] {
+      #expect(try await get("/a", "Authorization:Bearer token-" + user) == user)
+    }
     #expect(rig.statuses().count == requests)
     #expect(try await !rig.sandbox.stores("token-"))
   }
 
   @Test func aCustomHeaderMayNameAnAccountToo() async throws {
-    rig.origin.route("/a") { Reply($0.headers["x-access-code"] ?? "", headers: ["Cache-Control": "max-age=60"]) }
+    rig.origin.route("/a") {
+      Reply($0.headers["x-access-code"] ?? "", headers: ["Cache-Control": "max-age=60"])
+    }
     for user in ["al", "bo"] { #expect(try await get("/a", "X-Access-Code:" + user) == user) }
   }
 

@@ -23,7 +23,8 @@ struct ScheduleTests {
     var random = SeededGenerator(seed: seed)
     let cost = random.int(1...1500)
     let pacing = Pacing(
-      every: .minutes(random.int(1...60)), thoroughEvery: .hours(12), dailyLimit: 10_000, ordinaryCost: cost,
+      every: .minutes(random.int(1...60)), thoroughEvery: .hours(12), dailyLimit: 10_000,
+      ordinaryCost: cost,
       thoroughCost: 3 * cost)
     var balance = QuotaBalance(remaining: 10_000, untilReset: .days(1))
     var (sinceThorough, longest) = (Duration.days(1), Duration.zero)
@@ -32,7 +33,9 @@ struct ScheduleTests {
       balance.remaining -= isThorough ? 4 * cost : cost
       let interval = pacing.interval(balance)
       #expect(interval >= pacing.every)
-      (sinceThorough, longest) = (isThorough ? interval : sinceThorough + interval, max(longest, interval))
+      (sinceThorough, longest) = (
+        isThorough ? interval : sinceThorough + interval, max(longest, interval)
+      )
       balance.untilReset -= interval
     }
     #expect(balance.remaining >= 0)
@@ -52,14 +55,18 @@ struct ScheduleTests {
   @Test func readersGetABurstAndThenASteadyRate() {
     var limiter = RequestLimiter()
     let start = Date(unixSeconds: 1000)
-    let allowed = (0..<600).count { limiter.delay(for: .refresh("hn/top"), at: start + .milliseconds(100 * $0)) == nil }
+    let allowed = (0..<600).count {
+      limiter.delay(for: .refresh("hn/top"), at: start + .milliseconds(100 * $0)) == nil
+    }
     #expect(allowed == 5 + 5)
     #expect(limiter.delay(for: .refresh("hn/new"), at: start + .seconds(60)) == nil)
   }
 
   @Test func aFiveMinuteSourceRunsOnEveryTickOfAFiveMinuteCrontab() async throws {
     let rig = try Rig()
-    for seconds in [0, 297, 303, 298] { #expect(try await rig.cron(after: .seconds(seconds)).outcomes.count == 2) }
+    for seconds in [0, 297, 303, 298] {
+      #expect(try await rig.cron(after: .seconds(seconds)).outcomes.count == 2)
+    }
     #expect(try await rig.cron(after: .seconds(200)).outcomes.isEmpty)
   }
 
@@ -68,7 +75,9 @@ struct ScheduleTests {
     try rig.sandbox.configure(["api": rig.sandbox.urls("/a")])
     rig.origin.route("/a", reply: Reply("", status: 500))
     var minutes: [Int] = []
-    for minute in 0..<16 where try await !rig.cron(after: .minutes(1)).outcomes.isEmpty { minutes.append(minute) }
+    for minute in 0..<16 where try await !rig.cron(after: .minutes(1)).outcomes.isEmpty {
+      minutes.append(minute)
+    }
     #expect(minutes == [0, 1, 3, 7, 15])
     #expect(try await rig.once().activity.failed == 1)
   }
@@ -78,9 +87,11 @@ struct ScheduleTests {
     rig.origin.serve("/a", "a")
     try rig.sandbox.configure(["api": rig.sandbox.urls("/a")])
     let worker = try Worker(
-      config: rig.config(), services: Services(store: rig.store, transport: rig.transport), executor: WorkQueue())
+      config: rig.config(), services: Services(store: rig.store, transport: rig.transport),
+      executor: WorkQueue())
     try rig.store.write {
-      try $0.execute(script: "CREATE TRIGGER no BEFORE UPDATE ON list BEGIN SELECT raise(FAIL, 'no'); END")
+      try $0.execute(
+        script: "CREATE TRIGGER no BEFORE UPDATE ON list BEGIN SELECT raise(FAIL, 'no'); END")
     }
     for seconds in [0, 1, 58, 1] {
       rig.advance(.seconds(seconds))

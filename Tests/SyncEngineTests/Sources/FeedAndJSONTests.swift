@@ -14,18 +14,23 @@ struct FeedAndJSONTests {
   @Test func opmlGivesAListForEachFeedAndTheLatestOfAll() async throws {
     for (path, year) in [("/a", 2001), ("/b", 2002)] {
       rig.origin.serve(
-        path, "<rss><channel><item><guid>1</guid><pubDate>\(year)-01-01</pubDate></item></channel></rss>")
+        path,
+        "<rss><channel><item><guid>1</guid><pubDate>\(year)-01-01</pubDate></item></channel></rss>")
     }
-    let outlines = ["/a", "/b", "/dead", "/a"].map { "<outline TEXT='Q&A Blog' xmlurl='\(rig.origin.url)\($0)'/>" }
+    let outlines = ["/a", "/b", "/dead", "/a"].map {
+      "<outline TEXT='Q&A Blog' xmlurl='\(rig.origin.url)\($0)'/>"
+    }
     try sandbox.write(
-      "<opml><body><outline text='Folder'>\(outlines.joined())</outline></body></opml>", to: "subs.opml")
+      "<opml><body><outline text='Folder'>\(outlines.joined())</outline></body></opml>",
+      to: "subs.opml")
     try sandbox.configure(["subs": ["type": "feed", "opml": "subs.opml"] as JSON])
     #expect(try await rig.once().failures.count == 1)
     let first = try #require(try rig.entries("subs/latest"))
     #expect(try rig.cache.lists().count == 4)
     #expect(try first.count == 2 && first.last?.id == rig.ids("subs/q-a-blog")?.first)
     try sandbox.write(
-      "<opml><body>\(outlines.prefix(3).reversed().joined())<outline xmlUrl='exec:x'/></body></opml>", to: "subs.opml")
+      "<opml><body>\(outlines.prefix(3).reversed().joined())<outline xmlUrl='exec:x'/></body></opml>",
+      to: "subs.opml")
     try await rig.cron(after: .days(1))
     #expect(try rig.entries("subs/latest")?.map(\.firstSeenAt) == first.map(\.firstSeenAt))
   }
@@ -50,7 +55,9 @@ struct FeedAndJSONTests {
       #"{"n": 12345678901234567890, "a/b": {"name": "Ann", "age": 3}, "title": "T", "at": 1000000000000, "score": "many"}"#
     rig.origin.serve("/a", #"{"data": [[\#(item)]]}"#)
     let fields: JSON = ["id": "/n", "author": "/a~1b/name", "published_at": "/at"]
-    try sandbox.configure(["api": sandbox.source("json", "/a", ["items": "/data/0", "fields": fields])])
+    try sandbox.configure([
+      "api": sandbox.source("json", "/a", ["items": "/data/0", "fields": fields])
+    ])
     try await rig.once()
     let entry = try #require(try rig.entries("api")?.first)
     #expect(
@@ -64,7 +71,9 @@ struct FeedAndJSONTests {
     try sandbox.configure(["api": sandbox.source("json", "/a")])
     rig.origin.serve("/a", #"[{"id": 1}]"#)
     try await rig.once()
-    for (reply, code) in [(Reply(#"[{"no": "id"}]"#), CacheError.Code.invalidData), (.hangUp, .connectivity)] {
+    for (reply, code) in [
+      (Reply(#"[{"no": "id"}]"#), CacheError.Code.invalidData), (.hangUp, .connectivity),
+    ] {
       rig.origin.route("/a", reply: reply)
       #expect(try await rig.ask(.refresh("api"))?.error?.code == code)
       #expect(try rig.ids("api") == ["1"])
@@ -74,18 +83,22 @@ struct FeedAndJSONTests {
     #expect(try rig.ids("api") == [])
   }
 
-  @Test(arguments: [false, true]) func pagingFollowsNextUntilItLoopsAndStoresNoSecret(isURLSecret: Bool) async throws {
+  @Test(arguments: [false, true]) func pagingFollowsNextUntilItLoopsAndStoresNoSecret(
+    isURLSecret: Bool
+  ) async throws {
     try sandbox.write(rig.origin.url + "/a?token=page-secret", to: "url.txt")
     let url: JSON = isURLSecret ? ["url": ["file": "url.txt"] as JSON] : [:]
     rig.origin.route("/a") { request in
       let page = request.query["page"].flatMap { Int($0) } ?? 0
       let body: JSON = [
-        "items": [["id": page] as JSON], "next": "?page=\((page + 1) % 3)&token=\(request.query["token"] ?? "")",
+        "items": [["id": page] as JSON],
+        "next": "?page=\((page + 1) % 3)&token=\(request.query["token"] ?? "")",
       ]
       return Reply(body.text, status: request.query["token"] == "page-secret" ? 200 : 401)
     }
     try sandbox.configure([
-      "api": sandbox.source("json", "/a?token=page-secret", url.merging(["items": "/items", "next": "/next"]))
+      "api": sandbox.source(
+        "json", "/a?token=page-secret", url.merging(["items": "/items", "next": "/next"]))
     ])
     try await rig.once()
     for _ in 1...4 { try await rig.ask(.more("api")) }
@@ -98,19 +111,26 @@ struct FeedAndJSONTests {
     let stranger = try Origin(address: "127.0.0.2")
     defer { stranger.close() }
     let images = ["/a.gif", "/a.gif", "/page.gif", stranger.url + "/a.gif"]
-    rig.origin.serve("/items", images.enumerated().map { ["id": $0, "image_url": $1] as JSON }.json.text)
+    rig.origin.serve(
+      "/items", images.enumerated().map { ["id": $0, "image_url": $1] as JSON }.json.text)
     rig.origin.serve("/a.gif", "GIF89a")
     rig.origin.serve("/page.gif", "<html>", headers: ["Content-Type": "image/gif"])
-    try sandbox.configure(["photos": sandbox.source("json", "/items", ["images": true, "every": "1m"])])
+    try sandbox.configure([
+      "photos": sandbox.source("json", "/items", ["images": true, "every": "1m"])
+    ])
     for _ in 0..<7 { #expect(try await rig.cron(after: .minutes(1)).failures.isEmpty) }
     #expect(try sandbox.sql("SELECT content_type FROM images") == ["image/gif"])
     #expect(
-      [rig.origin.requests("/a.gif").count, rig.origin.requests("/page.gif").count, stranger.requests().count] == [
+      [
+        rig.origin.requests("/a.gif").count, rig.origin.requests("/page.gif").count,
+        stranger.requests().count,
+      ] == [
         1, 3, 0,
       ])
 
     rig.origin.serve("/page.gif", "GIF89a")
-    #expect(try await rig.ask(.image(of: Entry(source: "photos", id: "2", kind: .item)))?.error == nil)
+    #expect(
+      try await rig.ask(.image(of: Entry(source: "photos", id: "2", kind: .item)))?.error == nil)
     #expect(try rig.cache.image(at: rig.origin.url + "/page.gif")?.body.count == 6)
   }
 }

@@ -37,12 +37,18 @@ struct HackerNewsTests {
     sandbox.change(item: 903, ["dead": true])
     sandbox.change(item: 904, ["deleted": true])
     sandbox.change(
-      item: 905, ["text": "It&#x27;s<p><pre><code>  a &lt; b\n</code></pre>", "descendants": -1, "url": "javascript:x"])
+      item: 905,
+      [
+        "text": "It&#x27;s<p><pre><code>  a &lt; b\n</code></pre>", "descendants": -1,
+        "url": "javascript:x",
+      ])
     try await rig.once()
     let entries = try #require(try rig.entries())
     #expect(entries.map(\.kind) == [.job, .story])
     #expect(
-      entries.map { [$0.title, $0.url, $0.text] } == [["R&D &lt; <b>", nil, nil], [nil, nil, "It's\n\n  a < b"]])
+      entries.map { [$0.title, $0.url, $0.text] } == [
+        ["R&D &lt; <b>", nil, nil], [nil, nil, "It's\n\n  a < b"],
+      ])
     #expect(entries.last?.commentCount == nil)
   }
 
@@ -57,7 +63,8 @@ struct HackerNewsTests {
   }
 
   @Test(arguments: [
-    ("/v0/topstories.json", "<html>Log in</html>"), ("/v0/topstories.json", "null"), ("/v0/item/*", "[1, 2"),
+    ("/v0/topstories.json", "<html>Log in</html>"), ("/v0/topstories.json", "null"),
+    ("/v0/item/*", "[1, 2"),
     ("/v0/item/*", "null"),
   ])
   func aFailedRefreshChangesNothingAndSavesNoValidator(path: String, body: String) async throws {
@@ -65,7 +72,9 @@ struct HackerNewsTests {
     sandbox.rank(31...60)
     rig.origin.serve(path, body)
     for _ in 1...2 { #expect(try await rig.once().complaints.contains("invalid data")) }
-    #expect(body == "null" || rig.origin.requests(String(path.dropLast())).allSatisfy { $0.status == 200 })
+    #expect(
+      body == "null" || rig.origin.requests(String(path.dropLast())).allSatisfy { $0.status == 200 }
+    )
     #expect(try rig.ids() == (1...30).ids)
     #expect(try rig.summary()?.lastError != nil)
   }
@@ -98,11 +107,15 @@ struct HackerNewsTests {
     rig.origin.route("/v0/item/903.json", reply: .hangUp)
     try await rig.once()
     #expect(
-      try sandbox.sql("SELECT id FROM hn_comments WHERE story_id = 1 ORDER BY position") == ["902", "903", "901"])
+      try sandbox.sql("SELECT id FROM hn_comments WHERE story_id = 1 ORDER BY position") == [
+        "902", "903", "901",
+      ])
   }
 
   @Test func entriesOnDemand() async throws {
-    rig.origin.hackerNews.withLock { $0.users["ann"] = ["id": "ann", "karma": 12, "about": "Hi &amp; bye"] }
+    rig.origin.hackerNews.withLock {
+      $0.users["ann"] = ["id": "ann", "karma": 12, "about": "Hi &amp; bye"]
+    }
     #expect(try await rig.ask(.entry(source: "hn", id: "user:ann"))?.error == nil)
     #expect(try sandbox.sql("SELECT id || karma || about FROM hn_users") == ["ann12Hi & bye"])
     for id in ["999", "user:../x", "-1"] {

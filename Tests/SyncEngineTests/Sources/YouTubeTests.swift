@@ -14,7 +14,9 @@ struct YouTubeTests {
   /// The clock starts at a Pacific midnight.
   init() throws { rig = try Rig(start: QuotaDay(containing: Date()).end) }
 
-  private func configure(_ keys: JSON) throws { try sandbox.configure(["yt": sandbox.youTube(keys)]) }
+  private func configure(_ keys: JSON) throws {
+    try sandbox.configure(["yt": sandbox.youTube(keys)])
+  }
 
   @Test func aWeekOfMovingCountersIsAnswered304NineteenTimesInTwenty() async throws {
     var random = SeededGenerator(seed: 7)
@@ -32,28 +34,37 @@ struct YouTubeTests {
     let statuses = rig.statuses()
     #expect(statuses.count >= 7 * 48 * 20)
     #expect(statuses.count { $0 == 304 } * 100 >= statuses.count * 95)
-    #expect(try rig.entries("yt/videos")?.first?.details.contains("\"view_count\":\(1000 + 7 * 48)") == true)
+    #expect(
+      try rig.entries("yt/videos")?.first?.details.contains("\"view_count\":\(1000 + 7 * 48)")
+        == true)
     #expect(try rig.entries("yt/videos")?.contains { $0.title == "Renamed at 336" } == true)
   }
 
   @Test func anUploadCostsOnlyItsOwnRequestsAndAHandleIsResolvedOnce() async throws {
-    let (first, second) = youTube.withLock { ($0.addChannel("@One", uploads: 60), $0.addChannel("@two", uploads: 2)) }
+    let (first, second) = youTube.withLock {
+      ($0.addChannel("@One", uploads: 60), $0.addChannel("@two", uploads: 2))
+    }
     try configure(["channels": ["@One", second, " @one "]])
     try await rig.once()
     #expect(
-      try sandbox.sql("SELECT handle || subscriber_count FROM youtube_channels ORDER BY 1") == ["@one1200", "@two1200"])
+      try sandbox.sql("SELECT handle || subscriber_count FROM youtube_channels ORDER BY 1") == [
+        "@one1200", "@two1200",
+      ])
     rig.statuses()
     try await rig.once()
     #expect(Set(rig.statuses()) == [304])
     let upload = youTube.withLock { $0.addVideos(1, to: first) }
     try await rig.cron(after: .minutes(30))
     #expect(rig.statuses().sorted() == [200, 200, 200, 304])
-    #expect(try rig.ids("yt/latest")?.prefix(3) == (upload + youTube.current.uploads(of: second))[...])
+    #expect(
+      try rig.ids("yt/latest")?.prefix(3) == (upload + youTube.current.uploads(of: second))[...])
     try await rig.once()
     #expect(!rig.origin.requests().contains { $0.query["forHandle"] != nil })
   }
 
-  @Test(arguments: [-3, 0, 3, 23]) func pagingNeitherRepeatsNorSkipsWhenThePlaylistHasMoved(shift: Int) async throws {
+  @Test(arguments: [-3, 0, 3, 23]) func pagingNeitherRepeatsNorSkipsWhenThePlaylistHasMoved(
+    shift: Int
+  ) async throws {
     let channel = youTube.withLock { $0.addChannel("@one", uploads: 25) }
     let uploads = youTube.current.uploads(of: channel)
     try configure(["channels": "@one", "page_size": 10])
@@ -74,7 +85,9 @@ struct YouTubeTests {
 
   @Test func aVideoThatIsOnAPlaylistTwiceMakesNoGap() async throws {
     let ids = youTube.withLock { $0.addVideos(8) }
-    youTube.withLock { $0.playlists["PLabcdefghijkl"] = [0, 1, 2, 3, 4, 5, 0, 6, 7].map { ids[$0] } }
+    youTube.withLock {
+      $0.playlists["PLabcdefghijkl"] = [0, 1, 2, 3, 4, 5, 0, 6, 7].map { ids[$0] }
+    }
     try configure(["playlists": "PLabcdefghijkl", "page_size": 4])
     try await rig.once()
     try await rig.ask(.more("yt/PLabcdefghijkl"))
@@ -84,18 +97,23 @@ struct YouTubeTests {
   @Test func oneKeysSpentQuotaDoesNotHoldBackAnother() async throws {
     let ids = youTube.withLock { $0.addVideos(1) }
     try sandbox.configure([
-      "a": sandbox.youTube(["videos": ids]), "b": sandbox.youTube(["videos": ids, "api_key": FakeYouTube.key + "-b"]),
+      "a": sandbox.youTube(["videos": ids]),
+      "b": sandbox.youTube(["videos": ids, "api_key": FakeYouTube.key + "-b"]),
     ])
     let daemon = try await sandbox.daemon()
     let spent = FakeYouTube.error(429, reason: "dailyLimitExceeded")
-    rig.origin.interceptor.withLock { $0 = { $0.headers["x-goog-api-key"] == FakeYouTube.key ? spent : nil } }
+    rig.origin.interceptor.withLock {
+      $0 = { $0.headers["x-goog-api-key"] == FakeYouTube.key ? spent : nil }
+    }
     #expect(try await sandbox.run("syncworker", "once", "a").code == 1)
     #expect(try await sandbox.run("syncworker", "once", "b").code == 0)
     daemon.signal(15)
   }
 
   @Test func manyChannelsStretchTheirIntervalAndLastTheDay() async throws {
-    let channels = youTube.withLock { youTube in (0..<20).map { youTube.addChannel("@c\($0)", uploads: 1) } }
+    let channels = youTube.withLock { youTube in
+      (0..<20).map { youTube.addChannel("@c\($0)", uploads: 1) }
+    }
     try configure(["channels": channels, "daily_quota": 400])
     #expect(try rig.config().advice.first?.contains("stretches") == true)
     for _ in 0..<95 {
@@ -130,7 +148,9 @@ struct YouTubeTests {
   }
 
   @Test func aLostKeyFailsTheSourceAndKeepsItsLists() async throws {
-    try configure(["videos": youTube.withLock { $0.addVideos(2) }, "api_key": JSON.null, "max_age": "90d"])
+    try configure([
+      "videos": youTube.withLock { $0.addVideos(2) }, "api_key": JSON.null, "max_age": "90d",
+    ])
     try await rig.once(environment: ["YOUTUBE_API_KEY": FakeYouTube.key])
     #expect(try await rig.once().complaints.contains("had an API key"))
     #expect(try rig.ids("yt/videos")?.count == 2)
@@ -139,17 +159,26 @@ struct YouTubeTests {
   }
 
   @Test func withoutAKeyOneBadChannelCostsTheOthersNothing() async throws {
-    let (good, bad) = ("UC" + String(repeating: "a", count: 22), "UC" + String(repeating: "b", count: 22))
+    let (good, bad) = (
+      "UC" + String(repeating: "a", count: 22), "UC" + String(repeating: "b", count: 22)
+    )
     let atom = """
       <feed xmlns="http://www.w3.org/2005/Atom" xmlns:yt="http://www.youtube.com/xml/schemas/2015"><title>A</title>
       <entry><yt:videoId>aaaaaaaaaaa</yt:videoId><title>One</title></entry></feed>
       """
-    rig.origin.route("/feeds/videos.xml") { $0.query["channel_id"] == good ? Reply(atom) : Reply("", status: 410) }
-    rig.origin.route("/oembed") {
-      $0.query["url"]?.hasSuffix("b") == true ? Reply(#"{"title": "Two"}"#) : Reply("Not Found", status: 404)
+    rig.origin.route("/feeds/videos.xml") {
+      $0.query["channel_id"] == good ? Reply(atom) : Reply("", status: 410)
     }
-    try configure(["api_key": false, "channels": [bad, good], "videos": ["bbbbbbbbbbb", "ccccccccccc"]])
-    for _ in 1...2 { #expect(try await rig.cron(after: .hours(1)).complaints == "yt/\(bad): HTTP 410") }
+    rig.origin.route("/oembed") {
+      $0.query["url"]?.hasSuffix("b") == true
+        ? Reply(#"{"title": "Two"}"#) : Reply("Not Found", status: 404)
+    }
+    try configure([
+      "api_key": false, "channels": [bad, good], "videos": ["bbbbbbbbbbb", "ccccccccccc"],
+    ])
+    for _ in 1...2 {
+      #expect(try await rig.cron(after: .hours(1)).complaints == "yt/\(bad): HTTP 410")
+    }
     #expect(try rig.ids("yt/latest") == ["aaaaaaaaaaa"])
     rig.origin.route("/oembed", reply: Reply("<html>Blocked</html>", status: 403))
     #expect(try await rig.once().complaints.contains("yt/videos"))

@@ -20,7 +20,9 @@ struct FormatTests {
     try Store(Store.Location(path: path), clock: .system, log: Log(from: .error) { _, _ in })
   }
 
-  @Test(arguments: 1...Schema.migrations.count) func aDatabaseOfEachFormatOpensWhole(version: Int) throws {
+  @Test(arguments: 1...Schema.migrations.count) func aDatabaseOfEachFormatOpensWhole(version: Int)
+    throws
+  {
     let path = sandbox.folder + "/old.db"
     try Connection(path: path, .readWrite).execute(script: try fixture("\(version).sql"))
     let (store, new) = (try open(path), try open(sandbox.database))
@@ -28,18 +30,25 @@ struct FormatTests {
     #expect(views.count >= 11)
     for view in views {
       let expected = try #require(view.value.array?.first?.members?.map(\.key))
-      let columns = expected.map { "'\($0)', CASE typeof(\($0)) WHEN 'blob' THEN hex(\($0)) ELSE \($0) END" }
+      let columns = expected.map {
+        "'\($0)', CASE typeof(\($0)) WHEN 'blob' THEN hex(\($0)) ELSE \($0) END"
+      }
       let rows = try store.read {
-        try $0.rows("SELECT json_object(\(columns.joined(separator: ", "))) FROM \(view.key)") { $0.text(0) ?? "" }
+        try $0.rows("SELECT json_object(\(columns.joined(separator: ", "))) FROM \(view.key)") {
+          $0.text(0) ?? ""
+        }
       }
       #expect(
-        rows.compactMap { JSON(text: $0)?.text }.sorted() == view.value.array?.map(\.text).sorted(), "\(view.key)")
+        rows.compactMap { JSON(text: $0)?.text }.sorted() == view.value.array?.map(\.text).sorted(),
+        "\(view.key)")
     }
     #expect(try CacheReader(path: path).search("sqlite").count == 1)
 
     let schema =
       "SELECT name || ': ' || coalesce(sql, '') FROM sqlite_master WHERE name NOT GLOB 'entry_search_*' ORDER BY name"
-    #expect(try store.read { try $0.rows(schema) { $0.text(0) } } == new.read { try $0.rows(schema) { $0.text(0) } })
+    #expect(
+      try store.read { try $0.rows(schema) { $0.text(0) } }
+        == new.read { try $0.rows(schema) { $0.text(0) } })
   }
 
   @Test func migrationsRunInOneTransaction() throws {

@@ -13,7 +13,8 @@ struct PruningTests {
 
   @Test func theLeastRecentlyUsedGoAndAReadKeepsAnEntryAlive() async throws {
     try sandbox.configure(
-      ["hn": sandbox.hackerNews(["lists": "top", "page_size": 3])], limits: ["max_entries": 4, "max_responses": 2])
+      ["hn": sandbox.hackerNews(["lists": "top", "page_size": 3])],
+      limits: ["max_entries": 4, "max_responses": 2])
     for start in [1, 4, 7] {
       if start == 7 { _ = try rig.cache.entry(source: "hn", id: "2") }
       rig.cache.reportReads()
@@ -30,7 +31,9 @@ struct PruningTests {
     rig.origin.serve("/items", #"[{"id": 1, "image_url": "/a.gif"}]"#)
     rig.origin.serve("/a.gif", "GIF89a" + filler)
     rig.origin.serve("/big", filler)
-    let sources: JSON = ["api": sandbox.urls("/big"), "photos": sandbox.source("json", "/items", ["images": true])]
+    let sources: JSON = [
+      "api": sandbox.urls("/big"), "photos": sandbox.source("json", "/items", ["images": true]),
+    ]
     for (limit, images, lists) in [(2_000_000, 1, 2), (700_000, 0, 2), (400_000, 0, 1)] {
       try sandbox.configure(sources, limits: ["max_size": limit])
       try await rig.cron(after: .seconds(1))
@@ -49,11 +52,14 @@ struct PruningTests {
     try await rig.cron()
     #expect(try rig.cache.lists().map(\.name) == ["hn/new"])
     #expect(try rig.cache.search("zebrafish").isEmpty)
-    try rig.store.write { try $0.run("INSERT INTO entry_search (entry_search) VALUES ('integrity-check')") }
+    try rig.store.write {
+      try $0.run("INSERT INTO entry_search (entry_search) VALUES ('integrity-check')")
+    }
   }
 
   @Test func theSearchIndexShrinksWithItsEntries() async throws {
-    rig.origin.serve("/items", (0..<3000).map { ["id": $0, "text": SHA256.hex("\($0)")] as JSON }.json.text)
+    rig.origin.serve(
+      "/items", (0..<3000).map { ["id": $0, "text": SHA256.hex("\($0)")] as JSON }.json.text)
     try sandbox.configure(["items": sandbox.source("json", "/items")])
     let empty = try rig.store.read { try $0.int("PRAGMA page_count") }
     try await rig.once()

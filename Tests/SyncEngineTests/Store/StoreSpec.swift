@@ -21,18 +21,22 @@ struct StoreSpec {
 
   private func insert(_ ids: [String]) throws {
     let now = rig.clock.now
-    let lifetime = Lifetime(refreshedAt: now, staleAt: now + .minutes(10), expiresAt: now + source.schedule.maxAge)
+    let lifetime = Lifetime(
+      refreshedAt: now, staleAt: now + .minutes(10), expiresAt: now + source.schedule.maxAge)
     let batch = Batch(ids.map { Entry(id: $0, kind: .story) })
     let list = try #require(source.lists.first)
     try rig.store.write {
       try $0.publish(
-        Publication(batch: batch, purpose: .replace(pages: 1), lifetime: lifetime), to: list, schedule: source.schedule)
+        Publication(batch: batch, purpose: .replace(pages: 1), lifetime: lifetime), to: list,
+        schedule: source.schedule)
     }
   }
 
   private func delete() throws { try rig.store.write { try $0.clear("hn/top") } }
 
-  private func sabotage(_ script: String) throws { try rig.store.write { try $0.execute(script: script) } }
+  private func sabotage(_ script: String) throws {
+    try rig.store.write { try $0.execute(script: script) }
+  }
 
   @Test func readsNothingFromEmptyTwice() throws {
     for _ in 1...2 { #expect(try rig.ids() == nil) }
@@ -91,7 +95,9 @@ struct StoreSpec {
     #expect(try rig.sandbox.sql("SELECT number FROM turn ORDER BY rowid") == (0..<100).ids)
   }
 
-  @Test(arguments: [(-1, true), (0, false), (1, false)]) func expiresAtSevenDays(offset: Int, isKept: Bool) throws {
+  @Test(arguments: [(-1, true), (0, false), (1, false)]) func expiresAtSevenDays(
+    offset: Int, isKept: Bool
+  ) throws {
     try insert(["1"])
     #expect(try rig.summary()?.freshness == .fresh)
     rig.advance(.days(7) + .seconds(offset))

@@ -24,18 +24,25 @@ struct InboxTests {
   @Test func junkIsDroppedWithOneLine() async throws {
     let inbox = rig.store.layout.inbox
     for number in 0..<300 { try rig.sandbox.write("{", to: "cache/cache.db-inbox/junk-\(number)") }
-    try rig.sandbox.write(String(repeating: " ", count: 100_000), to: "cache/cache.db-inbox/request-1")
+    try rig.sandbox.write(
+      String(repeating: " ", count: 100_000), to: "cache/cache.db-inbox/request-1")
     mkfifo(inbox + "/request-2", 0o644)
     try Path.createFolder(inbox + "/request-4/full", mode: 0o755)
     symlink(rig.configPath, inbox + "/request-3")
     #expect(try await rig.ask(.refresh("nothing"))?.error?.code == .notFound)
-    #expect(rig.warnings.current == ["dropped files from the inbox: 1 for unknown lists or sources, 304 unreadable"])
-    #expect(try await rig.sandbox.run("ls", "-A", inbox).output.words.map { $0.prefix(5) } == ["junk-"])
+    #expect(
+      rig.warnings.current == [
+        "dropped files from the inbox: 1 for unknown lists or sources, 304 unreadable"
+      ])
+    #expect(
+      try await rig.sandbox.run("ls", "-A", inbox).output.words.map { $0.prefix(5) } == ["junk-"])
     #expect(Path.exists(rig.configPath))
   }
 
   @Test func theBacklogAndTheRateAreCapped() async throws {
-    let queued = (0..<2000).count { (try? rig.cache.submit(.entry(source: "hn", id: String(1000 + $0)))) != nil }
+    let queued = (0..<2000).count {
+      (try? rig.cache.submit(.entry(source: "hn", id: String(1000 + $0)))) != nil
+    }
     #expect(500...Inbox.slotCount ~= queued)
     try await rig.cron()
     #expect(rig.statuses().count == 100)

@@ -38,7 +38,8 @@ private struct Simulation {
       "hn": rig.sandbox.hackerNews(["page_size": 5]), "api": rig.sandbox.urls("/a"),
       "yt": rig.sandbox.youTube(["channels": "@one", "page_size": 5, "daily_quota": Self.quota]),
     ]
-    try rig.sandbox.configure(sources, limits: ["max_entries": 8, "max_responses": 12, "max_age": "2d"])
+    try rig.sandbox.configure(
+      sources, limits: ["max_entries": 8, "max_responses": 12, "max_age": "2d"])
   }
 
   mutating func step() async throws {
@@ -66,7 +67,9 @@ private struct Simulation {
       Reply("", status: 429, headers: ["Retry-After": "20000"]),
     ]
     let (fault, isFaulty) = (faults[random.int(0...4)], random.chance(0.3))
-    let victim = ["/", "/v0/top", "/v0/item/", "/v0/item/\(random.int(1...9))", "/youtube/v3/videos", "/a"][
+    let victim = [
+      "/", "/v0/top", "/v0/item/", "/v0/item/\(random.int(1...9))", "/youtube/v3/videos", "/a",
+    ][
       random.int(0...5)]
     rig.origin.interceptor.withLock { $0 = { isFaulty && $0.path.hasPrefix(victim) ? fault : nil } }
   }
@@ -86,12 +89,15 @@ private struct Simulation {
     for list in status.lists {
       guard let entries = try rig.entries(list.name) else { continue }
       #expect(
-        entries.count == list.entryCount && Set(entries.map(\.id)).count == entries.count, "\(list.name) is whole")
-      #expect(entries.allSatisfy { now.since($0.refreshedAt) < .days(2) }, "nothing expired is served")
+        entries.count == list.entryCount && Set(entries.map(\.id)).count == entries.count,
+        "\(list.name) is whole")
+      #expect(
+        entries.allSatisfy { now.since($0.refreshedAt) < .days(2) }, "nothing expired is served")
       let content = entries.map { $0.checksum ^ Checksum($0.id).value }
       if let last = last[list.name] {
         #expect(
-          list.revision >= last.revision && (content == last.content || list.revision > last.revision),
+          list.revision >= last.revision
+            && (content == last.content || list.revision > last.revision),
           "revisions follow content")
       }
       last[list.name] = (list.revision, content)

@@ -17,7 +17,8 @@ final class Reader {
     var command: String? = "t"
     while let key = command, key != "q" {
       do { try await reader.handle(key) } catch { print("! \(error)") }
-      print("[t]op  [n]ew  [m]ore  [b]ack  [r]efresh  [q]uit, then Enter; Enter alone shows the latest")
+      print(
+        "[t]op  [n]ew  [m]ore  [b]ack  [r]efresh  [q]uit, then Enter; Enter alone shows the latest")
       command = await Task.detached { readLine() }.value
     }
     reader.cache.reportReads()
@@ -29,7 +30,9 @@ final class Reader {
     case "n": (list, pageNumber) = ("hn/new", 1)
     case "b": pageNumber = max(1, pageNumber - 1)
     case "m":
-      if try cache.list(list, page: pageNumber + 1)?.entries.isEmpty == true { try await cache.perform(.more(list)) }
+      if try cache.list(list, page: pageNumber + 1)?.entries.isEmpty == true {
+        try await cache.perform(.more(list))
+      }
       pageNumber += 1
     case "r":
       try await cache.perform(.refresh(list))
