@@ -2,29 +2,33 @@ import SyncCore
 
 /// HTML as text to read: paragraphs apart, list items marked, and preformatted blocks as they are.
 struct PlainText {
-  private static let paragraphs: Set = [
-    "p", "pre", "blockquote", "ul", "ol", "dl", "table", "figure", "hr", "h1", "h2", "h3", "h4",
-    "h5", "h6",
+  private static let paragraphElements: Set = [
+    "p", "pre", "blockquote", "ul", "ol", "dl", "table", "figure", "hr",
+    "h1", "h2", "h3", "h4", "h5", "h6",
   ]
-  private static let lines: Set = [
+  private static let lineElements: Set = [
     "div", "li", "tr", "dt", "dd", "figcaption", "section", "article",
   ]
-  private static let hidden: Set = ["script", "style", "title", "template", "svg"]
+  private static let hiddenElements: Set = ["script", "style", "title", "template", "svg"]
+  private static let breaksBetweenParagraphs = 2
 
   private var bytes: [UInt8] = []
-  private var owedBreaks = 0
-  private var owesSpace = false
+  // White space is written only once more text follows it.
+  private var pendingBreaks = 0
+  private var hasPendingSpace = false
 
   /// Nil if nothing is left to read.
   static func from(html: String) -> String? {
     var text = PlainText()
-    // Without a body, libxml2 leaves the elements that it does not know in the head, after a script or a style.
-    if html.utf8.contains(UInt8(ascii: "<")), let root = MarkupParser.html("<body>" + html) {
+    let mayHaveTags = html.utf8.contains(UInt8(ascii: "<"))
+    // Without a body, libxml2 leaves the elements that it does not know in the head, after a script
+    // or a style.
+    if mayHaveTags, let root = MarkupParser.html("<body>" + html) {
       text.add(root, isPreformatted: false)
     } else {
       text.add(Entities.decoded(html), isPreformatted: false)
     }
-    while text.bytes.last?.isBlank == true { text.bytes.removeLast() }
+    text.removeTrailingBlanks()
     return String(utf8: text.bytes).nonEmpty
   }
 
@@ -34,42 +38,74 @@ struct PlainText {
   }
 
   private mutating func add(_ element: Element, isPreformatted: Bool) {
-    guard !Self.hidden.contains(element.name) else { return }
-    let breaks =
-      Self.paragraphs.contains(element.name) ? 2 : Self.lines.contains(element.name) ? 1 : 0
-    owedBreaks = element.name == "br" ? min(owedBreaks + 1, 2) : max(owedBreaks, breaks)
-    if element.name == "li" { add("- ", isPreformatted: false) }
-    if element.name == "td" || element.name == "th" { owesSpace = true }
-    if element.name == "a", let link = element["href"], let shown = element.text,
-      shown.hasSuffix("..."),
-      link.hasPrefix(shown.dropLast(3)), shown.hasPrefix("http")
-    {
-      // Hacker News shortens the text of a long link.
-      return add(link, isPreformatted: false)
+    if Self.hiddenElements.contains(element.name) { return }
+    if let link = Self.fullLink(shortenedIn: element) {
+      add(link, isPreformatted: false)
+      return
     }
+    let breaks = Self.breaks(around: element)
+    pendingBreaks = max(pendingBreaks, breaks)
+    addMarker(for: element)
+    addContent(of: element, isPreformatted: isPreformatted || element.name == "pre")
+    pendingBreaks = max(pendingBreaks, breaks)
+  }
+
+  private mutating func addMarker(for element: Element) {
+    switch element.name {
+    case "br": pendingBreaks = min(pendingBreaks + 1, Self.breaksBetweenParagraphs)
+    case "li": add("- ", isPreformatted: false)
+    case "td", "th": hasPendingSpace = true
+    default: break
+    }
+  }
+
+  private mutating func addContent(of element: Element, isPreformatted: Bool) {
     for node in element.nodes {
       switch node {
-      case .element(let child): add(child, isPreformatted: isPreformatted || element.name == "pre")
-      case .text(let text): add(text, isPreformatted: isPreformatted || element.name == "pre")
+      case .element(let child): add(child, isPreformatted: isPreformatted)
+      case .text(let text): add(text, isPreformatted: isPreformatted)
       }
     }
-    owedBreaks = max(owedBreaks, breaks)
   }
 
   private mutating func add(_ text: String, isPreformatted: Bool) {
     for byte in text.utf8 {
       if byte.isBlank, !isPreformatted {
-        owesSpace = true
-        continue
+        hasPendingSpace = true
+      } else {
+        writePendingWhiteSpace()
+        bytes.append(byte)
       }
-      if owedBreaks > 0 {
-        while bytes.last?.isBlank == true { bytes.removeLast() }
-        if !bytes.isEmpty { bytes += repeatElement(10, count: owedBreaks) }
-      } else if owesSpace, !bytes.isEmpty {
-        bytes.append(32)
-      }
-      (owedBreaks, owesSpace) = (0, false)
-      bytes.append(byte)
     }
+  }
+
+  private mutating func writePendingWhiteSpace() {
+    if pendingBreaks > 0 {
+      removeTrailingBlanks()
+      if !bytes.isEmpty { bytes += repeatElement(UInt8(ascii: "\n"), count: pendingBreaks) }
+    } else if hasPendingSpace, !bytes.isEmpty {
+      bytes.append(UInt8(ascii: " "))
+    }
+    pendingBreaks = 0
+    hasPendingSpace = false
+  }
+
+  private mutating func removeTrailingBlanks() {
+    while bytes.last?.isBlank == true { bytes.removeLast() }
+  }
+
+  private static func breaks(around element: Element) -> Int {
+    if paragraphElements.contains(element.name) { return breaksBetweenParagraphs }
+    return lineElements.contains(element.name) ? 1 : 0
+  }
+
+  /// Hacker News shortens the text of a long link.
+  private static func fullLink(shortenedIn element: Element) -> String? {
+    guard element.name == "a", let link = element["href"], let shown = element.text else {
+      return nil
+    }
+    let ellipsis = "..."
+    guard shown.hasPrefix("http"), shown.hasSuffix(ellipsis) else { return nil }
+    return link.hasPrefix(shown.dropLast(ellipsis.count)) ? link : nil
   }
 }
