@@ -2,189 +2,201 @@ import SyncCore
 
 /// Turns XML as it is published into XML that libxml2 reads without loss.
 ///
-/// The result is UTF-8 and runs from the root's start to its end. It has no control characters, every ampersand is a
-/// character reference or plain text, and every tag has its partner. Since the DTD goes too, no entity can reach a
-/// file or multiply itself.
+/// The result is UTF-8 and runs from the root's start to its end. It has no control characters,
+/// every ampersand is a character reference or plain text, and every tag has its partner. Since the
+/// DTD goes too, no entity can reach a file or multiply itself.
 struct XMLRepair {
-  /// libxml2 takes quadratic time over the attributes of one tag.
-  static let attributeLimit = 500
+  private struct OpenTag {
+    let name: ArraySlice<UInt8>
+    /// Where its `<` is in the output.
+    let startIndex: Int
+    /// Where its `>` is in the output.
+    let endIndex: Int
+  }
+
+  /// Control characters are dropped from the input, so these two are free to mark what is decided
+  /// only later.
+  private enum Placeholder {
+    /// A `<` that is only text.
+    static let strayBracket: UInt8 = 1
+    /// The `>` of an element that has no end tag.
+    static let voidEnd: UInt8 = 2
+
+    static func matches(_ byte: UInt8) -> Bool { byte == strayBracket || byte == voidEnd }
+  }
+
   private static let openTagLimit = 1000
-  // Control characters are dropped from the input, so these two are free to mark what is decided only later.
-  private static let strayBracket: UInt8 = 1
-  private static let voidEnd: UInt8 = 2
 
   private var rest: ArraySlice<UInt8>
   private var output: [UInt8] = []
-  private var open: [(name: ArraySlice<UInt8>, start: Int, end: Int)] = []
+  private var openTags: [OpenTag] = []
   /// The `item` and `entry` tags, none of which may get lost.
   private(set) var recordCount = 0
-  /// Whether one of them was never closed.
-  private(set) var hasStrayRecord = false
+  private(set) var hasUnclosedRecord = false
 
   init(_ bytes: [UInt8], charset: String?) {
-    rest = Self.fromRoot(
-      Charset.utf8(from: bytes, labels: [charset, Self.declaredEncoding(bytes)].compactMap { $0 })[
-        ...])
+    let labels = [charset, XMLProlog.declaredEncoding(in: bytes)].compactMap { $0 }
+    let text = Charset.utf8(from: bytes, labels: labels)
+    rest = XMLProlog.skipped(in: text)
   }
 
   mutating func repaired() throws -> [UInt8] {
     guard !rest.isEmpty else { throw Failure.invalidData("not XML: there is no element in it") }
     output.reserveCapacity(rest.count)
     repeat {
-      copy(take(while: { $0 != "<" }), isMarkup: true)
-      guard !rest.isEmpty else {
-        throw Failure.invalidData("the XML is cut off before its closing tag")
-      }
-      if rest.starts(with: "<![CDATA[".utf8) {
-        copy(take(through: "]]>"), isMarkup: false)
-      } else if rest.starts(with: "<!--".utf8) {
-        _ = take(through: "-->")
-      } else {
-        try tag()
-      }
-    } while !open.isEmpty
-    guard output.contains(where: { $0 == Self.strayBracket || $0 == Self.voidEnd }) else {
-      return output
+      writeEscaped(takeText())
+      try readMarkup()
+    } while !openTags.isEmpty
+    return Self.replacingPlaceholders(in: output)
+  }
+
+  // MARK: Tags
+
+  private mutating func readMarkup() throws {
+    guard !rest.isEmpty else {
+      throw Failure.invalidData("the XML is cut off before its closing tag")
     }
-    return output.flatMap {
-      $0 == Self.strayBracket ? Array("&#60;".utf8) : $0 == Self.voidEnd ? Array("/>".utf8) : [$0]
+    if rest.starts(with: "<![CDATA[".utf8) {
+      writeVerbatim(take(through: "]]>"))
+    } else if rest.starts(with: "<!--".utf8) {
+      take(through: "-->")
+    } else if let tag = try RawTag(startOf: rest) {
+      take(count: tag.bytes.count)
+      try add(tag)
+    } else {
+      take(count: 1)
+      if !openTags.isEmpty { output.append(Placeholder.strayBracket) }
     }
   }
 
-  /// The length of the tag at the start of `text`, or nil if its bracket is only text.
-  static func tagLength(_ text: ArraySlice<UInt8>) throws -> Int? {
-    guard let first = text.dropFirst().prefix(2).first(where: { $0 != "/" }),
-      first.isLetter || first == "_" || first > 127
-    else { return nil }
-    var (attributes, quote, previous) = (0, UInt8(0), UInt8(0))
-    for (offset, byte) in text.enumerated().dropFirst() {
-      if quote != 0 {
-        if byte == quote { quote = 0 }
-      } else if byte == ">" {
-        guard attributes <= attributeLimit else {
-          throw Failure.invalidData("a tag has more than \(attributeLimit) attributes")
-        }
-        return offset + 1
-      } else if byte == "<" {
-        return nil
-      } else if previous == "=", byte == "\"" || byte == "'" {
-        quote = byte
-      } else if byte == "=" {
-        attributes += 1
-      }
-      if !byte.isBlank { previous = byte }
+  private mutating func add(_ tag: RawTag) throws {
+    guard !tag.isCutOff else { throw Failure.invalidData("the XML is cut off inside a tag") }
+    if tag.isEndTag {
+      close(tag.name)
+    } else {
+      try open(tag)
     }
-    return text.count
   }
 
-  private mutating func tag() throws {
-    guard let length = try Self.tagLength(rest) else {
-      rest.removeFirst()
-      if !open.isEmpty { output.append(Self.strayBracket) }
-      return
-    }
-    let tag = rest.prefix(length)
-    rest = rest.dropFirst(length)
-    guard tag.last == UInt8(ascii: ">") else {
-      throw Failure.invalidData("the XML is cut off inside a tag")
-    }
-    let name = tag.drop { $0 == "<" || $0 == "/" }.prefix { !$0.isBlank && $0 != ">" && $0 != "/" }
-    if tag.starts(with: "</".utf8) { return close(name) }
+  private mutating func open(_ tag: RawTag) throws {
+    let name = tag.name
     if Self.isRecord(name) { recordCount += 1 }
-    let start = output.count
+    let startIndex = output.count
     output.append(UInt8(ascii: "<"))
-    copy(tag.dropFirst(), isMarkup: true)
-    if tag.dropLast().last != UInt8(ascii: "/") { open.append((name, start, output.count - 1)) }
-    guard open.count <= Self.openTagLimit else {
+    writeEscaped(tag.bytes.dropFirst())
+    if tag.isSelfClosing { return }
+    openTags.append(OpenTag(name: name, startIndex: startIndex, endIndex: output.count - 1))
+    guard openTags.count <= Self.openTagLimit else {
       throw Failure.invalidData("nested more than \(MarkupParser.depthLimit) levels deep")
     }
   }
 
-  /// What is still open inside is either HTML, which is closed as a browser would, or text such as `Vec<T>`.
   private mutating func close(_ name: ArraySlice<UInt8>) {
-    guard
-      let match = open.lastIndex(where: {
-        $0.name.elementsEqual(name) { $0.lowercased == $1.lowercased }
-      })
-    else {
-      return
+    guard let match = openTags.lastIndex(where: { Self.isSameName($0.name, name) }) else { return }
+    for unclosed in openTags.dropFirst(match + 1).reversed() {
+      mend(unclosed)
     }
-    for (index, tag) in open.enumerated().dropFirst(match).reversed() {
-      if index != match, Self.isRecord(tag.name) { hasStrayRecord = true }
-      switch index == match ? false : MarkupParser.isVoid(htmlTag: String(utf8: tag.name)) {
-      case true?: output[tag.end] = Self.voidEnd
-      case false?: output += "</".utf8 + tag.name + ">".utf8
-      case nil: output[tag.start] = Self.strayBracket
-      }
-    }
-    open.removeSubrange(match...)
+    writeEndTag(for: openTags[match])
+    openTags.removeSubrange(match...)
   }
 
-  private mutating func copy(_ text: ArraySlice<UInt8>, isMarkup: Bool) {
-    var text = text
-    while true {
-      let plain = text.prefix {
-        ($0 >= 32 || $0 == 10 || $0 == 9 || $0 == 13) && !(isMarkup && ($0 == "&" || $0 == "<"))
-      }
-      output += plain
-      text = text.dropFirst(plain.count)
-      guard let byte = text.first else { return }
-      let reference = byte == "&" ? Entities.reference(at: text) : nil
-      if byte >= 32 {
-        output +=
-          "&#\(reference.map { $0.scalar.value < 32 ? 10 : $0.scalar.value } ?? UInt32(byte));".utf8
-      }
-      text = text.dropFirst(reference?.length ?? 1)
+  /// A tag that was left open is either HTML, which is closed as a browser would, or text such as
+  /// `Vec<T>`.
+  private mutating func mend(_ unclosed: OpenTag) {
+    if Self.isRecord(unclosed.name) { hasUnclosedRecord = true }
+    switch HTML4.kind(ofElement: String(utf8: unclosed.name)) {
+    case .void: output[unclosed.endIndex] = Placeholder.voidEnd
+    case .container: writeEndTag(for: unclosed)
+    case .unknown: output[unclosed.startIndex] = Placeholder.strayBracket
     }
-  }
-
-  private mutating func take(while predicate: (UInt8) -> Bool) -> ArraySlice<UInt8> {
-    let taken = rest.prefix(while: predicate)
-    rest = rest.dropFirst(taken.count)
-    return taken
-  }
-
-  private mutating func take(through end: String) -> ArraySlice<UInt8> {
-    let taken = rest.prefix(rest.offset(of: end).map { $0 + end.utf8.count } ?? rest.count)
-    rest = rest.dropFirst(taken.count)
-    return taken
   }
 
   private static func isRecord(_ name: ArraySlice<UInt8>) -> Bool {
     name.elementsEqual("item".utf8) || name.elementsEqual("entry".utf8)
   }
 
-  private static func declaredEncoding(_ bytes: [UInt8]) -> String? {
-    let declaration = bytes.prefix(4096).dropFirst(bytes.prefix(4096).offset(of: "<?xml") ?? 0)
-      .prefix { $0 != ">" }
-    let words = declaration.split { $0.isBlank || $0.isOne(of: "=\"'") }
-    return words.map { String(utf8: $0) }.drop { !$0.equalsIgnoringCase("encoding") }.dropFirst()
-      .first
+  private static func isSameName(_ one: ArraySlice<UInt8>, _ other: ArraySlice<UInt8>) -> Bool {
+    one.elementsEqual(other) { $0.lowercased == $1.lowercased }
   }
 
-  /// Skips a script's warnings, the declaration, comments and the document type with all that it declares.
-  private static func fromRoot(_ text: ArraySlice<UInt8>) -> ArraySlice<UInt8> {
-    let start = text.prefix(4096)
-    let firsts = ["<?xml ", "<rss", "<feed", "<rdf:", "<opml", "<html"].compactMap(
-      start.offset(of:))
-    let declaration = start.offset(of: "<?xml ").flatMap { $0 == firsts.min() ? $0 : nil }
-    var rest = text.dropFirst(declaration ?? 0).drop { $0 != "<" }
-    while let second = rest.dropFirst().first, second == "!" || second == "?" {
-      if rest.starts(with: "<!--".utf8) {
-        rest = rest.dropFirst(rest.offset(of: "-->") ?? rest.count)
-      } else {
-        var quote: UInt8?
-        rest = rest.dropFirst().drop { byte in
-          if byte == quote {
-            quote = nil
-          } else if quote == nil, byte == "\"" || byte == "'" {
-            quote = byte
-          }
-          return quote != nil || !byte.isOne(of: ">[")
-        }
-      }
-      rest = rest.drop { $0 != "<" }
+  // MARK: Input
+
+  private mutating func takeText() -> ArraySlice<UInt8> {
+    let text = rest.prefix { $0 != "<" }
+    return take(count: text.count)
+  }
+
+  @discardableResult
+  private mutating func take(through end: String) -> ArraySlice<UInt8> {
+    guard let offset = rest.offset(of: end) else { return take(count: rest.count) }
+    return take(count: offset + end.utf8.count)
+  }
+
+  @discardableResult
+  private mutating func take(count: Int) -> ArraySlice<UInt8> {
+    let taken = rest.prefix(count)
+    rest = rest.dropFirst(count)
+    return taken
+  }
+
+  // MARK: Output
+
+  private mutating func writeEndTag(for tag: OpenTag) {
+    output += "</".utf8
+    output += tag.name
+    output += ">".utf8
+  }
+
+  /// Drops control characters, and changes nothing else.
+  private mutating func writeVerbatim(_ text: ArraySlice<UInt8>) {
+    var text = text
+    while !text.isEmpty {
+      let plain = text.prefix { !Self.isForbidden($0) }
+      output += plain
+      text = text.dropFirst(plain.count + 1)
     }
-    return rest
+  }
+
+  /// Drops control characters, and writes each reference, lone `&` and `<` as a numeric reference.
+  private mutating func writeEscaped(_ text: ArraySlice<UInt8>) {
+    var text = text
+    while true {
+      let plain = text.prefix { !Self.isForbidden($0) && $0 != "&" && $0 != "<" }
+      output += plain
+      text = text.dropFirst(plain.count)
+      guard let byte = text.first else { return }
+      if byte == "&", let reference = Entities.reference(at: text) {
+        writeReference(to: reference.scalar)
+        text = text.dropFirst(reference.length)
+      } else {
+        if !Self.isForbidden(byte) { writeReference(to: Unicode.Scalar(byte)) }
+        text = text.dropFirst()
+      }
+    }
+  }
+
+  private mutating func writeReference(to scalar: Unicode.Scalar) {
+    let isControl = scalar < " "
+    let allowed: Unicode.Scalar = isControl ? "\n" : scalar
+    output += "&#\(allowed.value);".utf8
+  }
+
+  /// XML allows only three of the control characters.
+  private static func isForbidden(_ byte: UInt8) -> Bool {
+    let isControl = byte < UInt8(ascii: " ")
+    return isControl && byte != "\t" && byte != "\n" && byte != "\r"
+  }
+
+  private static func replacingPlaceholders(in text: [UInt8]) -> [UInt8] {
+    guard text.contains(where: Placeholder.matches) else { return text }
+    var replaced: [UInt8] = []
+    for byte in text {
+      switch byte {
+      case Placeholder.strayBracket: replaced += "&#60;".utf8
+      case Placeholder.voidEnd: replaced += "/>".utf8
+      default: replaced.append(byte)
+      }
+    }
+    return replaced
   }
 }
