@@ -3,41 +3,20 @@ import SyncHTTP
 
 /// A file of channels: Google Takeout's `subscriptions.csv`, an OPML export, or one channel a line.
 package enum ChannelFile {
+  private typealias Row = CSVReader.Row
+
+  private static let zipSignature: [UInt8] = [0x50, 0x4B, 3, 4]
+  private static let headingLimit = 4
+
   package static func channels(in bytes: [UInt8]) throws -> [String] {
-    guard !bytes.starts(with: [0x50, 0x4B, 3, 4]) else {
+    guard !bytes.starts(with: zipSignature) else {
       throw Failure(.usage, "this is a zip archive or a workbook; unpack it, or save it as CSV")
     }
     let text = Charset.utf8(from: bytes)
-    guard text.first(where: { !$0.isBlank }) != UInt8(ascii: "<") else {
-      return try OPML.subscriptions(in: bytes).map { title, address, url in
-        guard let channel = YouTubeLink.channel(address) else {
-          throw Failure(
-            .usage,
-            "\((title ?? url?.redacted ?? "an outline").quoted) is not the feed of a YouTube channel"
-          )
-        }
-        return channel
-      }
-    }
-    let rows = try rows(in: text).filter { $0.cells.first?.hasPrefix("#") == false }
-    // Takeout's header is in the user's language, and a spreadsheet may have put a title above it. So in a table,
-    // what comes before the first channel is a heading, unless it looks like a channel gone wrong.
-    let isTable = rows.contains { $0.cells.count > 1 }
-    let headings = rows.prefix(4).prefix { row in
-      let namesAnID = row.cells.joined().lowercased().split { !$0.isLetter }.contains("id")
-      return Self.channels(in: row.cells, isRecord: true).isEmpty
-        && !row.cells.contains(where: resemblesChannel)
-        && (isTable || namesAnID)
-    }
-    let channels = try rows.dropFirst(headings.count).filter { $0.cells != headings.last?.cells }
-      .flatMap { row in
-        let found = Self.channels(in: row.cells, isRecord: !headings.isEmpty)
-        guard found.isEmpty else { return found }
-        throw Failure(
-          .usage,
-          "line \(row.line): \(YouTubeLink.complaint(row.cells.first ?? "", expected: "a channel"))"
-        )
-      }
+    let isXML = text.first { !$0.isBlank } == UInt8(ascii: "<")
+    if isXML { return try OPML.subscriptions(in: bytes).map(channel(of:)) }
+
+    let channels = try channels(inRows: CSVReader.rows(in: text))
     // An empty file is more likely a failed export than a wish to drop every list.
     guard !channels.isEmpty else {
       throw Failure(.usage, "no line holds a channel's id, @handle or link")
@@ -45,47 +24,68 @@ package enum ChannelFile {
     return channels
   }
 
-  /// In a row of Takeout's, the title may start with `@`, and must not stand in for the id. A remark may follow a `#`.
-  private static func channels(in cells: [String], isRecord: Bool) -> [String] {
-    let found = cells.map { YouTubeLink.channel($0.cut(at: "#").head) }
-    let hasID = zip(cells, found).contains {
-      $0.hasPrefix("UC") || $1.map(YouTubeLink.isChannelID) == true
+  private static func channel(of subscription: OPML.Subscription) throws -> String {
+    if let channel = YouTubeLink.channel(subscription.address) { return channel }
+    let name = subscription.title ?? subscription.url?.redacted ?? "an outline"
+    throw Failure(.usage, "\(name.quoted) is not the feed of a YouTube channel")
+  }
+
+  private static func channels(inRows allRows: [Row]) throws -> [String] {
+    let rows = allRows.filter { !isComment($0) }
+    let headings = headings(of: rows)
+    var found: [String] = []
+    for row in rows.dropFirst(headings.count) {
+      let repeatsHeader = row.cells == headings.last?.cells
+      if repeatsHeader { continue }
+      let inRow = channels(in: row, isRecord: !headings.isEmpty)
+      guard !inRow.isEmpty else {
+        let complaint = YouTubeLink.complaint(row.cells.first ?? "", expected: "a channel")
+        throw Failure(.usage, "line \(row.line): \(complaint)")
+      }
+      found += inRow
     }
-    let isEnumeration =
-      !isRecord && !found.contains(nil) && !cells.contains { $0.contains("/channel/") }
-    return found.compactMap { $0 }.filter { isEnumeration || !hasID || YouTubeLink.isChannelID($0) }
-      .unique()
+    return found
+  }
+
+  /// Takeout's header is in the user's language, and a spreadsheet may have put a title above it.
+  /// So in a table, what comes before the first channel is a heading, unless it looks like a
+  /// channel gone wrong.
+  private static func headings(of rows: [Row]) -> ArraySlice<Row> {
+    let isTable = rows.contains { $0.cells.count > 1 }
+    return rows.prefix(headingLimit).prefix { row in
+      guard isTable || namesIDColumn(row) else { return false }
+      let hasChannel = !channels(in: row, isRecord: true).isEmpty
+      return !hasChannel && !row.cells.contains(where: resemblesChannel)
+    }
+  }
+
+  /// A record, such as a row of Takeout's, describes one channel. Its title may start with `@`, and
+  /// must not stand in for the id.
+  private static func channels(in row: Row, isRecord: Bool) -> [String] {
+    let found = row.cells.compactMap(channel(inCell:))
+    let hasOnlyChannels = found.count == row.cells.count
+    let hasLinkToID = row.cells.contains { $0.contains("/channel/") }
+    let isEnumeration = !isRecord && hasOnlyChannels && !hasLinkToID
+    if isEnumeration { return found.unique() }
+
+    let ids = found.filter(YouTubeLink.isChannelID)
+    let isMeantToHaveID = !ids.isEmpty || row.cells.contains { $0.hasPrefix("UC") }
+    return isMeantToHaveID ? ids.unique() : found.unique()
+  }
+
+  private static func channel(inCell cell: String) -> String? {
+    let withoutRemark = cell.cut(at: "#").head
+    return YouTubeLink.channel(withoutRemark)
+  }
+
+  private static func isComment(_ row: Row) -> Bool { row.cells.first?.hasPrefix("#") == true }
+
+  private static func namesIDColumn(_ row: Row) -> Bool {
+    let words = row.cells.joined().lowercased().split { !$0.isLetter }
+    return words.contains("id")
   }
 
   private static func resemblesChannel(_ cell: String) -> Bool {
     cell.hasPrefix("UC") || cell.hasPrefix("@") || cell.lowercased().contains("youtube.com/")
-  }
-
-  /// The cells that are not blank, by line. Any usual separator will do, since no channel holds one.
-  private static func rows(in text: [UInt8]) throws -> [(line: Int, cells: [String])] {
-    var rows: [(line: Int, cells: [String])] = []
-    var (cells, cell, line, start, isQuoted, previous) = (
-      [String](), [UInt8](), 1, 1, false, UInt8(0)
-    )
-    for byte in text + [10] {
-      let endsLine = byte == "\r" || (byte == "\n" && previous != "\r")
-      if byte == "\"", isQuoted || previous == "\"" || cell.allSatisfy(\.isBlank) {
-        isQuoted.toggle()
-      } else if !isQuoted, byte.isOne(of: ",;\t|\r\n") {
-        let content = YouTubeLink.unpadded(String(utf8: cell))
-        if !content.isEmpty { cells.append(content) }
-        cell = []
-      } else {
-        cell.append(byte)
-      }
-      if endsLine { line += 1 }
-      if endsLine, !isQuoted {
-        if !cells.isEmpty { rows.append((start, cells)) }
-        (cells, start) = ([], line)
-      }
-      previous = byte
-    }
-    guard !isQuoted else { throw Failure(.usage, "line \(start): a quote is never closed") }
-    return rows
   }
 }
