@@ -11,38 +11,40 @@ package struct Feed {
     _ bytes: [UInt8], charset: String?, url: WebURL, idPrefix: String = "",
     earlier: ([String]) throws -> [String: Entry] = { _ in [:] }
   ) throws {
-    let base = url.withoutSecrets
-    // Byte order marks and the zero bytes of UTF-16 come before the first telling character.
-    let first = bytes.first { 33..<127 ~= $0 }
-    let posts: [Post]
-    if first == UInt8(ascii: "{") {
-      (title, posts) = try JSONFeed.read(
-        Charset.utf8(from: bytes, labels: charset.map { [$0] } ?? []), base: base)
-    } else {
-      guard first != nil else { throw Failure.invalidData("the reply is empty") }
-      do {
-        (title, posts) = try XMLFeed.read(try MarkupParser.xml(bytes, charset: charset), base: base)
-      } catch {
-        throw Self.webPageFailure(bytes, base: base) ?? error
-      }
-    }
+    let document = try Self.read(bytes, charset: charset, base: url.withoutSecrets)
+    let posts = document.posts
+    title = document.title
     entries = try Post.entries(from: posts, idPrefix: idPrefix, earlier: earlier)
   }
 
-  private static func webPageFailure(_ bytes: [UInt8], base: WebURL) -> Failure? {
-    let start = bytes.prefix(65536).map(\.lowercased)[...]
-    guard
-      let page = ["<!doctype html", "<html", "<head", "<body"].compactMap(start.offset(of:)).min(),
-      page < ["<rss", "<feed", "<rdf"].compactMap(start.offset(of:)).min() ?? .max
-    else { return nil }
-    let types = [
-      "application/rss+xml", "application/atom+xml", "application/feed+json", "application/rdf+xml",
-    ]
-    let links = MarkupParser.html(String(utf8: bytes.prefix(1_000_000)))?.descendants("link") ?? []
-    let feed = links.first { types.contains($0["type"]?.lowercased() ?? "") }?["href"].flatMap(
-      base.link)
-    return .invalidData(
-      "this is a web page, not a feed; "
-        + (feed.map { "it links to the feed \($0)" } ?? "it links to none (a login page?)"))
+  private static func read(
+    _ bytes: [UInt8],
+    charset: String?,
+    base: WebURL
+  ) throws -> FeedDocument {
+    // Byte order marks and the zero bytes of UTF-16 come before the first telling character.
+    let visibleASCII = UInt8(ascii: "!")...UInt8(ascii: "~")
+    guard let firstCharacter = bytes.first(where: visibleASCII.contains) else {
+      throw Failure.invalidData("the reply is empty")
+    }
+    if firstCharacter == "{" {
+      let labels = [charset].compactMap { $0 }
+      return try JSONFeed.read(Charset.utf8(from: bytes, labels: labels), base: base)
+    }
+    do {
+      let root = try MarkupParser.xml(bytes, charset: charset)
+      return try XMLFeed.read(root, base: base)
+    } catch {
+      guard let page = WebPage(bytes) else { throw error }
+      throw failure(for: page, base: base)
+    }
+  }
+
+  private static func failure(for page: WebPage, base: WebURL) -> Failure {
+    let problem = "this is a web page, not a feed"
+    guard let link = page.feedLink(base: base) else {
+      return .invalidData("\(problem); it links to none (a login page?)")
+    }
+    return .invalidData("\(problem); it links to the feed \(link)")
   }
 }

@@ -13,7 +13,7 @@ struct Post {
   var publishedAt: Date?
   var imageURL: String?
   var commentCount: Int?
-  var enclosures: [(url: String, type: String?, length: Int?)] = []
+  var enclosures: [Enclosure] = []
   var categories: [String] = []
   var duration: Int?
 
@@ -51,26 +51,25 @@ struct Post {
 
   private func entry(id: String) -> Entry {
     var entry = Entry(id: id, kind: .post)
-    (entry.title, entry.url, entry.author, entry.html) = (title, url, author, html)
-    (entry.publishedAt, entry.commentCount) = (publishedAt, commentCount)
+    entry.title = title
+    entry.url = url
+    entry.author = author
+    entry.html = html
     entry.text = text ?? html.flatMap(PlainText.from)
-    entry.imageURL = imageURL ?? enclosures.first(where: Self.isImage)?.url
-    let files = enclosures.map { file -> JSON in
-      (["url": file.url, "type": file.type, "length": file.length.flatMap { $0 > 0 ? $0 : nil }]
-        as JSON).compacted
-    }
+    entry.publishedAt = publishedAt
+    entry.imageURL = imageURL ?? enclosures.first(where: \.isImage)?.url
+    entry.commentCount = commentCount
+    entry.details = details.text
+    return entry
+  }
+
+  private var details: JSON {
+    let files = enclosures.map(\.details)
     let details: JSON = [
       "enclosures": files.isEmpty ? nil : files,
       "categories": categories.isEmpty ? nil : categories,
       "duration_seconds": duration,
     ]
-    entry.details = details.compacted.text
-    return entry
-  }
-
-  private static func isImage(url: String, type: String?, length: Int?) -> Bool {
-    type?.lowercased().hasPrefix("image/")
-      ?? ["jpg", "jpeg", "png", "gif", "webp"].contains(
-        url.cut(at: "?").head.parts(".").last?.lowercased())
+    return details.compacted
   }
 }

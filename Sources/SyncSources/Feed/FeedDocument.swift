@@ -1,0 +1,5 @@
+/// What a feed holds, whatever its format.
+struct FeedDocument {
+  let title: String?
+  let posts: [Post]
+}
