@@ -2,29 +2,34 @@ import SyncCore
 import SyncHTTP
 
 extension ConfigValue {
-  /// A string, `{"env": "NAME"}` or `{"file": "path"}`. If what it names is missing, the context notes that.
+  private enum Lookup {
+    case found(String)
+    case missing(reason: String)
+  }
+
+  /// A string, `{"env": "NAME"}` or `{"file": "path"}`. If what it names is missing, the context
+  /// notes that.
   package func secret() throws -> String? {
-    guard isPresent else { return nil }
-    let secret = json.members == nil ? try string() : try lookUp()
+    let secret = try namesSecret ? namedSecret() : string()
     if let secret { context.secrets.append(secret) }
     return secret
   }
 
-  /// An http or https URL. One that is given like a secret is treated as one in its whole path and query.
+  /// An http or https URL. One that is given like a secret is treated as one in its whole path and
+  /// query.
   package func url() throws -> WebURL? {
-    let isSecret = json.members != nil
-    guard let text = isSecret ? try secret() : try string() else { return nil }
+    guard let text = try namesSecret ? secret() : string() else { return nil }
     guard var url = WebURL(typed: text) else {
-      throw mistake(
-        "expected a URL that starts with https:// or http://"
-          + (text.contains("@") ? ", with any password percent-encoded" : ""))
+      let hint = text.contains("@") ? ", with any password percent-encoded" : ""
+      throw mistake("expected a URL that starts with https:// or http://" + hint)
     }
-    url.isSecret = isSecret
+    url.isSecret = namesSecret
     context.secrets += url.secrets
     return url
   }
 
-  /// Like `url()`, for a key that must be there. A missing secret gives a stand-in that is never asked.
+  /// Like `url()`, for a key that must be there. A missing secret gives a stand-in that is never
+  /// asked.
   package func requiredURL() throws -> WebURL {
     if let url = try url() { return url }
     guard isPresent, let standIn = WebURL("https://missing-secret.invalid/") else {
@@ -34,42 +39,45 @@ extension ConfigValue {
   }
 
   package func url(default text: String) throws -> WebURL {
-    try (isPresent ? self : ConfigValue(.string(text), path: path, context: context)).requiredURL()
+    let value = isPresent ? self : ConfigValue(.string(text), path: path, context: context)
+    return try value.requiredURL()
   }
 
-  private func lookUp() throws -> String? {
+  private var namesSecret: Bool { json.members != nil }
+
+  private func namedSecret() throws -> String? {
+    switch try lookUp() {
+    case .found(let secret):
+      return secret
+    case .missing(let reason):
+      if context.missingSecret == nil { context.missingSecret = "\(path): \(reason)" }
+      return nil
+    }
+  }
+
+  private func lookUp() throws -> Lookup {
     guard try members(allowed: ["env", "file"]).count == 1 else {
       throw mistake("give either \"env\" or \"file\"")
     }
-    var problem = ""
-    if let name = try self["env"].string() {
-      if let value = context.environment[name]?.trimmed.nonEmpty { return value }
-      problem = "the environment variable \(name) is not set"
-    } else if let file = try self["file"].filePath() {
-      do {
-        if let value = String(utf8: Charset.utf8(from: try File.read(userFile: file))).trimmed
-          .nonEmpty
-        {
-          return value
-        }
-        problem = "\(file) is empty"
-      } catch {
-        problem = error.description
-      }
-    }
-    context.missingSecret = context.missingSecret ?? "\(path): \(problem)"
-    return nil
+    if let name = try self["env"].string() { return lookUp(variable: name) }
+    if let file = try self["file"].filePath() { return lookUp(file: file) }
+    return .missing(reason: "")
   }
-}
 
-extension WebURL {
-  /// Also reads the `feed:` links that browsers and podcast directories hand out.
-  init?(typed text: String) {
-    guard text.utf8.first == UInt8(ascii: "f") else {
-      self.init(text)
-      return
+  private func lookUp(variable name: String) -> Lookup {
+    guard let secret = context.environment[name]?.trimmed.nonEmpty else {
+      return .missing(reason: "the environment variable \(name) is not set")
     }
-    self.init(
-      text.after(prefix: "feed://").map { "https://" + $0 } ?? text.after(prefix: "feed:") ?? text)
+    return .found(secret)
+  }
+
+  private func lookUp(file: String) -> Lookup {
+    do {
+      let bytes = try File.read(userFile: file)
+      let secret = String(utf8: Charset.utf8(from: bytes)).trimmed
+      return secret.isEmpty ? .missing(reason: "\(file) is empty") : .found(secret)
+    } catch {
+      return .missing(reason: error.description)
+    }
   }
 }
