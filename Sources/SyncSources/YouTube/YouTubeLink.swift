@@ -3,78 +3,130 @@ import SyncHTTP
 
 /// Finds the id in whatever people paste.
 package enum YouTubeLink {
+  /// A URL on one of YouTube's hosts.
+  private struct Link {
+    let url: WebURL
+    let path: [String]
+  }
+
+  private static let domains = ["youtube.com", "youtu.be", "youtube-nocookie.com"]
+  private static let videoFolders = ["shorts", "live", "embed", "v"]
+  private static let legacyChannelFolders = ["c", "user"]
+
+  private static let videoIDLength = 11
+  private static let channelIDLength = 24
+  private static let playlistIDLengths = 12...80
+  private static let handleLengths = 1...120
+
+  private static let paddingBesidesWhiteSpace: [Unicode.Scalar] = [
+    "'",
+    "\u{200B}",  // zero width space
+    "\u{200E}",  // left-to-right mark
+    "\u{FEFF}",  // byte order mark
+  ]
+
   package static func video(_ text: String) -> String? {
     let text = unpadded(text)
-    guard let (url, path) = link(text) else { return isVideoID(text) ? text : nil }
-    let isInPath =
-      url.host.hasSuffix("youtu.be")
-      ? 0 : ["shorts", "live", "embed", "v"].contains(path.first) ? 1 : nil
+    guard let link = link(text) else { return isVideoID(text) ? text : nil }
+    guard let candidate = link.url.parameter("v") ?? videoInPath(of: link) else { return nil }
     // People append `?t=3` or `&t=3`, whichever the link does not call for.
-    let id = (url.parameter("v") ?? isInPath.flatMap { path.dropFirst($0).first })?.cut(at: "?")
-      .head.cut(at: "&").head
+    let id = candidate.cut(at: "?").head.cut(at: "&").head
     // `/embed/videoseries` plays a playlist, and happens to have eleven letters.
-    return id.flatMap { isVideoID($0) && $0 != "videoseries" ? $0 : nil }
+    guard isVideoID(id), id != "videoseries" else { return nil }
+    return id
   }
 
   /// A channel's id, or its handle with the `@`.
   package static func channel(_ text: String) -> String? {
-    var candidate: String? = unpadded(text)
-    if let (url, path) = link(text) {
-      candidate =
-        url.parameter("channel_id")
-        ?? (path.first == "channel" ? path.dropFirst().first : path.first)
-    }
-    return candidate.flatMap { isChannelID($0) || isHandle($0) ? $0 : nil }
+    let candidate: String? =
+      if let link = link(text) {
+        link.url.parameter("channel_id") ?? channelInPath(of: link)
+      } else {
+        unpadded(text)
+      }
+    guard let candidate, isChannelID(candidate) || isHandle(candidate) else { return nil }
+    return candidate
   }
 
   package static func playlist(_ text: String) -> String? {
-    let id =
-      link(text).map { $0.url.parameter("list") ?? $0.url.parameter("playlist_id") }
-      ?? unpadded(text)
-    return id.flatMap { isToken($0, length: 12...80) && !isChannelID($0) ? $0 : nil }
+    let candidate: String? =
+      if let link = link(text) {
+        link.url.parameter("list") ?? link.url.parameter("playlist_id")
+      } else {
+        unpadded(text)
+      }
+    guard let candidate, isPlaylistID(candidate) else { return nil }
+    return candidate
   }
 
   static func complaint(_ text: String, expected subject: String) -> String {
-    let isLegacy = ["c", "user"].contains(link(text)?.path.first)
-    let hint =
-      isLegacy
-      ? "; the API cannot look up /c/ and /user/ addresses, so use the channel's @handle" : ""
-    return "\(text.quoted) is not the id or the link of \(subject)\(hint)"
-  }
-
-  /// Without the blanks, visible or not, and the spreadsheet's apostrophe that come along with a paste.
-  static func unpadded(_ text: String) -> String {
-    let isPadding = { (scalar: Unicode.Scalar) in
-      scalar.properties.isWhitespace || [0x27, 0x200B, 0x200E, 0xFEFF].contains(scalar.value)
+    let problem = "\(text.quoted) is not the id or the link of \(subject)"
+    guard let folder = link(text)?.path.first, legacyChannelFolders.contains(folder) else {
+      return problem
     }
-    return String(
-      String.UnicodeScalarView(
-        text.unicodeScalars.drop(while: isPadding).reversed().drop(while: isPadding).reversed()))
+    let hint = "the API cannot look up /c/ and /user/ addresses, so use the channel's @handle"
+    return "\(problem); \(hint)"
   }
 
-  static func isVideoID(_ text: String) -> Bool { isToken(text, length: 11...11) }
+  /// Without the blanks, visible or not, and the spreadsheet's apostrophe that come along with a
+  /// paste.
+  static func unpadded(_ text: String) -> String {
+    var scalars = text.unicodeScalars.drop(while: isPadding)
+    while let last = scalars.last, isPadding(last) {
+      scalars = scalars.dropLast()
+    }
+    return String(scalars)
+  }
+
+  static func isVideoID(_ text: String) -> Bool {
+    text.utf8.count == videoIDLength && hasOnlyIDCharacters(text)
+  }
+
   static func isChannelID(_ text: String) -> Bool {
-    text.hasPrefix("UC") && isToken(text, length: 24...24)
+    text.hasPrefix("UC") && text.utf8.count == channelIDLength && hasOnlyIDCharacters(text)
+  }
+
+  private static func isPlaylistID(_ text: String) -> Bool {
+    playlistIDLengths.contains(text.utf8.count) && hasOnlyIDCharacters(text) && !isChannelID(text)
   }
 
   private static func isHandle(_ text: String) -> Bool {
-    guard let name = text.after(prefix: "@"), 1...120 ~= name.utf8.count else { return false }
-    return name.utf8.allSatisfy { $0.isLetter || $0.isDigit || $0.isOne(of: "-_.") || $0 > 127 }
+    guard let name = text.after(prefix: "@") else { return false }
+    guard handleLengths.contains(name.utf8.count) else { return false }
+    return name.utf8.allSatisfy { byte in
+      byte.isLetter || byte.isDigit || byte.isOne(of: "-_.") || !UTF8.isASCII(byte)
+    }
   }
 
-  private static func isToken(_ text: String, length: ClosedRange<Int>) -> Bool {
-    length ~= text.utf8.count
-      && text.utf8.allSatisfy { $0.isLetter || $0.isDigit || $0.isOne(of: "-_") }
+  private static func hasOnlyIDCharacters(_ text: String) -> Bool {
+    text.utf8.allSatisfy { $0.isLetter || $0.isDigit || $0.isOne(of: "-_") }
   }
 
-  private static func link(_ text: String) -> (url: WebURL, path: [String])? {
-    let text = unpadded(text).replacing("&amp;", with: "&")
-    guard text.utf8.contains(UInt8(ascii: "/")),
-      let url = WebURL(text) ?? WebURL("https://" + (text.after(prefix: "//") ?? text)),
-      ["youtube.com", "youtu.be", "youtube-nocookie.com"].contains(where: {
-        ("." + url.host).hasSuffix("." + $0)
-      })
-    else { return nil }
-    return (url, url.path.parts("/").filter { !$0.isEmpty }.map(WebURL.unescape))
+  private static func isPadding(_ scalar: Unicode.Scalar) -> Bool {
+    scalar.properties.isWhitespace || paddingBesidesWhiteSpace.contains(scalar)
+  }
+
+  private static func link(_ pasted: String) -> Link? {
+    let text = unpadded(pasted).replacing("&amp;", with: "&")
+    guard text.utf8.contains(UInt8(ascii: "/")) else { return nil }
+    let withoutSlashes = text.after(prefix: "//") ?? text
+    guard let url = WebURL(text) ?? WebURL("https://" + withoutSlashes) else { return nil }
+    guard isYouTubeHost(url.host) else { return nil }
+    let segments = url.path.parts("/").filter { !$0.isEmpty }
+    return Link(url: url, path: segments.map(WebURL.unescape))
+  }
+
+  private static func isYouTubeHost(_ host: String) -> Bool {
+    domains.contains { host == $0 || host.hasSuffix("." + $0) }
+  }
+
+  private static func videoInPath(of link: Link) -> String? {
+    if link.url.host.hasSuffix("youtu.be") { return link.path.first }
+    guard let folder = link.path.first, videoFolders.contains(folder) else { return nil }
+    return link.path.dropFirst().first
+  }
+
+  private static func channelInPath(of link: Link) -> String? {
+    link.path.first == "channel" ? link.path.dropFirst().first : link.path.first
   }
 }
