@@ -2,44 +2,73 @@ import SyncCore
 
 extension HackerNewsAPI {
   func streams(for rankings: [String]) -> [LiveStream] {
-    let orders = rankings.map { name in
-      LiveStream(url: url("\(name)stories")) { event, state in
-        guard try state.apply(event), let ids = Self.ids(in: state), !ids.isEmpty else {
-          return nil
-        }
-        return .order(list: name, ids: ids)
-      }
+    rankings.map(orderStream(of:)) + [updatesStream()]
+  }
+
+  private func orderStream(of ranking: String) -> LiveStream {
+    LiveStream(url: url("\(ranking)stories")) { event, state in
+      guard let changes = try FirebaseChange.all(in: event) else { return nil }
+      try state.apply(changes)
+      guard let ids = Self.ids(in: state), !ids.isEmpty else { return nil }
+      return .order(list: ranking, ids: ids)
     }
-    let updates = LiveStream(url: url("updates")) { event, state in
-      guard try state.apply(event) else { return nil }
-      let users = state["profiles"].array?.compactMap(\.string).map { "user:" + $0 } ?? []
-      return .changed(ids: (Self.ids(in: state["items"]) ?? []) + users)
+  }
+
+  private func updatesStream() -> LiveStream {
+    LiveStream(url: url("updates")) { event, state in
+      guard let changes = try FirebaseChange.all(in: event) else { return nil }
+      try state.apply(changes)
+      let itemIDs = Self.ids(in: state["items"]) ?? []
+      let userNames = state["profiles"].array?.compactMap(\.string) ?? []
+      return .changed(ids: itemIDs + userNames.map { "user:" + $0 })
     }
-    return orders + [updates]
+  }
+}
+
+/// A new value for one place in what a Firebase stream follows.
+private struct FirebaseChange {
+  let path: String
+  let value: JSON
+
+  /// Nil for an event that carries no data.
+  static func all(in event: ServerEvent) throws -> [FirebaseChange]? {
+    switch event.name {
+    case "put":
+      return [try payload(of: event)]
+    case "patch":
+      let patch = try payload(of: event)
+      let members = patch.value.members ?? []
+      return members.map { FirebaseChange(path: "\(patch.path)/\($0.key)", value: $0.value) }
+    case "cancel", "auth_revoked":
+      throw Failure(.refused, "the server sent \(event.name)")
+    default:
+      return nil
+    }
+  }
+
+  private static func payload(of event: ServerEvent) throws -> FirebaseChange {
+    // What is not JSON has no path either, so one message serves for both.
+    guard let json = try? JSON(parsing: event.data), let path = json["path"].string else {
+      throw Failure.invalidData("an event has no path")
+    }
+    return FirebaseChange(path: path, value: json["data"])
   }
 }
 
 extension JSON {
-  private static let streamedSizeLimit = 10_000
+  private static let streamedDepthLimit = 2
+  private static let streamedIndices = 0..<10_000
+  private static let streamedKeys = ["items", "profiles"]
 
-  /// Applies a Firebase event to this copy of the streamed value. Returns false for one that carries no data.
-  fileprivate mutating func apply(_ event: ServerEvent) throws -> Bool {
-    if event.name == "cancel" || event.name == "auth_revoked" {
-      throw Failure(.refused, "the server sent \(event.name)")
-    }
-    guard event.name == "put" || event.name == "patch" else { return false }
-    guard let json = try? JSON(parsing: event.data), let path = json["path"].string else {
-      throw Failure.invalidData("an event has no path")
-    }
-    let changes = event.name == "put" ? [Member("", json["data"])] : json["data"].members ?? []
+  /// Brings this copy of the streamed value up to date.
+  fileprivate mutating func apply(_ changes: [FirebaseChange]) throws {
     for change in changes {
-      let steps = "\(path)/\(change.key)".parts("/").filter { !$0.isEmpty }
-      guard steps.count <= 2 else {
+      let steps = change.path.parts("/").filter { !$0.isEmpty }
+      guard steps.count <= Self.streamedDepthLimit else {
         throw Failure.invalidData("an event's path is deeper than the data")
       }
       try set(change.value, at: steps[...])
     }
-    return true
   }
 
   private mutating func set(_ value: JSON, at path: ArraySlice<String>) throws {
@@ -48,17 +77,24 @@ extension JSON {
       return
     }
     if let index = Int(step) {
-      guard 0..<Self.streamedSizeLimit ~= index else {
-        throw Failure.invalidData("an event's index is out of range")
-      }
-      var elements = array ?? []
-      elements += repeatElement(.null, count: Swift.max(0, index + 1 - elements.count))
+      var elements = try elements(paddedThrough: index)
       try elements[index].set(value, at: path.dropFirst())
       self = .array(elements)
-    } else if step == "items" || step == "profiles" {
+    } else if Self.streamedKeys.contains(step) {
       var child = self[step]
       try child.set(value, at: path.dropFirst())
       self = merging(.object([Member(step, child)]))
     }
+  }
+
+  private func elements(paddedThrough index: Int) throws -> [JSON] {
+    guard Self.streamedIndices.contains(index) else {
+      throw Failure.invalidData("an event's index is out of range")
+    }
+    var elements = array ?? []
+    while elements.count <= index {
+      elements.append(.null)
+    }
+    return elements
   }
 }
