@@ -1,9 +1,7 @@
-import FoundationEssentials
-
 /// A JSON value of unknown shape.
 ///
-/// `JSONDecoder` cannot serve here: it rounds large ids, forgets the order of keys, and refuses a whole document
-/// for one lone surrogate.
+/// `JSONDecoder` cannot serve here: it rounds large ids, forgets the order of keys, and refuses a
+/// whole document for one lone surrogate.
 package enum JSON: Sendable, Equatable {
   package struct Member: Sendable, Equatable {
     package var key: String
@@ -29,68 +27,58 @@ package enum JSON: Sendable, Equatable {
     return members.last { $0.key == key }?.value ?? .null
   }
 
-  package var isNull: Bool { if case .null = self { true } else { false } }
-  package var bool: Bool? { if case .bool(let value) = self { value } else { nil } }
-  package var string: String? { if case .string(let value) = self { value } else { nil } }
-  package var array: [JSON]? { if case .array(let value) = self { value } else { nil } }
-  package var members: [Member]? { if case .object(let value) = self { value } else { nil } }
+  package var isNull: Bool {
+    guard case .null = self else { return false }
+    return true
+  }
+
+  package var bool: Bool? {
+    guard case .bool(let value) = self else { return nil }
+    return value
+  }
+
+  package var string: String? {
+    guard case .string(let text) = self else { return nil }
+    return text
+  }
+
+  package var array: [JSON]? {
+    guard case .array(let elements) = self else { return nil }
+    return elements
+  }
+
+  package var members: [Member]? {
+    guard case .object(let members) = self else { return nil }
+    return members
+  }
 
   /// A string, or a number as it was written.
-  package var scalarText: String? { if case .number(let text) = self { text } else { string } }
+  package var scalarText: String? {
+    switch self {
+    case .number(let text), .string(let text): text
+    default: nil
+    }
+  }
 
   /// A whole number, also from `3.0` or `"3"`: APIs quote the counts that may exceed 53 bits.
   package var int: Int? {
-    scalarText.flatMap { Int($0) ?? Double($0).flatMap { Int(exactly: $0) } }
+    guard let text = scalarText else { return nil }
+    if let whole = Int(text) { return whole }
+    guard let number = Double(text) else { return nil }
+    return Int(exactly: number)
   }
 
   /// This object without its `null` members.
-  package var compacted: JSON { members.map { .object($0.filter { !$0.value.isNull }) } ?? self }
+  package var compacted: JSON {
+    guard let members else { return self }
+    return .object(members.filter { !$0.value.isNull })
+  }
 
   /// This object with the members of `other` set in it.
   package func merging(_ other: JSON) -> JSON {
     let added = other.members ?? []
-    return .object((members ?? []).filter { old in !added.contains { $0.key == old.key } } + added)
+    var kept = members ?? []
+    kept.removeAll { old in added.contains { $0.key == old.key } }
+    return .object(kept + added)
   }
-}
-
-extension JSON: ExpressibleByDictionaryLiteral {
-  package init(dictionaryLiteral elements: (String, any JSONConvertible)...) {
-    self = .object(elements.map { Member($0, $1.json) })
-  }
-}
-
-package protocol JSONConvertible {
-  var json: JSON { get }
-}
-
-extension JSON: JSONConvertible {
-  package var json: JSON { self }
-}
-
-extension Bool: JSONConvertible {
-  package var json: JSON { .bool(self) }
-}
-
-extension Int: JSONConvertible {
-  package var json: JSON { .number(String(self)) }
-}
-
-extension Double: JSONConvertible {
-  package var json: JSON { isFinite ? .number(String(self)) : .null }
-}
-
-extension String: JSONConvertible {
-  package var json: JSON { .string(self) }
-}
-
-extension Date: JSONConvertible {
-  package var json: JSON { unixSeconds.json }
-}
-
-extension Optional: JSONConvertible where Wrapped: JSONConvertible {
-  package var json: JSON { self?.json ?? .null }
-}
-
-extension Array: JSONConvertible where Element: JSONConvertible {
-  package var json: JSON { .array(map(\.json)) }
 }

@@ -8,22 +8,28 @@ extension JSON {
     self = try parser.document()
   }
 
-  package init?(text: String) { try? self.init(parsing: Array(text.utf8)) }
+  package init?(text: String) {
+    // For callers that have no use for the reason.
+    try? self.init(parsing: Array(text.utf8))
+  }
 }
 
 private struct JSONParser {
+  private static let byteOrderMark = "\u{FEFF}"
+  private static let noBreakSpace = "\u{A0}"
+  private static let replacementCharacter: Unicode.Scalar = "\u{FFFD}"
+
   let bytes: [UInt8]
   let isLenient: Bool
   var index = 0
 
-  /// The present byte; zero at the end.
-  private var next: UInt8 { index < bytes.count ? bytes[index] : 0 }
+  // MARK: Structure
 
   mutating func document() throws(Failure) -> JSON {
-    _ = take("\u{FEFF}")
+    take(Self.byteOrderMark)
     let value = try value(depth: 0)
     try skipBlanks()
-    guard index == bytes.count else { throw failure("expected the end of the document") }
+    guard isAtEnd else { throw failure("expected the end of the document") }
     return value
   }
 
@@ -34,82 +40,108 @@ private struct JSONParser {
     try skipBlanks()
     switch next {
     case "\"": return .string(try string())
-    case "[":
-      index += 1
-      var elements: [JSON] = []
-      while try continues(until: "]", isFirst: elements.isEmpty) {
-        elements.append(try value(depth: depth + 1))
-      }
-      return .array(elements)
-    case "{":
-      index += 1
-      var members: [JSON.Member] = []
-      while try continues(until: "}", isFirst: members.isEmpty) {
-        guard next == "\"" else { throw failure("expected a key in straight double quotes") }
-        let key = try string()
-        try skipBlanks()
-        guard take(byte: ":") else { throw failure("expected a colon") }
-        members.append(JSON.Member(key, try value(depth: depth + 1)))
-      }
-      return .object(members)
+    case "[": return .array(try elements(depth: depth + 1))
+    case "{": return .object(try members(depth: depth + 1))
     case "t" where take("true"): return .bool(true)
     case "f" where take("false"): return .bool(false)
     case "n" where take("null"): return .null
-    default: return try number()
+    default: return .number(try number())
     }
   }
 
-  /// Steps over a separator, or over the closing bracket, and tells whether another element follows.
-  private mutating func continues(until end: Unicode.Scalar, isFirst: Bool) throws(Failure) -> Bool
-  {
+  private mutating func elements(depth: Int) throws(Failure) -> [JSON] {
+    take(byte: "[")
+    var elements: [JSON] = []
+    while try hasMore(before: "]", isFirst: elements.isEmpty) {
+      elements.append(try value(depth: depth))
+    }
+    return elements
+  }
+
+  private mutating func members(depth: Int) throws(Failure) -> [JSON.Member] {
+    take(byte: "{")
+    var members: [JSON.Member] = []
+    while try hasMore(before: "}", isFirst: members.isEmpty) {
+      guard next == "\"" else { throw failure("expected a key in straight double quotes") }
+      let key = try string()
+      try skipBlanks()
+      guard take(byte: ":") else { throw failure("expected a colon") }
+      members.append(JSON.Member(key, try value(depth: depth)))
+    }
+    return members
+  }
+
+  /// Steps over a comma or the closing bracket, and tells whether another element follows.
+  private mutating func hasMore(before end: Unicode.Scalar, isFirst: Bool) throws(Failure) -> Bool {
     try skipBlanks()
     if take(byte: end) { return false }
     if isFirst { return true }
     guard take(byte: ",") else { throw failure("expected a comma or \(end)") }
     try skipBlanks()
-    return !(isLenient && take(byte: end))
+    let wasTrailingComma = isLenient && take(byte: end)
+    return !wasTrailingComma
   }
 
-  private mutating func number() throws(Failure) -> JSON {
+  // MARK: Numbers
+
+  private mutating func number() throws(Failure) -> String {
     let start = index
-    _ = take(byte: "-")
-    guard take(byte: "0") || digits() else { throw failure("expected a value") }
-    if take(byte: "."), !digits() { throw failure("expected a digit") }
-    if take(byte: "e") || take(byte: "E") {
-      _ = take(byte: "+") || take(byte: "-")
-      guard digits() else { throw failure("expected a digit") }
+    take(byte: "-")
+    guard take(byte: "0") || takeDigits() else { throw failure("expected a value") }
+    if take(byte: ".") {
+      guard takeDigits() else { throw failure("expected a digit") }
     }
-    return .number(String(utf8: bytes[start..<index]))
+    if take(byte: "e") || take(byte: "E") {
+      if next == "+" || next == "-" { index += 1 }
+      guard takeDigits() else { throw failure("expected a digit") }
+    }
+    return String(utf8: bytes[start..<index])
   }
 
-  private mutating func digits() -> Bool {
+  private mutating func takeDigits() -> Bool {
     let start = index
-    while next.isDigit { index += 1 }
+    while next.isDigit {
+      index += 1
+    }
     return index > start
   }
 
+  // MARK: Strings
+
   private mutating func string() throws(Failure) -> String {
-    index += 1
+    take(byte: "\"")
     var unescaped: [UInt8] = []
     while true {
       let start = index
-      while index < bytes.count, next != "\"", next != "\\", !(isLenient && next == "\n") {
+      while isAtPlainText {
         index += 1
       }
-      let run = bytes[start..<index]
+      let plainText = bytes[start..<index]
       if take(byte: "\"") {
-        return unescaped.isEmpty ? String(utf8: run) : String(utf8: unescaped + run)
+        // Most strings have no escapes, and need no second copy.
+        return unescaped.isEmpty ? String(utf8: plainText) : String(utf8: unescaped + plainText)
       }
       guard take(byte: "\\") else { throw failure("expected a closing quote") }
-      unescaped += run
+      unescaped += plainText
       UTF8.encode(try escape()) { unescaped.append($0) }
     }
   }
 
+  private var isAtPlainText: Bool {
+    guard !isAtEnd else { return false }
+    switch next {
+    case "\"", "\\": return false
+    // In what a person wrote, a forgotten quote is best reported on its own line.
+    case "\n": return !isLenient
+    default: return true
+    }
+  }
+
+  /// The character that the text after a backslash stands for.
   private mutating func escape() throws(Failure) -> Unicode.Scalar {
     let letter = next
-    guard letter.isOne(of: "\"\\/bfnrtu") else {
-      throw failure("unknown escape; write a backslash as \\\\")
+    guard letter.isOne(of: #""\/bfnrtu"#) else {
+      throw failure(#"unknown escape; write a backslash as \\"#)
     }
     index += 1
     switch letter {
@@ -118,50 +150,85 @@ private struct JSONParser {
     case "n": return "\n"
     case "r": return "\r"
     case "t": return "\t"
-    case "u":
-      let (unit, end) = (try codeUnit(), index)
-      if 0xD800..<0xDC00 ~= unit, take("\\u"), case let low = try codeUnit(), 0xDC00..<0xE000 ~= low
-      {
-        return Unicode.Scalar(0x10000 + (unit - 0xD800) << 10 + (low - 0xDC00)) ?? "\u{FFFD}"
-      }
-      index = end
-      return Unicode.Scalar(unit) ?? "\u{FFFD}"
+    case "u": return try unicodeEscape() ?? Self.replacementCharacter
     default: return Unicode.Scalar(letter)
     }
   }
 
-  private mutating func codeUnit() throws(Failure) -> UInt32 {
-    let digits = bytes[index...].prefix(4)
-    guard digits.count == 4, let unit = UInt32(String(utf8: digits), radix: 16) else {
+  /// Nil for a surrogate that lacks its other half.
+  private mutating func unicodeEscape() throws(Failure) -> Unicode.Scalar? {
+    let first = try codeUnit()
+    let afterFirst = index
+    if UTF16.isLeadSurrogate(first), take("\\u") {
+      let second = try codeUnit()
+      if UTF16.isTrailSurrogate(second) { return Unicode.Scalar(lead: first, trail: second) }
+      index = afterFirst
+    }
+    return Unicode.Scalar(first)
+  }
+
+  private mutating func codeUnit() throws(Failure) -> UTF16.CodeUnit {
+    let length = 4
+    let digits = bytes[index...].prefix(length)
+    guard digits.count == length, let unit = UInt16(String(utf8: digits), radix: 16) else {
       throw failure("expected four hexadecimal digits")
     }
-    index += 4
+    index += length
     return unit
   }
 
+  // MARK: Blanks and comments
+
   private mutating func skipBlanks() throws(Failure) {
     while true {
-      while next.isBlank { index += 1 }
-      guard isLenient, next == "/" || next == "#" || next == 0xC2 else { return }
-      if take("//") || take("#") {
-        while index < bytes.count, next != "\n", next != "\r" { index += 1 }
-      } else if take("/*") {
-        while !take("*/") {
-          guard index < bytes.count else { throw failure("expected the end of a comment") }
-          index += 1
-        }
-      } else if !take("\u{A0}") {  // Text that was copied from a web page is indented with these.
-        return
+      while next.isBlank {
+        index += 1
       }
+      guard isLenient, try takeLenientBlank() else { return }
     }
   }
 
+  /// Steps over a comment, or a no-break space: text from a web page is indented with those.
+  private mutating func takeLenientBlank() throws(Failure) -> Bool {
+    if take("//") || take("#") {
+      skipRestOfLine()
+      return true
+    }
+    if take("/*") {
+      try skipRestOfComment()
+      return true
+    }
+    return take(Self.noBreakSpace)
+  }
+
+  private mutating func skipRestOfLine() {
+    while !isAtEnd, next != "\n", next != "\r" {
+      index += 1
+    }
+  }
+
+  private mutating func skipRestOfComment() throws(Failure) {
+    while !take("*/") {
+      guard !isAtEnd else { throw failure("expected the end of a comment") }
+      index += 1
+    }
+  }
+
+  // MARK: The place in the text
+
+  private var isAtEnd: Bool { index >= bytes.count }
+
+  /// The present byte; zero at the end.
+  private var next: UInt8 { isAtEnd ? 0 : bytes[index] }
+
+  @discardableResult
   private mutating func take(byte: Unicode.Scalar) -> Bool {
     guard next == byte else { return false }
     index += 1
     return true
   }
 
+  @discardableResult
   private mutating func take(_ word: String) -> Bool {
     guard bytes[index...].starts(with: word.utf8) else { return false }
     index += word.utf8.count
@@ -170,10 +237,19 @@ private struct JSONParser {
 
   private func failure(_ problem: String) -> Failure {
     let before = bytes[..<index]
-    let column = index - (before.lastIndex(of: 10) ?? -1)
-    let place = "line \(before.count { $0 == 10 } + 1), column \(column)"
-    return Failure(
-      .invalidData,
-      "\(place): \(problem)" + (index == bytes.count ? ", but the text is cut off here" : ""))
+    let line = before.count { $0 == "\n" } + 1
+    let column = before.reversed().prefix { $0 != "\n" }.count + 1
+    let remark = isAtEnd ? ", but the text is cut off here" : ""
+    return Failure(.invalidData, "line \(line), column \(column): \(problem)\(remark)")
+  }
+}
+
+extension Unicode.Scalar {
+  /// Each half of a surrogate pair holds ten bits of a character's distance from U+10000.
+  fileprivate init?(lead: UTF16.CodeUnit, trail: UTF16.CodeUnit) {
+    let tenBits: UInt32 = 0x3FF
+    let high = UInt32(lead) & tenBits
+    let low = UInt32(trail) & tenBits
+    self.init(0x10000 + (high << 10) + low)
   }
 }

@@ -3,56 +3,96 @@ extension JSON {
   package var text: String { String(utf8: bytes) }
 
   package var bytes: [UInt8] {
-    var bytes: [UInt8] = []
-    bytes.reserveCapacity(128)
-    write(to: &bytes)
-    return bytes
+    var writer = JSONWriter()
+    writer.write(self)
+    return writer.bytes
+  }
+}
+
+private struct JSONWriter {
+  private static let usualSize = 128
+
+  private(set) var bytes: [UInt8] = []
+
+  init() {
+    bytes.reserveCapacity(Self.usualSize)
   }
 
-  private func write(to bytes: inout [UInt8]) {
-    switch self {
+  mutating func write(_ json: JSON) {
+    switch json {
     case .null: bytes += "null".utf8
-    case .bool(let value): bytes += (value ? "true" : "false").utf8
+    case .bool(let value): bytes += value.description.utf8
     case .number(let text): bytes += text.utf8
-    case .string(let text): Self.write(text, to: &bytes)
-    case .array(let elements):
-      bytes.append(UInt8(ascii: "["))
-      for (index, element) in elements.enumerated() {
-        if index > 0 { bytes.append(UInt8(ascii: ",")) }
-        element.write(to: &bytes)
-      }
-      bytes.append(UInt8(ascii: "]"))
-    case .object(let members):
-      bytes.append(UInt8(ascii: "{"))
-      for (index, member) in members.enumerated() {
-        if index > 0 { bytes.append(UInt8(ascii: ",")) }
-        Self.write(member.key, to: &bytes)
-        bytes.append(UInt8(ascii: ":"))
-        member.value.write(to: &bytes)
-      }
-      bytes.append(UInt8(ascii: "}"))
+    case .string(let text): write(string: text)
+    case .array(let elements): write(array: elements)
+    case .object(let members): write(object: members)
     }
   }
 
-  private static func write(_ text: String, to bytes: inout [UInt8]) {
-    bytes.append(UInt8(ascii: "\""))
-    defer { bytes.append(UInt8(ascii: "\"")) }
-    guard
-      text.containsByte(where: { $0 < 32 || $0 == "\"" || $0 == "\\" || $0 == 127 || $0 == 0xC2 })
-    else {
-      bytes += text.utf8
-      return
+  private mutating func write(array elements: [JSON]) {
+    write(ascii: "[")
+    for (index, element) in elements.enumerated() {
+      if index > 0 { write(ascii: ",") }
+      write(element)
     }
+    write(ascii: "]")
+  }
+
+  private mutating func write(object members: [JSON.Member]) {
+    write(ascii: "{")
+    for (index, member) in members.enumerated() {
+      if index > 0 { write(ascii: ",") }
+      write(string: member.key)
+      write(ascii: ":")
+      write(member.value)
+    }
+    write(ascii: "}")
+  }
+
+  private mutating func write(string text: String) {
+    write(ascii: "\"")
+    if text.containsByte(where: Self.mayNeedEscape) {
+      write(escaping: text)
+    } else {
+      bytes += text.utf8
+    }
+    write(ascii: "\"")
+  }
+
+  private static func mayNeedEscape(_ byte: UInt8) -> Bool {
+    byte.isASCIIControl || byte == .latin1Lead || byte == "\"" || byte == "\\"
+  }
+
+  private mutating func write(escaping text: String) {
     for byte in text.utf8 {
-      switch byte {
-      case "\"", "\\": bytes += [UInt8(ascii: "\\"), byte]
-      case "\n": bytes += "\\n".utf8
-      case 0x80..<0xA0 where bytes.last == 0xC2:
+      if byte == "\"" || byte == "\\" {
+        write(ascii: "\\")
+        bytes.append(byte)
+      } else if byte == "\n" {
+        bytes += "\\n".utf8
+      } else if byte.isASCIIControl {
+        write(control: byte)
+      } else if completesLatin1Control(byte) {
         bytes.removeLast()
-        fallthrough
-      case 0..<32, 127: bytes += ((byte < 16 ? "\\u000" : "\\u00") + String(byte, radix: 16)).utf8
-      default: bytes.append(byte)
+        write(control: byte)
+      } else {
+        bytes.append(byte)
       }
     }
+  }
+
+  private func completesLatin1Control(_ byte: UInt8) -> Bool {
+    Unicode.Scalar(byte).isControl && bytes.last == .latin1Lead
+  }
+
+  /// As in `\u001b`.
+  private mutating func write(control number: UInt8) {
+    let digits = String(number, radix: 16)
+    let padding = String(repeating: "0", count: 4 - digits.utf8.count)
+    bytes += "\\u\(padding)\(digits)".utf8
+  }
+
+  private mutating func write(ascii character: Unicode.Scalar) {
+    bytes.append(UInt8(ascii: character))
   }
 }

@@ -2,17 +2,27 @@ import Glibc
 
 /// An open file, closed when it is released.
 ///
-/// Never use this on a database: closing any descriptor of a file drops the locks that SQLite holds on it.
+/// FoundationEssentials has no descriptors, takes no flags such as `O_NOFOLLOW`, and cannot stop
+/// reading at a limit.
+///
+/// Never use this on a database: closing any descriptor of a file drops the locks that SQLite
+/// holds on it.
 package final class File: Sendable {
+  private static let chunkSize = 65536
+  private static let userFileLimit = 64_000_000
+
   package let descriptor: Int32
 
   /// Returns nil, with `errno` set, if the file cannot be opened.
   package init?(_ path: String, _ flags: Int32, mode: mode_t = 0o666) {
-    descriptor = open(path, flags | O_CLOEXEC, mode)
-    if descriptor < 0 { return nil }
+    let descriptor = open(path, flags | O_CLOEXEC, mode)
+    guard descriptor >= 0 else { return nil }
+    self.descriptor = descriptor
   }
 
-  deinit { if descriptor >= 0 { close(descriptor) } }
+  deinit {
+    close(descriptor)
+  }
 
   package var status: stat {
     var status = stat()
@@ -23,25 +33,32 @@ package final class File: Sendable {
   /// Reads to the end. Returns nil, with `errno` set, on an error or past `limit` bytes.
   package func contents(limit: Int) -> [UInt8]? {
     var bytes: [UInt8] = []
-    var chunk = [UInt8](repeating: 0, count: min(limit + 1, 65536))
+    var chunk = [UInt8](repeating: 0, count: min(limit + 1, Self.chunkSize))
     while bytes.count <= limit {
       let count = Glibc.read(descriptor, &chunk, chunk.count)
-      if count == 0 { return bytes }
-      if count > 0 { bytes += chunk.prefix(count) } else if errno != EINTR { return nil }
+      if count > 0 {
+        bytes += chunk.prefix(count)
+      } else if count == 0 {
+        return bytes
+      } else if errno != EINTR {
+        return nil
+      }
     }
     errno = EFBIG
     return nil
   }
 
-  /// The bytes of a file that a user wrote.
+  /// The bytes of a file that a user wrote. It may be a pipe.
   package static func read(userFile path: String) throws(Failure) -> [UInt8] {
-    let limit = 64_000_000
     guard let file = File(path, O_RDONLY) else { throw .system(.usage, "read \(path)") }
+    // Closing the file could change `errno`.
     defer { withExtendedLifetime(file) {} }
-    if let bytes = file.contents(limit: limit) { return bytes }
-    throw errno == EFBIG
-      ? Failure(.usage, "\(path) is over the limit of \(ByteCount.brief(limit))")
-      : .system(.usage, "read \(path)")
+
+    if let bytes = file.contents(limit: userFileLimit) { return bytes }
+    if errno == EFBIG {
+      throw Failure(.usage, "\(path) is over the limit of \(ByteCount.brief(userFileLimit))")
+    }
+    throw .system(.usage, "read \(path)")
   }
 
   /// Writes all of `bytes`. Returns false, with `errno` set, if it cannot.
@@ -50,9 +67,12 @@ package final class File: Sendable {
     var rest = bytes[...]
     while !rest.isEmpty {
       let count = rest.withUnsafeBytes { Glibc.write(descriptor, $0.baseAddress, $0.count) }
-      if count >= 0 { rest = rest.dropFirst(count) } else if errno != EINTR { return false }
+      if count >= 0 {
+        rest = rest.dropFirst(count)
+      } else if errno != EINTR {
+        return false
+      }
     }
     return true
   }
-
 }

@@ -18,7 +18,8 @@ package struct Log: Sendable {
   private let write: @Sendable (Level, String) -> Void
 
   package init(from least: Level, _ write: @escaping @Sendable (Level, String) -> Void) {
-    (self.least, self.write) = (least, write)
+    self.least = least
+    self.write = write
   }
 
   package func debug(_ message: @autoclosure () -> String) { log(.debug, message) }
@@ -28,6 +29,7 @@ package struct Log: Sendable {
   package func error(_ message: @autoclosure () -> String) { log(.error, message) }
 
   private func log(_ level: Level, _ message: () -> String) {
-    if level >= least { write(level, message().printableLine) }
+    guard level >= least else { return }
+    write(level, message().printableLine)
   }
 }

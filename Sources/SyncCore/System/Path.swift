@@ -1,32 +1,46 @@
+import FoundationEssentials
 import Glibc
 
 /// File paths, and what the file system says of them.
+///
+/// Paths stay strings, because `URL` would expand a leading `~` that is part of a name.
 package enum Path {
   /// Tells a file from another that later took its name.
   package struct Identity: Equatable, Sendable {
     private let device: UInt
     package let inode: UInt
 
-    package init(_ status: stat) { (device, inode) = (status.st_dev, status.st_ino) }
+    package init(_ status: stat) {
+      device = status.st_dev
+      inode = status.st_ino
+    }
   }
 
-  package static var current: String { real(".") ?? "/" }
+  /// The root, if the working folder has been deleted.
+  package static var current: String { FileManager.default.currentDirectoryPath.nonEmpty ?? "/" }
 
   package static func join(_ folder: String, _ name: String) -> String {
     folder.hasSuffix("/") ? folder + name : "\(folder)/\(name)"
   }
 
   package static func folder(of path: String) -> String {
-    guard let slash = path.utf8.lastIndex(of: UInt8(ascii: "/")) else { return "." }
-    return String(utf8: path.utf8[..<slash]).nonEmpty ?? "/"
+    guard let lastSlash = path.utf8.lastIndex(of: UInt8(ascii: "/")) else { return "." }
+    return String(utf8: path.utf8[..<lastSlash]).nonEmpty ?? "/"
   }
 
   /// A folder and those above it, nearest first.
   package static func upwards(from start: String) -> [String] {
-    Array(sequence(first: start) { $0 == "/" || $0 == "." ? nil : folder(of: $0) })
+    var folders = [start]
+    var highest = start
+    while highest != "/", highest != "." {
+      highest = folder(of: highest)
+      folders.append(highest)
+    }
+    return folders
   }
 
-  /// The absolute path without symbolic links, if the file exists.
+  /// The absolute path without symbolic links, if the file exists. Foundation's
+  /// `resolvingSymlinksInPath` does not tell when it has failed.
   package static func real(_ path: String) -> String? {
     guard let resolved = realpath(path, nil) else { return nil }
     defer { free(resolved) }
@@ -36,33 +50,44 @@ package enum Path {
   /// Where a path leads, also if it is a symbolic link to a file that does not exist yet.
   package static func target(_ path: String) -> String {
     if let real = real(path) { return real }
-    var bytes = [UInt8](repeating: 0, count: Int(PATH_MAX))
-    let count = readlink(path, &bytes, bytes.count)
-    guard count > 0, case let link = String(utf8: bytes.prefix(count)) else { return path }
+    // A failure means that there is no link to follow.
+    guard let link = try? FileManager.default.destinationOfSymbolicLink(atPath: path) else {
+      return path
+    }
     return link.hasPrefix("/") ? link : join(folder(of: path), link)
   }
 
+  /// Returns nil, with `errno` set, if it cannot. Unlike `FileManager`, this is cheap enough for
+  /// every read of the cache.
   package static func status(_ path: String) -> stat? {
     var status = stat()
-    return stat(path, &status) == 0 ? status : nil
+    guard stat(path, &status) == 0 else { return nil }
+    return status
   }
 
   package static func exists(_ path: String) -> Bool { status(path) != nil }
   package static func identity(_ path: String) -> Identity? { status(path).map(Identity.init) }
   package static func size(_ path: String) -> Int { status(path)?.st_size ?? 0 }
 
-  /// Creates a folder and its parents, as far as they are missing.
+  /// Creates a folder and its parents, as far as they are missing. `FileManager` would set the
+  /// mode without regard to the umask.
   package static func createFolder(_ path: String, mode: mode_t) throws(Failure) {
     guard !exists(path) else { return }
-    if folder(of: path) != path { try createFolder(folder(of: path), mode: mode) }
+    let parent = folder(of: path)
+    if parent != path {
+      try createFolder(parent, mode: mode)
+    }
     guard mkdir(path, mode) == 0 || errno == EEXIST else {
       throw .system(.cache, "create the folder \(path)")
     }
   }
 
-  /// Gives what root has created to the owner of its folder, so that one `sudo` does not lock the service out.
+  /// Gives what root has created to the owner of its folder, so that one `sudo` does not lock the
+  /// service out. A symbolic link is never followed.
   package static func handToFolderOwner(_ path: String) {
-    guard geteuid() == 0, let owner = status(folder(of: path)), owner.st_uid != 0 else { return }
-    lchown(path, owner.st_uid, owner.st_gid)
+    let root: uid_t = 0
+    guard geteuid() == root else { return }
+    guard let parent = status(folder(of: path)), parent.st_uid != root else { return }
+    lchown(path, parent.st_uid, parent.st_gid)
   }
 }

@@ -1,16 +1,17 @@
 extension String {
+  private static let longestQuote = 80
+
   /// Without the characters that can drive a terminal or reorder a line. Line feeds stay.
   package var printable: String {
-    guard utf8.contains(where: { $0 < 32 || $0 == 127 || $0 == 0xC2 || $0 == 0xE2 }) else {
-      return self
-    }
+    guard containsByte(where: \.mayStartUnprintable) else { return self }
     var result = UnicodeScalarView()
     for scalar in unicodeScalars {
-      switch scalar.value {
-      case 10: result.append(scalar)
-      case 9, 0x2028, 0x2029: result.append(" ")
-      case 0..<32, 127..<160, 0x202A...0x202E, 0x2066...0x2069: break
-      default: result.append(scalar)
+      if scalar == "\n" {
+        result.append(scalar)
+      } else if scalar.isTabOrSeparator {
+        result.append(" ")
+      } else if !scalar.isControl, !scalar.changesDirection {
+        result.append(scalar)
       }
     }
     return String(result)
@@ -19,14 +20,47 @@ extension String {
   /// Printable and on one line, so that remote text cannot forge a line of a log or a table.
   package var printableLine: String {
     let text = printable
-    return text.utf8.contains(10) ? text.parts("\n").joined(separator: " ") : text
+    guard text.containsByte(where: { $0 == "\n" }) else { return text }
+    return text.parts("\n").joined(separator: " ")
   }
 
   package func shortened(to limit: Int) -> String {
-    unicodeScalars.count <= limit
-      ? self : String(UnicodeScalarView(unicodeScalars.prefix(limit))) + "…"
+    guard unicodeScalars.count > limit else { return self }
+    let start = UnicodeScalarView(unicodeScalars.prefix(limit))
+    return String(start) + "…"
   }
 
   /// In quotes and of bounded length, for a message.
-  package var quoted: String { "\"\(shortened(to: 80).printableLine)\"" }
+  package var quoted: String {
+    let text = shortened(to: Self.longestQuote).printableLine
+    return "\"\(text)\""
+  }
+}
+
+extension UInt8 {
+  fileprivate var mayStartUnprintable: Bool {
+    isASCIIControl || self == .latin1Lead || self == .punctuationLead
+  }
+}
+
+extension Unicode.Scalar {
+  /// Those of ASCII, and the 32 above it.
+  var isControl: Bool {
+    switch self {
+    case "\u{0}"..."\u{1F}", "\u{7F}"..."\u{9F}": true
+    default: false
+    }
+  }
+
+  fileprivate var isTabOrSeparator: Bool {
+    let lineSeparator: Unicode.Scalar = "\u{2028}"
+    let paragraphSeparator: Unicode.Scalar = "\u{2029}"
+    return self == "\t" || self == lineSeparator || self == paragraphSeparator
+  }
+
+  fileprivate var changesDirection: Bool {
+    let embeddingsAndOverrides: ClosedRange<Unicode.Scalar> = "\u{202A}"..."\u{202E}"
+    let isolates: ClosedRange<Unicode.Scalar> = "\u{2066}"..."\u{2069}"
+    return embeddingsAndOverrides.contains(self) || isolates.contains(self)
+  }
 }

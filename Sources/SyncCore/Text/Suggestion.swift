@@ -1,30 +1,41 @@
 extension String {
+  private static let mostBytesCompared = 64
+  private static let mostChoicesListed = 24
+
   /// The end of a message about this unknown word: the nearest right one, or else the choices.
   package func suggestion(from choices: [String]) -> String {
-    let typed = Array(lowercased().utf8.prefix(64))
-    let scored = choices.map {
-      (choice: $0, distance: editDistance(typed, Array($0.lowercased().utf8)))
-    }
-    if let best = scored.min(by: { $0.distance < $1.distance }),
-      best.distance <= Swift.max(2, typed.count / 3)
-    {
-      return "did you mean \(best.choice.quoted)?"
-    }
     guard !choices.isEmpty else { return "there are none" }
-    return "expected one of: " + choices.prefix(24).joined(separator: ", ")
-      + (choices.count > 24 ? ", …" : "")
+    if let meant = nearest(of: choices) { return "did you mean \(meant.quoted)?" }
+
+    var listed = Array(choices.prefix(Self.mostChoicesListed))
+    if listed.count < choices.count {
+      listed.append("…")
+    }
+    return "expected one of: " + listed.joined(separator: ", ")
+  }
+
+  /// Nil if no choice is near enough for this to be a slip of the hand.
+  private func nearest(of choices: [String]) -> String? {
+    let typed = Array(lowercased().utf8.prefix(Self.mostBytesCompared))
+    let mostEdits = Swift.max(2, typed.count / 3)
+    let distances = choices.map { editDistance(typed, Array($0.lowercased().utf8)) }
+    guard let least = distances.min(), least <= mostEdits else { return nil }
+    return distances.firstIndex(of: least).map { choices[$0] }
   }
 }
 
+/// The Levenshtein distance, worked out one row of its table at a time.
 private func editDistance(_ first: [UInt8], _ second: [UInt8]) -> Int {
-  var above = Array(0...second.count)
-  for (row, left) in first.enumerated() {
-    var current = [row + 1]
-    for (column, right) in second.enumerated() {
-      current.append(
-        min(above[column] + (left == right ? 0 : 1), above[column + 1] + 1, current[column] + 1))
+  var previousRow = Array(0...second.count)
+  for (rowIndex, firstByte) in first.enumerated() {
+    var row = [rowIndex + 1]
+    for (column, secondByte) in second.enumerated() {
+      let byReplacing = previousRow[column] + (firstByte == secondByte ? 0 : 1)
+      let byDeleting = previousRow[column + 1] + 1
+      let byInserting = row[column] + 1
+      row.append(min(byReplacing, byDeleting, byInserting))
     }
-    above = current
+    previousRow = row
   }
-  return above[second.count]
+  return previousRow[second.count]
 }

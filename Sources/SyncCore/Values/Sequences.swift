@@ -14,14 +14,17 @@ extension Sequence where Element: Hashable {
 }
 
 extension [Int] {
-  /// The numbers as ranges with no gaps. Row keys mostly form long ones, and one statement can serve each.
+  /// The numbers as ranges with no gaps. Row keys mostly form long ones, and one statement can
+  /// serve each.
   package var runs: [ClosedRange<Int>] {
-    sorted().reduce(into: []) { runs, number in
+    var runs: [ClosedRange<Int>] = []
+    for number in sorted() {
       if let last = runs.last, number - 1 <= last.upperBound {
         runs[runs.count - 1] = last.lowerBound...number
       } else {
         runs.append(number...number)
       }
     }
+    return runs
   }
 }
