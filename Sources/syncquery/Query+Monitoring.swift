@@ -1,4 +1,3 @@
-import FoundationEssentials
 import SyncCLI
 import SyncCache
 import SyncCore
@@ -7,32 +6,44 @@ import SyncCore
 extension Query {
   func status() throws -> ExitCode {
     guard let status = try cache.status() else { throw noCache }
-    return try print(json: status.json, text: TextViews().lines(of: status, path: cache.path))
+    try print(json: status.json, text: TextViews().lines(of: status, path: cache.path))
+    return .done
   }
 
   func health() throws -> ExitCode {
-    let names = invocation.arguments
-    let lists =
-      names.isEmpty ? try allLists() : try names.flatMap { try self.lists(named: $0) }.unique()
+    let lists = try listsToCheck()
     let unwell = lists.filter { $0.freshness != .fresh }
-    let lines = unwell.map {
-      "\($0.name): \($0.freshness.label)" + ($0.lastError.map { ": " + $0 } ?? "")
+    let isHealthy = unwell.isEmpty
+
+    let total = lists.count.counting("list")
+    let verdict =
+      isHealthy ? "healthy: \(total) fresh" : "unhealthy: \(unwell.count) of \(total) not fresh"
+    try print(json: ["healthy": isHealthy, "lists": lists.map(\.json)], text: [Line(verdict)])
+
+    if !invocation.has(.json) {
+      for list in unwell {
+        Terminal.complain(Line(complaint(about: list), .bad))
+      }
     }
-    try print(
-      json: ["healthy": unwell.isEmpty, "lists": lists.map(\.json)],
-      text: [
-        unwell.isEmpty
-          ? "healthy: \(lists.count.counting("list")) fresh"
-          : "unhealthy: \(unwell.count) of \(lists.count.counting("list")) not fresh"
-      ])
-    if !invocation.has(.json) { for line in lines { Terminal.complain(Line(line, .bad)) } }
-    return unwell.isEmpty ? .done : .failed
+    return isHealthy ? .done : .failed
   }
 
   func metrics() throws -> ExitCode {
     guard let status = try cache.status() else { throw noCache }
-    let metrics = Metric.all(of: status)
-    return try print(
-      json: metrics.flatMap(\.json).json, text: metrics.flatMap(\.lines).map { Line($0) })
+    let metrics = status.metrics
+    try print(json: metrics.flatMap(\.json).json, text: metrics.flatMap(\.lines))
+    return .done
+  }
+
+  private func listsToCheck() throws -> [ListSummary] {
+    let names = invocation.arguments
+    guard !names.isEmpty else { return try allLists() }
+    return try names.flatMap(requireLists).unique()
+  }
+
+  private func complaint(about list: ListSummary) -> String {
+    let state = "\(list.name): \(list.freshness.label)"
+    guard let error = list.lastError else { return state }
+    return "\(state): \(error)"
   }
 }

@@ -5,57 +5,78 @@ import SyncCore
 
 // The commands that talk to the worker, or wait for it.
 extension Query {
-  func ask(_ request: WorkerRequest) throws -> ExitCode {
-    let timeout = try invocation.duration(.timeout)
-    try cache.unlessDamaged { () -> Void in
-      if request.kind == .entry {
-        try requireSource(request.name)
-      } else {
-        try lists(named: request.name, exactly: request.kind == .more)
-      }
-    }
-    let waits = invocation.has(.wait) || timeout != nil
-    if waits {
-      try WorkQueue().wait { try await cache.perform(request, timeout: timeout ?? .seconds(30)) }
-    } else {
-      try cache.submit(request)
-    }
-    let worker = cache.workerState
-    let text =
-      waits
-      ? "done"
-      : worker == .daemon ? "queued" : "queued for the worker's next run; no daemon is listening"
-    return try print(
-      json: ["state": waits ? "done" : "queued", "worker": worker.rawValue], text: [Line(text)])
+  private static let defaultTimeout = Duration.seconds(30)
+
+  func refresh() throws -> ExitCode {
+    try ask(.refresh(invocation.argument(0)))
+  }
+
+  func more() throws -> ExitCode {
+    try ask(.more(invocation.argument(0)))
+  }
+
+  func fetch() throws -> ExitCode {
+    try ask(.entry(source: invocation.argument(0), id: invocation.argument(1)))
   }
 
   func watch() throws -> ExitCode {
     let name = invocation.argument(0)
-    let revision = try lists(named: name, exactly: true).first?.revision ?? 0
-    let start = try cache.uncountedList(name, page: nil)
-    let changes = cache.changes(of: name, since: start)
-    try announce(
-      name, revision: start?.list.revision ?? revision, count: start?.entries.count ?? 0, new: 0)
+    let list = try requireList(name)
+    let firstPage = try cache.uncountedList(name, page: nil)
+    let changes = cache.changes(of: name, since: firstPage)
+    try announce(firstPage?.list ?? list, count: firstPage?.entries.count ?? 0, new: 0)
+
     Terminal.exitWhenOutputCloses()
     return try WorkQueue().wait {
-      var last = start
-      // While the list is gone, as during a rebuild, there is nothing to say.
+      var previous = firstPage
       for try await change in changes {
+        // While the list is gone, as during a rebuild, there is nothing to say.
         guard let page = change.page else { continue }
-        try announce(
-          name, revision: page.list.revision, count: page.entries.count,
-          new: page.newEntryCount(against: last))
-        last = page
+        let newCount = page.newEntryCount(against: previous)
+        try announce(page.list, count: page.entries.count, new: newCount)
+        previous = page
       }
       return .done
     }
   }
 
-  private func announce(_ name: String, revision: Int, count: Int, new: Int) throws {
+  private func ask(_ request: WorkerRequest) throws -> ExitCode {
+    let timeout = try invocation.duration(.timeout)
+    try cache.unlessDamaged { try requireSubject(of: request) }
+
+    let waits = invocation.has(.wait) || timeout != nil
+    if waits {
+      try WorkQueue().wait {
+        try await cache.perform(request, timeout: timeout ?? Self.defaultTimeout)
+      }
+    } else {
+      try cache.submit(request)
+    }
+    try report(isDone: waits)
+    return .done
+  }
+
+  private func requireSubject(of request: WorkerRequest) throws {
+    switch request.kind {
+    case .entry: try requireSource(request.name)
+    case .more: try requireList(request.name)
+    default: try requireLists(request.name)
+    }
+  }
+
+  private func report(isDone: Bool) throws {
+    let worker = cache.workerState
+    let state = isDone ? "done" : "queued"
+    let awaitsNextRun = !isDone && worker != .daemon
+    let text = awaitsNextRun ? "queued for the worker's next run; no daemon is listening" : state
+    try print(json: ["state": state, "worker": worker.rawValue], text: [Line(text)])
+  }
+
+  private func announce(_ list: ListSummary, count: Int, new: Int) throws {
+    let entries = count.counting("entry", "entries")
+    let change = "revision \(list.revision), \(entries), \(new) new"
     try print(
-      json: ["list": name, "revision": revision, "new_entries": new],
-      text: [
-        "\(Date().timestamp) \(name): revision \(revision), \(count.counting("entry", "entries")), \(new) new"
-      ])
+      json: ["list": list.name, "revision": list.revision, "new_entries": new],
+      text: ["\(Date().timestamp) \(list.name): \(change)"])
   }
 }

@@ -1,3 +1,4 @@
+import FoundationEssentials
 import SyncCache
 import SyncCore
 
@@ -6,26 +7,48 @@ import SyncCore
 extension ListSummary {
   var json: JSON {
     [
-      "name": name, "source": source, "title": title, "revision": revision,
+      "name": name,
+      "source": source,
+      "title": title,
+      "revision": revision,
       "entry_count": entryCount,
-      "has_more": hasMore, "refreshed_at": refreshedAt, "stale_at": staleAt,
+      "has_more": hasMore,
+      "refreshed_at": refreshedAt,
+      "stale_at": staleAt,
       "expires_at": expiresAt,
-      "last_error": lastError, "stale": freshness == .stale, "freshness": freshness.rawValue,
-      "next_refresh_at": nextRefreshAt.map { max($0, refreshedAt ?? $0) }.flatMap {
-        $0.unixSeconds > 0 ? $0 : nil
-      },
+      "last_error": lastError,
+      "stale": freshness == .stale,
+      "freshness": freshness.rawValue,
+      "next_refresh_at": shownNextRefresh,
     ]
+  }
+
+  /// A list that is due at once is stored with a time of zero or less, which is no date to show.
+  private var shownNextRefresh: Date? {
+    guard let due = nextRefreshAt else { return nil }
+    let shown = max(due, refreshedAt ?? due)
+    return shown.unixSeconds > 0 ? shown : nil
   }
 }
 
 extension Entry {
   var json: JSON {
     [
-      "source": source, "id": id, "kind": kind.rawValue, "title": title, "url": url,
-      "author": author, "text": text,
-      "html": html, "published_at": publishedAt, "image_url": imageURL, "score": score,
+      "source": source,
+      "id": id,
+      "kind": kind.rawValue,
+      "title": title,
+      "url": url,
+      "author": author,
+      "text": text,
+      "html": html,
+      "published_at": publishedAt,
+      "image_url": imageURL,
+      "score": score,
       "comment_count": commentCount,
-      "details": JSON(text: details), "first_seen_at": firstSeenAt, "refreshed_at": refreshedAt,
+      "details": JSON(text: details),
+      "first_seen_at": firstSeenAt,
+      "refreshed_at": refreshedAt,
     ]
   }
 }
@@ -33,7 +56,8 @@ extension Entry {
 extension Page {
   func json(limit: Int) -> JSON {
     let rows = entries.prefix(limit).enumerated().map { index, entry in
-      (["list": list.name, "position": firstPosition + index] as JSON).merging(entry.json)
+      let place: JSON = ["list": list.name, "position": firstPosition + index]
+      return place.merging(entry.json)
     }
     return list.json.merging(["entries": rows])
   }
@@ -41,48 +65,86 @@ extension Page {
 
 extension EntryDetail {
   var json: JSON {
-    let comments = thread?.comments.enumerated().map { index, comment -> JSON in
-      [
-        "story_id": Int(entry.id), "position": index + 1, "depth": comment.depth, "id": comment.id,
-        "parent_id": comment.parentID, "author": comment.author, "text": comment.text,
-        "html": comment.html,
-        "published_at": comment.publishedAt, "removed": comment.isRemoved,
-      ]
+    let comments = thread?.comments.enumerated().map { index, comment in
+      comment.json(storyID: Int(entry.id), position: index + 1)
     }
     return entry.json.merging([
-      "stale": isStale, "comments": comments, "truncated": thread?.isTruncated,
+      "stale": isStale,
+      "comments": comments,
+      "truncated": thread?.isTruncated,
     ])
+  }
+}
+
+extension Comment {
+  fileprivate func json(storyID: Int?, position: Int) -> JSON {
+    [
+      "story_id": storyID,
+      "position": position,
+      "depth": depth,
+      "id": id,
+      "parent_id": parentID,
+      "author": author,
+      "text": text,
+      "html": html,
+      "published_at": publishedAt,
+      "removed": isRemoved,
+    ]
+  }
+}
+
+extension SavedResponse {
+  var json: JSON {
+    [
+      "url": url,
+      "content_type": contentType,
+      "data": body.base64EncodedString(),
+    ]
   }
 }
 
 extension Status {
   var json: JSON {
-    let quota = quotas.map { quota in
-      JSON.Member(
-        quota.source,
-        [
-          "units": quota.units, "not_modified": quota.notModified, "limit": quota.limit,
-          "remaining": quota.remaining,
-          "resets_at": quota.resetsAt,
-        ])
-    }
+    let limits: JSON = [
+      "max_entries": entries.limit,
+      "max_responses": responses.limit,
+      "max_size": bytes.limit,
+    ]
     let requests: JSON = [
-      "downloaded": activity.downloaded, "not_modified": activity.notModified,
+      "downloaded": activity.downloaded,
+      "not_modified": activity.notModified,
       "failed": activity.failed,
       "hit_rate": activity.requestHitRate,
     ]
     let reads: JSON = [
-      "hits": activity.hits, "misses": activity.misses, "hit_rate": activity.readHitRate,
+      "hits": activity.hits,
+      "misses": activity.misses,
+      "hit_rate": activity.readHitRate,
     ]
-    let limits: JSON = [
-      "max_entries": entries.limit, "max_responses": responses.limit, "max_size": bytes.limit,
-    ]
+    let quotaBySource = JSON.object(quotas.map { JSON.Member($0.source, $0.json) })
     return [
-      "healthy": isHealthy, "worker": worker.rawValue, "lists": lists.map(\.json),
+      "healthy": isHealthy,
+      "worker": worker.rawValue,
+      "lists": lists.map(\.json),
       "entries": entries.total,
-      "responses": responses.total, "bytes": bytes.total, "limits": limits, "requests": requests,
+      "responses": responses.total,
+      "bytes": bytes.total,
+      "limits": limits,
+      "requests": requests,
       "reads": reads,
-      "quota": JSON.object(quota),
+      "quota": quotaBySource,
+    ]
+  }
+}
+
+extension Status.Quota {
+  fileprivate var json: JSON {
+    [
+      "units": units,
+      "not_modified": notModified,
+      "limit": limit,
+      "remaining": remaining,
+      "resets_at": resetsAt,
     ]
   }
 }

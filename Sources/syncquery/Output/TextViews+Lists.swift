@@ -1,0 +1,63 @@
+import FoundationEssentials
+import SyncCLI
+import SyncCache
+import SyncCore
+
+extension TextViews {
+  /// The worker stops a list by making it due further off than this.
+  private static let longestWait = Duration.days(366)
+
+  func table(of lists: [ListSummary]) -> [Line] {
+    var headings = ["LIST", "STATE", "ENTRIES", "REFRESHED", "NEXT"]
+    if lists.contains(where: { $0.lastError != nil }) {
+      headings.append("LAST ERROR")
+    }
+    return TextLayout.table(headings, lists.map(cells)) { row in style(of: lists[row]) }
+  }
+
+  func lines(of page: Page, limit: Int) -> [Line] {
+    var header = [Line(heading(of: page), page.isStale ? .doubtful : .strong)]
+    if let error = page.list.lastError {
+      header.append(Line("last refresh failed: " + error, .bad))
+    }
+    header.append("")
+    let entries = Array(page.entries.prefix(limit))
+    return header + lines(of: entries, numberedFrom: page.firstPosition)
+  }
+
+  private func cells(of list: ListSummary) -> [String] {
+    [
+      list.name,
+      list.freshness.label,
+      String(list.entryCount),
+      list.refreshedAt.map(time.ago) ?? "-",
+      nextRefresh(of: list),
+      list.lastError ?? "",
+    ]
+  }
+
+  private func nextRefresh(of list: ListSummary) -> String {
+    guard let due = list.nextRefreshAt else { return "-" }
+    if due <= time.now { return "due" }
+    if due.since(time.now) > Self.longestWait { return "stopped" }
+    return time.until(due)
+  }
+
+  private func style(of list: ListSummary) -> Line.Style? {
+    guard list.isReadable else { return .bad }
+    let isInTrouble = list.freshness == .stale || list.lastError != nil
+    return isInTrouble ? .doubtful : nil
+  }
+
+  private func heading(of page: Page) -> String {
+    let list = page.list
+    return dotted([
+      list.name,
+      list.title,
+      list.entryCount.counting("entry", "entries"),
+      page.number.map { "page \($0)" },
+      list.refreshedAt.map { "refreshed " + time.ago($0) },
+      page.isStale ? "STALE" : nil,
+    ])
+  }
+}

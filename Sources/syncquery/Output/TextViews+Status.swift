@@ -1,0 +1,79 @@
+import FoundationEssentials
+import SyncCLI
+import SyncCache
+import SyncCore
+
+extension TextViews {
+  func lines(of status: Status, path: String) -> [Line] {
+    var rows = [
+      ["health", status.healthText],
+      ["worker", status.workerText],
+      ["cache", "\(path), \(status.sizeText)"],
+      ["entries", status.entriesText],
+      ["responses", status.responsesText],
+      ["requests", status.requestsText],
+      ["reads", status.readsText],
+    ]
+    rows += status.quotas.map { ["quota", text(of: $0)] }
+
+    let healthRow = 0
+    let healthStyle: Line.Style = status.isHealthy ? .good : .bad
+    let facts = TextLayout.table([], rows) { row in row == healthRow ? healthStyle : nil }
+    return facts + [""] + table(of: status.lists)
+  }
+
+  private func text(of quota: Status.Quota) -> String {
+    let balance = "\(quota.source): \(quota.remaining) of \(quota.limit) units left"
+    guard let reset = quota.resetsAt else { return balance }
+    return "\(balance); resets \(time.until(reset))"
+  }
+}
+
+extension Status {
+  fileprivate var healthText: String {
+    if isHealthy { return "healthy" }
+    let unwellCount = lists.count { $0.freshness != .fresh }
+    return "UNHEALTHY: \(unwellCount) of \(lists.count.counting("list")) not fresh"
+  }
+
+  fileprivate var workerText: String {
+    switch worker {
+    case .daemon: "a daemon is running"
+    case .once: "a run is under way"
+    case .stopped: "not running now"
+    }
+  }
+
+  fileprivate var sizeText: String {
+    "\(ByteCount.brief(bytes.total)) of \(ByteCount.brief(bytes.limit))"
+  }
+
+  fileprivate var entriesText: String {
+    "\(entries.total); on no list \(entries.limited) of \(entries.limit)"
+  }
+
+  fileprivate var responsesText: String {
+    "\(responses.total); evictable \(responses.limited) of \(responses.limit)"
+  }
+
+  fileprivate var requestsText: String {
+    let counts = """
+      \(activity.downloaded) downloaded, \(activity.notModified) not modified, \
+      \(activity.failed) failed
+      """
+    return counts + hitRateRemark(\.requestHitRate)
+  }
+
+  fileprivate var readsText: String {
+    let hits = activity.hits.counting("hit")
+    let misses = activity.misses.counting("miss", "misses")
+    return "\(hits), \(misses)" + hitRateRemark(\.readHitRate)
+  }
+
+  private func hitRateRemark(_ rate: (Activity) -> Double?) -> String {
+    guard let overall = rate(activity) else { return "" }
+    let percent = Int(clamping: (overall * 100).rounded())
+    let lastDay = TextLayout.sparkline(hourlyActivity.map(rate))
+    return "; hit rate \(percent)%, last day \(lastDay)"
+  }
+}
