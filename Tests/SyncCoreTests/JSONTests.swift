@@ -9,37 +9,52 @@ struct JSONTests {
   }
 
   @Test func repairsBrokenCharacters() throws {
-    #expect(JSON(text: #""\ud83d\ude00 \ud83d \udc00\u0041""#)?.string == "😀 \u{FFFD} \u{FFFD}A")
-    #expect(try JSON(parsing: [0x22, 0xFF, 0x22]).string == "\u{FFFD}")
+    let loneSurrogates = #""\ud83d\ude00 \ud83d \udc00\u0041""#
+    #expect(JSON(text: loneSurrogates)?.string == "😀 \u{FFFD} \u{FFFD}A")
+
+    let quote = UInt8(ascii: "\"")
+    let notUTF8: UInt8 = 0xFF
+    #expect(try JSON(parsing: [quote, notUTF8, quote]).string == "\u{FFFD}")
   }
 
   @Test(arguments: [
     "", "[1,", "[1,]", "{\"a\" 1}", "01", "1.", "\"\\x\"", "\"\\u12", "nul", "[] []", "// no\n1",
   ])
-  func refusesMalformedText(_ text: String) { #expect(JSON(text: text) == nil) }
-
-  @Test func allowsCommentsAndTrailingCommasOnlyWhenLenient() throws {
-    #expect(
-      try JSON(parsing: Array("/* a */ {\"a\": [1,], // b\r\n}".utf8), lenient: true) == ["a": [1]])
+  func refusesMalformedText(_ text: String) {
+    #expect(JSON(text: text) == nil)
   }
 
-  @Test func namesThePlaceOfAMistakeAndTheDepthLimit() {
+  @Test func allowsCommentsAndTrailingCommasOnlyWhenLenient() throws {
+    let text = "/* a */ {\"a\": [1,], // b\r\n}"
+    #expect(try JSON(parsing: Array(text.utf8), lenient: true) == ["a": [1]])
+  }
+
+  @Test func namesThePlaceOfAMistake() {
     #expect(throws: Failure(.invalidData, "line 2, column 4: expected a comma or ]")) {
       try JSON(parsing: Array("[\n 1 2]".utf8))
     }
-    let deep = #expect(throws: Failure.self) {
-      try JSON(parsing: [UInt8](repeating: 0x5B, count: 100_000))
-    }
-    #expect(deep?.description.contains("128 levels") == true)
+  }
+
+  @Test func namesTheDepthLimit() {
+    let brackets = [UInt8](repeating: UInt8(ascii: "["), count: 100_000)
+    let failure = #expect(throws: Failure.self) { try JSON(parsing: brackets) }
+    #expect(failure?.description.contains("128 levels") == true)
   }
 
   @Test(arguments: 1...20) func anyStringSurvivesAndPrintsSafely(seed: Int) {
-    var random = SeededGenerator(seed: seed)
-    let scalars = (0..<200).compactMap { _ in
-      Unicode.Scalar(random.int(random.chance(0.8) ? 0...200 : 0...0x10FFFF))
-    }
-    let json = JSON.string(String(String.UnicodeScalarView(scalars)))
+    let json = JSON.string(randomText(seed: seed))
     #expect(JSON(text: json.text) == json)
     #expect(!json.text.unicodeScalars.contains { $0.properties.generalCategory == .control })
+  }
+
+  private func randomText(seed: Int) -> String {
+    let aroundTheControls = 0...200
+    let allOfUnicode = 0...0x10FFFF
+    var random = SeededGenerator(seed: seed)
+    let scalars = (0..<200).compactMap { _ in
+      let range = random.chance(0.8) ? aroundTheControls : allOfUnicode
+      return Unicode.Scalar(random.int(range))
+    }
+    return String(String.UnicodeScalarView(scalars))
   }
 }

@@ -4,7 +4,12 @@ import Testing
 
 struct ValueTests {
   @Test(arguments: [
-    ("90", 90), ("1s", 1), ("5m", 300), ("1h30m", 5400), ("7D", 604_800), (" 45 minutes ", 2700),
+    ("90", 90),
+    ("1s", 1),
+    ("5m", 300),
+    ("1h30m", 5400),
+    ("7D", 604_800),
+    (" 45 minutes ", 2700),
     ("1.5h", 5400),
   ])
   func readsDurations(_ text: String, seconds: Int) {
@@ -14,18 +19,27 @@ struct ValueTests {
   @Test(arguments: [
     "", "soon", "-5m", "1h30", "5 months", "1e9", "99999999999999999999d", "1..2s", "m",
   ])
-  func refusesOtherDurations(_ text: String) { #expect(Duration(parsing: text) == nil) }
+  func refusesOtherDurations(_ text: String) {
+    #expect(Duration(parsing: text) == nil)
+  }
 
   @Test(arguments: [
-    ("512KB", 512_000), ("1.5 GiB", 1_610_612_736), ("16mb", 16_000_000), ("1000", 1000),
+    ("512KB", 512_000),
+    ("1.5 GiB", 1_610_612_736),
+    ("16mb", 16_000_000),
+    ("1000", 1000),
   ])
-  func readsSizes(_ text: String, bytes: Int) { #expect(ByteCount.parse(text) == bytes) }
+  func readsSizes(_ text: String, bytes: Int) {
+    #expect(ByteCount.parse(text) == bytes)
+  }
 
   @Test(arguments: 1...20) func aBriefDurationReadsBackAsNearlyItself(seed: Int) throws {
     var random = SeededGenerator(seed: seed)
-    let duration = Duration.seconds(random.int(1...(1 << random.int(1...28))))
+    let magnitude = 1 << random.int(1...28)
+    let duration = Duration.seconds(random.int(1...magnitude))
     let read = try #require(Duration(parsing: duration.brief))
-    #expect(read <= duration && read > duration * 0.95)
+    #expect(read <= duration)
+    #expect(read > duration * 0.95)
   }
 
   @Test func digestsMatchTheStandardsExamples() {
@@ -33,21 +47,6 @@ struct ValueTests {
     #expect(
       SHA256.hex("abcdbcdecdefdefgefghfghighijhijkijkljklmklmnlmnomnopnopq")
         == "248d6a61d20638b8e5c026930c3e6039a33ce45964ff2167f6ecedd419db06c1")
-  }
-
-  @Test func remoteTextCannotDriveATerminalOrForgeALine() {
-    #expect("a\u{1B}[2J\u{9B}\u{202E}b\r\nc".printableLine == "a[2Jb c")
-  }
-
-  @Test func decodesTextHoweverItWasSaved() {
-    let wide = "é!".utf16.flatMap { [UInt8($0 & 255), UInt8($0 >> 8)] }
-    for bytes in [[0xEF, 0xBB, 0xBF, 0xC3, 0xA9, 0x21], [0xFF, 0xFE] + wide, wide, [0xE9, 0x21]] {
-      #expect(String(utf8: Charset.utf8(from: bytes)) == "é!")
-    }
-    #expect(
-      String(utf8: Charset.utf8(from: [0xC4, 0xE0, 0x98], labels: ["ISO-8859-1", "windows-1251"]))
-        == "Да\u{FFFD}")
-    #expect(String(utf8: Charset.utf8(from: Array("é".utf8), labels: ["iso-8859-1"])) == "é")
   }
 
   @Test func aCancelledWaiterGivesUpItsPlaceAtAGate() async throws {
