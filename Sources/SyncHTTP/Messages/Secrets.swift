@@ -3,120 +3,90 @@ import SyncCore
 /// Recognises secrets by their names, and removes their values from text.
 package enum Secrets {
   package static let placeholder = "REDACTED"
-  private static let endings = [
+
+  private static let credentialEndings = [
     "key", "token", "secret", "signature", "sig", "password", "passwd", "pwd", "auth",
-    "authorization", "cookie",
-    "credential", "credentials", "session", "sessionid", "jwt", "apikey", "hmac",
+    "authorization", "cookie", "credential", "credentials", "session", "sessionid", "jwt", "apikey",
+    "hmac",
   ]
+  private static let harmlessHeaders = [
+    "user-agent", "cache-control", "pragma", "range", "x-firebase-etag",
+  ]
+  private static let identifyingWords = [
+    "x", "id", "user", "client", "account", "tenant", "pass", "code", "cert", "login", "from",
+  ]
+  /// Anything shorter would match by chance.
+  private static let shortestRecognizableLength = 6
+
+  // MARK: Names
 
   /// Whether a parameter or a header is named like a credential. `pageToken` and `keyword` are not.
   package static func isSecret(name: String) -> Bool {
     let name = name.lowercased()
-    guard !name.hasPrefix("page"), !name.hasPrefix("next") else { return false }
+    let isForPaging = name.hasPrefix("page") || name.hasPrefix("next")
+    if isForPaging { return false }
     let words = name.utf8.split { !$0.isLetter }.map { String(utf8: $0) }
-    return words.contains { word in endings.contains { word.hasSuffix($0) } }
+    return words.contains { word in credentialEndings.contains(where: word.hasSuffix) }
   }
 
   /// Whether a header only says what form the answer is to take, and so may go to any origin.
   package static func isHarmless(header name: String) -> Bool {
     let name = name.lowercased()
-    return name.hasPrefix("accept")
-      || ["user-agent", "cache-control", "pragma", "range", "x-firebase-etag"].contains(name)
+    return name.hasPrefix("accept") || harmlessHeaders.contains(name)
   }
 
-  /// Whether a header may tell the server who is asking, although it is not named like a credential.
+  /// Whether a header may tell the server who is asking, even if it is not named like a credential.
   package static func mayIdentify(header name: String) -> Bool {
+    if isSecret(name: name) { return true }
+    if isHarmless(header: name) { return false }
     let words = name.lowercased().parts("-")
-    let telling = [
-      "x", "id", "user", "client", "account", "tenant", "pass", "code", "cert", "login", "from",
-    ]
-    return isSecret(name: name)
-      || (!isHarmless(header: name) && words.contains(where: telling.contains))
+    return words.contains(where: identifyingWords.contains)
   }
+
+  // MARK: Values
 
   /// Replaces secrets by their numbers, so that `unmask` can put them back.
   package static func mask(_ text: String, of secrets: [String]) -> String {
-    forms(of: secrets).enumerated().reduce(text) {
-      $0.replacing($1.element, with: "\n\($1.offset)\n")
+    var text = text
+    for (number, form) in forms(of: secrets).enumerated() {
+      text = text.replacing(form, with: marker(number))
     }
+    return text
   }
 
   package static func unmask(_ text: String, of secrets: [String]) -> String {
-    forms(of: secrets).enumerated().reduce(text) {
-      $0.replacing("\n\($1.offset)\n", with: $1.element)
+    var text = text
+    for (number, form) in forms(of: secrets).enumerated() {
+      text = text.replacing(marker(number), with: form)
     }
+    return text
   }
 
   /// Servers echo what they were sent, in errors and in headers.
   package static func scrub(_ text: String, of secrets: [String]) -> String {
-    let bytes = Array(text.utf8)
-    return forms(of: secrets).filter { occurs($0, in: bytes) }.reduce(text) {
-      $0.replacing($1, with: placeholder)
+    let original = Array(text.utf8)
+    var text = text
+    for form in forms(of: secrets) where occurs(form, in: original) {
+      text = text.replacing(form, with: placeholder)
     }
+    return text
   }
 
   package static func occur(_ secrets: [String], in bytes: [UInt8]) -> Bool {
     forms(of: secrets).contains { occurs($0, in: bytes) }
   }
 
-  /// A secret also counts decoded or encoded, and without a scheme such as `Bearer`. Very short ones would match by chance.
+  /// A secret also counts decoded or encoded, and without a scheme such as `Bearer`.
   private static func forms(of secrets: [String]) -> [String] {
-    secrets.flatMap { [$0] + $0.words.dropFirst() }.flatMap {
-      [$0, WebURL.unescape($0), WebURL.escape($0)]
-    }.unique()
-      .filter { $0.utf8.count >= 6 }
+    let values = secrets.flatMap { [$0] + $0.words.dropFirst() }
+    let spellings = values.flatMap { [$0, WebURL.unescape($0), WebURL.escape($0)] }
+    return spellings.unique().filter { $0.utf8.count >= shortestRecognizableLength }
   }
+
+  /// No URL holds a line break.
+  private static func marker(_ number: Int) -> String { "\n\(number)\n" }
 
   private static func occurs(_ text: String, in bytes: [UInt8]) -> Bool {
     bytes[...].offset(of: text) != nil
-  }
-}
-
-extension WebURL {
-  /// The parts of this URL that must be neither shown nor stored.
-  package var secrets: [String] {
-    guard !isPlain else { return [] }
-    let values = query.map { $0.cut(at: "=") }.filter {
-      isSecret || Secrets.isSecret(name: $0.head)
-    }
-    let login = userInfo.map { [$0, $0.cut(at: ":").tail ?? $0] } ?? []
-    return login + (isSecret ? [path] : []) + values.map { $0.tail ?? $0.head }
-  }
-
-  /// The URL for messages and for the database.
-  package var redacted: String { secrets.isEmpty ? text : redacted(sorted: false) }
-
-  /// The redacted URL without its fragment and with its parameters sorted: what a response is saved under, together
-  /// with a digest of `secrets`. Repeated parameters keep their order, which may matter to the server.
-  package var cacheKey: String {
-    isPlain ? text : redacted(sorted: true)
-  }
-
-  /// The base for links in content, which are stored: they must not inherit a secret.
-  package var withoutSecrets: WebURL {
-    let plain = query.filter { !isSecret && !Secrets.isSecret(name: $0.cut(at: "=").head) }
-    var url = with(userInfo: nil, path: isSecret ? "/" : path, query: plain)
-    url.isSecret = false
-    return url
-  }
-
-  /// With the login of `home`, if this URL has none of its own and is of the same origin.
-  package func loggedIn(like home: WebURL) -> WebURL {
-    guard let login = home.userInfo, userInfo == nil, origin == home.origin else { return self }
-    return with(userInfo: login, path: path, query: query)
-  }
-
-  private func redacted(sorted: Bool) -> String {
-    guard !isSecret else { return "\(origin)/\(Secrets.placeholder)" }
-    var parameters = query.map { $0.cut(at: "=") }
-    if sorted { parameters.sort { $0.head < $1.head } }
-    let shown = parameters.map { name, value in
-      value.map { "\(name)=\(Secrets.isSecret(name: name) ? Secrets.placeholder : $0)" } ?? name
-    }
-    // A user name with no password is usually a token.
-    let login = userInfo.map { $0.cut(at: ":") }.map {
-      ($0.tail?.nonEmpty == nil ? "" : $0.head + ":") + Secrets.placeholder
-    }
-    return with(userInfo: login, path: path, query: shown).text
   }
 }

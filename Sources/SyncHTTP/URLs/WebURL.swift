@@ -1,0 +1,101 @@
+import SyncCore
+
+/// An absolute http or https URL, parsed and normalised by libcurl.
+package struct WebURL: Sendable {
+  /// The whole URL, secrets included. Show and store `redacted` instead, unless the URL came from
+  /// content.
+  package let text: String
+  /// The path and the query are a secret as a whole.
+  package var isSecret: Bool
+
+  package let isSecure: Bool
+  /// `name` or `name:password`.
+  let login: String?
+  /// The scheme, the host and the port: the boundary that secrets do not cross.
+  package let origin: String
+  /// In lower case, and without the brackets of an IPv6 address.
+  package let host: String
+  package let path: String
+  /// The parameters as they are written, still percent-encoded.
+  package let query: [String]
+
+  package init?(_ text: String) {
+    guard let normalized = URLParser.normalize(text) else { return nil }
+    self.init(normalized: normalized, isSecret: false)
+  }
+
+  init(normalized text: String, isSecret: Bool) {
+    self.text = text
+    self.isSecret = isSecret
+    isSecure = text.utf8.starts(with: "https:".utf8)
+
+    let scheme = Self.scheme(isSecure: isSecure)
+    let afterScheme = text.utf8.dropFirst(scheme.utf8.count)
+    let authority = afterScheme.prefix { $0 != "/" }
+    let hostAndPort: String
+    if let atSign = authority.lastIndex(of: UInt8(ascii: "@")) {
+      login = String(Substring(authority[..<atSign]))
+      hostAndPort = String(Substring(authority[atSign...].dropFirst())).lowercased()
+    } else {
+      login = nil
+      hostAndPort = String(Substring(authority)).lowercased()
+    }
+    origin = scheme + hostAndPort
+    host = hostAndPort.after(prefix: "[")?.cut(at: "]").head ?? hostAndPort.cut(at: ":").head
+
+    let afterAuthority = String(Substring(afterScheme[authority.endIndex...]))
+    let (path, query) = afterAuthority.cut(at: "#").head.cut(at: "?")
+    self.path = path
+    self.query = query?.parts("&") ?? []
+  }
+
+  /// Resolves a link. Nil unless the result is an http or https URL.
+  package func resolving(_ reference: String) -> WebURL? {
+    guard let target = URLParser.resolve(reference, against: text) else { return nil }
+    // Where a secret URL leads may repeat its path.
+    return WebURL(normalized: target, isSecret: isSecret)
+  }
+
+  package func parameter(_ name: String) -> String? {
+    let values = query.compactMap { $0.after(prefix: name + "=") }
+    return values.first.map(Self.unescape)
+  }
+
+  /// This URL with more path, and with parameters that replace any of the same name.
+  package func appending(_ morePath: String = "", query added: [(String, String)] = []) -> WebURL {
+    let replacedNames = added.map { name, _ in Self.escape(name) }
+    let keptParameters = query.filter { !replacedNames.contains($0.cut(at: "=").head) }
+    let newParameters = added.map { name, value in "\(Self.escape(name))=\(Self.escape(value))" }
+
+    let wouldDoubleSlash = path.hasSuffix("/") && !morePath.isEmpty
+    let ownPath = wouldDoubleSlash ? String(path.dropLast()) : path
+    let text = text(login: login, path: ownPath + morePath, query: keptParameters + newParameters)
+    return WebURL(normalized: text, isSecret: isSecret)
+  }
+
+  /// The text of a URL of the same origin, with no fragment.
+  func text(login: String?, path: String, query: [String]) -> String {
+    var text = origin
+    if let login {
+      let scheme = Self.scheme(isSecure: isSecure)
+      let hostAndPort = origin.after(prefix: scheme) ?? ""
+      text = "\(scheme)\(login)@\(hostAndPort)"
+    }
+    text += path
+    if !query.isEmpty {
+      text += "?" + query.joined(separator: "&")
+    }
+    return text
+  }
+
+  private static func scheme(isSecure: Bool) -> String { isSecure ? "https://" : "http://" }
+}
+
+// The parts follow from the text.
+extension WebURL: Hashable {
+  package static func == (left: WebURL, right: WebURL) -> Bool {
+    left.text == right.text && left.isSecret == right.isSecret
+  }
+
+  package func hash(into hasher: inout Hasher) { hasher.combine(text) }
+}
