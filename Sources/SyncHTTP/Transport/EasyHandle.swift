@@ -86,22 +86,10 @@ final class EasyHandle {
   private func setHeaders(_ headers: Headers, decoder: Attempt.Decoder) {
     curl_slist_free_all(headerList)
     headerList = nil
-    headers.forEachLine { field in
-      guard let colon = field.firstIndex(of: UInt8(ascii: ":")) else { return }
+    for field in headers.fields {
       // To libcurl, "Name:" removes a header and "Name;" sends it empty.
-      withUnsafeTemporaryAllocation(of: UInt8.self, capacity: field.count + 2) { line in
-        line.initialize(repeating: 0)
-        _ = line.update(fromContentsOf: field[...colon])
-        if colon + 1 == field.count {
-          line[colon] = UInt8(ascii: ";")
-        } else {
-          line[colon + 1] = 32
-        }
-        _ = line[(colon + 2)...].update(fromContentsOf: field[(colon + 1)...])
-        headerList = line.withMemoryRebound(to: CChar.self) {
-          curl_slist_append(headerList, $0.baseAddress)
-        }
-      }
+      let line = field.value.isEmpty ? "\(field.name);" : "\(field.name): \(field.value)"
+      headerList = curl_slist_append(headerList, line.wireCString)
     }
     if decoder == .zlib { headerList = curl_slist_append(headerList, "Accept-Encoding: gzip") }
     sync_set_text(pointer, CURLOPT_ACCEPT_ENCODING, decoder == .libcurl ? "gzip" : nil)

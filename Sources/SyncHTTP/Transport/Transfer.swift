@@ -40,7 +40,7 @@ final class Transfer: @unchecked Sendable {
   var silenceLeft: Duration? { lastHeard.map { request.timeout - $0.duration(to: .now) } }
 
   /// The status and the headers, as the origin has sent them.
-  var responseHead: Response { Response(status: status, head: head) }
+  private(set) lazy var responseHead = Response(status: status, head: head)
 
   /// The response of a transfer that libcurl has seen through to its end.
   func response() throws(Failure) -> Response {

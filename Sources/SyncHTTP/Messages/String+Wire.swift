@@ -1,0 +1,16 @@
+import SyncCore
+
+extension String {
+  /// One Unicode scalar for each byte.
+  package init(wire bytes: some Collection<UInt8>) {
+    if bytes.allSatisfy(Unicode.ASCII.isASCII) {
+      self.init(utf8: bytes)
+    } else {
+      self.init(UnicodeScalarView(bytes.map(Unicode.Scalar.init)))
+    }
+  }
+
+  package var wireBytes: [UInt8] { unicodeScalars.map { UInt8(truncatingIfNeeded: $0.value) } }
+
+  var wireCString: [CChar] { wireBytes.map(CChar.init(truncatingIfNeeded:)) + [0] }
+}
