@@ -34,6 +34,15 @@ struct URLTests {
     }
   }
 
+  /// Released versions have stored ids that hold it, although libcurl would write `127.0.0.1`.
+  @Test func aPlainURLKeepsAShortAddress() {
+    #expect(WebURL("http://127.1:8080/feed")?.text == "http://127.1:8080/feed")
+  }
+
+  @Test func escapesAllButUnreservedCharactersAndCommas() {
+    #expect(WebURL.escape("a-._~,b /%é\0") == "a-._~,b%20%2F%25%C3%A9%00")
+  }
+
   @Test func redactsSecretsAndSortsTheKey() throws {
     let url = try #require(
       WebURL("https://ann:hunter2@Example.com:443/p?z=1&api_key=abc&keyword=k&pageToken=t#f"))

@@ -6,7 +6,10 @@ import SyncCore
 enum URLParser {
   private static let lengthLimit = 16384
 
-  static func normalize(_ text: String) -> String? { parse(text, base: nil) }
+  static func normalize(_ text: String) -> String? {
+    guard text.utf8.count <= lengthLimit else { return nil }
+    return PlainURL.matches(text) ? text : parse(text, base: nil)
+  }
 
   static func resolve(_ reference: String, against url: String) -> String? {
     let reference = reference.trimmed

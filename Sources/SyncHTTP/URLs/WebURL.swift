@@ -43,8 +43,8 @@ package struct WebURL: Sendable {
     origin = scheme + hostAndPort
     host = hostAndPort.after(prefix: "[")?.cut(at: "]").head ?? hostAndPort.cut(at: ":").head
 
-    let afterAuthority = String(Substring(afterScheme[authority.endIndex...]))
-    let (path, query) = afterAuthority.cut(at: "#").head.cut(at: "?")
+    let pathAndQuery = afterScheme[authority.endIndex...].prefix { $0 != "#" }
+    let (path, query) = String(Substring(pathAndQuery)).cut(at: "?")
     self.path = path
     self.query = query?.parts("&") ?? []
   }
