@@ -4,7 +4,7 @@ import SyncCore
 /// hosts.
 package struct Redirects: Sendable {
   package static let limit = 10
-  private static let statuses = [301, 302, 303, 307, 308]
+  private static let statuses = Status.permanentRedirects + Status.temporaryRedirects
 
   /// Only its origin gets the user's headers, and only its host may be private.
   private let configuredURL: WebURL?

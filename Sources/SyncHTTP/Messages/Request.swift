@@ -11,10 +11,16 @@ package struct Request: Sendable {
   package var mayReachPrivateAddress = true
   package var lane: Lane?
   package var brake: Brake?
-  /// Receives the body of a 200 piece by piece, in place of `Response.body`. Returning false ends the request.
+  /// Receives the body of a 200 piece by piece, in place of `Response.body`. Returning false ends
+  /// the request.
   package var stream: (@Sendable ([UInt8]) -> Bool)?
 
   package init(url: WebURL, headers: Headers = Headers(), timeout: Duration, bodyLimit: Int) {
-    (self.url, self.headers, self.timeout, self.bodyLimit) = (url, headers, timeout, bodyLimit)
+    self.url = url
+    self.headers = headers
+    self.timeout = timeout
+    self.bodyLimit = bodyLimit
   }
+
+  var isStream: Bool { stream != nil }
 }

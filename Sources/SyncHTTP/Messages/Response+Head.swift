@@ -4,9 +4,12 @@ import SyncCore
 extension Response {
   /// Reads a status line's reason, and the header lines. Folded lines are joined.
   package init(status: Int, head: [UInt8]) {
-    let lines = head.split(separator: UInt8(ascii: "\n"))
-    let reason = lines.first.map(Self.reason(in:)) ?? ""
-    let fields = Self.fields(in: lines.dropFirst())
+    var rest = head[...]
+    let reason = Self.reason(in: Self.takeLine(from: &rest))
+    var fields: [Headers.Field] = []
+    while !rest.isEmpty {
+      Self.read(Self.takeLine(from: &rest), into: &fields)
+    }
     self.init(status: status, reason: reason, headers: Headers(fields))
   }
 
@@ -17,26 +20,27 @@ extension Response {
     return Int(String(utf8: digits)) ?? 0
   }
 
+  private static func takeLine(from rest: inout ArraySlice<UInt8>) -> ArraySlice<UInt8> {
+    let line = rest.prefix { $0 != "\n" }
+    rest = rest.dropFirst(line.count + 1)
+    return line
+  }
+
   private static func reason(in statusLine: ArraySlice<UInt8>) -> String {
     let afterVersion = statusLine.drop { $0 != " " }
     let afterCode = afterVersion.drop { $0.isDigit || $0.isBlank }
     return String(wire: afterCode.prefix { $0 >= UInt8(ascii: " ") })
   }
 
-  private static func fields(in lines: ArraySlice<ArraySlice<UInt8>>) -> [Headers.Field] {
-    var fields: [Headers.Field] = []
-    fields.reserveCapacity(lines.count)
-    for line in lines {
-      let isFolded = line.first?.isBlank == true
-      if isFolded, let previous = fields.popLast() {
-        fields.append(Headers.Field(previous.name, "\(previous.value) \(trimmedText(line))"))
-      } else if let colon = line.firstIndex(of: UInt8(ascii: ":")) {
-        let name = trimmedText(line[..<colon])
-        let value = trimmedText(line[(colon + 1)...])
-        fields.append(Headers.Field(name, value))
-      }
+  private static func read(_ line: ArraySlice<UInt8>, into fields: inout [Headers.Field]) {
+    let isFolded = line.first?.isBlank == true
+    if isFolded, let previous = fields.popLast() {
+      fields.append(Headers.Field(previous.name, "\(previous.value) \(trimmedText(line))"))
+    } else if let colon = line.firstIndex(of: UInt8(ascii: ":")) {
+      let name = trimmedText(line[..<colon])
+      let value = trimmedText(line[colon...].dropFirst())
+      fields.append(Headers.Field(name, value))
     }
-    return fields
   }
 
   private static func trimmedText(_ bytes: ArraySlice<UInt8>) -> String {

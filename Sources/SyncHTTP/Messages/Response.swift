@@ -2,6 +2,8 @@ import FoundationEssentials
 import SyncCore
 
 package struct Response: Sendable, Equatable {
+  private static let longestShownReason = 60
+
   package var status: Int
   package var reason: String
   package var headers: Headers
@@ -10,26 +12,37 @@ package struct Response: Sendable, Equatable {
   package var wasRequested = true
 
   package init(status: Int, reason: String = "", headers: Headers = Headers(), body: [UInt8] = []) {
-    (self.status, self.reason, self.headers, self.body) = (status, reason, headers, body)
+    self.status = status
+    self.reason = reason
+    self.headers = headers
+    self.body = body
   }
 
-  package var isSuccess: Bool { 200..<300 ~= status }
+  package var isSuccess: Bool { Status.isSuccess(status) }
 
   /// This response as an error.
   package var failure: Failure {
-    let kind: Failure.Kind =
-      status >= 500 || status == 429 || status == 408 ? .unavailable : .refused
-    return Failure(kind, "HTTP \(status) \(reason.shortened(to: 60))".trimmed)
+    let shownReason = reason.shortened(to: Self.longestShownReason)
+    let description = "HTTP \(status) \(shownReason)".trimmed
+    return Failure(isPassingTrouble ? .unavailable : .refused, description)
   }
 
   /// How long the server asks to be left alone, between a second and a day.
   package func retryAfter(now: Date) -> Duration? {
+    guard let delay = requestedDelay(now: now), delay >= .seconds(1) else { return nil }
+    return min(delay, .days(1))
+  }
+
+  private var isPassingTrouble: Bool {
+    Status.isServerError(status)
+      || [Status.tooManyRequests, Status.requestTimeout].contains(status)
+  }
+
+  private func requestedDelay(now: Date) -> Duration? {
     guard let value = headers["Retry-After"] else { return nil }
+    if let seconds = CacheControl.deltaSeconds(value) { return .seconds(seconds) }
     // A date counts from the server's own clock, which may differ from ours.
     let serverNow = headers["Date"].flatMap(HTTPDate.lenient) ?? now
-    let delay =
-      CacheControl.deltaSeconds(value).map { Duration.seconds($0) }
-      ?? HTTPDate.lenient(value)?.since(serverNow)
-    return delay.flatMap { $0 >= .seconds(1) ? min($0, .days(1)) : nil }
+    return HTTPDate.lenient(value)?.since(serverNow)
   }
 }
