@@ -2,30 +2,45 @@ import SyncCore
 
 /// The directives of a `Cache-Control` field. Of a repeated directive, the first counts.
 package struct CacheControl: Sendable {
-  private let directives: [(name: String, argument: String?)]
+  private struct Directive {
+    let name: String
+    let argument: String?
 
-  package init(_ headers: Headers) {
-    directives = headers.list("Cache-Control").map { member in
-      let (name, argument) = member.cut(at: "=")
-      let unquoted = argument?.after(prefix: "\"").map { $0.cut(at: "\"").head }
-      return (name.lowercased(), unquoted ?? argument)
+    init(_ text: String) {
+      let (name, argument) = text.cut(at: "=")
+      let unquoted = argument?.after(prefix: "\"")?.cut(at: "\"").head
+      self.name = name.lowercased()
+      self.argument = unquoted ?? argument
     }
   }
 
-  package func has(_ name: String) -> Bool { directives.contains { $0.name == name } }
+  /// RFC 9111 section 1.2.2.
+  private static let greatestDeltaSeconds = 1 << 31
 
-  package func argument(_ name: String) -> String? {
-    directives.first { $0.name == name }?.argument
+  private let directives: [Directive]
+
+  package init(_ headers: Headers) {
+    directives = headers.list("Cache-Control").map(Directive.init)
   }
 
-  /// The directive's seconds: nil if it is absent, and zero if they are malformed, which errs towards asking.
+  package func has(_ name: String) -> Bool { directive(name) != nil }
+
+  package func argument(_ name: String) -> String? { directive(name)?.argument }
+
+  /// The directive's seconds: nil if it is absent, and zero if they are malformed, which errs
+  /// towards asking.
   package func seconds(_ name: String) -> Int? {
-    has(name) ? argument(name).flatMap(Self.deltaSeconds) ?? 0 : nil
+    guard let directive = directive(name) else { return nil }
+    return directive.argument.flatMap(Self.deltaSeconds) ?? 0
   }
 
-  /// Digits alone, capped at 2³¹ as RFC 9111 section 1.2.2 says.
+  func hasWithoutArgument(_ name: String) -> Bool { has(name) && argument(name) == nil }
+
+  /// Nil unless the text is digits alone.
   static func deltaSeconds(_ text: String) -> Int? {
     guard !text.isEmpty, text.utf8.allSatisfy(\.isDigit) else { return nil }
-    return min(Int(text) ?? .max, 1 << 31)
+    return min(Int(text) ?? .max, greatestDeltaSeconds)
   }
+
+  private func directive(_ name: String) -> Directive? { directives.first { $0.name == name } }
 }

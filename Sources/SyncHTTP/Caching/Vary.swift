@@ -2,6 +2,22 @@ import SyncCore
 
 /// Chooses among the variants of a URL (RFC 9111 section 4.1).
 package struct Vary: Sendable {
+  /// A member of a field such as `Accept-Language`, as in `de;q=0.8`.
+  private struct Preference {
+    let value: String
+    let weight: Double
+
+    init(_ member: String) {
+      let withoutBlanks = member.lowercased().words.joined()
+      let (value, parameter) = withoutBlanks.cut(at: ";")
+      let quality = parameter?.after(prefix: "q=")
+      self.value = value
+      weight = quality.flatMap { Double($0) } ?? 1
+    }
+  }
+
+  private static let weightedFields = ["accept-language", "accept-encoding", "accept-charset"]
+
   private let names: [String]
   private let language: String?
 
@@ -12,27 +28,28 @@ package struct Vary: Sendable {
 
   /// The request's values of the varying fields, in a form that is equal for equivalent requests.
   package func selection(of request: Headers) -> String {
-    names.map { name in "\(name)=\(request[name] == nil ? "" : ":" + normalized(name, in: request))"
+    let lines = names.map { name in
+      // The colon tells an empty field from an absent one.
+      let isAbsent = request[name] == nil
+      return isAbsent ? "\(name)=" : "\(name)=:\(normalizedValue(of: name, in: request))"
     }
-    .joined(separator: "\n")
+    return lines.joined(separator: "\n")
   }
 
-  private func normalized(_ name: String, in request: Headers) -> String {
+  private func normalizedValue(of name: String, in request: Headers) -> String {
     let members = request.list(name)
-    guard ["accept-language", "accept-encoding", "accept-charset"].contains(name) else {
-      return members.joined(separator: ",")
-    }
-    let weighted = members.map { $0.lowercased().words.joined().cut(at: ";") }.map {
-      value, weight in
-      (value: value, weight: weight?.after(prefix: "q=").flatMap { Double($0) } ?? 1)
-    }
+    guard Self.weightedFields.contains(name) else { return members.joined(separator: ",") }
+
+    let preferences = members.map(Preference.init)
     // All requests whose first choice is the language of this response get this response.
-    let best = weighted.map(\.weight).max() ?? 0
-    if name == "accept-language", let language, best > 0,
-      weighted.contains(where: { $0 == (language, best) })
-    {
+    if name == "accept-language", let language, Self.isFirstChoice(language, among: preferences) {
       return language
     }
-    return weighted.map { "\($0.value);\($0.weight)" }.sorted().joined(separator: ",")
+    return preferences.map { "\($0.value);\($0.weight)" }.sorted().joined(separator: ",")
+  }
+
+  private static func isFirstChoice(_ value: String, among preferences: [Preference]) -> Bool {
+    guard let topWeight = preferences.map(\.weight).max(), topWeight > 0 else { return false }
+    return preferences.contains { $0.value == value && $0.weight == topWeight }
   }
 }
