@@ -1,7 +1,7 @@
 import SyncCore
 
-/// Takes a body as it arrives, inflates it if need be, and holds it to the request's limit or passes it on to a stream.
-/// libcurl's own limit would look only at the compressed size.
+/// Takes a body as it arrives, inflates it if need be, and holds it to the request's limit or
+/// passes it on to a stream. libcurl's own limit would look only at the compressed size.
 final class BodyCollector {
   /// Room for the headers and checksums that make compressed data longer than its content.
   private static let framingAllowance = 65536
@@ -23,11 +23,8 @@ final class BodyCollector {
 
   func add(_ piece: UnsafeRawBufferPointer) throws {
     guard let inflater else { return try keep(piece) }
-    // Empty blocks and trailing junk inflate to nothing, and could go on for ever.
     compressedSize += piece.count
-    guard stream != nil || (compressedSize - Self.framingAllowance) / 2 <= limit else {
-      throw overLimit
-    }
+    if isCompressedSizeImplausible { throw overLimit }
     try inflater.add(piece, sink: keep)
   }
 
@@ -40,6 +37,12 @@ final class BodyCollector {
     }
     guard bytes.count + piece.count <= limit else { throw overLimit }
     bytes.append(contentsOf: piece)
+  }
+
+  /// Empty blocks and trailing junk inflate to nothing, and could go on for ever.
+  private var isCompressedSizeImplausible: Bool {
+    let leastContentSize = (compressedSize - Self.framingAllowance) / 2
+    return stream == nil && leastContentSize > limit
   }
 
   private var overLimit: Failure {

@@ -1,6 +1,7 @@
 import SyncCore
 
-/// How a body is compressed, by its `Content-Encoding`, or by a `Transfer-Encoding` that libcurl has let through.
+/// How a body is compressed, by its `Content-Encoding`, or by a `Transfer-Encoding` that libcurl
+/// has let through.
 enum ContentCoding: Equatable {
   case identity
   case inflatable(Inflater.Format)
@@ -9,14 +10,15 @@ enum ContentCoding: Equatable {
 
   private static let compressions = ["gzip", "x-gzip", "deflate", "br", "zstd"]
 
-  /// Servers also list names that say nothing about the bytes, such as `aws-chunked`, `none` or `utf-8`.
   init(_ headers: Headers) {
     let listed = headers.list("Content-Encoding") + headers.list("Transfer-Encoding")
+    // Servers also list names that say nothing about the bytes, such as `aws-chunked`, `none` or
+    // `utf-8`.
     let names = listed.map { $0.lowercased() }.filter(Self.compressions.contains)
-    switch (names.count, names.first) {
-    case (0, _): self = .identity
-    case (1, "gzip"), (1, "x-gzip"): self = .inflatable(.gzip)
-    case (1, "deflate"): self = .inflatable(.deflate)
+    switch names {
+    case []: self = .identity
+    case ["gzip"], ["x-gzip"]: self = .inflatable(.gzip)
+    case ["deflate"]: self = .inflatable(.deflate)
     default: self = .other(names: names.unique().joined(separator: ", "))
     }
   }

@@ -1,12 +1,15 @@
 import CSyncZlib
 import SyncCore
 
-/// Decompresses a body piece by piece with zlib, which, unlike libcurl, tells whether the stream has reached its end.
+/// Decompresses a body piece by piece with zlib, which, unlike libcurl, tells whether the stream
+/// has reached its end.
 package final class Inflater {
   package enum Format: Sendable {
     case gzip
     case deflate
   }
+
+  package typealias Sink = (UnsafeRawBufferPointer) throws -> Void
 
   private enum Position {
     case start
@@ -17,6 +20,7 @@ package final class Inflater {
     case inTrailingJunk
   }
 
+  private static let outputSize = 32768
   private static let gzipMagic: UInt8 = 0x1F
   // zlib takes the kind of framing as part of the window size.
   private static let gzipOrZlibFraming = MAX_WBITS + 32
@@ -25,7 +29,7 @@ package final class Inflater {
   private let format: Format
   /// zlib keeps this address.
   private let stream = UnsafeMutablePointer<z_stream>.allocate(capacity: 1)
-  private let output = UnsafeMutableBufferPointer<UInt8>.allocate(capacity: 32768)
+  private let output = UnsafeMutableBufferPointer<UInt8>.allocate(capacity: outputSize)
   private var position = Position.start
 
   package init(_ format: Format) {
@@ -43,9 +47,7 @@ package final class Inflater {
   package var isComplete: Bool { position == .afterStream || position == .inTrailingJunk }
 
   /// Hands the output to `sink` in small pieces, so that it can stop a bomb by throwing.
-  package func add(_ bytes: UnsafeRawBufferPointer, sink: (UnsafeRawBufferPointer) throws -> Void)
-    throws
-  {
+  package func add(_ bytes: UnsafeRawBufferPointer, sink: Sink) throws {
     var rest = bytes[...]
     while let byte = rest.first {
       switch position {
@@ -53,7 +55,8 @@ package final class Inflater {
         try check(sync_inflate_init(stream, framing(startingWith: byte)))
         position = .insideStream
       case .insideStream:
-        rest = rest.suffix(try inflateStream(UnsafeRawBufferPointer(rebasing: rest), sink: sink))
+        let usedCount = try inflateStream(UnsafeRawBufferPointer(rebasing: rest), sink: sink)
+        rest = rest.dropFirst(usedCount)
       case .afterStream where byte == Self.gzipMagic && format == .gzip:
         try check(inflateReset(stream))
         position = .insideStream
@@ -66,17 +69,16 @@ package final class Inflater {
     }
   }
 
-  /// Some servers send `deflate` without the zlib header, which names the method in its first four bits (RFC 1950).
+  /// Some servers send `deflate` without the zlib header, which names the method in its first four
+  /// bits (RFC 1950).
   private func framing(startingWith byte: UInt8) -> Int32 {
-    format == .deflate && byte & 0x0F != Z_DEFLATED ? Self.noFraming : Self.gzipOrZlibFraming
+    let method = byte & 0x0F
+    let isBareDeflate = format == .deflate && method != Z_DEFLATED
+    return isBareDeflate ? Self.noFraming : Self.gzipOrZlibFraming
   }
 
-  /// Goes on until the input is used up or the stream ends, and returns how many bytes are left.
-  private func inflateStream(
-    _ input: UnsafeRawBufferPointer, sink: (UnsafeRawBufferPointer) throws -> Void
-  ) throws
-    -> Int
-  {
+  /// Goes on until the input is used up or the stream ends, and returns how many bytes it has used.
+  private func inflateStream(_ input: UnsafeRawBufferPointer, sink: Sink) throws -> Int {
     let offered = UInt32(clamping: input.count)
     stream.pointee.next_in = input.baseAddress?.assumingMemoryBound(to: UInt8.self)
     stream.pointee.avail_in = offered
@@ -86,17 +88,17 @@ package final class Inflater {
       let result = inflate(stream, Z_NO_FLUSH)
       try check(result)
       if result == Z_STREAM_END { position = .afterStream }
-      try sink(
-        UnsafeRawBufferPointer(
-          start: output.baseAddress, count: output.count - Int(stream.pointee.avail_out)))
+      let producedCount = output.count - Int(stream.pointee.avail_out)
+      try sink(UnsafeRawBufferPointer(start: output.baseAddress, count: producedCount))
     } while position == .insideStream && stream.pointee.avail_out == 0
-    return input.count - Int(offered - stream.pointee.avail_in)
+    return Int(offered - stream.pointee.avail_in)
   }
 
   /// `Z_BUF_ERROR` only means that zlib needs more input.
   private func check(_ result: Int32) throws {
-    guard ![Z_OK, Z_STREAM_END, Z_BUF_ERROR].contains(result) else { return }
-    let reason = String(cString: stream.pointee.msg.map { UnsafePointer($0) } ?? zError(result))
+    if [Z_OK, Z_STREAM_END, Z_BUF_ERROR].contains(result) { return }
+    let detail = UnsafePointer(stream.pointee.msg)
+    let reason = String(cString: detail ?? zError(result))
     throw Failure.invalidData("the body's compression is broken (\(reason))")
   }
 }
