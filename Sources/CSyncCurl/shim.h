@@ -1,9 +1,10 @@
 // Swift cannot call libcurl's variadic functions.
 #include <curl/curl.h>
+#include <stdbool.h>
 
-// The libcurl that a program runs with is often newer or older than the one that it was built with, so nothing here
-// depends on the header's version. These numbers are part of libcurl's ABI. A version that is too old for an option
-// refuses it, and goes on as before.
+// The libcurl that a program runs with is often newer or older than the one that it was built with,
+// so nothing here depends on the header's version. These numbers are part of libcurl's ABI. A
+// version that is too old for an option refuses it, and goes on as before.
 static const CURLoption SYNC_CURLOPT_QUICK_EXIT = (CURLoption)322;               // 7.87
 static const CURLINFO SYNC_CURLINFO_CAINFO = (CURLINFO)(CURLINFO_STRING + 61);   // 7.84
 static const CURLcode SYNC_CURLE_TOO_LARGE = (CURLcode)100;                      // 8.6
@@ -12,7 +13,13 @@ static const CURLMoption SYNC_CURLMOPT_QUICK_EXIT = (CURLMoption)21;            
 
 typedef size_t (*sync_data_callback)(char *, size_t, size_t, void *);
 
-static inline void sync_set_long(CURL *easy, CURLoption option, long value) { curl_easy_setopt(easy, option, value); }
+static inline void sync_set_flag(CURL *easy, CURLoption option, bool value) {
+  curl_easy_setopt(easy, option, (long)value);
+}
+
+static inline void sync_set_long(CURL *easy, CURLoption option, long value) {
+  curl_easy_setopt(easy, option, value);
+}
 
 static inline void sync_set_text(CURL *easy, CURLoption option, const char *value) {
   curl_easy_setopt(easy, option, value);
@@ -22,8 +29,9 @@ static inline void sync_set_pointer(CURL *easy, CURLoption option, void *value) 
   curl_easy_setopt(easy, option, value);
 }
 
-static inline void sync_set_callbacks(CURL *easy, void *context, sync_data_callback header, sync_data_callback body,
-                                      curl_opensocket_callback open, curl_prereq_callback connected) {
+static inline void sync_set_callbacks(
+    CURL *easy, void *context, sync_data_callback header, sync_data_callback body,
+    curl_opensocket_callback open, curl_prereq_callback connected) {
   curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, header);
   curl_easy_setopt(easy, CURLOPT_HEADERDATA, context);
   curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, body);
@@ -55,4 +63,6 @@ static inline void sync_multi_set_long(CURLM *multi, CURLMoption option, long va
   curl_multi_setopt(multi, option, value);
 }
 
-static inline void sync_share(CURLSH *share, curl_lock_data kind) { curl_share_setopt(share, CURLSHOPT_SHARE, kind); }
+static inline void sync_share(CURLSH *share, curl_lock_data kind) {
+  curl_share_setopt(share, CURLSHOPT_SHARE, kind);
+}

@@ -39,7 +39,8 @@ struct StalledHandshakeTests {
       userAgent: "test", environment: Environment([:]), longestHandshakeWait: .hours(1))
     let first = try await stall(transport)
     let second = try send(through: transport, timeout: .hours(1))
-    // Requests reach the loop in order, so the second is held once one that was sent after it has its answer.
+    // Requests reach the loop in order, so the second is held once one that was sent after it has
+    // its answer.
     _ = try await transport.send(try Request(sandbox.origin.url + "/later"))
     second.cancel()
     #expect(await second.value?.kind == .cancelled)

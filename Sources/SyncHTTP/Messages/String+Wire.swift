@@ -12,5 +12,9 @@ extension String {
 
   package var wireBytes: [UInt8] { unicodeScalars.map { UInt8(truncatingIfNeeded: $0.value) } }
 
-  var wireCString: [CChar] { wireBytes.map(CChar.init(truncatingIfNeeded:)) + [0] }
+  func withWireCString<Result>(_ body: (UnsafePointer<CChar>) -> Result) -> Result {
+    if isASCII { return withCString(body) }
+    let terminated = wireBytes + [0]
+    return body(terminated.map(CChar.init(truncatingIfNeeded:)))
+  }
 }

@@ -1,6 +1,7 @@
 import SyncCore
 
-/// One way to send a request. The transport tries another when the first fails through no fault of the origin's.
+/// One way to send a request. The transport tries another when the first fails through no fault of
+/// the origin's.
 struct Attempt {
   /// Who undoes the body's `Content-Encoding`.
   enum Decoder {

@@ -1,7 +1,8 @@
-/// Holds requests to an HTTPS origin back while the first of them connects. If the origin speaks HTTP/2, they then
-/// share that connection; otherwise they open their own, all at once.
+/// Holds requests to an HTTPS origin back while the first of them connects. If the origin speaks
+/// HTTP/2, they then share that connection; otherwise they open their own, all at once.
 ///
-/// libcurl's `PIPEWAIT` is meant for this, but in 8.14 it lets them connect only one after the other.
+/// libcurl's `PIPEWAIT` is meant for this, but in 8.14 it lets them connect only one after the
+/// other.
 struct HandshakeQueue {
   private struct Handshake {
     let first: Transfer
@@ -21,14 +22,15 @@ struct HandshakeQueue {
 
   /// Nil if nothing waits.
   var timeUntilRelease: Duration? {
-    handshakes.values.filter { !$0.waiting.isEmpty }.map(\.deadline).min().map {
-      ContinuousClock.now.duration(to: $0)
-    }
+    let awaited = handshakes.values.filter { !$0.waiting.isEmpty }
+    guard let deadline = awaited.map(\.deadline).min() else { return nil }
+    return ContinuousClock.now.duration(to: deadline)
   }
 
   /// Returns false if the transfer may start now. Otherwise it comes back from `release`.
   mutating func hold(_ transfer: Transfer) -> Bool {
-    guard transfer.request.url.isSecure, !transfer.attempt.needsOwnConnection else { return false }
+    let mayShareConnection = transfer.request.url.isSecure && !transfer.attempt.needsOwnConnection
+    guard mayShareConnection else { return false }
     let origin = transfer.request.url.origin
     guard handshakes[origin] != nil else {
       handshakes[origin] = Handshake(first: transfer, deadline: .now + longestWait)

@@ -3,13 +3,24 @@ import SyncCore
 
 /// An IP address, and whether it lies outside the public internet.
 package struct IPAddress: Sendable {
+  private static let v4Size = MemoryLayout<in_addr>.size
+  private static let v6Size = MemoryLayout<in6_addr>.size
+
+  /// The starts of the IPv6 addresses that go on with an IPv4 address.
+  private static let v4Wrappers: [[UInt8]] = [
+    [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xFF, 0xFF],  // Mapped, ::ffff:0:0/96
+    [0, 0x64, 0xFF, 0x9B, 0, 0, 0, 0, 0, 0, 0, 0],  // NAT64, 64:ff9b::/96
+    [0x20, 0x02],  // 6to4, 2002::/16
+  ]
+
   private let bytes: [UInt8]
 
   package init?(_ text: String) {
-    var buffer = [UInt8](repeating: 0, count: 16)
+    let withoutZone = text.cut(at: "%").head
+    var buffer = [UInt8](repeating: 0, count: Self.v6Size)
     if inet_pton(AF_INET, text, &buffer) == 1 {
-      bytes = Array(buffer.prefix(4))
-    } else if inet_pton(AF_INET6, text.cut(at: "%").head, &buffer) == 1 {
+      bytes = Array(buffer.prefix(Self.v4Size))
+    } else if inet_pton(AF_INET6, withoutZone, &buffer) == 1 {
       bytes = buffer
     } else {
       return nil
@@ -17,14 +28,16 @@ package struct IPAddress: Sendable {
   }
 
   init?(socketAddress: UnsafeRawPointer) {
-    switch Int32(socketAddress.loadUnaligned(as: sa_family_t.self)) {
+    let family = Int32(socketAddress.loadUnaligned(as: sa_family_t.self))
+    switch family {
     case AF_INET:
-      bytes = withUnsafeBytes(
-        of: socketAddress.loadUnaligned(as: sockaddr_in.self).sin_addr, Array.init)
+      let address = socketAddress.loadUnaligned(as: sockaddr_in.self).sin_addr
+      bytes = withUnsafeBytes(of: address, Array.init)
     case AF_INET6:
-      bytes = withUnsafeBytes(
-        of: socketAddress.loadUnaligned(as: sockaddr_in6.self).sin6_addr, Array.init)
-    default: return nil
+      let address = socketAddress.loadUnaligned(as: sockaddr_in6.self).sin6_addr
+      bytes = withUnsafeBytes(of: address, Array.init)
+    default:
+      return nil
     }
   }
 
@@ -33,29 +46,31 @@ package struct IPAddress: Sendable {
     var first: UnsafeMutablePointer<addrinfo>?
     guard getaddrinfo(host, nil, nil, &first) == 0, let first else { return [] }
     defer { freeaddrinfo(first) }
-    return sequence(first: first) { $0.pointee.ai_next }.compactMap {
-      IPAddress(socketAddress: $0.pointee.ai_addr)
-    }
+    let entries = sequence(first: first) { $0.pointee.ai_next }
+    return entries.compactMap { IPAddress(socketAddress: $0.pointee.ai_addr) }
   }
 
-  /// Loopback, private, link-local, shared, multicast or reserved, also when wrapped in an IPv6 address.
+  /// Loopback, private, link-local, shared, multicast or reserved, also when wrapped in an IPv6
+  /// address.
   package var isPrivate: Bool {
-    if bytes.count == 4 { return Self.isPrivate(v4: bytes[0], bytes[1], bytes[2]) }
-    let zeros = [UInt8](repeating: 0, count: 8)
-    let isMapped = bytes.starts(with: zeros + [0, 0, 0xFF, 0xFF])
-    let isTranslated = bytes.starts(with: [0, 0x64, 0xFF, 0x9B] + zeros)
-    if isMapped || isTranslated { return Self.isPrivate(v4: bytes[12], bytes[13], bytes[14]) }
-    if bytes.starts(with: [0x20, 0x02]) { return Self.isPrivate(v4: bytes[2], bytes[3], bytes[4]) }
-    // Global unicast is 2000::/3.
-    return bytes[0] & 0xE0 != 0x20
+    if bytes.count == Self.v4Size { return Self.isPrivate(v4: bytes) }
+    for wrapper in Self.v4Wrappers where bytes.starts(with: wrapper) {
+      return Self.isPrivate(v4: Array(bytes.dropFirst(wrapper.count)))
+    }
+    let isGlobalUnicast = (0x20...0x3F).contains(bytes[0])  // 2000::/3
+    return !isGlobalUnicast
   }
 
-  private static func isPrivate(v4 first: UInt8, _ second: UInt8, _ third: UInt8) -> Bool {
-    switch (first, second, third) {
-    case (0, _, _), (10, _, _), (127, _, _), (224..., _, _): true
-    case (100, 64...127, _), (169, 254, _), (172, 16...31, _), (192, 168, _), (192, 0, 0),
-      (198, 18...19, _):
-      true
+  private static func isPrivate(v4 bytes: [UInt8]) -> Bool {
+    switch (bytes[0], bytes[1], bytes[2]) {
+    case (0, _, _): true  // This network
+    case (10, _, _), (172, 16...31, _), (192, 168, _): true  // Private use
+    case (100, 64...127, _): true  // Shared by a carrier's customers
+    case (127, _, _): true  // Loopback
+    case (169, 254, _): true  // Link-local
+    case (192, 0, 0): true  // Protocol assignments
+    case (198, 18...19, _): true  // Benchmarking
+    case (224..., _, _): true  // Multicast and reserved
     default: false
     }
   }

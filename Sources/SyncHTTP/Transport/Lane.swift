@@ -1,7 +1,7 @@
-import SyncCore
+import Synchronization
 
-/// Requests that share a limit on how many are in flight. The rest wait inside the transport's loop, which starts the
-/// next one the moment that a connection is free.
+/// Requests that share a limit on how many are in flight. The rest wait inside the transport's
+/// loop, which starts the next one the moment that a connection is free.
 package final class Lane: @unchecked Sendable {
   private let limit: Int
   // Only the loop's thread touches these.
@@ -25,9 +25,10 @@ package final class Lane: @unchecked Sendable {
   }
 }
 
-/// Shared by the requests to one host. Once one is answered 429, those that have not left yet get that answer too.
+/// Shared by the requests to one host. Once one is answered 429, those that have not left yet
+/// get that answer too.
 package final class Brake: Sendable {
-  let response = Locked<Response?>(nil)
+  let response = Mutex<Response?>(nil)
 
   package init() {}
 

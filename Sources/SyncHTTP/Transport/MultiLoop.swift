@@ -4,18 +4,9 @@ import SyncCore
 
 /// The libcurl multi loop. All that is not in `mailbox` belongs to the loop's thread.
 final class MultiLoop: @unchecked Sendable {
-  private struct Mailbox {
-    var submitted: [Transfer] = []
-    var hasCancellations = false
-    var isStopped = false
-    /// The loop is waiting for the network, and has to be woken for anything new.
-    var isPolling = false
-
-    /// A wake-up from before the poll cannot be relied on: in libcurl 8.21, `curl_multi_perform` swallows it.
-    mutating func startPolling() -> Bool {
-      isPolling = submitted.isEmpty && !hasCancellations && !isStopped
-      return isPolling
-    }
+  private struct Outcome {
+    let promise: Promise<Void>
+    let result: Result<Void, any Error>
   }
 
   private static let libraryIsReady: Bool = {
@@ -24,10 +15,15 @@ final class MultiLoop: @unchecked Sendable {
     return curl_global_init(Int(CURL_GLOBAL_DEFAULT)) == CURLE_OK
   }()
   private static let keptConnections = 128
-  /// From 8.20 on, lookups share a pool of threads, which a dozen names that never resolve would fill by default.
+  /// From 8.20 on, lookups share a pool of threads, which a dozen names that never resolve would
+  /// fill by default.
   private static let resolverThreads = 4096
+  private static let longestWait = Duration.days(1)
+  /// libcurl 8.20 and 8.21 set no timer for going ahead with a name's IPv4 addresses when its IPv6
+  /// lookup hangs.
+  private static let longestWaitWhileConnecting = Duration.milliseconds(200)
 
-  private let mailbox = Locked(Mailbox())
+  private let mailbox = Mailbox()
   private let settings: EasyHandle.Settings
   private let multi: UnsafeMutableRawPointer?
   private let tlsSessions: ShareHandle
@@ -35,7 +31,7 @@ final class MultiLoop: @unchecked Sendable {
   private var idle: [EasyHandle] = []
   private var handshakes: HandshakeQueue
   private var streamCount = 0
-  private var finished: [(promise: Promise<Void>, error: (any Error)?)] = []
+  private var undelivered: [Outcome] = []
 
   init(settings: EasyHandle.Settings, longestHandshakeWait: Duration) {
     self.settings = settings
@@ -55,39 +51,38 @@ final class MultiLoop: @unchecked Sendable {
     curl_multi_cleanup(multi)
   }
 
+  // MARK: From any thread
+
   func submit(_ transfer: Transfer) {
-    let isPolling = mailbox.withLock { mailbox in
-      mailbox.submitted.append(transfer)
-      return exchange(&mailbox.isPolling, with: false)
-    }
-    if isPolling { curl_multi_wakeup(multi) }
+    let needsWaking = mailbox.submit(transfer)
+    if needsWaking { curl_multi_wakeup(multi) }
   }
 
   /// Makes the loop drop the transfers that nobody waits for.
-  func wake() {
-    mailbox.withLock { $0.hasCancellations = true }
+  func noteCancellation() {
+    mailbox.noteCancellation()
     curl_multi_wakeup(multi)
   }
 
   func stop() {
-    mailbox.withLock { $0.isStopped = true }
+    mailbox.stop()
     curl_multi_wakeup(multi)
   }
 
+  // MARK: On the loop's thread
+
   private func run() {
     while true {
-      let mail = mailbox.withLock { exchange(&$0, with: Mailbox()) }
+      let mail = mailbox.collect()
       if mail.isStopped { return }
       for transfer in mail.submitted { accept(transfer) }
       perform()
       if mail.hasCancellations || streamCount > 0 { dropAbandoned() }
-      for transfer in handshakes.release() {
-        if settleUnsent(transfer) { leaveLane(transfer) } else { start(transfer) }
-      }
-      let anyEnded = !finished.isEmpty
+      startAfterHandshakes()
+      let hasAnyEnded = !undelivered.isEmpty
       deliver()
       // Where one transfer has ended, another may have begun, and is to be sent at once.
-      if !anyEnded, mailbox.withLock({ $0.startPolling() }) { waitForNews() }
+      if !hasAnyEnded, mailbox.startPolling() { waitForNews() }
     }
   }
 
@@ -107,13 +102,24 @@ final class MultiLoop: @unchecked Sendable {
     if !handshakes.hold(transfer) { start(transfer) }
   }
 
-  /// Returns true if a transfer need not be sent any more: it has been cancelled, or its brake answers it.
+  private func startAfterHandshakes() {
+    for transfer in handshakes.release() {
+      if settleUnsent(transfer) {
+        leaveLane(transfer)
+      } else {
+        start(transfer)
+      }
+    }
+  }
+
+  /// Returns true if a transfer need not be sent any more: it has been cancelled, or its brake
+  /// answers it.
   private func settleUnsent(_ transfer: Transfer) -> Bool {
     if transfer.promise.isResolved { return true }
-    guard let answer = transfer.request.brake?.response.current else { return false }
+    guard var answer = transfer.request.brake?.response.withLock({ $0 }) else { return false }
+    answer.wasRequested = false
     transfer.standIn = answer
-    transfer.standIn?.wasRequested = false
-    finished.append((transfer.promise, nil))
+    undelivered.append(Outcome(promise: transfer.promise, result: .success(())))
     return true
   }
 
@@ -121,7 +127,7 @@ final class MultiLoop: @unchecked Sendable {
     let handle = takeHandle(for: transfer.attempt)
     handle.begin(transfer)
     busy[handle.pointer] = handle
-    if transfer.request.stream != nil { streamCount += 1 }
+    if transfer.request.isStream { streamCount += 1 }
     if curl_multi_add_handle(multi, handle.pointer) != CURLM_OK {
       finish(handle.pointer, CURLE_FAILED_INIT)
     }
@@ -136,29 +142,31 @@ final class MultiLoop: @unchecked Sendable {
   }
 
   private func perform() {
-    var count: Int32 = 0
-    curl_multi_perform(multi, &count)
-    while let message = curl_multi_info_read(multi, &count)?.pointee {
+    var unusedCount: Int32 = 0
+    curl_multi_perform(multi, &unusedCount)
+    while let message = curl_multi_info_read(multi, &unusedCount)?.pointee {
       finish(message.easy_handle, message.data.result)
     }
   }
 
   private func finish(_ pointer: UnsafeMutableRawPointer?, _ code: CURLcode) {
-    guard let handle = busy.removeValue(forKey: pointer), let transfer = handle.transfer else {
-      return
-    }
+    guard let handle = busy.removeValue(forKey: pointer) else { return }
+    guard let transfer = handle.transfer else { return }
     curl_multi_remove_handle(multi, pointer)
     transfer.hasEnded = true
-    if transfer.request.stream != nil { streamCount -= 1 }
-    let error = transfer.error(after: handle.end(with: code))
-    finished.append((transfer.promise, error))
-    if error == nil, transfer.status == 429 {
+    if transfer.request.isStream { streamCount -= 1 }
+
+    let result = transfer.result(after: handle.end(with: code))
+    undelivered.append(Outcome(promise: transfer.promise, result: result))
+    if case .success = result, transfer.status == Status.tooManyRequests {
       transfer.request.brake?.engage(with: transfer.responseHead)
     }
-    // Before 8.17, a handle would add the dead connections that it has met to those of its later transfers.
-    let wasUneventful =
-      code == CURLE_OK && transfer.sendCount == 1 && !transfer.attempt.needsOwnConnection
-    if wasUneventful, idle.count < Self.keptConnections { idle.append(handle) }
+
+    // Before 8.17, a handle would add the dead connections that it has met to those of its later
+    // transfers.
+    let wasUneventful = code == CURLE_OK && transfer.sendCount == 1
+    let isReusable = wasUneventful && !transfer.attempt.needsOwnConnection
+    if isReusable, idle.count < Self.keptConnections { idle.append(handle) }
     leaveLane(transfer)
   }
 
@@ -172,25 +180,29 @@ final class MultiLoop: @unchecked Sendable {
   private func dropAbandoned() {
     for (pointer, handle) in Array(busy) {
       guard let transfer = handle.transfer else { continue }
-      let isSilent = transfer.silenceLeft.map { $0 <= .zero } ?? false
-      if transfer.promise.isResolved || isSilent { finish(pointer, CURLE_OPERATION_TIMEDOUT) }
+      let isAbandoned = transfer.promise.isResolved || transfer.hasFallenSilent
+      if isAbandoned { finish(pointer, CURLE_OPERATION_TIMEDOUT) }
     }
   }
 
   private func deliver() {
-    for (promise, error) in finished { promise.resolve(error.map { .failure($0) } ?? .success(())) }
-    finished.removeAll(keepingCapacity: true)
+    for outcome in undelivered { outcome.promise.resolve(outcome.result) }
+    undelivered.removeAll(keepingCapacity: true)
   }
 
   /// Sleeps until the network or the mailbox has something, or a time limit is reached.
   private func waitForNews() {
-    var limits = [Duration.days(1)]
-    if let wait = handshakes.timeUntilRelease { limits.append(wait) }
-    // libcurl 8.20 and 8.21 set no timer for going ahead with a name's IPv4 addresses when its IPv6 lookup hangs.
-    let isAnyConnecting = busy.values.contains { $0.transfer?.wasSent == false }
-    if isAnyConnecting { limits.append(.milliseconds(200)) }
-    if streamCount > 0 { limits += busy.values.compactMap { $0.transfer?.silenceLeft } }
-    let milliseconds = Int(clamping: max(limits.min() ?? .zero, .zero).seconds * 1000) + 1
+    // Rounded up, so as not to wake just before the limit.
+    let milliseconds = max(0, timeUntilNextLimit.wholeMilliseconds) + 1
     curl_multi_poll(multi, nil, 0, Int32(clamping: milliseconds), nil)
+  }
+
+  private var timeUntilNextLimit: Duration {
+    var limits: [Duration] = []
+    if let wait = handshakes.timeUntilRelease { limits.append(wait) }
+    let isAnyConnecting = busy.values.contains { $0.transfer?.wasSent == false }
+    if isAnyConnecting { limits.append(Self.longestWaitWhileConnecting) }
+    if streamCount > 0 { limits += busy.values.compactMap { $0.transfer?.silenceLeft } }
+    return limits.reduce(Self.longestWait, min)
   }
 }

@@ -1,6 +1,7 @@
 import CSyncCurl
 
-/// A libcurl share handle: it keeps one kind of data for the easy handles that are given it, all on one thread.
+/// A libcurl share handle: it keeps one kind of data for the easy handles that are given it,
+/// all on one thread.
 final class ShareHandle {
   let pointer = curl_share_init()
 

@@ -13,31 +13,37 @@ extension Transfer {
     let usedHTTP2: Bool
   }
 
-  /// Nil if there is a response. Otherwise a `Failure`, or an `Attempt.Retry`.
-  func error(after ending: Ending) -> (any Error)? {
-    if ending.code != CURLE_OK, let objection { return objection }
-    guard isLostWithItsConnection(ending) else { return failure(after: ending) }
-    let next = Attempt(decoder: attempt.decoder, isRepeat: true, needsOwnConnection: true)
-    return Attempt.Retry(next: next, failure: failure(after: ending) ?? responseHead.failure)
+  /// Success if there is a response. Otherwise a `Failure`, or an `Attempt.Retry`.
+  func result(after ending: Ending) -> Result<Void, any Error> {
+    if ending.code != CURLE_OK, let objection { return .failure(objection) }
+    let failure = failure(after: ending)
+    if isLostWithItsConnection(ending) {
+      let next = Attempt(decoder: attempt.decoder, isRepeat: true, needsOwnConnection: true)
+      return .failure(Attempt.Retry(next: next, failure: failure ?? responseHead.failure))
+    }
+    if let failure { return .failure(failure) }
+    return .success(())
   }
 
-  /// Whether the request may have fallen victim to the end of a connection that it shared with others, before it or
-  /// beside it. libcurl sends many such requests again by itself, but not those whose response has begun, only five
-  /// times, and on other kept connections, which may all have died together.
+  /// Whether the request may have fallen victim to the end of a connection that it shared with
+  /// others, before it or beside it. libcurl sends many such requests again by itself, but not
+  /// those whose response has begun, only five times, and on other kept connections, which may all
+  /// have died together.
   private func isLostWithItsConnection(_ ending: Ending) -> Bool {
-    let hasFedStream = request.stream != nil && body != nil
+    let hasFedStream = request.isStream && body != nil
     guard wasSent, !attempt.needsOwnConnection, !hasFedStream else { return false }
     let wasResent = sendCount > 1
     let usedKeptConnection = !ending.openedConnection || wasResent
     switch ending.code {
     case CURLE_OK:
       // Some servers say goodbye to an idle connection with a 408.
-      return status == 408 && !ending.openedConnection
+      return status == Status.requestTimeout && !ending.openedConnection
     case CURLE_HTTP2, CURLE_HTTP2_STREAM:
       return true
     case CURLE_SEND_ERROR, CURLE_RECV_ERROR, CURLE_GOT_NOTHING, CURLE_PARTIAL_FILE:
-      // A server may close soon after its GOAWAY, with responses still under way. Any HTTPS origin may speak HTTP/2.
+      // A server may close soon after its GOAWAY, with responses still under way.
       if hasHeardAnything { return ending.usedHTTP2 }
+      // Any HTTPS origin may speak HTTP/2.
       return usedKeptConnection || request.url.isSecure
     case CURLE_OPERATION_TIMEDOUT:
       // The time has gone on waiting for a connection that was dead without a word.
@@ -51,7 +57,7 @@ extension Transfer {
     let hasReachedOrigin = wasSent || attempt.isRepeat
     let kind: Failure.Kind = hasReachedOrigin ? .unavailable : .unreachable
     switch ending.code {
-    case CURLE_OK where status == 0:
+    case CURLE_OK where !hasFinalHead:
       return Failure(.unavailable, "connection failed: the response is cut off in its headers")
     case CURLE_OK:
       return nil
@@ -59,10 +65,12 @@ extension Transfer {
       guard case .other(let names) = ContentCoding(responseHead.headers) else {
         return .invalidData(ending.detail)
       }
-      return .invalidData("the body's compression (\(names)) is broken, or unknown to this libcurl")
+      let problem = "is broken, or unknown to this libcurl"
+      return .invalidData("the body's compression (\(names)) \(problem)")
     // Before 8.6, libcurl reports a line that is too long for it as a lack of memory.
     case SYNC_CURLE_TOO_LARGE where wasSent, CURLE_OUT_OF_MEMORY where wasSent:
-      return Failure(.refused, "a header is over the limit of \(ByteCount.brief(Self.headerLimit))")
+      let limit = ByteCount.brief(Self.headerLimit)
+      return Failure(.refused, "a header is over the limit of \(limit)")
     case CURLE_OPERATION_TIMEDOUT where ending.systemError != ETIMEDOUT:
       return Self.timeout(of: request, kind)
     default:

@@ -1,16 +1,21 @@
 import SyncCore
 
-/// One attempt at a request, in flight: it collects the response and enforces the limits. It belongs to the loop's
-/// thread until its promise is resolved. That thread is the busiest, so it leaves the parsing to whoever waits.
+/// One attempt at a request, in flight: it collects the response and enforces the limits. It
+/// belongs to the loop's thread until its promise is resolved. That thread is the busiest, so it
+/// leaves what parsing it can to whoever waits.
 final class Transfer: @unchecked Sendable {
   static let privateAddress = Failure(
-    .refused, "refused to follow a link to a private address; set allow_private_hosts to permit it")
+    .refused,
+    "refused to follow a link to a private address; set allow_private_hosts to permit it"
+  )
   static let headerLimit = 100_000
+  private static let usualHeadSize = 512
 
   let request: Request
   let attempt: Attempt
   let promise = Promise<Void>()
-  /// How often libcurl has had a connection for the request. It sends it again by itself when a kept one has died.
+  /// How often libcurl has had a connection for the request. It sends it again by itself when a
+  /// kept one has died.
   var sendCount = 0
   var hasEnded = false
   /// Set if the request never left, because a `Brake` has answered it.
@@ -29,17 +34,27 @@ final class Transfer: @unchecked Sendable {
   init(_ request: Request, _ attempt: Attempt) {
     self.request = request
     self.attempt = attempt
-    head.reserveCapacity(512)
-    if request.stream != nil { lastHeard = .now }
+    head.reserveCapacity(Self.usualHeadSize)
+    if request.isStream { lastHeard = .now }
   }
 
   var wasSent: Bool { sendCount > 0 }
   var hasHeardAnything: Bool { headerSize > 0 }
+  var hasFinalHead: Bool { Status.isFinal(status) }
 
   /// How much longer a stream may stay silent.
-  var silenceLeft: Duration? { lastHeard.map { request.timeout - $0.duration(to: .now) } }
+  var silenceLeft: Duration? {
+    guard let lastHeard else { return nil }
+    return request.timeout - lastHeard.duration(to: .now)
+  }
 
-  /// The status and the headers, as the origin has sent them.
+  var hasFallenSilent: Bool {
+    guard let silenceLeft else { return false }
+    return silenceLeft <= .zero
+  }
+
+  /// The status and the headers, as the origin has sent them. Not to be read before the body has
+  /// begun or the transfer has ended.
   private(set) lazy var responseHead = Response(status: status, head: head)
 
   /// The response of a transfer that libcurl has seen through to its end.
@@ -48,12 +63,15 @@ final class Transfer: @unchecked Sendable {
     var response = responseHead
     response.body = body?.bytes ?? []
     guard isDecoded(ContentCoding(response.headers)) else { return response }
+
     // A body that ends with its connection can be cut before its first byte.
-    let mayBeEmpty = status != 200 || response.headers["Content-Length"] == "0"
-    let isWhole = if let body { body.isComplete } else { mayBeEmpty }
+    let mayBeEmpty = status != Status.ok || response.headers["Content-Length"] == "0"
+    let isWhole = body?.isComplete ?? mayBeEmpty
     guard isWhole else { throw .invalidData("the compressed body is cut off") }
+
+    let decodedLength = status == Status.notModified ? nil : String(response.body.count)
     response.headers["Content-Encoding"] = nil
-    response.headers["Content-Length"] = status == 304 ? nil : String(response.body.count)
+    response.headers["Content-Length"] = decodedLength
     return response
   }
 
@@ -67,20 +85,17 @@ final class Transfer: @unchecked Sendable {
   func receive(headerLine line: UnsafeRawBufferPointer) -> Bool {
     headerSize += line.count
     guard headerSize <= Self.headerLimit else {
-      objection = Failure(
-        .refused, "the headers are over the limit of \(ByteCount.brief(Self.headerLimit))")
+      let limit = ByteCount.brief(Self.headerLimit)
+      objection = Failure(.refused, "the headers are over the limit of \(limit)")
       return false
     }
-    // What follows a complete head is a trailer.
-    guard status == 0 else { return true }
+    // What follows the final head is a trailer.
+    if hasFinalHead { return true }
     let isEndOfHead = line.first == UInt8(ascii: "\r") || line.first == UInt8(ascii: "\n")
-    if !isEndOfHead {
-      head.append(contentsOf: line)
-    } else if case let code = Response.status(in: head), code >= 200 {
-      status = code
+    if isEndOfHead {
+      endHead()
     } else {
-      // That was an interim response.
-      head = []
+      head.append(contentsOf: line)
     }
     return true
   }
@@ -88,7 +103,7 @@ final class Transfer: @unchecked Sendable {
   /// Returns false to end the transfer.
   func receive(body piece: UnsafeRawBufferPointer) -> Bool {
     guard !piece.isEmpty else { return true }
-    if request.stream != nil, status == 200 { lastHeard = .now }
+    if isStreaming { lastHeard = .now }
     do {
       let body = try body ?? startBody()
       self.body = body
@@ -100,35 +115,51 @@ final class Transfer: @unchecked Sendable {
     }
   }
 
-  private func startBody() throws -> BodyCollector {
-    let response = responseHead
-    var format: Inflater.Format?
-    switch (attempt.decoder, ContentCoding(response.headers)) {
-    case (.zlib, .inflatable(let found)): format = found
-    case (.zlib, .other) where mayAskAgain(after: response): throw retry(decodingWith: .libcurl)
-    case (.libcurl, .inflatable): throw retry(decodingWith: .zlib)
-    default: break
+  private var isStreaming: Bool { request.isStream && status == Status.ok }
+
+  private func endHead() {
+    let code = Response.status(in: head)
+    if Status.isFinal(code) {
+      status = code
+    } else {
+      // That was an interim response.
+      head = []
     }
-    return BodyCollector(
-      limit: request.bodyLimit, stream: status == 200 ? request.stream : nil, inflating: format)
+  }
+
+  private func startBody() throws -> BodyCollector {
+    let stream = isStreaming ? request.stream : nil
+    return BodyCollector(limit: request.bodyLimit, stream: stream, inflating: try formatToInflate())
+  }
+
+  /// Throws a retry if the body needs the other decoder.
+  private func formatToInflate() throws(Attempt.Retry) -> Inflater.Format? {
+    switch (attempt.decoder, ContentCoding(responseHead.headers)) {
+    case (.zlib, .inflatable(let format)): return format
+    case (.zlib, .other) where mayAskAgain: throw retry(decodingWith: .libcurl)
+    case (.libcurl, .inflatable): throw retry(decodingWith: .zlib)
+    default: return nil
+    }
   }
 
   /// Nobody reads the body of a redirect, and a server that has asked for a pause gets it.
-  private func mayAskAgain(after response: Response) -> Bool {
-    !(300..<400).contains(status) && status != 429 && response.headers["Retry-After"] == nil
+  private var mayAskAgain: Bool {
+    if Status.isRedirection(status) { return false }
+    let wantsPause = status == Status.tooManyRequests || responseHead.headers["Retry-After"] != nil
+    return !wantsPause
   }
 
   private func retry(decodingWith decoder: Attempt.Decoder) -> Attempt.Retry {
     let next = Attempt(decoder: decoder, isRepeat: true)
-    return Attempt.Retry(
-      next: next, failure: .invalidData("the server keeps changing its compression"))
+    let failure = Failure.invalidData("the server keeps changing its compression")
+    return Attempt.Retry(next: next, failure: failure)
   }
 
   private func isDecoded(_ coding: ContentCoding) -> Bool {
     switch (attempt.decoder, coding) {
     case (.caller, _), (_, .identity): false
     // A 304 describes a saved body, which was decoded.
-    case (.zlib, .other): status == 304
+    case (.zlib, .other): status == Status.notModified
     case (.zlib, .inflatable), (.libcurl, _): true
     }
   }

@@ -1,13 +1,15 @@
 import SyncCore
+import Synchronization
 
-/// Sends requests through one libcurl multi loop, which reuses connections and runs on a thread of its own.
+/// Sends requests through one libcurl multi loop, which reuses connections and runs on a thread of
+/// its own.
 package final class Transport: Sendable {
   private static let attemptLimit = 4
 
   private let settings: EasyHandle.Settings
   private let longestHandshakeWait: Duration
   /// Started by the first request, since most runs from cron make none.
-  private let loop = Locked<MultiLoop?>(nil)
+  private let loop = Mutex<MultiLoop?>(nil)
 
   package init(
     userAgent: String, environment: Environment, longestHandshakeWait: Duration = .seconds(1)
@@ -16,19 +18,19 @@ package final class Transport: Sendable {
     settings = EasyHandle.Settings(userAgent: userAgent, environment: environment)
   }
 
-  deinit { loop.current?.stop() }
+  deinit { loop.withLock { $0?.stop() } }
 
   /// Returns the response, whatever its status. Cancelling the task ends the transfer.
   package func send(_ request: Request) async throws -> Response {
     var request = request
     if !request.mayReachPrivateAddress, settings.mayUseProxy {
       // The socket would lead to the proxy, so only the name can be checked.
-      if try await addresses(for: request).contains(where: \.isPrivate) {
-        throw Transfer.privateAddress
-      }
+      let addresses = try await addresses(for: request)
+      if addresses.contains(where: \.isPrivate) { throw Transfer.privateAddress }
       request.mayReachPrivateAddress = true
     }
-    var attempt = Attempt(decoder: request.headers["Accept-Encoding"] == nil ? .zlib : .caller)
+    let namesOwnCodings = request.headers["Accept-Encoding"] != nil
+    var attempt = Attempt(decoder: namesOwnCodings ? .caller : .zlib)
     var attemptsLeft = Self.attemptLimit
     while true {
       do {
@@ -42,23 +44,28 @@ package final class Transport: Sendable {
   }
 
   private func perform(_ transfer: Transfer) async throws -> Response {
-    let loop = self.loop.withLock { loop in
-      let running =
-        loop ?? MultiLoop(settings: settings, longestHandshakeWait: longestHandshakeWait)
-      loop = running
-      return running
-    }
+    let loop = runningLoop()
     loop.submit(transfer)
     do {
       try await transfer.promise.value()
       return try transfer.response()
     } catch is CancellationError {
-      loop.wake()
+      loop.noteCancellation()
       throw CancellationError()
     }
   }
 
-  /// The system's resolver cannot be interrupted, so a lookup that outlasts the timeout is left behind on its thread.
+  private func runningLoop() -> MultiLoop {
+    loop.withLock { loop in
+      if let loop { return loop }
+      let started = MultiLoop(settings: settings, longestHandshakeWait: longestHandshakeWait)
+      loop = started
+      return started
+    }
+  }
+
+  /// The system's resolver cannot be interrupted, so a lookup that outlasts the timeout is left
+  /// behind on its thread.
   private func addresses(for request: Request) async throws -> [IPAddress] {
     let promise = Promise<[IPAddress]>()
     let alarm = Alarm(after: request.timeout) {
