@@ -1,9 +1,6 @@
 // swift-tools-version: 6.0
 import PackageDescription
 
-// Async functions stay on their caller's executor, which saves a dozen checks for a hop in each request.
-let inline: [SwiftSetting] = [.enableUpcomingFeature("NonisolatedNonsendingByDefault")]
-
 let package = Package(
   name: "syncworker",
   products: [
@@ -16,37 +13,42 @@ let package = Package(
     .systemLibrary(name: "CSyncSQLite"),
     .systemLibrary(name: "CSyncCurl"),
     .systemLibrary(name: "CSyncZlib"),
+    .systemLibrary(name: "CSyncDigest", providers: [.apt(["libmd-dev"])]),
     .systemLibrary(name: "CSyncXML", pkgConfig: "libxml-2.0", providers: [.apt(["libxml2-dev"])]),
 
+    // What readers link.
     .target(name: "SyncCore", dependencies: ["CSyncSystem"]),
     .target(name: "SyncSQLite", dependencies: ["SyncCore", "CSyncSQLite"]),
-    .target(
-      name: "SyncHTTP", dependencies: ["SyncCore", "CSyncCurl", "CSyncZlib"], swiftSettings: inline),
     .target(name: "SyncCache", dependencies: ["SyncCore", "SyncSQLite"]),
-    .target(
-      name: "SyncSources", dependencies: ["SyncCache", "SyncHTTP", "CSyncXML"],
-      swiftSettings: inline),
-    .target(
-      name: "SyncEngine", dependencies: ["SyncSources", "SyncSQLite"], swiftSettings: inline),
     .target(name: "SyncCLI", dependencies: ["SyncCache"]),
-    .executableTarget(name: "syncworker", dependencies: ["SyncCLI", "SyncEngine"]),
     .executableTarget(name: "syncquery", dependencies: ["SyncCLI"]),
 
+    // The worker.
+    .target(
+      name: "SyncHTTP", dependencies: ["SyncCore", "CSyncCurl", "CSyncZlib"]),
+    .target(
+      name: "SyncSources", dependencies: ["SyncCache", "SyncHTTP", "CSyncXML"]),
+    .target(
+      name: "SyncStore", dependencies: ["SyncCache", "SyncSQLite", "CSyncDigest"]),
+    .target(
+      name: "SyncEngine", dependencies: ["SyncSources", "SyncStore"]),
+    .executableTarget(
+      name: "syncworker", dependencies: ["SyncCLI", "SyncEngine"]),
+
+    // Tools and tests.
     .target(name: "SyncFakeOrigin", dependencies: ["SyncCore"], path: "Tools/SyncFakeOrigin"),
     .executableTarget(
       name: "SyncDemoOrigin", dependencies: ["SyncFakeOrigin"], path: "Tools/DemoOrigin"),
-
     .executableTarget(
       name: "SyncReadBenchmark", dependencies: ["SyncCache"], path: "Tools/ReadBenchmark"),
-
     .target(
       name: "SyncTestSupport", dependencies: ["SyncEngine", "SyncFakeOrigin"],
       path: "Tests/SyncTestSupport"),
     .testTarget(name: "SyncCoreTests", dependencies: ["SyncTestSupport"]),
     .testTarget(name: "SyncHTTPTests", dependencies: ["SyncTestSupport"]),
     .testTarget(name: "SyncSourcesTests", dependencies: ["SyncTestSupport"]),
-    .testTarget(
-      name: "SyncEngineTests", dependencies: ["SyncTestSupport"], exclude: ["Store/Formats"]),
+    .testTarget(name: "SyncStoreTests", dependencies: ["SyncTestSupport"], exclude: ["Formats"]),
+    .testTarget(name: "SyncEngineTests", dependencies: ["SyncTestSupport"]),
     .testTarget(name: "SyncCacheTests", dependencies: ["SyncTestSupport"]),
     .testTarget(name: "CommandTests", dependencies: ["SyncTestSupport"], exclude: ["Preloads"]),
   ]
@@ -56,4 +58,10 @@ let package = Package(
 if Context.environment["SYNCWORKER_FUZZ"] != nil {
   package.targets.append(
     .executableTarget(name: "SyncFuzzer", dependencies: ["SyncEngine"], path: "Tools/Fuzzer"))
+}
+
+// An async function runs on its caller's actor, so that the engine's work stays on its loop. The
+// library's own keep to the rule that they were released with.
+for target in package.targets where target.type != .system && target.name != "SyncCache" {
+  target.swiftSettings = [.enableUpcomingFeature("NonisolatedNonsendingByDefault")]
 }

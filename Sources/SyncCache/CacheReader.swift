@@ -1,36 +1,33 @@
 import FoundationEssentials
 import SyncCore
 import SyncSQLite
+import Synchronization
 
-/// Reads the cache that syncworker keeps. It never writes the database, and never touches the network.
+/// Reads the cache that syncworker keeps. It never writes the database, and never touches the
+/// network.
 ///
 /// ```swift
 /// let cache = try CacheReader()
 /// for entry in try cache.list("hn/top")?.entries ?? [] { print(entry.title ?? "") }
 /// ```
 ///
-/// A reader is safe to use from any thread, and meant to be kept. Each result is a value from a single commit.
-/// Methods throw `CacheError`, and the async ones also `CancellationError`.
+/// A reader is safe to use from any thread, and meant to be kept. Each result is a value from a
+/// single commit. Methods throw `CacheError`, and the async ones also `CancellationError`.
 public final class CacheReader: Sendable {
-  private struct State {
-    let file: ReadOnlyFile
-    var memory: MemoryTier
-  }
-
   /// The cache file's absolute path.
   public let path: String
 
   let clock: WallClock
-  let edits = Locked(Edits())
+  let edits = Mutex(Edits())
   let signal: ChangeSignal
-  let counter: ReadCounter
-  private let state: Locked<State>
+  private let counter: ReadCounter
+  private let tiers: Mutex<Tiers>
 
-  /// Opens the cache at `path`. The default is `$SYNCWORKER_DATABASE`, or else the user's own cache, or else the
-  /// system service's.
+  /// Opens the cache at `path`. The default is `$SYNCWORKER_DATABASE`, or else the user's own
+  /// cache, or else the system service's.
   ///
-  /// The file may be missing or damaged as yet, since an app may start before the worker. This throws only if the
-  /// file is someone else's database, or may not be read.
+  /// The file may be missing or damaged as yet, since an app may start before the worker. This
+  /// throws only if the file is someone else's database, or may not be read.
   public convenience init(path: String? = nil, memory: MemoryLimits = MemoryLimits()) throws {
     let environment = Environment.process
     let path = path.map { environment.resolve($0) } ?? CacheLayout.readerPath(in: environment)
@@ -42,37 +39,52 @@ public final class CacheReader: Sendable {
     self.clock = clock
     signal = ChangeSignal(path: path)
     counter = ReadCounter(path: path)
-    state = Locked(State(file: ReadOnlyFile(path: path), memory: MemoryTier(limits: memory)))
+    tiers = Mutex(Tiers(path: path, limits: memory))
     try unlessDamaged { try query { _ in true } }
   }
 
   /// Every configured list, also those that are expired or were never loaded.
-  public func lists() throws -> [ListSummary] { try query { try $0.lists(at: clock.now) } ?? [] }
+  public func lists() throws -> [ListSummary] {
+    try listsIfCacheExists() ?? []
+  }
 
-  /// A whole list, or with `page`, which counts from 1, one page of it. A page past the end has no entries.
+  /// A whole list, or with `page`, which counts from 1, one page of it. A page past the end has no
+  /// entries.
   ///
   /// Returns nil if the list is unknown, was never loaded or has expired; `lists()` tells which.
   public func list(_ name: String, page: Int? = nil) throws -> Page? {
     let found = try uncountedList(name, page: page)
-    counter.count(isHit: found != nil, list: name)
+    if found == nil {
+      counter.countMiss()
+    } else {
+      counter.countHit(onList: name)
+    }
     return found
   }
 
   /// One entry, with its comments if it has any. Returns nil if it is unknown or has expired.
   public func entry(source: String, id: String) throws -> EntryDetail? {
-    let found = try uncountedEntry(EntryKey(source: source, id: id))
-    counter.count(isHit: found != nil, entry: found?.entry.key)
+    let key = EntryKey(source: source, id: id)
+    let found = try uncountedEntry(key)
+    if found == nil {
+      counter.countMiss()
+    } else {
+      counter.countHit(onEntry: key)
+    }
     return found
   }
 
-  /// The entries whose title, author or text hold all of the words, best first. Case and accents do not matter, and
-  /// nothing in `words` is query syntax.
+  /// The entries whose title, author or text hold all of the words, best first. Case and accents
+  /// do not matter, and nothing in `words` is query syntax.
   public func search(_ words: String, limit: Int = 50) throws -> [Entry] {
-    edited(try query { try $0.search(words, limit: limit, at: clock.now) } ?? [])
+    var found = try query { try $0.search(words, limit: limit, at: clock.now) } ?? []
+    try applyEdits(to: &found)
+    return found
   }
 
-  /// The latest saved response for a URL, as an entry of a `urls` source gives it; from any source unless one is named.
-  /// A redirect that `syncworker get` has saved counts only if there is nothing else.
+  /// The latest saved response for a URL, as an entry of a `urls` source gives it; from any source
+  /// unless one is named. A redirect that `syncworker get` has saved counts only if there is
+  /// nothing else.
   public func response(for url: String, source: String? = nil) throws -> SavedResponse? {
     try query { try $0.savedResponse(url: url, source: source, isImage: false, at: clock.now) }
   }
@@ -90,87 +102,72 @@ public final class CacheReader: Sendable {
   }
 
   /// What this reader holds in memory.
-  public var memoryUsage: MemoryUsage { state.withLock { $0.memory.usage } }
+  public var memoryUsage: MemoryUsage { tiers.withLock { $0.memory.usage } }
 
   /// Empties this reader's memory. The file is not affected.
-  public func emptyMemory() { state.withLock { $0.memory.removeAll() } }
+  public func emptyMemory() {
+    tiers.withLock { $0.memory.removeAll() }
+  }
 
-  /// Reports the latest hits and misses to the worker now. That happens by itself ten seconds after a read and when
-  /// the reader is released, so only a short program with a global reader needs to call this.
-  public func reportReads() { counter.flush() }
+  /// Reports the latest hits and misses to the worker now. That happens by itself ten seconds
+  /// after a read and when the reader is released, so only a short program with a global reader
+  /// needs to call this.
+  public func reportReads() {
+    counter.flush()
+  }
 
   var layout: CacheLayout { CacheLayout(database: path) }
 
-  /// Closes the file now, whoever still holds this reader. A process must do so before it opens the cache for writing:
-  /// its connections share one mapping of the `-shm` file, which is read-only if a reader has made it.
-  package func close() { state.withLock { $0.file.close() } }
-
-  @discardableResult
-  package func query<Value>(_ body: (Connection) throws -> Value?) throws -> Value? {
-    try withState { try $0.file.read(body) }
-  }
-
-  /// The worker may never touch the damaged part itself, so it is told.
-  private func withState<Value>(_ body: (inout State) throws -> Value) throws -> Value {
-    do { return try state.withLock(body) } catch let error as CacheError
-      where error.code == .damaged
-    {
-      try? submit(WorkerRequest(.verify))
-      throw error
-    }
+  /// Closes the file now, whoever still holds this reader. A process must do so before it opens
+  /// the cache for writing: its connections share one mapping of the `-shm` file, which is
+  /// read-only if a reader has made it.
+  package func close() {
+    tiers.withLock { $0.file.close() }
   }
 
   package func uncountedList(_ name: String, page number: Int?) throws -> Page? {
     if let number, number < 1 { return nil }
     let now = clock.now
-    let found = try recall(.page(list: name, number: number), at: now) { connection, instance in
-      try connection.page(of: name, number: number, instance: instance, at: now).map(
-        MemoryTier.Value.page)
+    guard var page = try withTiers({ try $0.page(of: name, number: number, at: now) }) else {
+      return nil
     }
-    guard case (.page(var page), let tier)? = found else { return nil }
-    page.list.judge(at: now)
-    page.tier = tier
+    page.list.updateFreshness(at: now)
     page.age = Self.age(of: page.list.refreshedAt ?? now, at: now)
-    page.entries = edited(page.entries)
+    page.editIDs = try applyEdits(to: &page.entries)
     return page
   }
 
-  func uncountedEntry(_ key: EntryKey, applyingEdits: Bool = true) throws -> EntryDetail? {
-    let now = clock.now
-    let found = try recall(.entry(key), at: now) { connection, _ in
-      try connection.entryDetail(source: key.source, id: key.id, at: now).map(
-        MemoryTier.Value.entry)
-    }
-    guard case (.entry(var detail), let tier)? = found else { return nil }
-    detail.tier = tier
-    detail.age = Self.age(of: detail.entry.refreshedAt, at: now)
-    detail.isStale = now >= detail.staleAt
-    if applyingEdits { detail.entry = edited([detail.entry]).first ?? detail.entry }
+  func uncountedEntry(_ key: EntryKey) throws -> EntryDetail? {
+    guard var detail = try storedEntry(key) else { return nil }
+    var entries = [detail.entry]
+    try applyEdits(to: &entries)
+    detail.entry = entries.first ?? detail.entry
     return detail
   }
 
-  /// Memory, then disk. The version is taken before the read, so a commit in between costs only a later miss.
-  private func recall(
-    _ key: MemoryTier.Key, at now: Date, load: (Connection, String) throws -> MemoryTier.Value?
-  ) throws -> (MemoryTier.Value, Tier)? {
-    try withState { state in
-      let file = state.file
-      return try file.read { connection in
-        guard state.memory.isEnabled else {
-          return try load(connection, file.instance).map { ($0, .disk) }
-        }
-        try file.checkVersion(connection)
-        let remembered = state.memory.value(for: key, version: file.version) { value in
-          switch value {
-          case .page(let page): now < page.list.expiresAt ?? now
-          case .entry(let detail): now < detail.validUntil
-          }
-        }
-        if let remembered { return (remembered, .memory) }
-        guard let value = try load(connection, file.instance) else { return nil }
-        state.memory.insert(value, for: key)
-        return (value, .disk)
-      }
+  /// Without this reader's edits.
+  func storedEntry(_ key: EntryKey) throws -> EntryDetail? {
+    let now = clock.now
+    guard var detail = try withTiers({ try $0.entry(key, at: now) }) else { return nil }
+    detail.age = Self.age(of: detail.entry.refreshedAt, at: now)
+    detail.isStale = now >= detail.staleAt || detail.isThreadBehind
+    return detail
+  }
+
+  /// Nil if there is no cache yet.
+  @discardableResult
+  func query<Value: Sendable>(_ body: (Connection) throws -> Value?) throws -> Value? {
+    try withTiers { try $0.file.read(body) }
+  }
+
+  private func withTiers<Value: Sendable>(_ body: (inout Tiers) throws -> Value) throws -> Value {
+    do {
+      return try tiers.withLock { try body(&$0) }
+    } catch let error as CacheError where error.code == .damaged {
+      // The worker may never touch the damaged part itself, so it is told. If that fails, its
+      // daily check finds the damage, and the caller needs this error more than that one.
+      try? submit(WorkerRequest(.verify))
+      throw error
     }
   }
 

@@ -1,49 +1,47 @@
 import CSyncSQLite
+import FoundationEssentials
 import SyncCore
 
-/// One connection to a database, with its prepared statements. It is not safe to share between threads.
+/// One connection to a database, with its prepared statements. It is for one thread at a time.
 package final class Connection {
   package enum Access {
     /// Creates and changes no file, and works for a user who may not write the folder.
     case readOnly
     /// Read-only and without locks, for a file that nobody is writing.
     case immutable
-    /// Creates the file if need be, and leaves `-wal` and `-shm` behind: without them, a user who may not write the
-    /// folder could not read.
+    /// Creates the file if need be, and leaves `-wal` and `-shm` behind: without them, a user who
+    /// may not write the folder could not read.
     case readWrite
   }
 
+  package static let writerPatience = Duration.seconds(5)
+  private static let readerPatience = Duration.milliseconds(250)
+
   private let handle: OpaquePointer?
-  private var statements: [String: Statement] = [:]
-  /// Finding a statement here compares two pointers, where the dictionary would hash its whole text.
-  private var recent: [Statement] = []
+  private var statements: [[UInt]: Statement] = [:]
 
   package init(path: String, _ access: Access) throws {
-    let escaped = path.utf8.map {
-      $0.isLetter || $0.isDigit ? String(Unicode.Scalar($0)) : Self.escape($0)
-    }.joined()
-    let uri =
-      "file:" + escaped
-      + (access == .readOnly ? "?readonly_shm=1" : access == .immutable ? "?immutable=1" : "")
-    let mode =
-      access == .readWrite ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY
     var handle: OpaquePointer?
-    let result = sqlite3_open_v2(uri, &handle, mode | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, nil)
+    let flags = access.openingFlags | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX
+    let result = sqlite3_open_v2(Self.uri(of: path) + access.uriQuery, &handle, flags, nil)
     self.handle = handle
     guard result == SQLITE_OK else { throw SQLiteError(handle) }
     var enabled: Int32 = 1
     sqlite3_file_control(handle, "main", SQLITE_FCNTL_PERSIST_WAL, &enabled)
-    _ = sync_db_config(handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1)
-    waitWhenBusy(for: access == .readWrite ? .seconds(5) : .milliseconds(250))
+    _ = sync_db_config(handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, enabled)
+    waitWhenBusy(for: access == .readWrite ? Self.writerPatience : Self.readerPatience)
   }
 
   deinit {
-    (statements, recent) = ([:], [])
+    statements = [:]
     sqlite3_close_v2(handle)
   }
 
-  /// Spares every allocation a global lock. Only a program may choose this, and only before its first connection.
-  package static func disableMemoryStatistics() { _ = sync_disable_memory_statistics() }
+  /// Spares every allocation a global lock. Only a program may choose this, and only before its
+  /// first connection.
+  package static func disableMemoryStatistics() {
+    _ = sync_disable_memory_statistics()
+  }
 
   package func waitWhenBusy(for limit: Duration) {
     sqlite3_busy_timeout(handle, Int32(limit.seconds * 1000))
@@ -63,62 +61,29 @@ package final class Connection {
 
   /// Runs a statement, and returns the number of rows that it changed.
   @discardableResult
-  package func run(_ sql: String, _ values: any SQLValue...) throws -> Int {
-    try statement(sql).forEachRow(values) { _ in true }
+  package func run(_ sql: SQL) throws -> Int {
+    try forEachRow(sql) { _ in true }
     return Int(sqlite3_changes(handle))
   }
 
-  package func rows<Value>(_ sql: String, _ values: any SQLValue..., read: (Row) throws -> Value)
-    throws -> [Value]
-  {
-    var rows: [Value] = []
-    try statement(sql).forEachRow(values) { row in
-      rows.append(try read(row))
-      return true
-    }
-    return rows
-  }
-
-  /// For the hottest loops, where the generic `rows` would copy each value several times.
-  package func forEachRow(_ sql: String, _ values: any SQLValue..., visit: (Row) -> Void) throws {
-    try statement(sql).forEachRow(values) { row in
-      visit(row)
-      return true
-    }
-  }
-
-  package func first<Value>(_ sql: String, _ values: any SQLValue..., read: (Row) throws -> Value?)
-    throws -> Value?
-  {
-    var first: Value?
-    try statement(sql).forEachRow(values) { row in
-      first = try read(row)
-      return false
-    }
-    return first
-  }
-
-  /// The first column of the first row; zero if there is none.
-  package func int(_ sql: String, _ values: any SQLValue...) throws -> Int {
-    var first = 0
-    try statement(sql).forEachRow(values) { row in
-      first = row.int(0) ?? 0
-      return false
-    }
-    return first
+  /// Visits the rows of a query while `body` returns true.
+  package func forEachRow(_ sql: SQL, _ body: (Row) throws -> Bool) throws {
+    try statement(for: sql).forEachRow(sql.values, body)
   }
 
   /// Runs `body` against one unchanging state of the database.
   package func snapshot<Value>(_ body: () throws -> Value) throws -> Value {
-    try transaction("BEGIN", body)
+    try transaction(startingWith: "BEGIN", body)
   }
 
   /// Commits all that `body` writes, or none of it.
   package func transaction<Value>(_ body: () throws -> Value) throws -> Value {
-    try transaction("BEGIN IMMEDIATE", body)
+    try transaction(startingWith: "BEGIN IMMEDIATE", body)
   }
 
-  private func transaction<Value>(_ begin: String, _ body: () throws -> Value) throws -> Value {
+  private func transaction<Value>(
+    startingWith begin: SQL, _ body: () throws -> Value
+  ) throws -> Value {
     try run(begin)
     do {
       let value = try body()
@@ -126,23 +91,36 @@ package final class Connection {
       return value
     } catch {
       // On a full disk, SQLite has already rolled back.
-      if sqlite3_get_autocommit(handle) == 0 { _ = try? run("ROLLBACK") }
+      let isStillOpen = sqlite3_get_autocommit(handle) == 0
+      // The first error is the one that names the cause.
+      if isStillOpen { _ = try? run("ROLLBACK") }
       throw error
     }
   }
 
-  private func statement(_ sql: String) throws -> Statement {
-    if let statement = recent.last(where: { $0.sql.utf8.count == sql.utf8.count && $0.sql == sql })
-    {
-      return statement
-    }
-    let statement = try statements[sql] ?? Statement(sql, on: handle)
-    statements[sql] = statement
-    recent = recent.suffix(5) + [statement]
+  private func statement(for sql: SQL) throws -> Statement {
+    let identity = sql.identity
+    if let prepared = statements[identity] { return prepared }
+    let statement = try Statement(sql.text, on: handle)
+    statements[identity] = statement
     return statement
   }
 
-  private static func escape(_ byte: UInt8) -> String {
-    (byte < 16 ? "%0" : "%") + String(byte, radix: 16)
+  private static func uri(of path: String) -> String {
+    URL(filePath: path, directoryHint: .notDirectory).absoluteString
+  }
+}
+
+extension Connection.Access {
+  fileprivate var openingFlags: Int32 {
+    self == .readWrite ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY
+  }
+
+  fileprivate var uriQuery: String {
+    switch self {
+    case .readOnly: "?readonly_shm=1"
+    case .immutable: "?immutable=1"
+    case .readWrite: ""
+    }
   }
 }

@@ -9,37 +9,49 @@ package struct SQLiteError: Error, CustomStringConvertible {
   package let sql: String?
 
   init(_ handle: OpaquePointer?, sql: String? = nil) {
-    let recent = errno
+    let recentErrno = errno
     code = sqlite3_extended_errcode(handle)
     self.sql = sql
-    let isFromSystem = [SQLITE_IOERR, SQLITE_CANTOPEN].contains(code & 0xFF)
+    let words = String(cString: sqlite3_errmsg(handle))
+    let isFromSystem = [SQLITE_IOERR, SQLITE_CANTOPEN].contains(Self.primary(of: code))
     // SQLite records no errno for a write that fails during COMMIT.
-    let cause = sqlite3_system_errno(handle) != 0 ? sqlite3_system_errno(handle) : recent
-    let reason = isFromSystem && cause != 0 ? " (\(String(cString: strerror(cause))))" : ""
-    message = String(cString: sqlite3_errmsg(handle)) + reason
+    let recordedErrno = sqlite3_system_errno(handle)
+    let cause = recordedErrno != 0 ? recordedErrno : recentErrno
+    message = isFromSystem && cause != 0 ? "\(words) (\(String(cString: strerror(cause))))" : words
+  }
+
+  /// A row is not as the code that reads it expects.
+  init(misread message: String, sql: String) {
+    code = SQLITE_ERROR
+    self.message = message
+    self.sql = sql
   }
 
   package init(corruption message: String) {
-    (code, self.message, sql) = (SQLITE_CORRUPT, message, nil)
+    code = SQLITE_CORRUPT
+    self.message = message
+    sql = nil
   }
 
   package var description: String {
-    guard code & 0xFF == SQLITE_ERROR || code & 0xFF == SQLITE_CONSTRAINT, let sql else {
-      return message
-    }
+    guard isOne(of: SQLITE_ERROR, SQLITE_CONSTRAINT), let sql else { return message }
     return "\(message), in: \(sql.prefix(120))"
   }
 
   /// The file's content is damaged. No other error justifies a rebuild.
-  package var isCorruption: Bool { [SQLITE_CORRUPT, SQLITE_NOTADB].contains(code & 0xFF) }
+  package var isCorruption: Bool { isOne(of: SQLITE_CORRUPT, SQLITE_NOTADB) }
 
   /// The disk is full, or a write failed as it does at a limit on file size.
-  package var isOutOfSpace: Bool { [SQLITE_FULL, SQLITE_IOERR].contains(code & 0xFF) }
+  package var isOutOfSpace: Bool { isOne(of: SQLITE_FULL, SQLITE_IOERR) }
 
   /// A writer is starting or stopping, and a new connection will succeed in a moment.
-  package var isPassing: Bool {
-    [SQLITE_BUSY, SQLITE_READONLY, SQLITE_PROTOCOL].contains(code & 0xFF)
+  package var isPassing: Bool { isOne(of: SQLITE_BUSY, SQLITE_READONLY, SQLITE_PROTOCOL) }
+
+  package var isCannotOpen: Bool { isOne(of: SQLITE_CANTOPEN) }
+
+  private func isOne(of primaryCodes: Int32...) -> Bool {
+    primaryCodes.contains(Self.primary(of: code))
   }
 
-  package var isCannotOpen: Bool { code & 0xFF == SQLITE_CANTOPEN }
+  private static func primary(of extendedCode: Int32) -> Int32 { extendedCode & 0xFF }
 }

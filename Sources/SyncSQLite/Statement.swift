@@ -1,76 +1,74 @@
 import CSyncSQLite
-import FoundationEssentials
-import SyncCore
 
 /// A prepared statement that finalizes itself.
 final class Statement {
-  private let handle: OpaquePointer?
-  let sql: String
+  let handle: OpaquePointer?
+  let text: String
+  private let columnNames: [String]
+  /// Columns are mostly read in their order, so the search for a name starts after the last one.
+  private var likelyColumn = 0
 
-  init(_ sql: String, on connection: OpaquePointer?) throws {
+  init(_ text: String, on connection: OpaquePointer?) throws {
     var handle: OpaquePointer?
-    guard
-      sqlite3_prepare_v3(connection, sql, -1, UInt32(SQLITE_PREPARE_PERSISTENT), &handle, nil)
-        == SQLITE_OK
-    else {
-      throw SQLiteError(connection, sql: sql)
+    let flags = UInt32(SQLITE_PREPARE_PERSISTENT)
+    guard sqlite3_prepare_v3(connection, text, -1, flags, &handle, nil) == SQLITE_OK else {
+      throw SQLiteError(connection, sql: text)
     }
     self.handle = handle
-    self.sql = sql
+    self.text = text
+    columnNames = (0..<sqlite3_column_count(handle)).map { column in
+      sqlite3_column_name(handle, column).map { String(cString: $0) } ?? ""
+    }
   }
 
   deinit { sqlite3_finalize(handle) }
 
-  /// Visits rows while `body` returns true. The statement is always reset, so that it cannot pin the WAL.
-  func forEachRow(_ values: [any SQLValue], _ body: (Row) throws -> Bool) throws {
+  /// Visits rows while `body` returns true.
+  func forEachRow(_ values: [SQLValue], _ body: (Row) throws -> Bool) throws {
     defer {
+      // A statement that is not reset pins the WAL, and keeps the last body that it was given.
       sqlite3_reset(handle)
-      // A cached statement would otherwise keep the last body that it was given.
       sqlite3_clear_bindings(handle)
     }
-    for index in values.indices {
-      guard values[index].bind(to: Parameter(statement: handle, index: Int32(index + 1))) else {
-        throw error
-      }
+    for (index, value) in values.enumerated() {
+      guard bind(value, to: Int32(index + 1)) == SQLITE_OK else { throw lastError }
     }
-    while true {
-      switch sqlite3_step(handle) {
-      case SQLITE_ROW: if try !body(Row(statement: handle)) { return }
-      case SQLITE_DONE: return
-      default: throw error
-      }
+    while try step() {
+      likelyColumn = 0
+      guard try body(Row(statement: self)) else { return }
     }
   }
 
-  private var error: SQLiteError { SQLiteError(sqlite3_db_handle(handle), sql: sql) }
-}
-
-/// The present row of a query. It is valid only inside the closure that receives it. NULL reads as nil.
-package struct Row {
-  fileprivate let statement: OpaquePointer?
-
-  // One call for the column and the rest on its value is cheaper than several calls for the column.
-  private func value(_ column: Int32) -> OpaquePointer? {
-    let value = sqlite3_column_value(statement, column)
-    return sqlite3_value_type(value) == SQLITE_NULL ? nil : value
+  func column(named name: String) throws -> Int32 {
+    let isAsExpected = likelyColumn < columnNames.count && columnNames[likelyColumn] == name
+    guard let column = isAsExpected ? likelyColumn : columnNames.firstIndex(of: name) else {
+      throw SQLiteError(misread: "there is no column \(name)", sql: text)
+    }
+    likelyColumn = column + 1
+    return Int32(column)
   }
 
-  package func int(_ column: Int32) -> Int? { value(column).map { Int(sqlite3_value_int64($0)) } }
-  package func bool(_ column: Int32) -> Bool { sqlite3_column_int64(statement, column) != 0 }
-  package func date(_ column: Int32) -> Date? {
-    guard let seconds = int(column) else { return nil }
-    return Date(timeIntervalSince1970: Double(seconds))
+  /// Returns false at the end.
+  private func step() throws -> Bool {
+    switch sqlite3_step(handle) {
+    case SQLITE_ROW: return true
+    case SQLITE_DONE: return false
+    default: throw lastError
+    }
   }
 
-  package func text(_ column: Int32) -> String? {
-    value(column).map { String(decoding: buffer($0), as: UTF8.self) }
+  private func bind(_ value: SQLValue, to parameter: Int32) -> Int32 {
+    switch value {
+    case .null:
+      return sqlite3_bind_null(handle, parameter)
+    case .integer(let number):
+      return sqlite3_bind_int64(handle, parameter, Int64(number))
+    case .text(var text):
+      return text.withUTF8 { sync_bind_text(handle, parameter, $0.baseAddress, UInt64($0.count)) }
+    case .blob(let bytes):
+      return sync_bind_blob(handle, parameter, bytes, UInt64(bytes.count))
+    }
   }
 
-  package func bytes(_ column: Int32) -> [UInt8]? { value(column).map { Array(buffer($0)) } }
-
-  private func buffer(_ value: OpaquePointer) -> UnsafeBufferPointer<UInt8> {
-    let start = sqlite3_value_blob(value)?.assumingMemoryBound(to: UInt8.self)
-    return UnsafeBufferPointer(
-      start: start, count: start == nil ? 0 : Int(sqlite3_value_bytes(value)))
-  }
+  private var lastError: SQLiteError { SQLiteError(sqlite3_db_handle(handle), sql: text) }
 }

@@ -27,7 +27,7 @@ struct Query: Sendable {
 
   /// Throws if there is no cache.
   func allLists() throws -> [ListSummary] {
-    guard let lists = try cache.query({ try $0.lists(at: Date()) }) else { throw noCache }
+    guard let lists = try cache.listsIfCacheExists() else { throw noCache }
     return lists
   }
 
@@ -57,7 +57,7 @@ struct Query: Sendable {
   }
 
   func requireSource(_ name: String) throws {
-    guard let sources = try cache.query({ try $0.sourceNames() }) else {
+    guard let sources = try cache.sourceNames() else {
       throw noCache
     }
     guard sources.contains(name) else {

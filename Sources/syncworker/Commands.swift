@@ -22,7 +22,7 @@ enum Commands {
         Print a URL's body, through the HTTP cache. If the origin is down, a saved copy is served with a warning. The \
         exit code is 1 for a status of 400 or more.
         """, example: "get -H 'Accept: application/json' https://example.com/api",
-        options: [.header, .include, .refresh, .offline, .noFollow], run: get),
+        options: [.header, .include, .refresh, .offline, .noFollow], run: Get.run),
       Command("prune", .none, "Apply the limits now.", example: "prune", run: prune),
       Command(
         "clear", .names,

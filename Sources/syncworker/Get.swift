@@ -3,63 +3,96 @@ import SyncCLI
 import SyncCore
 import SyncEngine
 import SyncHTTP
+import SyncStore
 
 /// `syncworker get`.
-@Sendable func get(_ invocation: Invocation) throws -> ExitCode {
-  guard let url = WebURL(invocation.argument(0)) else {
-    throw Failure(.usage, "expected a URL that starts with https:// or http://")
-  }
-  guard !invocation.has(.refresh) || !invocation.has(.offline) else {
-    throw Failure(.usage, "give --refresh or --offline, not both")
-  }
-  let mode: ReadThroughCache.Mode =
-    invocation.has(.offline) ? .offline : invocation.has(.refresh) ? .refresh : .normal
-  let headers = Headers(
-    try invocation.values(.header).map { line in
-      guard case (let name, let value?) = line.cut(at: ":") else {
-        throw Failure(.usage, "-H takes 'Name: value'")
-      }
-      return try Headers.Field(validating: name, value)
-    })
+struct Get: Sendable {
+  private let url: WebURL
+  private let headers: Headers
+  private let mode: ReadThrough.Mode
+  private let setup: Setup
 
-  let setup = try Setup(invocation, readsSources: false)
-  var store: Store?
-  do { store = try setup.openStore() } catch  where mode != .offline {
-    setup.log.warning("\(error); going on without the cache")
+  @Sendable static func run(_ invocation: Invocation) throws -> ExitCode {
+    try Get(invocation).run()
   }
-  defer { store?.close() }
-  let cache = ReadThroughCache(
-    store: store, limits: setup.config.limits, transport: setup.transport(), clock: .system,
-    log: setup.log)
-  let delivery = try setup.executor.wait {
+
+  private init(_ invocation: Invocation) throws {
+    guard let url = WebURL(invocation.argument(0)) else {
+      throw Failure(.usage, "expected a URL that starts with https:// or http://")
+    }
+    self.url = url
+    switch (invocation.has(.refresh), invocation.has(.offline)) {
+    case (true, true): throw Failure(.usage, "give --refresh or --offline, not both")
+    case (true, false): mode = .refresh
+    case (false, true): mode = .offline
+    case (false, false): mode = .normal
+    }
+    headers = Headers(try invocation.values(.header).map(Self.field))
+    setup = try Setup(invocation, readsSources: false)
+  }
+
+  private func run() throws -> ExitCode {
+    let store = try Loop.wait { try await openStore() }
+    let result = Result { try deliver(through: store) }
+    try Loop.wait { await store?.close() }
+    let response = try result.get()
+    guard HTTPStatus.isError(response.status) else { return .done }
+    let secrets = url.secrets + headers.fields.map(\.value)
+    setup.log.error("\(url.redacted): \(Secrets.scrub(response.failure.description, of: secrets))")
+    return .failed
+  }
+
+  /// Nil if the cache is unusable, and the network may stand in.
+  private func openStore() async throws -> Store? {
     do {
-      return try await cache.get(
-        url, headers: headers, mode: mode, followsRedirects: !invocation.has(.noFollow))
+      return try await Store(setup.location, log: setup.log)
+    } catch  where mode != .offline {
+      setup.log.warning("\(error); going on without the cache")
+      return nil
+    }
+  }
+
+  private func deliver(through store: Store?) throws -> Response {
+    let cache = try Loop.wait {
+      try await ReadThrough(
+        mode: mode, followsRedirects: !setup.invocation.has(.noFollow), store: store,
+        limits: setup.config.limits, client: setup.makeClient(), clock: .system, log: setup.log)
+    }
+    let response: Response
+    do {
+      response = try Loop.wait { try await cache.get(url, headers: headers) }
     } catch let failure as Failure where failure.kind != .missing {
       throw failure.prefixed(url.redacted)
     }
+    try print(response)
+    try Loop.wait {
+      guard cache.owesRevalidation else { return }
+      // Whoever reads the output need not wait for this.
+      Self.closeOutput()
+      await cache.revalidate()
+    }
+    return response
   }
 
-  let response = delivery.response
-  if invocation.has(.include) {
-    let lines =
-      ["HTTP/1.1 \(response.status) \(response.reason)"]
-      + response.headers.fields.map { "\($0.name): \($0.value)" }
-    try Terminal.write((lines + ["", ""]).joined(separator: "\r\n").wireBytes)
-  }
-  // A pipe gets the bytes as they are, and a terminal only what is safe to show.
-  try Terminal.write(
-    Terminal.isInteractive ? Array(String(utf8: response.body).printable.utf8) : response.body)
-  if let revalidation = delivery.revalidation {
-    // Whoever reads the output need not wait for this.
-    if let null = File("/dev/null", O_WRONLY) {
-      withExtendedLifetime(null) { _ = dup2(null.descriptor, STDOUT_FILENO) }
+  private func print(_ response: Response) throws {
+    if setup.invocation.has(.include) {
+      var head = "HTTP/1.1 \(response.status) \(response.reason)\r\n"
+      for field in response.headers.fields { head += "\(field.name): \(field.value)\r\n" }
+      try Terminal.write((head + "\r\n").wireBytes)
     }
-    try setup.executor.wait(for: revalidation)
+    // A pipe gets the bytes as they are, and a terminal only what is safe to show.
+    let body = response.body
+    try Terminal.write(Terminal.isInteractive ? Array(String(utf8: body).printable.utf8) : body)
   }
-  guard response.status >= 400 else { return .done }
-  setup.log.error(
-    "\(url.redacted): \(Secrets.scrub(response.failure.description, of: url.secrets + headers.fields.map(\.value)))"
-  )
-  return .failed
+
+  private static func field(_ line: String) throws -> Headers.Field {
+    let (name, value) = line.cut(at: ":")
+    guard let value else { throw Failure(.usage, "-H takes 'Name: value'") }
+    return try Headers.Field(validating: name, value)
+  }
+
+  private static func closeOutput() {
+    guard let null = File("/dev/null", O_WRONLY) else { return }
+    withExtendedLifetime(null) { _ = dup2(null.descriptor, STDOUT_FILENO) }
+  }
 }

@@ -3,28 +3,37 @@ import SyncCache
 import SyncCore
 import SyncEngine
 import SyncHTTP
+import SyncStore
 
 /// The one place where the parts are wired together.
 struct Setup: Sendable {
   let invocation: Invocation
   let config: Config
-  let location: Store.Location
+  let location: StoreLocation
   let log: Log
-  let executor = WorkQueue()
 
   init(_ invocation: Invocation, readsSources: Bool = true, log: Log? = nil) throws {
+    let environment = invocation.environment
     self.invocation = invocation
     self.log = try log ?? invocation.log()
     config = try Config.load(
-      invocation.value(.config), environment: invocation.environment, readsSources: readsSources)
-    location = config.databaseLocation(
-      invocation.value(.database), environment: invocation.environment)
+      invocation.value(.config), environment: environment, readsSources: readsSources)
+    location = config.databaseLocation(invocation.value(.database), environment: environment)
   }
 
   var layout: CacheLayout { CacheLayout(database: location.path) }
 
-  func transport() -> Transport {
-    Transport(userAgent: Services.userAgent, environment: invocation.environment)
+  @Loop func makeClient() -> HTTPClient {
+    let transport = Transport(userAgent: HTTPClient.userAgent, environment: invocation.environment)
+    return HTTPClient(transport: transport, clock: .system, log: log)
+  }
+
+  @Loop func makeServices(_ store: Store) -> Services {
+    Services(store: store, client: makeClient(), clock: .system, log: log)
+  }
+
+  func makePruner(_ store: Store) -> Pruner {
+    Pruner(store: store, clock: .system, log: log)
   }
 
   /// The reader is closed when this returns, so that the store can be opened afterwards.
@@ -34,16 +43,22 @@ struct Setup: Sendable {
     return try body(reader)
   }
 
-  func openStore() throws -> Store { try Store(location, clock: .system, log: log) }
-
-  func withStore<Value>(_ body: (Store) throws -> Value) throws -> Value {
-    let store = try openStore()
-    defer { store.close() }
-    return try body(store)
+  /// Opens the store, and waits for `body` to have run on the loop.
+  func withStore<Value: Sendable>(
+    _ body: @escaping @Loop (Store) async throws -> Value
+  ) throws -> Value {
+    try Loop.wait {
+      let store = try await Store(location, log: log)
+      let result = await Result { try await body(store) }
+      await store.close()
+      return try result.get()
+    }
   }
 
   /// Prints a summary, unless the user wants none.
-  func tell(_ summary: String) throws { if !invocation.has(.quiet) { try Terminal.print(summary) } }
+  func tell(_ summary: String) throws {
+    if !invocation.has(.quiet) { try Terminal.print(summary) }
+  }
 
   func requireCache() throws {
     guard Path.exists(location.path) else {
@@ -53,10 +68,7 @@ struct Setup: Sendable {
 
   /// Refuses a cache that another config fills, without writing to it.
   func checkOwner() throws {
-    try withReader { reader in
-      try reader.unlessDamaged {
-        try reader.query { try $0.checkOwner(config, database: location.path) }
-      }
-    }
+    let owner = try withReader { try $0.unlessDamaged($0.owningConfig) }
+    try config.checkOwnership(of: location.path, owner: owner)
   }
 }

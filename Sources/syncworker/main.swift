@@ -1,20 +1,22 @@
 import CSyncSystem
 import Glibc
-import SyncEngine
-import SyncSQLite
+import SyncStore
 
 // A limit on file size is to be an error that can be reported, not a silent death.
 signal(SIGXFSZ, SIG_IGN)
 // libcurl converts international host names from the locale's character set.
 setlocale(LC_CTYPE, "C.UTF-8")
-QuotaDay.prepareZone()
-Connection.disableMemoryStatistics()
+Store.prepareProcess()
 sync_tune_allocator()
-
-var descriptors = rlimit()
-if getrlimit(Int32(RLIMIT_NOFILE.rawValue), &descriptors) == 0 {
-  descriptors.rlim_cur = max(descriptors.rlim_cur, min(descriptors.rlim_max, 16384))
-  setrlimit(Int32(RLIMIT_NOFILE.rawValue), &descriptors)
-}
+raiseDescriptorLimit(to: 16384)
 
 Commands.program.main()
+
+/// As far as the hard limit allows.
+func raiseDescriptorLimit(to wanted: rlim_t) {
+  let resource = Int32(RLIMIT_NOFILE.rawValue)
+  var limit = rlimit()
+  guard getrlimit(resource, &limit) == 0 else { return }
+  limit.rlim_cur = max(limit.rlim_cur, min(limit.rlim_max, wanted))
+  setrlimit(resource, &limit)
+}

@@ -109,11 +109,10 @@ struct CommandLineTests {
       lines.contains("[removed]") && lines.count { $0.hasPrefix("  word") && $0.count <= 100 } == 2)
   }
 
-  @Test func theQueryCommandLinksNeitherCurlNorXML() async throws {
+  @Test func theQueryCommandLinksNoneOfTheWorkersLibraries() async throws {
     let libraries = try await sandbox.run("ldd", Child.binaries + "/syncquery").output
-    #expect(
-      libraries.contains("libsqlite3") && !libraries.contains("libcurl")
-        && !libraries.contains("libxml2"))
+    #expect(libraries.contains("libsqlite3"))
+    for library in ["libcurl", "libxml2", "libmd"] { #expect(!libraries.contains(library)) }
   }
 
   @Test func completionsAndTheManualComeFromTheCommandTable() async throws {

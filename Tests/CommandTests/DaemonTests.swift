@@ -3,6 +3,7 @@ import SyncCache
 import SyncCore
 import SyncFakeOrigin
 import SyncTestSupport
+import Synchronization
 import Testing
 
 struct DaemonTests {
@@ -69,23 +70,45 @@ struct DaemonTests {
 
   @Test func liveUpdatesArriveBetweenPollsAndABrokenStreamIsOpenedAgain() async throws {
     try sandbox.configure(["hn": sandbox.hackerNews(["lists": "top", "live": true, "every": "1h"])])
-    let (daemon, news) = (try await sandbox.daemon(), sandbox.origin.hackerNews)
-    try await eventually { news.current.streams.count == 2 }
+    let daemon = try await sandbox.daemon()
+    try await eventually { sandbox.origin.hackerNews.current.streams.count == 2 }
     sandbox.change(item: 3, ["score": 4242])
-    news.withLock { $0.push("/v0/updates.json", ["items": [3, 77]] as JSON) }
+    sandbox.origin.hackerNews.withLock { $0.push("/v0/updates.json", ["items": [3, 77]] as JSON) }
     try await eventually {
       try sandbox.sql("SELECT score FROM hn_stories WHERE id = 3") == ["4242"]
     }
-    news.withLock { $0.push("/v0/topstories.json", event: "patch", ["0": 200] as JSON) }
+    sandbox.origin.hackerNews.withLock {
+      $0.push("/v0/topstories.json", event: "patch", ["0": 200] as JSON)
+    }
     try await eventually { try sandbox.ids() == ["200"] + (2...30).ids }
     #expect([77, 4].map { sandbox.origin.requests("/v0/item/\($0).").count } == [0, 1])
-    news.withLock { $0.push("/v0/updates.json", event: "cancel", JSON.null) }
+    sandbox.origin.hackerNews.withLock { $0.push("/v0/updates.json", event: "cancel", JSON.null) }
     try await eventually { sandbox.origin.requests("/v0/updates").count == 2 }
     daemon.signal(SIGTERM)
   }
 
+  @Test(arguments: [[:], ["Retry-After": "600"]])
+  func liveUpdatesHeedThePauseAfterA429AndSaySo(headers: [String: String]) async throws {
+    let keys: JSON = ["lists": "top", "live": true, "every": "1h", "connections": 1]
+    try sandbox.configure(["hn": sandbox.hackerNews(keys)])
+    let daemon = try await sandbox.daemon()
+    try await eventually { sandbox.origin.hackerNews.current.streams.count == 2 }
+    sandbox.origin.route("/v0/item/*", reply: Reply("", status: 429, headers: headers))
+    let pushes: [(path: String, data: JSON)] = [
+      ("/v0/updates.json", ["items": [1, 2, 3]]),
+      ("/v0/updates.json", ["items": [4, 5]]),
+      ("/v0/topstories.json", Array(201...230).json),
+    ]
+    for (round, push) in pushes.enumerated() {
+      sandbox.origin.hackerNews.withLock { $0.push(push.path, push.data) }
+      try await eventually { daemon.errors.parts("\n").count { $0.contains("HTTP 429") } > round }
+    }
+    #expect(sandbox.origin.requests().count { $0.status == 429 } == 1)
+    daemon.signal(SIGTERM)
+  }
+
   @Test func aDownloadThatNoEntryNeedsIsCancelled() async throws {
-    let isDropped = Locked(false)
+    let isDropped = Mutex(false)
     sandbox.origin.serve("/items", #"[{"id": 1, "image_url": "/a.gif"}]"#)
     sandbox.origin.route(
       "/a.gif",
@@ -102,18 +125,42 @@ struct DaemonTests {
   }
 
   @Test func systemdHearsOfReadinessStatusAndLife() async throws {
-    let script =
-      "import socket; s=socket.socket(socket.AF_UNIX,socket.SOCK_DGRAM); s.bind('notify')\nwhile 1: print(s.recv(999).decode(),flush=True)"
-    let manager = try Child(["python3", "-c", script], in: sandbox)
-    try await eventually { Path.exists(sandbox.folder + "/notify") }
-    let daemon = try await sandbox.daemon(environment: [
-      "NOTIFY_SOCKET": sandbox.folder + "/notify", "WATCHDOG_USEC": "200000",
-    ])
+    let manager = try await startServiceManager()
+    let daemon = try await sandbox.daemon(environment: serviceEnvironment)
     try await eventually {
       manager.output.contains("STATUS=hn/")
         && manager.output.parts("\n").count { $0 == "WATCHDOG=1" } > 5
     }
     #expect(manager.output.hasPrefix("READY=1"))
+    daemon.signal(SIGTERM)
+  }
+
+  @Test func itGoesOnWhileAnotherProcessHoldsTheWriteLock() async throws {
+    let manager = try await startServiceManager()
+    let daemon = try await sandbox.daemon(environment: serviceEnvironment)
+    let lock = FileLock(path: sandbox.database + "-write-lock")
+    try await eventually { try lock.acquire() }
+    sandbox.rank(2...31)
+    let refresh = try Child(["syncquery", "refresh", "hn/top", "--wait"], in: sandbox)
+    let signsOfLife = manager.output.words.count
+    try await eventually { manager.output.words.count > signsOfLife + 10 }
+    #expect(try sandbox.ids() == (1...30).ids)
+    lock.release()
+    #expect(try await refresh.finish().code == 0)
+    #expect(try sandbox.ids() == (2...31).ids)
+    daemon.signal(SIGTERM)
+  }
+
+  @Test func aReloadThatTheCacheRefusesLeavesTheOldConfigAtWork() async throws {
+    let daemon = try await sandbox.daemon()
+    try sandbox.execute(
+      "CREATE TRIGGER no BEFORE INSERT ON list BEGIN SELECT raise(FAIL, 'no new list'); END")
+    try sandbox.configure(["hn": sandbox.hackerNews(["lists": "show"])])
+    daemon.signal(SIGHUP)
+    try await eventually { daemon.errors.contains("keeping the earlier config") }
+    sandbox.rank(2...31)
+    #expect(try await sandbox.run("syncquery", "refresh", "hn/top", "--wait").code == 0)
+    #expect(try sandbox.ids() == (2...31).ids)
     daemon.signal(SIGTERM)
   }
 
@@ -127,5 +174,22 @@ struct DaemonTests {
     try await eventually {
       watch.output.parts("\n").compactMap { JSON(text: $0)?["new_entries"].int } == [0, 2]
     }
+  }
+
+  private var serviceEnvironment: [String: String] {
+    ["NOTIFY_SOCKET": sandbox.folder + "/notify", "WATCHDOG_USEC": "200000"]
+  }
+
+  /// Prints each message that it gets.
+  private func startServiceManager() async throws -> Child {
+    let script = """
+      import socket
+      s = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)
+      s.bind("notify")
+      while True: print(s.recv(999).decode(), flush=True)
+      """
+    let manager = try Child(["python3", "-c", script], in: sandbox)
+    try await eventually { Path.exists(sandbox.folder + "/notify") }
+    return manager
   }
 }

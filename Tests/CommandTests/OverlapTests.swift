@@ -1,4 +1,5 @@
 import SyncEngine
+import SyncStore
 import SyncTestSupport
 import Testing
 
@@ -12,7 +13,7 @@ struct OverlapTests {
 
   @Test func aRunTakesOverFromAWorkerThatEndsWithoutAnswering() async throws {
     let environment = try await sandbox.preloading("slow-waker")
-    var otherWorker: WorkerLock? = WorkerLock(Store.Location(path: sandbox.database))
+    var otherWorker: WorkerLock? = WorkerLock(StoreLocation(path: sandbox.database))
     try #require(try otherWorker?.acquire() == true)
     sandbox.rank(2...31)
 

@@ -1,6 +1,8 @@
 import SyncCache
 import SyncCore
+import SyncFakeOrigin
 import SyncTestSupport
+import Synchronization
 import Testing
 
 struct EditTests {
@@ -8,7 +10,7 @@ struct EditTests {
   let story: Entry
 
   init() async throws {
-    rig = try Rig()
+    rig = try await Rig()
     rig.sandbox.change(item: 1, ["score": 10])
     rig.sandbox.rank([1], in: "new")
     try await rig.once()
@@ -40,10 +42,40 @@ struct EditTests {
     #expect(try scores() == [11, 11])
   }
 
-  @Test(arguments: [10, 50]) func anEditGivesWayToNewerData(score: Int) async throws {
+  @Test(arguments: [10, 50]) func anEditGivesWayToARefreshWithinTheSameSecond(score: Int)
+    async throws
+  {
     try await upvote()
     rig.sandbox.change(item: 1, ["score": score])
-    try await rig.cron(after: .minutes(5))
+    try await rig.once()
     #expect(try scores() == [score, score])
+  }
+
+  @Test func anEditOutlastsARefreshDuringItsCallAndOtherCommits() async throws {
+    try await upvote { try await rig.once() }
+    try await rig.ask(.entry(source: "hn", id: "2"))
+    #expect(try scores() == [11, 11])
+  }
+
+  @Test(.timeLimit(.minutes(1))) func anEditWakesChangesWhenItComesAndWhenItGoes() async throws {
+    let page = try #require(try rig.cache.list("hn/top"))
+    let seen = Mutex([Int?]())
+    let watch = Task {
+      for try await change in rig.cache.changes(since: page) {
+        seen.withLock { $0.append(change.page?.entries.first?.score) }
+      }
+    }
+    defer { watch.cancel() }
+    await #expect(throws: CancellationError.self) {
+      try await upvote {
+        try await eventually { seen.current == [11] }
+        throw CancellationError()
+      }
+    }
+    try await eventually { seen.current == [11, 10] }
+    try await upvote()
+    try await eventually { seen.current == [11, 10, 11] }
+    try await rig.once()
+    try await eventually { seen.current == [11, 10, 11, 10] }
   }
 }

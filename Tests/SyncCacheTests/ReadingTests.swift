@@ -1,16 +1,18 @@
 import Glibc
-import SyncCache
 import SyncCore
 import SyncEngine
+import SyncStore
 import SyncTestSupport
 import Testing
+
+@testable import SyncCache
 
 struct ReadingTests {
   let rig: Rig
   var cache: CacheReader { rig.cache }
 
   init() async throws {
-    rig = try Rig()
+    rig = try await Rig()
     try await rig.once()
   }
 

@@ -3,6 +3,7 @@ import SyncCache
 import SyncCore
 import SyncFakeOrigin
 import SyncTestSupport
+import Synchronization
 import Testing
 
 /// The library beside a worker in another process.
@@ -58,7 +59,7 @@ struct WaitingTests {
   @Test func waitsEndWhenTheyAreCancelled() async throws {
     try await sandbox.run("syncworker", "once")
     let top = try #require(try cache.list("hn/top"))
-    let release = Locked(false)
+    let release = Mutex(false)
     defer { release.withLock { $0 = true } }
     let waits = [
       Task { try await cache.perform(.refresh("hn"), timeout: .days(1)) },
@@ -96,7 +97,7 @@ struct WaitingTests {
     let entry = try #require(try cache.list("photos")?.entries.first)
     await #expect(throws: CacheError.self) { try await cache.loadImage(of: entry) }
 
-    let state = Locked("idle")
+    let state = Mutex("idle")
     sandbox.origin.route(
       "/a.gif",
       reply: Reply { peer in

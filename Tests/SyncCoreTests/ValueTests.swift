@@ -41,21 +41,4 @@ struct ValueTests {
     #expect(read <= duration)
     #expect(read > duration * 0.95)
   }
-
-  @Test func digestsMatchTheStandardsExamples() {
-    #expect(SHA256.hex("abc") == "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad")
-    #expect(
-      SHA256.hex("abcdbcdecdefdefgefghfghighijhijkijkljklmklmnlmnomnopnopq")
-        == "248d6a61d20638b8e5c026930c3e6039a33ce45964ff2167f6ecedd419db06c1")
-  }
-
-  @Test func aCancelledWaiterGivesUpItsPlaceAtAGate() async throws {
-    let gate = Gate()
-    try await gate.enter("a", limit: 1)
-    let waiter = Task { try await gate.enter("a", limit: 1) }
-    waiter.cancel()
-    await #expect(throws: CancellationError.self) { try await waiter.value }
-    gate.leave("a")
-    try await gate.enter("a", limit: 1)
-  }
 }

@@ -2,6 +2,7 @@ import SyncCore
 import SyncFakeOrigin
 import SyncHTTP
 import SyncTestSupport
+import Synchronization
 import Testing
 
 struct CompressionTests {
@@ -108,7 +109,7 @@ struct CompressionTests {
 
   @Test func aStreamIsInflatedAsItArrives() async throws {
     let wire = try await sandbox.gzip(content)
-    let received = Locked([UInt8]())
+    let received = Mutex([UInt8]())
     var open = Reply { peer in if peer.send(bytes: wire.dropLast(8)) { peer.waitForHangUp() } }
     open.headers["Content-Encoding"] = "gzip"
     await #expect(throws: Failure.self) {

@@ -17,10 +17,10 @@ struct HTTPSTests {
     let transport = Transport(
       userAgent: "test", environment: Environment(server.environment),
       longestHandshakeWait: .seconds(20))
-    var request = try SyncHTTP.Request(server.url + path, bodyLimit: 1_000_000)
-    request.lane = Lane(limit: 32)
-    return try await Array(repeating: request, count: count).concurrentMap(
-      width: 64, transport.send)
+    let request = try SyncHTTP.Request(server.url + path, bodyLimit: 1_000_000)
+    return try await Array(repeating: request, count: count).concurrentMap(width: 32) {
+      try await transport.send($0)
+    }
   }
 
   private func requireAtOnce(_ count: Int, path: String) {

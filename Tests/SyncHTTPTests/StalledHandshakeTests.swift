@@ -6,7 +6,6 @@ import Testing
 /// The sandbox's origin knows no TLS, and never answers a handshake.
 struct StalledHandshakeTests {
   let sandbox: Sandbox
-  let lane = Lane(limit: 2)
 
   init() throws { sandbox = try Sandbox() }
 
@@ -14,7 +13,6 @@ struct StalledHandshakeTests {
   {
     var request = try Request(sandbox.origin.url.replacing("http:", with: "https:"))
     request.timeout = timeout
-    request.lane = lane
     return Task.immediate { [request] in await Result { try await transport.send(request) }.failure
     }
   }
@@ -34,7 +32,7 @@ struct StalledHandshakeTests {
     try await eventually { sandbox.origin.connectionCount == 2 }
   }
 
-  @Test func theOthersGoOnWhenTheFirstEndsAndACancelledOneGivesUpItsPlace() async throws {
+  @Test func theOthersGoOnWhenTheFirstEndsUnlessTheyAreCancelled() async throws {
     let transport = Transport(
       userAgent: "test", environment: Environment([:]), longestHandshakeWait: .hours(1))
     let first = try await stall(transport)
@@ -44,14 +42,8 @@ struct StalledHandshakeTests {
     _ = try await transport.send(try Request(sandbox.origin.url + "/later"))
     second.cancel()
     #expect(await second.value?.kind == .cancelled)
+    let third = try send(through: transport, timeout: .milliseconds(100))
     first.cancel()
-
-    // These need both places of the lane.
-    let meeting = Meeting(of: 2)
-    sandbox.origin.route("/a") { _ in .init("", status: meeting.attend() ? 200 : 500) }
-    var plain = try Request(sandbox.origin.url + "/a")
-    plain.lane = lane
-    #expect(
-      try await [plain, plain].concurrentMap(width: 2, transport.send).allSatisfy(\.isSuccess))
+    #expect(await third.value?.description.contains("timed out") == true)
   }
 }

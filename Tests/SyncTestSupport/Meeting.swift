@@ -1,11 +1,13 @@
 import Glibc
 import SyncCore
+import SyncFakeOrigin
+import Synchronization
 
 /// Holds the requests of a route until enough of them are there at once, to show that they were sent in parallel.
 package final class Meeting: Sendable {
-  private let missing: Locked<Int>
+  private let missing: Mutex<Int>
 
-  package init(of count: Int) { missing = Locked(count) }
+  package init(of count: Int) { missing = Mutex(count) }
 
   /// Returns false if the others have not come within twenty seconds.
   package func attend() -> Bool {

@@ -4,26 +4,37 @@ import SyncCore
 import SyncEngine
 import SyncFakeOrigin
 import SyncHTTP
+import SyncStore
+import Synchronization
 
 /// The real engine, store and reader in this process, on a clock that the test moves.
 @dynamicMemberLookup
 package final class Rig: Sendable {
+  private final class Surroundings: Sendable {
+    let time: Mutex<Date>
+    let logLines = Mutex([(level: Log.Level, message: String)]())
+
+    init(start: Date) { time = Mutex(start) }
+  }
+
   package let sandbox: Sandbox
   package let store: Store
   package let cache: CacheReader
   package let clock: WallClock
   package let log: Log
-  package let warnings = Locked([String]())
-  package let transport = Transport(userAgent: Services.userAgent, environment: Environment([:]))
-  private let time: Locked<Date>
+  private let transport = Transport(userAgent: HTTPClient.userAgent, environment: Environment([:]))
+  private let surroundings: Surroundings
 
   /// The views read the real clock, so the default start is now.
-  package init(start: Date = Date(unixSeconds: Date().unixSeconds)) throws {
+  package init(start: Date = Date(unixSeconds: Date().unixSeconds)) async throws {
+    let surroundings = Surroundings(start: start)
+    self.surroundings = surroundings
     sandbox = try Sandbox()
-    time = Locked(start)
-    clock = WallClock { [time] in time.current }
-    log = Log(from: .warning) { [warnings] _, message in warnings.withLock { $0.append(message) } }
-    store = try Store(Store.Location(path: sandbox.database), clock: clock, log: log)
+    clock = WallClock { surroundings.time.current }
+    log = Log(from: .notice) { level, message in
+      surroundings.logLines.withLock { $0.append((level, message)) }
+    }
+    store = try await Store(StoreLocation(path: sandbox.database), log: log)
     cache = try CacheReader(path: sandbox.database, clock: clock)
   }
 
@@ -31,24 +42,44 @@ package final class Rig: Sendable {
     sandbox[keyPath: path]
   }
 
-  package func advance(_ duration: Duration) { time.withLock { $0 = $0 + duration } }
+  /// All that was logged, from notices up.
+  package var messages: [String] { surroundings.logLines.current.map(\.message) }
+
+  package var warnings: [String] {
+    surroundings.logLines.current.filter { $0.level >= .warning }.map(\.message)
+  }
+
+  package var pruner: Pruner { Pruner(store: store, clock: clock, log: log) }
+
+  package func advance(_ duration: Duration) {
+    surroundings.time.withLock { $0 = $0 + duration }
+  }
 
   package func config(environment: [String: String] = [:]) throws -> Config {
     try Config.load(sandbox.configPath, environment: Environment(environment))
   }
 
-  /// A run by hand.
+  @Loop package func makeClient() -> HTTPClient {
+    HTTPClient(transport: transport, clock: clock, log: log)
+  }
+
+  @Loop package func makeWorker(_ config: Config? = nil) async throws -> Worker {
+    let services = Services(store: store, client: makeClient(), clock: clock, log: log) { 0 }
+    return try await Worker(config: try config ?? self.config(), services: services)
+  }
+
+  /// A run by hand. Each run has a worker of its own, as each process would.
   @discardableResult
   package func once(environment: [String: String] = [:]) async throws -> Report {
     let config = try config(environment: environment)
-    return try await run(config, .lists(config.lists))
+    return try await makeWorker(config).runOnce(.lists(config.lists))
   }
 
   /// A run from cron, some time later.
   @discardableResult
   package func cron(after delay: Duration = .zero) async throws -> Report {
     advance(delay)
-    return try await run(try config(), .due)
+    return try await makeWorker().runOnce(.due)
   }
 
   /// Leaves a request, and returns the answer that the next run from cron gives.
@@ -62,7 +93,9 @@ package final class Rig: Sendable {
   package func entries(_ list: String = "hn/top") throws -> [Entry]? {
     try cache.uncountedList(list, page: nil)?.entries
   }
+
   package func ids(_ list: String = "hn/top") throws -> [String]? { try entries(list)?.map(\.id) }
+
   package func summary(_ list: String = "hn/top") throws -> ListSummary? {
     try cache.lists().first { $0.name == list }
   }
@@ -70,16 +103,6 @@ package final class Rig: Sendable {
   /// The statuses with which the origin has answered since the last call.
   @discardableResult
   package func statuses() -> [Int] { sandbox.origin.takeRequests().map(\.status) }
-
-  /// Each run has a worker of its own, as under cron.
-  private func run(_ config: Config, _ selection: Worker.Selection) async throws -> Report {
-    let executor = WorkQueue()
-    let worker = try Worker(
-      config: config, services: Services(store: store, transport: transport) { 0 },
-      executor: executor)
-    return try await Task(executorPreference: executor) { try await worker.runOnce(selection) }
-      .value
-  }
 }
 
 extension Report {

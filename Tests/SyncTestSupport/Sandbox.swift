@@ -67,9 +67,14 @@ package final class Sandbox: Sendable {
     origin.hackerNews.withLock { $0.change(id, members) }
   }
 
-  /// The first column of a query, as text.
-  package func sql(_ query: String) throws -> [String?] {
-    try Connection(path: database, .readOnly).rows(query) { $0.text(0) }
+  /// The values of a query of one column, as text and without NULLs.
+  package func sql(_ query: SQL) throws -> [String] {
+    try Connection(path: database, .readOnly).texts(query)
+  }
+
+  /// Changes the cache behind the worker's back.
+  package func execute(_ script: String) throws {
+    try Connection(path: database, .readWrite).execute(script: script)
   }
 
   /// Whether any file of the cache holds this text. Another process looks, so that this one keeps its locks.

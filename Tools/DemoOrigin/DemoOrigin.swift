@@ -2,17 +2,19 @@ import Dispatch
 import Glibc
 import SyncCore
 import SyncFakeOrigin
+import Synchronization
 
 /// `SyncDemoOrigin [--slow] [--restless]`: serves made-up data for every type of source on loopback, and prints its URL.
 ///
 /// `--slow` adds 50 ms to each request. `--restless` keeps changing the data, and fails some requests in various ways.
 @main
 enum DemoOrigin {
+  private static let serial = Mutex(0)
+
   static func main() throws {
     let origin = try Origin(keepsLog: false)
     let isRestless = CommandLine.arguments.contains("--restless")
-    let serial = Locked(0)
-    origin.youTube.withLock { $0.addChannel("@workshop", uploads: 12) }
+    origin.youTube.withLock { _ = $0.addChannel("@workshop", uploads: 12) }
     origin.hackerNews.withLock { news in
       news.users["ann"] = [
         "id": "ann", "karma": 12, "created": 1_200_000_000, "about": "Keeps <i>notes</i>.",
@@ -22,14 +24,14 @@ enum DemoOrigin {
         901, ["type": "comment", "by": "ann", "time": 1_700_000_000, "text": "A good <i>year</i>."])
     }
     origin.route("/feed.xml") { request in
-      let items = latest(serial).map {
+      let items = latest.map {
         "<item><guid>\($0)</guid><title>Post \($0)</title><description>Words.</description></item>"
       }
       return Reply("<rss><channel><title>A blog</title>\(items.joined())</channel></rss>")
         .conditional(on: request)
     }
     origin.route("/photos.json") { request in
-      let items = latest(serial).map {
+      let items = latest.map {
         ["id": $0, "title": "Photo \($0)", "image_url": "/images/\($0).gif"] as JSON
       }
       return Reply(items.json.text).conditional(on: request)
@@ -56,7 +58,7 @@ enum DemoOrigin {
     }
   }
 
-  private static func latest(_ serial: Locked<Int>) -> [Int] {
+  private static var latest: [Int] {
     (0..<10).map { serial.current / 2 + 10 - $0 }
   }
 
@@ -76,6 +78,6 @@ enum DemoOrigin {
       news.push("/v0/updates.json", ["items": [id - 5]] as JSON)
     }
     guard serial % 20 == 0 else { return }
-    origin.youTube.withLock { $0.addVideos(1, to: "UC000000" + Checksum("@workshop").hex) }
+    origin.youTube.withLock { _ = $0.addVideos(1, to: "UC000000" + Checksum("@workshop").hex) }
   }
 }

@@ -125,9 +125,7 @@ enum Fuzzer {
     ) { bytes in
       guard let base else { return }
       let entries = try Feed(bytes, charset: nil, url: base).entries
-      precondition(
-        Set(entries.map(\.id)).count == entries.count
-          && entries.allSatisfy { $0.url?.hasPrefix("http") != false })
+      precondition(entries.allSatisfy { !$0.id.isEmpty && $0.url?.hasPrefix("http") != false })
     },
     Parser(
       name: "json-mapping",

@@ -1,5 +1,6 @@
 import Glibc
 import SyncCore
+import Synchronization
 
 /// Made-up stories behind the interface of the Hacker News API.
 package struct FakeHackerNews: Sendable {
@@ -44,8 +45,8 @@ package struct FakeHackerNews: Sendable {
     }
   }
 
-  static func answer(_ request: Request, from state: Locked<FakeHackerNews>) -> Reply {
-    let value = state.withLock { $0.value(at: request.path) }
+  static func answer(_ request: Request, at origin: Origin) -> Reply {
+    let value = origin.hackerNews.withLock { $0.value(at: request.path) }
     guard request.headers["accept"] == "text/event-stream" else {
       let reply = Reply(
         value.text, headers: ["Content-Type": "application/json", "Cache-Control": "no-cache"])
@@ -54,11 +55,11 @@ package struct FakeHackerNews: Sendable {
     }
     return Reply { peer in
       peer.send("event: put\ndata: \((["path": "/", "data": value] as JSON).text)\n\n")
-      state.withLock { $0.streams.append((request.path, peer)) }
+      origin.hackerNews.withLock { $0.streams.append((request.path, peer)) }
       while !peer.waitForHangUp(milliseconds: 30_000) {
         peer.send("event: keep-alive\ndata: null\n\n")
       }
-      state.withLock { $0.streams.removeAll { $0.peer.socket == peer.socket } }
+      origin.hackerNews.withLock { $0.streams.removeAll { $0.peer.socket == peer.socket } }
     }
   }
 

@@ -1,18 +1,19 @@
 import Glibc
 import SyncCore
+import Synchronization
 
 /// A small HTTP/1.1 server on loopback that answers as Hacker News and YouTube do, for the tests and the demo.
 package final class Origin: Sendable {
   package typealias Handler = @Sendable (Request) -> Reply
 
   package let url: String
-  package let hackerNews = Locked(FakeHackerNews())
-  package let youTube = Locked(FakeYouTube())
-  package let log = Locked([Request]())
+  package let hackerNews = Mutex(FakeHackerNews())
+  package let youTube = Mutex(FakeYouTube())
+  package let log = Mutex([Request]())
   /// Sees each request first, and may answer it.
-  package let interceptor = Locked<(@Sendable (Request) -> Reply?)?>(nil)
-  private let routes = Locked([String: Handler]())
-  private let sockets = Locked((all: Set<Int32>(), isClosed: false))
+  package let interceptor = Mutex<(@Sendable (Request) -> Reply?)?>(nil)
+  private let routes = Mutex([String: Handler]())
+  private let sockets = Mutex((all: Set<Int32>(), isClosed: false))
   private let keepsLog: Bool
 
   package init(address: String = "127.0.0.1", keepsLog: Bool = true) throws {
@@ -72,7 +73,7 @@ package final class Origin: Sendable {
     }
     detachThread { [self] in
       work()
-      sockets.withLock { $0.all.remove(socket) }
+      sockets.withLock { _ = $0.all.remove(socket) }
       Glibc.close(socket)
     }
   }
@@ -95,7 +96,7 @@ package final class Origin: Sendable {
         .value
     }
     if let route { return route(request) }
-    if request.path.hasPrefix("/v0/") { return FakeHackerNews.answer(request, from: hackerNews) }
+    if request.path.hasPrefix("/v0/") { return FakeHackerNews.answer(request, at: self) }
     return youTube.withLock { $0.answer(request) }
   }
 }

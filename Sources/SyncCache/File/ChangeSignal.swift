@@ -1,6 +1,8 @@
 import SyncCore
+import Synchronization
 
-/// Wakes its listeners after each commit. They share one inotify instance, of which a user has only 128.
+/// Wakes its listeners after each commit. They share one inotify instance, of which a user has
+/// only 128.
 final class ChangeSignal: Sendable {
   private struct State {
     var listeners: [Int: AsyncStream<Void>.Continuation] = [:]
@@ -9,41 +11,53 @@ final class ChangeSignal: Sendable {
   }
 
   private let path: String
-  private let state = Locked(State())
+  private let state = Mutex(State())
 
-  init(path: String) { self.path = path }
+  init(path: String) {
+    self.path = path
+  }
 
   /// Ticks once at the start, and then after any commit. Ticks that nobody has taken yet merge.
   func ticks(for timeout: Duration? = nil) -> AsyncStream<Void> {
-    let (stream, listener) = AsyncStream.makeStream(
-      of: Void.self, bufferingPolicy: .bufferingNewest(1))
-    let id = state.withLock { state in
-      state.lastID += 1
-      state.listeners[state.lastID] = listener
-      state.watch = state.watch ?? watch()
-      return state.lastID
-    }
+    let ticks = AsyncStream.makeStream(of: Void.self, bufferingPolicy: .bufferingNewest(1))
+    let listener = ticks.continuation
+    let id = add(listener)
     listener.yield()
     let alarm = timeout.map { Alarm(after: $0) { listener.finish() } }
     listener.onTermination = { [self] _ in
-      withExtendedLifetime(alarm) {}
-      state.withLock { state in
-        state.listeners[id] = nil
-        if state.listeners.isEmpty { state.watch = nil }
-      }
+      withExtendedLifetime(alarm) { removeListener(id) }
     }
-    return stream
+    return ticks.stream
   }
 
-  private func watch() -> FolderWatch {
-    let folders = [Path.folder(of: path), CacheLayout(database: path).folder].unique()
-    return FolderWatch(
-      Dictionary(uniqueKeysWithValues: folders.map { ($0, [.written, .added, .removed]) })
-    ) {
-      [weak self] in
-      for listener in self?.state.withLock({ Array($0.listeners.values) }) ?? [] {
-        listener.yield()
-      }
+  /// Wakes the listeners now.
+  func tick() {
+    let listeners = state.withLock { Array($0.listeners.values) }
+    for listener in listeners { listener.yield() }
+  }
+
+  private func add(_ listener: AsyncStream<Void>.Continuation) -> Int {
+    state.withLock { state in
+      state.lastID += 1
+      state.listeners[state.lastID] = listener
+      if state.watch == nil { state.watch = makeWatch() }
+      return state.lastID
     }
+  }
+
+  private func removeListener(_ id: Int) {
+    state.withLock { state in
+      state.listeners[id] = nil
+      if state.listeners.isEmpty { state.watch = nil }
+    }
+  }
+
+  /// The two folders differ if the path is a symbolic link.
+  private func makeWatch() -> FolderWatch {
+    var folders: [String: FolderWatch.Events] = [:]
+    for folder in [Path.folder(of: path), CacheLayout(database: path).folder] {
+      folders[folder] = [.written, .added, .removed]
+    }
+    return FolderWatch(folders) { [weak self] in self?.tick() }
   }
 }

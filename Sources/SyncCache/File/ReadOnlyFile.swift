@@ -2,103 +2,124 @@ import Glibc
 import SyncCore
 import SyncSQLite
 
-/// A read-only connection that follows its path while workers start, stop, rebuild the file or rename a copy over it.
+/// A read-only connection that follows its path while workers start, stop, rebuild the file or
+/// rename a copy over it.
 final class ReadOnlyFile {
-  /// What must stay as it is for an open connection to remain good.
-  private enum Footing: Equatable {
-    case live(database: Path.Identity, sharedMemory: Path.Identity?)
-    /// There is no log: this is a snapshot, or a cache whose `-wal` and `-shm` another program has removed. It is
-    /// opened as immutable, since SQLite would otherwise create those files as this user and lock the worker out.
-    case alone(database: Path.Identity, changedAt: [Int])
+  /// Differs after any commit, and after a change of file.
+  struct Version: Equatable {
+    let openingCount: Int
+    let dataVersion: Int
   }
 
+  /// What must stay as it is for an open connection to remain good.
+  private enum FileState: Equatable {
+    case live(database: Path.Identity, sharedMemory: Path.Identity?)
+    /// This is a snapshot, or a cache whose `-wal` and `-shm` another program has removed. It is
+    /// opened as immutable, since SQLite would otherwise create those files as this user and lock
+    /// the worker out.
+    case withoutLog(database: Path.Identity, modified: ModificationTime)
+
+    var isLive: Bool {
+      if case .live = self { true } else { false }
+    }
+  }
+
+  private struct OpenFile {
+    let connection: Connection
+    let state: FileState
+  }
+
+  private static let patience = Duration.seconds(2)
+  private static let microsecondsBetweenAttempts: UInt32 = 1000
+
   let path: String
-  /// Differs after any commit, and after a change of file.
-  private(set) var version = (opening: 0, data: 0)
   private(set) var instance = ""
+  private var openingCount = 0
   private var layout: CacheLayout
-  private var sharedMemoryPath: String
-  private var open: (connection: Connection, footing: Footing)?
+  private var open: OpenFile?
 
   init(path: String) {
     self.path = path
     layout = CacheLayout(database: path)
-    sharedMemoryPath = layout.sharedMemory
   }
 
   /// Runs `body`, perhaps more than once. Nil if there is no cache yet.
   func read<Value>(_ body: (Connection) throws -> Value?) throws -> Value? {
-    var deadline: ContinuousClock.Instant?
+    var firstFailure: ContinuousClock.Instant?
     while true {
-      var footing: Footing?
+      guard let state = try stateToRead() else { return nil }
       do {
-        guard let connection = try connect(&footing) else { return nil }
+        guard let connection = try open?.connection ?? connect(in: state) else { return nil }
         let value = try body(connection)
-        if case .live = footing { return value }
-        if try presentFooting() == footing { return value }
+        // Without a log there are no locks, so a change during the read shows only afterwards.
+        if try state.isLive || presentState() == state { return value }
       } catch let error as SQLiteError {
-        open = nil
-        deadline = deadline ?? .now + .seconds(2)
-        let mayPass =
-          try error.isPassing || presentFooting() != footing || (error.isCannotOpen && isReadable)
-        guard mayPass, let deadline, .now < deadline else { throw explain(error) }
-        usleep(1000)
+        close()
+        let since = firstFailure ?? .now
+        firstFailure = since
+        guard try mayPass(error, in: state), since.duration(to: .now) < Self.patience else {
+          throw explain(error)
+        }
+        usleep(Self.microsecondsBetweenAttempts)
       }
     }
   }
 
   /// The next read opens the file again.
-  func close() { open = nil }
-
-  /// Brings `version` up to date.
-  func checkVersion(_ connection: Connection) throws {
-    version.data = try connection.int("PRAGMA data_version")
-  }
-
-  private var isReadable: Bool {
-    [path, layout.wal, sharedMemoryPath].allSatisfy { (file: String) in
-      access(file, R_OK) == 0 || errno == ENOENT
-    }
-  }
-
-  private func connect(_ footing: inout Footing?) throws -> Connection? {
-    footing = try presentFooting()
-    if let open, open.footing == footing { return open.connection }
+  func close() {
     open = nil
+  }
+
+  func version(through connection: Connection) throws -> Version {
+    Version(openingCount: openingCount, dataVersion: try connection.number("PRAGMA data_version"))
+  }
+
+  /// Closes a connection that no longer fits the files. Nil if there is no database.
+  private func stateToRead() throws -> FileState? {
+    if let open, try open.state == presentState() { return open.state }
+    close()
+    // A symbolic link may lead elsewhere by now.
     layout = CacheLayout(database: path)
-    sharedMemoryPath = layout.sharedMemory
-    footing = try presentFooting()
-    guard let footing else { return nil }
-    let access: Connection.Access = if case .live = footing { .readOnly } else { .immutable }
-    let connection = try Connection(path: path, access)
+    return try presentState()
+  }
+
+  /// Nil if the worker has not set the file up yet.
+  private func connect(in state: FileState) throws -> Connection? {
+    let connection = try Connection(path: path, state.isLive ? .readOnly : .immutable)
     let isReady = try connection.snapshot {
-      if try connection.int("PRAGMA application_id") == CacheLayout.applicationID { return true }
-      guard try connection.isBlank else {
-        throw CacheError(.unreadable, "\(path) is not a syncworker cache")
-      }
-      return false
+      if try connection.isSyncworkerCache { return true }
+      if try connection.isBlank { return false }
+      throw CacheError(.unreadable, "\(path) is not a syncworker cache")
     }
     guard isReady else { return nil }
-    instance = try connection.setting("instance") { $0.text(0) } ?? ""
-    version.opening += 1
-    open = (connection, footing)
+    instance = try connection.instanceName() ?? ""
+    openingCount += 1
+    open = OpenFile(connection: connection, state: state)
     return connection
   }
 
-  private func presentFooting() throws -> Footing? {
+  private func presentState() throws -> FileState? {
     guard let status = Path.status(path) else {
       if errno == ENOENT { return nil }
       throw CacheError(.unreadable, Failure.system(.cache, "open \(path)").description)
     }
-    guard status.st_mode & S_IFMT == S_IFREG else {
-      throw CacheError(.unreadable, "\(path) is not a file")
+    guard status.isRegularFile else { throw CacheError(.unreadable, "\(path) is not a file") }
+    let database = Path.Identity(status)
+    let sharedMemory = Path.identity(layout.sharedMemory)
+    let hasLog = sharedMemory != nil || Path.size(layout.wal) > 0
+    guard hasLog else { return .withoutLog(database: database, modified: status.modificationTime) }
+    return .live(database: database, sharedMemory: sharedMemory)
+  }
+
+  private func mayPass(_ error: SQLiteError, in state: FileState) throws -> Bool {
+    if try error.isPassing || presentState() != state { return true }
+    return error.isCannotOpen && mayReadAllFiles
+  }
+
+  private var mayReadAllFiles: Bool {
+    [path, layout.wal, layout.sharedMemory].allSatisfy { (file: String) in
+      access(file, R_OK) == 0 || errno == ENOENT
     }
-    let sharedMemory = Path.identity(sharedMemoryPath)
-    guard sharedMemory != nil || Path.size(layout.wal) > 0 else {
-      return .alone(
-        database: Path.Identity(status), changedAt: [status.st_mtim.tv_sec, status.st_mtim.tv_nsec])
-    }
-    return .live(database: Path.Identity(status), sharedMemory: sharedMemory)
   }
 
   private func explain(_ error: SQLiteError) -> CacheError {

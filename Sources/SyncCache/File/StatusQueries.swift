@@ -2,60 +2,99 @@ import FoundationEssentials
 import SyncCore
 import SyncSQLite
 
+/// The keys of the `activity` table: hours since 1970.
+package enum ActivityHour {
+  /// The row that holds the running totals.
+  package static let total = 0
+  /// How many hours readers are shown.
+  package static let shownCount = 24
+
+  package static func containing(_ date: Date) -> Int {
+    date.unixSeconds / Duration.hours(1).wholeSeconds
+  }
+}
+
 extension Connection {
   func status(bytes: Int, at now: Date) throws -> Status {
     try snapshot {
       let hours = try activityByHour()
-      let present = now.unixSeconds / 3600
+      let present = ActivityHour.containing(now)
+      let shownHours = (present - ActivityHour.shownCount + 1)...present
       return Status(
         lists: try lists(at: now),
-        entries: try usage(
-          "SELECT count(*), sum(key NOT IN (SELECT entry FROM listing)) FROM entry WHERE expires_at > ?",
-          limit: "max_entries", at: now),
-        responses: try usage(
-          "SELECT count(*), sum(role = 'ordinary') FROM response WHERE role != 'image' AND expires_at > ?",
-          limit: "max_responses", at: now),
+        entries: try entryUsage(at: now),
+        responses: try responseUsage(at: now),
         bytes: Status.Usage(total: bytes, limited: bytes, limit: try limit("max_size")),
-        activity: hours[0] ?? Status.Activity(),
-        hourlyActivity: (present - 23...present).map { hours[$0] ?? Status.Activity() },
+        activity: hours[ActivityHour.total] ?? Status.Activity(),
+        hourlyActivity: shownHours.map { hours[$0] ?? Status.Activity() },
         quotas: try quotas(at: now))
     }
   }
 
-  private func limit(_ name: String) throws -> Int { try setting(name) { $0.int(0) } ?? 0 }
-
-  private func usage(_ sql: String, limit name: String, at now: Date) throws -> Status.Usage {
-    let counts = try first(sql, now) { ($0.int(0) ?? 0, $0.int(1) ?? 0) } ?? (0, 0)
-    return Status.Usage(total: counts.0, limited: counts.1, limit: try limit(name))
+  private func entryUsage(at now: Date) throws -> Status.Usage {
+    let sql: SQL = """
+      SELECT count(*) AS total, total(key NOT IN (SELECT entry FROM listing)) AS limited
+      FROM entry WHERE expires_at > \(now)
+      """
+    return try usage(sql, limit: limit("max_entries"))
   }
 
-  /// Hour zero holds the running totals.
-  private func activityByHour() throws -> [Int: Status.Activity] {
-    let hours = try rows(
-      "SELECT hour, downloaded, not_modified, failed, hits, misses FROM activity"
-    ) { row in
-      var activity = Status.Activity()
-      (activity.downloaded, activity.notModified, activity.failed) = (
-        row.int(1) ?? 0, row.int(2) ?? 0, row.int(3) ?? 0
-      )
-      (activity.hits, activity.misses) = (row.int(4) ?? 0, row.int(5) ?? 0)
-      return (row.int(0) ?? 0, activity)
+  private func responseUsage(at now: Date) throws -> Status.Usage {
+    let sql: SQL = """
+      SELECT count(*) AS total, total(role = 'ordinary') AS limited
+      FROM response WHERE role != 'image' AND expires_at > \(now)
+      """
+    return try usage(sql, limit: limit("max_responses"))
+  }
+
+  private func usage(_ sql: SQL, limit: Int) throws -> Status.Usage {
+    let usage = try first(sql) { row in
+      try Status.Usage(total: row["total"], limited: row["limited"], limit: limit)
     }
-    return Dictionary(hours) { first, _ in first }
+    return usage ?? Status.Usage(total: 0, limited: 0, limit: limit)
+  }
+
+  /// Zero until a worker has given the cache its limits.
+  private func limit(_ name: String) throws -> Int {
+    try int("SELECT value FROM setting WHERE key = \(name)") ?? 0
+  }
+
+  private func activityByHour() throws -> [Int: Status.Activity] {
+    var hours: [Int: Status.Activity] = [:]
+    let sql: SQL = "SELECT hour, downloaded, not_modified, failed, hits, misses FROM activity"
+    try forEachRow(sql) { row in
+      let hour: Int = try row["hour"]
+      var activity = Status.Activity()
+      activity.downloaded = try row["downloaded"]
+      activity.notModified = try row["not_modified"]
+      activity.failed = try row["failed"]
+      activity.hits = try row["hits"]
+      activity.misses = try row["misses"]
+      hours[hour] = activity
+      return true
+    }
+    return hours
   }
 
   private func quotas(at now: Date) throws -> [Status.Quota] {
-    let sql = """
-      SELECT name, coalesce(units, 0), coalesce(not_modified, 0), daily_quota, resets_at,
-        CASE WHEN exhausted THEN 0 ELSE max(0, daily_quota - coalesce(units + not_modified * (NOT free_304), 0)) END
-      FROM source LEFT JOIN quota ON quota.source = name AND starts_at <= ?1 AND resets_at > ?1
+    let sql: SQL = """
+      SELECT name, coalesce(units, 0) AS units, coalesce(not_modified, 0) AS not_modified,
+        daily_quota, resets_at,
+        CASE WHEN exhausted THEN 0
+          ELSE max(0, daily_quota - coalesce(units + not_modified * (NOT free_304), 0))
+        END AS remaining
+      FROM source
+        LEFT JOIN quota ON quota.source = name AND starts_at <= \(now) AND resets_at > \(now)
       WHERE daily_quota IS NOT NULL ORDER BY name
       """
-    return try rows(sql, now) { row in
+    return try rows(sql) { row in
       Status.Quota(
-        source: row.text(0) ?? "", units: row.int(1) ?? 0, notModified: row.int(2) ?? 0,
-        limit: row.int(3) ?? 0,
-        remaining: row.int(5) ?? 0, resetsAt: row.date(4))
+        source: try row["name"],
+        units: try row["units"],
+        notModified: try row["not_modified"],
+        limit: try row["daily_quota"],
+        remaining: try row["remaining"],
+        resetsAt: try row["resets_at"])
     }
   }
 }

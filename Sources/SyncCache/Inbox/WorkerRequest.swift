@@ -19,7 +19,9 @@ public struct WorkerRequest: Sendable, Hashable {
   package let id: String
 
   package init(_ kind: Kind, name: String = "", id: String = "") {
-    (self.kind, self.name, self.id) = (kind, name, id)
+    self.kind = kind
+    self.name = name
+    self.id = id
   }
 
   /// Refreshes a list, or all lists of a source. Each returns to its configured number of pages.
@@ -30,12 +32,14 @@ public struct WorkerRequest: Sendable, Hashable {
   /// Appends the next page to a list.
   public static func more(_ list: String) -> WorkerRequest { WorkerRequest(.more, name: list) }
 
-  /// Fetches one entry: a story with its comments by its number, `user:NAME`, a video's id, or `channel:UC…`.
+  /// Fetches one entry: a story with its comments by its number, `user:NAME`, a video's id, or
+  /// `channel:UC…`.
   public static func entry(source: String, id: String) -> WorkerRequest {
     WorkerRequest(.entry, name: source, id: id)
   }
 
-  /// Fetches an entry's image, even if an earlier attempt has failed. Its source must have `images` set.
+  /// Fetches an entry's image, even if an earlier attempt has failed. Its source must have
+  /// `images` set.
   public static func image(of entry: Entry) -> WorkerRequest {
     WorkerRequest(.image, name: entry.source, id: entry.id)
   }

@@ -34,6 +34,7 @@ public struct CacheError: Error, Sendable, Hashable, CustomStringConvertible {
   public let description: String
 
   package init(_ code: Code, _ description: String) {
-    (self.code, self.description) = (code, description)
+    self.code = code
+    self.description = description
   }
 }

@@ -33,7 +33,7 @@ public struct Entry: Sendable, Hashable {
   /// The name of the source in the worker's config.
   public let source: String
   /// Unique within the source, and stable across refreshes.
-  public let id: String
+  public package(set) var id: String
   /// What this is.
   public let kind: Kind
   /// Plain text.

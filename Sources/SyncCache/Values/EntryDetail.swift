@@ -10,23 +10,27 @@ public struct EntryDetail: Sendable {
   public internal(set) var tier: Tier = .disk
   /// The time since the origin last confirmed the entry.
   public internal(set) var age: Duration = .zero
-  /// Whether a refresh is overdue.
+  /// Whether a refresh is overdue, or the story's comment count has changed since its thread was
+  /// loaded.
   public internal(set) var isStale: Bool = false
 
   let staleAt: Date
   /// When the entry or its thread expires, whichever is first.
   let validUntil: Date
+  var isThreadBehind = false
 }
 
 /// The comments on a story.
 public struct CommentThread: Sendable, Hashable {
   /// In display order: each comment is followed by its replies.
   public let comments: [Comment]
-  /// Whether comments are missing, because `max_comments` was reached or some could not be fetched.
+  /// Whether comments are missing: `max_comments` was reached, some could not be fetched, or more
+  /// have been written since.
   public let isTruncated: Bool
 
   package init(comments: [Comment], isTruncated: Bool) {
-    (self.comments, self.isTruncated) = (comments, isTruncated)
+    self.comments = comments
+    self.isTruncated = isTruncated
   }
 }
 
@@ -50,6 +54,8 @@ public struct Comment: Sendable, Hashable, Identifiable {
   public package(set) var publishedAt: Date?
 
   package init(id: Int, parentID: Int, depth: Int) {
-    (self.id, self.parentID, self.depth) = (id, parentID, depth)
+    self.id = id
+    self.parentID = parentID
+    self.depth = depth
   }
 }

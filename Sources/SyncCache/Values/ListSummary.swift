@@ -44,9 +44,15 @@ public struct ListSummary: Sendable, Hashable {
   /// Whether there is anything to serve.
   package var isReadable: Bool { freshness == .fresh || freshness == .stale }
 
-  mutating func judge(at now: Date) {
+  mutating func updateFreshness(at now: Date) {
     guard let staleAt, let expiresAt else { return }
-    freshness = now >= expiresAt ? .expired : now >= staleAt ? .stale : .fresh
-    if freshness == .expired { entryCount = 0 }
+    if now >= expiresAt {
+      freshness = .expired
+      entryCount = 0
+    } else if now >= staleAt {
+      freshness = .stale
+    } else {
+      freshness = .fresh
+    }
   }
 }

@@ -24,6 +24,19 @@ public struct Page: Sendable {
 
   /// Tells a rebuilt file, whose revisions start again, from the one before it.
   let fileInstance: String
+  /// The reader's own edits that show here.
+  var editIDs: [Int] = []
+
+  /// Differs between two reads of a page if what they show may differ.
+  struct Version: Equatable {
+    let fileInstance: String
+    let revision: Int
+    let editIDs: [Int]
+  }
+
+  var version: Version {
+    Version(fileInstance: fileInstance, revision: list.revision, editIDs: editIDs)
+  }
 
   /// The position in the list of the first entry.
   package var firstPosition: Int { Self.firstPosition(number: number, size: list.pageSize) }
@@ -35,7 +48,8 @@ public struct Page: Sendable {
   }
 
   static func firstPosition(number: Int?, size: Int) -> Int {
-    Int(clamping: Double((number ?? 1) - 1) * Double(size)) + 1
+    let earlierPages = (number ?? 1) - 1
+    return Int(clamping: Double(earlierPages) * Double(size)) + 1
   }
 }
 

@@ -31,6 +31,14 @@ public struct Status: Sendable {
     public var readHitRate: Double? { rate(hits, against: misses) }
 
     package init() {}
+
+    package static func += (sum: inout Activity, other: Activity) {
+      sum.downloaded += other.downloaded
+      sum.notModified += other.notModified
+      sum.failed += other.failed
+      sum.hits += other.hits
+      sum.misses += other.misses
+    }
   }
 
   /// A source's spending on the present quota day.
@@ -81,5 +89,6 @@ public struct Status: Sendable {
 }
 
 func rate(_ hits: Int, against others: Int) -> Double? {
-  hits > 0 || others > 0 ? Double(hits) / (Double(hits) + Double(others)) : nil
+  guard hits > 0 || others > 0 else { return nil }
+  return Double(hits) / (Double(hits) + Double(others))
 }

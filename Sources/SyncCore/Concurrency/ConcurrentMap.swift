@@ -1,32 +1,45 @@
+import Synchronization
+
 extension Array where Element: Sendable {
-  /// Transforms up to `width` elements at a time, first elements first, and keeps their order.
-  /// The first error cancels the rest.
-  @inlinable package func concurrentMap<Output: Sendable>(
-    width: Int, _ transform: @escaping @Sendable (Element) async throws -> Output
+  /// Transforms up to `width` elements at a time on the caller's actor, first elements first, and
+  /// keeps their order. The first error cancels the rest.
+  package func concurrentMap<Output: Sendable>(
+    width: Int, isolation: isolated (any Actor)? = #isolation,
+    _ transform: @escaping @Sendable (Element) async throws -> Output
   ) async throws -> [Output] {
-    let remaining = Locked(indices)
-    let outputs = Locked([Output?](repeating: nil, count: count))
+    let mapping = Mapping(self, transform)
     try await withThrowingDiscardingTaskGroup { group in
       for _ in 0..<Swift.min(count, Swift.max(width, 1)) {
-        group.addTask {
-          while let index = remaining.withLock({ $0.popFirst() }) {
-            try Task.checkCancellation()
-            let output = try await transform(self[index])
-            outputs.withLock { $0[index] = .some(output) }
-          }
-        }
+        group.addTask { try await mapping.work(isolation: isolation) }
       }
     }
-    return outputs.withLock { exchange(&$0, with: []) }.compactMap { $0 }
+    return mapping.takeOutputs()
   }
 }
 
-extension Result where Failure == any Error {
-  @inlinable package init(awaiting body: () async throws -> Success) async {
-    do { self = .success(try await body()) } catch { self = .failure(error) }
+private final class Mapping<Input: Sendable, Output: Sendable>: Sendable {
+  private let inputs: [Input]
+  private let transform: @Sendable (Input) async throws -> Output
+  private let remaining: Mutex<Range<Int>>
+  private let outputs: Mutex<[Output?]>
+
+  init(_ inputs: [Input], _ transform: @escaping @Sendable (Input) async throws -> Output) {
+    self.inputs = inputs
+    self.transform = transform
+    remaining = Mutex(inputs.indices)
+    outputs = Mutex([Output?](repeating: nil, count: inputs.count))
   }
 
-  package var failure: SyncCore.Failure? {
-    if case .failure(let error) = self { SyncCore.Failure(error) } else { nil }
+  /// Transforms one input after another, until none is left.
+  func work(isolation: isolated (any Actor)?) async throws {
+    while let index = remaining.withLock({ $0.popFirst() }) {
+      try Task.checkCancellation()
+      let output = try await transform(inputs[index])
+      outputs.withLock { $0[index] = .some(output) }
+    }
+  }
+
+  func takeOutputs() -> [Output] {
+    outputs.withLock { exchange(&$0, with: []) }.compactMap { $0 }
   }
 }

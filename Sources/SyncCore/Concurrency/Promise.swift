@@ -1,25 +1,23 @@
-/// A result that one task waits for and any thread delivers. Cancelling the task ends the wait at once.
-///
-/// There is one for each request, so it is inlinable: unspecialised, it would cost more than parsing the response.
-@usableFromInline
-package final class Promise<Value: Sendable>: Sendable {
-  @usableFromInline struct State {
-    @usableFromInline var isResolved = false
-    /// The result, until the waiter has come for it.
-    @usableFromInline var result: Result<Value, any Error>?
-    @usableFromInline var waiter: UnsafeContinuation<Value, any Error>?
+import Synchronization
 
-    @inlinable init() {}
+/// A result that one task waits for and any thread delivers. Cancelling the task ends the wait at
+/// once.
+package final class Promise<Value: Sendable>: Sendable {
+  private struct State {
+    var isResolved = false
+    /// The result, until the waiter has come for it.
+    var result: Result<Value, any Error>?
+    var waiter: UnsafeContinuation<Value, any Error>?
   }
 
-  @usableFromInline let state: Locked<State>
+  private let state = Mutex(State())
 
-  @inlinable package init() { state = Locked(State()) }
+  package init() {}
 
-  @inlinable package var isResolved: Bool { state.withLock { $0.isResolved } }
+  package var isResolved: Bool { state.withLock { $0.isResolved } }
 
   /// Delivers the result, and returns false if another result or a cancellation came first.
-  @inlinable @discardableResult
+  @discardableResult
   package func resolve(_ result: Result<Value, any Error>) -> Bool {
     var waiter: UnsafeContinuation<Value, any Error>?
     let isFirst = state.withLock { state in
@@ -33,7 +31,7 @@ package final class Promise<Value: Sendable>: Sendable {
     return isFirst
   }
 
-  @inlinable package func value() async throws -> Value {
+  package func value() async throws -> Value {
     try await withTaskCancellationHandler {
       try await withUnsafeThrowingContinuation { continuation in
         let result = state.withLock { state in

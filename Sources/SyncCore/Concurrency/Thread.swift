@@ -2,17 +2,23 @@ import Glibc
 
 /// Runs work that blocks for long on a thread of its own. Dispatch has only a limited pool of them.
 package func detachThread(_ work: @escaping @Sendable () -> Void) {
-  final class Box {
-    let work: () -> Void
-    init(_ work: @escaping () -> Void) { self.work = work }
-  }
-  var thread = pthread_t()
-  let box = Unmanaged.passRetained(Box(work))
-  let start: @convention(c) (UnsafeMutableRawPointer?) -> UnsafeMutableRawPointer? = { box in
-    box.map { Unmanaged<Box>.fromOpaque($0).takeRetainedValue() }?.work()
+  let start: @convention(c) (UnsafeMutableRawPointer?) -> UnsafeMutableRawPointer? = { context in
+    if let context { Unmanaged<ThreadWork>.fromOpaque(context).takeRetainedValue().run() }
     return nil
   }
+  let context = Unmanaged.passRetained(ThreadWork(work)).toOpaque()
+  var thread = pthread_t()
   // Threads run out only for a moment, or else the process can do nothing useful anyway.
-  while pthread_create(&thread, nil, start, box.toOpaque()) != 0 { usleep(10_000) }
+  while pthread_create(&thread, nil, start, context) != 0 {
+    usleep(10_000)
+  }
   pthread_detach(thread)
+}
+
+private final class ThreadWork {
+  let run: () -> Void
+
+  init(_ run: @escaping () -> Void) {
+    self.run = run
+  }
 }

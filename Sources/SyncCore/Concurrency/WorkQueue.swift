@@ -1,14 +1,18 @@
 import Dispatch
+import Synchronization
 
-/// Runs tasks on a serial Dispatch queue.
+/// Runs tasks, or an actor, on a serial Dispatch queue.
 ///
-/// The first use of Swift's global thread pool starts a libdispatch monitor that wakes the process every second
-/// for good. Tasks that prefer this executor never touch that pool, so an idle daemon really sleeps.
-package final class WorkQueue: TaskExecutor {
-  private let queue = DispatchQueue(label: "syncworker.work")
-  private let waiting = Locked([UnownedJob]())
+/// The first use of Swift's global thread pool starts a libdispatch monitor that wakes the process
+/// every second for good. Work that stays on these queues never touches that pool, so an idle
+/// daemon really sleeps.
+package final class WorkQueue: TaskExecutor, SerialExecutor {
+  private let queue: DispatchQueue
+  private let waiting = Mutex([UnownedJob]())
 
-  package init() {}
+  package init(name: String = "work") {
+    queue = DispatchQueue(label: "syncworker." + name)
+  }
 
   /// Jobs that come together, as the responses of a batch do, share one Dispatch block.
   package func enqueue(_ job: consuming ExecutorJob) {
@@ -21,10 +25,10 @@ package final class WorkQueue: TaskExecutor {
   }
 
   /// Blocks the calling thread until `body` has run on this queue.
-  package func wait<Value: Sendable>(for body: @escaping @Sendable () async throws -> Value) throws
-    -> Value
-  {
-    let result = Locked(Result<Value, any Error>.failure(CancellationError()))
+  package func wait<Value: Sendable>(
+    for body: @escaping @Sendable () async throws -> Value
+  ) throws -> Value {
+    let result = Mutex(Result<Value, any Error>.failure(CancellationError()))
     let done = DispatchSemaphore(value: 0)
     Task(executorPreference: self) {
       let outcome = await Result(awaiting: body)
@@ -32,11 +36,14 @@ package final class WorkQueue: TaskExecutor {
       done.signal()
     }
     done.wait()
-    return try result.current.get()
+    return try result.withLock { $0 }.get()
   }
 
   private func runWaitingJobs() {
     let jobs = waiting.withLock { exchange(&$0, with: []) }
-    for job in jobs { job.runSynchronously(on: asUnownedTaskExecutor()) }
+    for job in jobs {
+      job.runSynchronously(
+        isolatedTo: asUnownedSerialExecutor(), taskExecutor: asUnownedTaskExecutor())
+    }
   }
 }

@@ -1,9 +1,18 @@
-import FoundationEssentials
 import Glibc
 
 /// Environment variables, as a value that tests can make up.
 package struct Environment: Sendable {
-  package static var process: Environment { Environment(ProcessInfo.processInfo.environment) }
+  /// `ProcessInfo` takes twice as long, which shows in the start-up time of `syncquery`.
+  package static var process: Environment {
+    var variables: [String: String] = [:]
+    var cursor = environ
+    while let entry = cursor.pointee {
+      let (name, value) = String(cString: entry).cut(at: "=")
+      variables[name] = value
+      cursor += 1
+    }
+    return Environment(variables)
+  }
 
   private let variables: [String: String]
 

@@ -48,9 +48,9 @@ extension String {
   /// Splits at the first separator; `tail` is nil if there is none.
   package func cut(at separator: Unicode.Scalar) -> (head: String, tail: String?) {
     guard let index = utf8.firstIndex(where: { $0 == separator }) else { return (self, nil) }
-    let head = Substring(utf8[..<index])
-    let tail = Substring(utf8[utf8.index(after: index)...])
-    return (String(head), String(tail))
+    let head = String(Substring(utf8[..<index]))
+    let tail = String(Substring(utf8[utf8.index(after: index)...]))
+    return (head, tail)
   }
 
   /// What follows `prefix`, or nil if the text starts otherwise.

@@ -1,7 +1,7 @@
 import FoundationEssentials
 import Glibc
 
-/// What went wrong, in words for the user, with a kind for the code that decides what happens next.
+/// What went wrong, in words for the user, with a kind for the code that decides what comes next.
 package struct Failure: Error, Sendable, Equatable, CustomStringConvertible {
   package enum Kind: Sendable, Equatable {
     /// A mistake in the command line or the config.
@@ -20,8 +20,8 @@ package struct Failure: Error, Sendable, Equatable, CustomStringConvertible {
     case invalidData
     /// The origin says that the day's quota is spent.
     case quotaSpent
-    /// Nothing may be asked before this time.
-    case paused(until: Date)
+    /// Nothing may be asked before this deadline.
+    case paused(until: Deadline)
     case cancelled
   }
 
@@ -44,7 +44,10 @@ package struct Failure: Error, Sendable, Equatable, CustomStringConvertible {
   /// Whether trying again soon may help.
   package var isTransient: Bool { kind == .unreachable || kind == .unavailable || kind == .cache }
 
-  package var pausedUntil: Date? { if case .paused(let until) = kind { until } else { nil } }
+  package var pausedUntil: Deadline? {
+    if case .paused(let until) = kind { until } else { nil }
+  }
+
   package var isPause: Bool { pausedUntil != nil }
 
   package static func invalidData(_ reason: String) -> Failure {

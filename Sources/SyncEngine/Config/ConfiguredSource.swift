@@ -1,6 +1,7 @@
 import SyncCore
 import SyncHTTP
 import SyncSources
+import SyncStore
 
 /// A source under its name, with the settings that all types share.
 package final class ConfiguredSource: Sendable {
@@ -8,60 +9,40 @@ package final class ConfiguredSource: Sendable {
     "type", "every", "stale_after", "max_age", "timeout", "connections", "headers", "images",
     "allow_private_hosts",
   ]
+  private static let messageLengthLimit = 1000
 
   package let name: String
-  package let source: any Source
   package let traits: SourceTraits
   package let schedule: Schedule
-  package let lists: [ConfiguredList]
   /// Why the source cannot work in this environment.
   package let missingSecret: String?
+  let loader: any Source
   let timeout: Duration
   let connections: Int
   let headers: Headers
   let fetchesImages: Bool
   let allowsPrivateHosts: Bool
   let secrets: [String]
+  private let definitions: [ListDefinition]
 
   init(name: String, config: ConfigValue, limits: Limits) throws {
-    guard 1...64 ~= name.count,
-      name.allSatisfy({ $0.isLetter || $0.isNumber || "-_. ".contains($0) }),
-      !name.hasPrefix("-")
-    else {
+    guard Self.isValid(name: name) else {
       throw config.mistake(
         "a source's name may hold up to 64 letters, digits, blanks, dots, - and _")
     }
-    let types = sourceCatalogue.map { $0.traits.type }
-    try config.members(
-      allowed: config["type"].isPresent
-        ? nil : Self.sharedKeys + sourceCatalogue.flatMap { $0.traits.keys })
-    let typeName = try config["type"].choice(of: types)
-    guard let type = sourceCatalogue.first(where: { $0.traits.type == typeName }) else {
-      throw config["type"].mistake(
-        "this key is required; expected one of: \(types.joined(separator: ", "))")
-    }
-    try config.members(allowed: Self.sharedKeys + type.traits.keys)
+    let type = try Self.type(in: config)
     self.name = name
     traits = type.traits
     // These come first, so that the source knows of their secrets.
-    headers = Headers(
-      try config["headers"].members().compactMap { name, value in
-        // The transport negotiates compression by itself, and a header that is copied from a browser would stop it.
-        guard !name.equalsIgnoringCase("Accept-Encoding"), let text = try value.secret() else {
-          return nil
-        }
-        do { return try Headers.Field(validating: name, text) } catch {
-          throw value.mistake("\(error)")
-        }
-      })
-    source = try type.init(config)
-    lists = source.lists.map { ConfiguredList(sourceName: name, plan: $0) }
+    headers = try Self.headers(in: config)
+    loader = try type.init(config)
+    definitions = loader.lists
     let maxAge = try config["max_age"].duration() ?? limits.maxAge
     schedule = Schedule(
       every: try config["every"].duration() ?? traits.every,
       staleAfter: try config["stale_after"].duration(),
-      maxAge: min(maxAge, source.quota?.retention ?? maxAge))
-    timeout = try config["timeout"].duration() ?? .seconds(30)
+      maxAge: min(maxAge, traits.retention ?? maxAge))
+    timeout = try config["timeout"].duration() ?? FetchPolicy.defaultTimeout
     connections = try config["connections"].int(in: 1...256) ?? traits.connections
     fetchesImages = try config["images"].bool() ?? false
     allowsPrivateHosts = try config["allow_private_hosts"].bool() ?? false
@@ -69,49 +50,73 @@ package final class ConfiguredSource: Sendable {
     missingSecret = config.context.missingSecret
   }
 
+  package var lists: [ConfiguredList] { definitions.map { ConfiguredList($0, of: self) } }
+
+  /// Nil for a type of source that has no quota.
+  package var quotaForecast: QuotaForecast? {
+    (loader as? any RationedSource)?.forecast(every: schedule.every)
+  }
+
   /// The account that the headers stand for. Their order and the case of their names do not matter.
   var account: String {
     headers.fields.map { "\($0.name.lowercased()):\($0.value)" }.sorted().joined(separator: "\n")
   }
 
-  /// Nil unless the source makes requests that are rationed.
-  package var pacing: Pacing? {
-    guard let terms = source.quota, terms.key != nil else { return nil }
-    return Pacing(
-      every: schedule.every, thoroughEvery: terms.thoroughEvery, dailyLimit: terms.dailyLimit,
-      ordinaryCost: lists.reduce(0) { $0 + $1.plan.cost.ordinary },
-      thoroughCost: lists.reduce(0) { $0 + $1.plan.cost.thorough })
-  }
-
   var advice: [String] {
-    var advice: [String] = []
-    if let pacing, pacing.stretch > 1, source.quota?.isNotModifiedFree == false {
-      advice.append(
-        """
-        \(name): every \(schedule.every.brief) would cost \(pacing.dailyCost) quota units a day of \(pacing.dailyLimit), \
-        so the interval stretches to about \((schedule.every * pacing.stretch).brief)
-        """)
-    }
+    var advice = [quotaForecast?.warning]
     if schedule.every >= schedule.maxAge {
       advice.append(
-        "\(name): data expires after \(schedule.maxAge.brief), before the refresh every \(schedule.every.brief)"
-      )
+        """
+        data expires after \(schedule.maxAge.brief), before the refresh every \
+        \(schedule.every.brief)
+        """)
     }
-    return advice
-  }
-}
-
-/// A list under its full name.
-package struct ConfiguredList: Sendable {
-  package let name: String
-  package let sourceName: String
-  package let plan: ListPlan
-
-  init(sourceName: String, plan: ListPlan) {
-    (self.sourceName, self.plan) = (sourceName, plan)
-    name = plan.key.isEmpty ? sourceName : "\(sourceName)/\(plan.key)"
+    return advice.compactMap { $0 }.map { "\(name): \($0)" }
   }
 
-  /// The lists that this one is merged from; nil if it is fetched.
-  package var memberNames: [String]? { plan.mergedKeys?.map { "\(sourceName)/\($0)" } }
+  func name(ofList key: String) -> String {
+    key.isEmpty ? name : "\(name)/\(key)"
+  }
+
+  /// An error as it may be shown and stored.
+  func scrubbed(_ error: any Error) -> Failure {
+    let failure = Failure(error)
+    let text = Secrets.scrub(failure.description, of: secrets)
+    return Failure(failure.kind, text.printableLine.shortened(to: Self.messageLengthLimit))
+  }
+
+  private static func isValid(name: String) -> Bool {
+    let hasPlainCharacters = name.allSatisfy { $0.isLetter || $0.isNumber || "-_. ".contains($0) }
+    return (1...64).contains(name.count) && hasPlainCharacters && !name.hasPrefix("-")
+  }
+
+  /// Also refuses the keys that the type does not have.
+  private static func type(in config: ConfigValue) throws -> any Source.Type {
+    let names = sourceCatalogue.map { $0.traits.type }
+    // Without a type, a misspelt "type" is the likely mistake, and is named first.
+    let allKeys = sharedKeys + sourceCatalogue.flatMap { $0.traits.keys }
+    try config.members(allowed: config["type"].isPresent ? nil : allKeys)
+    let name = try config["type"].choice(of: names)
+    guard let type = sourceCatalogue.first(where: { $0.traits.type == name }) else {
+      let choices = names.joined(separator: ", ")
+      throw config["type"].mistake("this key is required; expected one of: \(choices)")
+    }
+    try config.members(allowed: sharedKeys + type.traits.keys)
+    return type
+  }
+
+  private static func headers(in config: ConfigValue) throws -> Headers {
+    var fields: [Headers.Field] = []
+    for member in try config["headers"].members() {
+      // The transport negotiates compression, and a header copied from a browser would stop it.
+      if member.key.equalsIgnoringCase("Accept-Encoding") { continue }
+      guard let text = try member.value.secret() else { continue }
+      do {
+        fields.append(try Headers.Field(validating: member.key, text))
+      } catch {
+        throw member.value.mistake("\(error)")
+      }
+    }
+    return Headers(fields)
+  }
 }

@@ -4,140 +4,135 @@ import Glibc
 import SyncCache
 import SyncCore
 
-/// Runs a worker's cycles until it is told to stop. A timer, the inbox and signals only wake the loop; what there is to
-/// do is always read from the database.
-package final class Daemon {
-  private struct Orders {
-    var reload = false
-    /// Set once the daemon is to stop. It ends the process if that takes too long.
-    var stop: Alarm?
-  }
-
-  /// Timers stand still during suspend and know nothing of a clock that jumps, so the loop looks at least this often.
-  private static let longestSleep = Duration.seconds(60)
+/// Runs a worker's cycles until it is told to stop. A timer, the inbox and signals only wake it;
+/// what there is to do is always read from the database.
+@Loop package final class Daemon {
+  /// Timers stand still during suspend and know nothing of a clock that jumps, so the daemon looks
+  /// at least this often.
+  private static let longestSleep = Duration.minutes(1)
+  private static let shortestSleep = Duration.milliseconds(20)
+  private static let sleepAfterTrouble = Duration.seconds(5)
+  /// The most lists that a line of the log names.
+  private static let nameLimit = 4
 
   private let services: Services
   private let lock: WorkerLock
-  private let executor: WorkQueue
   private let manager: ServiceManager
-  private let loadConfig: () throws -> Config
-  private let orders = Locked(Orders())
+  private let loadConfig: @Sendable () throws -> Config
   private let wakeUps = AsyncStream.makeStream(of: Void.self, bufferingPolicy: .bufferingNewest(1))
   private var lastTrouble: String?
 
   package init(
-    services: Services, lock: WorkerLock, executor: WorkQueue, manager: ServiceManager,
-    loadConfig: @escaping () throws -> Config
+    services: Services, lock: WorkerLock, manager: ServiceManager,
+    loadConfig: @escaping @Sendable () throws -> Config
   ) {
-    (self.services, self.lock, self.executor, self.manager, self.loadConfig) = (
-      services, lock, executor, manager, loadConfig
-    )
+    self.services = services
+    self.lock = lock
+    self.manager = manager
+    self.loadConfig = loadConfig
   }
 
   package func run(_ config: Config) async throws {
-    let (wake, orders, layout) = (wakeUps.continuation, orders, services.store.layout)
-    let signals = Signals([SIGTERM, SIGINT, SIGHUP]) { signal in
-      orders.withLock { orders in
-        // Ending in the middle of a write is safe, so a stop never has to wait for one.
-        if signal == SIGHUP {
-          orders.reload = true
-        } else {
-          orders.stop = orders.stop ?? Alarm(after: .milliseconds(1500)) { _exit(0) }
-        }
-      }
-      wake.yield()
-    }
-    let watch = FolderWatch([layout.inbox: .added, layout.folder: [.added, .removed]]) {
-      wake.yield()
-    }
+    let wake: @Sendable () -> Void = { [wakeUps = wakeUps.continuation] in wakeUps.yield() }
+    let layout = services.store.layout
+    let signals = Signals(wake: wake)
+    let watch = FolderWatch([layout.inbox: .added, layout.folder: [.added, .removed]], wake)
     var timer: Alarm?
-    defer { withExtendedLifetime((signals, watch, timer)) {} }
+    defer { withExtendedLifetime((watch, timer)) {} }
 
-    var worker = try start(config)
+    var worker = try await start(config)
     manager.notify("READY=1")
-    wake.yield()
+    let watchdog = Loop.start { [self] in await feedWatchdog() }
+    defer { watchdog.cancel() }
+    wake()
     for await _ in wakeUps.stream {
-      if orders.current.stop != nil { break }
-      if orders.withLock({ exchange(&$0.reload, with: false) }) { worker = await reload(worker) }
-      // A lock file that cannot be made anew, as while its folder is being deleted, is trouble that the tick reports.
-      guard (try? lock.acquire(asDaemon: true)) != false else {
+      if signals.isStopWanted { break }
+      if signals.takeReloadWish() { worker = await reload(worker) }
+      guard !hasLostLock else {
         await worker.stop()
         throw Failure(.cache, "another worker has taken over \(layout.database)")
       }
-      let sleep = min(
-        tick(worker), Self.longestSleep, manager.watchdogInterval ?? Self.longestSleep)
-      if manager.watchdogInterval != nil { manager.notify("WATCHDOG=1") }
-      timer = Alarm(after: sleep) { wake.yield() }
+      timer = Alarm(after: await tick(worker), wake)
     }
     manager.notify("STOPPING=1")
     await worker.stop()
     services.log.info("stopped")
   }
 
-  private func start(_ config: Config) throws -> Worker {
-    let worker = try Worker(config: config, services: services, executor: executor) {
-      [wake = wakeUps.continuation] in
-      wake.yield()
+  private var hasLostLock: Bool {
+    // A lock file that cannot be made anew, as while its folder is being deleted, is trouble that
+    // the tick reports.
+    (try? lock.acquire(asDaemon: true)) == false
+  }
+
+  private func start(_ config: Config) async throws -> Worker {
+    let worker = try await Worker(config: config, services: services) { [wakeUps] in
+      wakeUps.continuation.yield()
     }
-    LiveFollower.start(in: worker)
-    services.log.info(
-      "keeping \(config.lists.count.counting("list")) of \(config.path ?? "the default config") in \(services.store.layout.database)"
-    )
+    worker.startLiveUpdates()
+    let lists = config.lists.count.counting("list")
+    let origin = config.path ?? "the default config"
+    services.log.info("keeping \(lists) of \(origin) in \(services.store.layout.database)")
     for advice in config.advice { services.log.notice(advice) }
     return worker
   }
 
+  /// The old worker stops before the new one starts, so that none of its jobs can commit under a
+  /// config that is no longer the database's.
   private func reload(_ worker: Worker) async -> Worker {
+    var isStopped = false
     do {
-      let config = try loadConfig()
-      let successor = try start(config)
+      let config = try await services.decoders.run(loadConfig)
       await worker.stop()
-      return successor
+      isStopped = true
+      return try await start(config)
     } catch {
       services.log.error("\(error); keeping the earlier config")
+      if isStopped { worker.resume() }
       return worker
     }
   }
 
-  /// Starts what there is to do, and returns how long the loop may sleep.
-  private func tick(_ worker: Worker) -> Duration {
+  /// Starts what there is to do, and returns how long the daemon may sleep.
+  private func tick(_ worker: Worker) async -> Duration {
     do {
-      let cycle = try worker.startCycle(.due)
-      if !cycle.isEmpty { report(cycle, of: worker) }
+      let cycle = try await worker.startCycle(.due)
+      if !cycle.isEmpty {
+        worker.queue.spawn("pruning") { [self] in announce(try await worker.finish(cycle)) }
+      }
       lastTrouble = nil
       // Hand back what the last cycle has used, so that an idle daemon stays small.
-      if worker.jobs.jobs.isEmpty { malloc_trim(0) }
-      guard let next = try worker.dueTimes().min(by: { $0.dueAt < $1.dueAt }) else {
-        return Self.longestSleep
-      }
-      // The jitter keeps many machines from asking at the same instant. It stays within the slack, so that the lists
-      // that were refreshed together stay together.
-      return max(
-        next.dueAt.since(services.clock.now) + next.schedule.slack * (services.jitter() - 0.5),
-        .milliseconds(20))
+      if worker.queue.isIdle { malloc_trim(0) }
+      let agenda = try await worker.agenda()
+      let wait = agenda.timeUntilNext(at: services.clock.now, jitter: services.jitter())
+      return min(max(wait ?? Self.longestSleep, Self.shortestSleep), Self.longestSleep)
     } catch {
-      if lastTrouble != "\(error)" { services.log.error("\(error)") }
-      lastTrouble = "\(error)"
-      manager.notify("STATUS=\("\(error)".printableLine)")
-      return .seconds(5)
+      let trouble = "\(error)"
+      if trouble != lastTrouble { services.log.error(trouble) }
+      lastTrouble = trouble
+      manager.notify("STATUS=\(trouble.printableLine)")
+      return Self.sleepAfterTrouble
     }
   }
 
-  private func report(_ cycle: Worker.Cycle, of worker: Worker) {
-    worker.jobs.spawn { [log = services.log, manager] in
-      do {
-        let report = try await worker.finish(cycle)
-        for failure in report.failures { log.error(failure.description) }
-        guard !report.outcomes.isEmpty else { return }
-        let names = report.outcomes.map(\.subject)
-        let line =
-          (names.count > 4 ? names.count.counting("list") : names.joined(separator: ", ")) + ": "
-          + report.requestLine
-        log.info(line)
-        manager.notify("STATUS=\(line.printableLine)")
-      } catch let failure as Failure {
-        log.error(failure.description)
-      }
-    }
+  private func announce(_ report: Report) {
+    for failure in report.failures { services.log.error(failure.description) }
+    let names = report.outcomes.map(\.subject)
+    guard !names.isEmpty else { return }
+    let subject =
+      names.count > Self.nameLimit ? names.count.counting("list") : names.joined(separator: ", ")
+    let line = "\(subject): \(report.requestLine)"
+    services.log.info(line)
+    manager.notify("STATUS=\(line.printableLine)")
+  }
+
+  /// A sign of life takes a turn on both the loop and the store's thread.
+  private func feedWatchdog() async {
+    guard let interval = manager.watchdogInterval else { return }
+    repeat {
+      _ = await services.store.openingCount
+      manager.notify("WATCHDOG=1")
+      // Only a cancellation ends a sleep early.
+    } while (try? await Alarm.sleep(for: interval)) != nil
   }
 }

@@ -1,20 +1,48 @@
 import Dispatch
 import Glibc
+import SyncCore
+import Synchronization
 
-/// Handles some signals on a queue of their own, for as long as this is kept.
+/// Notes what signals ask of the daemon, for as long as this is kept.
 final class Signals {
+  private final class Wishes: Sendable {
+    let reload = Atomic(false)
+    /// Set once the daemon is to stop. It ends the process if that takes too long.
+    let stop = Mutex<Alarm?>(nil)
+  }
+
+  /// Ending in the middle of a write is safe, so a stop never has to wait long for one.
+  private static let timeToStop = Duration.milliseconds(1500)
+
+  private let wishes = Wishes()
   private let sources: [any DispatchSourceSignal]
 
-  init(_ numbers: [Int32], handler: @escaping @Sendable (Int32) -> Void) {
+  init(wake: @escaping @Sendable () -> Void) {
     let queue = DispatchQueue(label: "syncworker.signals")
-    sources = numbers.map { number in
+    sources = [SIGTERM, SIGINT, SIGHUP].map { [wishes] number in
       signal(number, SIG_IGN)
       let source = DispatchSource.makeSignalSource(signal: number, queue: queue)
-      source.setEventHandler { handler(number) }
+      source.setEventHandler { @Sendable in
+        Self.note(number, in: wishes)
+        wake()
+      }
       source.resume()
       return source
     }
   }
 
-  deinit { for source in sources { source.cancel() } }
+  deinit {
+    for source in sources { source.cancel() }
+  }
+
+  var isStopWanted: Bool { wishes.stop.withLock { $0 != nil } }
+
+  func takeReloadWish() -> Bool { wishes.reload.exchange(false, ordering: .relaxed) }
+
+  private static func note(_ number: Int32, in wishes: Wishes) {
+    guard number != SIGHUP else { return wishes.reload.store(true, ordering: .relaxed) }
+    wishes.stop.withLock { alarm in
+      if alarm == nil { alarm = Alarm(after: timeToStop) { _exit(0) } }
+    }
+  }
 }

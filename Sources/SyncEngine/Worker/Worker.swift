@@ -1,10 +1,11 @@
 import FoundationEssentials
 import SyncCache
 import SyncCore
+import SyncStore
 
-/// Keeps the lists of one config fresh. Cron, the daemon and `once` all run the same cycle: take the inbox, prune,
-/// refresh, prune. Due times, backoff and quota are in the database, so it does not matter who runs the next one.
-package final class Worker: Sendable {
+/// Keeps the lists of one config fresh. Cron, the daemon and `once` all run the same cycle. Due
+/// times, backoff and quota are in the database, so it does not matter who runs the next one.
+@Loop package final class Worker {
   package enum Selection: Sendable {
     /// The lists that are due, or nearly so.
     case due
@@ -12,157 +13,153 @@ package final class Worker: Sendable {
     case lists([ConfiguredList])
   }
 
-  /// The jobs that one call of `startCycle` has begun.
-  package struct Cycle: Sendable {
-    var jobs: [Task<Outcome, Never>] = []
-    var answers: [Task<Outcome, Never>] = []
+  /// What one call of `startCycle` has begun.
+  struct Cycle {
+    var jobs: [StartedJob] = []
+    /// These file the answers to readers' requests.
+    var answers: [Task<Void, Never>] = []
 
     var isEmpty: Bool { jobs.isEmpty && answers.isEmpty }
   }
 
-  package let config: Config
-  let services: Services
-  let jobs: JobQueue
-  let sources: [String: ConfiguredSource]
-  let lists: [String: ConfiguredList]
-  let intake = Locked(Intake())
-  /// When a failure could not be recorded, as on a full disk, this keeps the list from being retried at once.
-  private let holds = Locked([String: Date]())
+  let config: Config
+  let queue: JobQueue
+  private let services: Services
+  private let pipeline: Pipeline
+  private let desk: RequestDesk
+  private var unsavedBackoffs = UnsavedBackoffs()
 
-  var store: Store { services.store }
-  var images: ImageLoader { ImageLoader(services: services, limits: config.limits, jobs: jobs) }
-
-  /// Takes the database over for `config`. `onJobEnd` is called whenever the next due time may have changed.
+  /// Takes the database over for `config`. `onJobEnd` is called whenever the next due time may
+  /// have changed.
   package init(
-    config: Config, services: Services, executor: WorkQueue,
-    onJobEnd: @escaping @Sendable () -> Void = {}
-  )
-    throws
-  {
-    (self.config, self.services) = (config, services)
-    jobs = JobQueue(executor: executor, onFinish: onJobEnd)
-    sources = Dictionary(config.sources.map { ($0.name, $0) }) { first, _ in first }
-    lists = Dictionary(config.lists.map { ($0.name, $0) }) { first, _ in first }
-    let clock = services.clock
-    try store.write(makesRoom: true) { db in
-      try db.checkOwner(config, database: store.layout.database)
-      try db.adopt(config, at: clock.now)
+    config: Config, services: Services, onJobEnd: @escaping () -> Void = {}
+  ) async throws {
+    self.config = config
+    self.services = services
+    queue = JobQueue(log: services.log)
+    pipeline = Pipeline(config: config, services: services, queue: queue)
+    desk = RequestDesk(config: config, services: services, pipeline: pipeline, queue: queue)
+    queue.onEnd = { [weak self] job, outcome in
+      self?.noteEnd(of: job, outcome)
+      onJobEnd()
     }
-    store.prepareNewFiles { try $0.adopt(config, at: clock.now) }
+    try await adoptConfig()
+  }
+
+  /// What is under way, for a person who is waiting.
+  package var progress: String {
+    let requests = services.client.requestCount.counting("request")
+    return "\(queue.jobs.count.counting("job")) to go, \(requests) done"
   }
 
   /// Runs a cycle and all that follows from it, such as images.
   package func runOnce(_ selection: Selection) async throws -> Report {
-    var report = Report(outcomes: [])
+    var report = Report()
     // If the file is rebuilt on the way, what was committed before is gone, and is due again.
     for selection in [selection, .due] {
-      let generation = store.generation
+      let openingCount = await services.store.openingCount
       report.outcomes += try await finish(startCycle(selection)).outcomes
-      await jobs.drain()
-      if store.generation == generation { break }
+      await queue.drain()
+      if await services.store.openingCount == openingCount { break }
     }
     return report
   }
 
   /// Begins the work without waiting for it, so that a slow source never holds up another.
-  package func startCycle(_ selection: Selection) throws -> Cycle {
-    try store.verify()
-    try keepHouse()
-    let requests = try takeInbox()
-    // If this fails, so will the pruning at the end, which reports it.
-    if jobs.jobs.isEmpty { _ = try? store.prune() }
-    var cycle = Cycle()
-    switch selection {
-    case .lists(let lists): cycle.jobs = refresh(lists, isManual: true)
-    case .due:
-      let now = services.clock.now
-      cycle.jobs = refresh(
-        try dueTimes().filter { $0.dueAt - $0.schedule.slack <= now }.map(\.list), isManual: false)
-    }
-    start(requests, in: &cycle)
+  func startCycle(_ selection: Selection) async throws -> Cycle {
+    try await services.store.checkFiles()
+    try await doChores()
+    let jobs = try await jobs(for: selection)
+    // From here on nothing throws, since the requests are no longer in the inbox.
+    let requests = await desk.takeInbox()
+    // If this fails, so will the pruning at the end of a cycle, which reports it.
+    if queue.isIdle { _ = try? await services.pruner.prune() }
+    var cycle = Cycle(jobs: pipeline.start(jobs))
+    desk.start(requests, in: &cycle)
     return cycle
   }
 
-  package func finish(_ cycle: Cycle) async throws -> Report {
-    var report = Report(outcomes: [])
-    for job in cycle.jobs.unique() { report.outcomes.append(await job.value) }
-    for answer in cycle.answers { _ = await answer.value }
+  /// Waits for a cycle's jobs, and prunes.
+  func finish(_ cycle: Cycle) async throws -> Report {
+    var report = Report(outcomes: await cycle.jobs.outcomes())
+    for answer in cycle.answers { await answer.value }
     try Task.checkCancellation()
-    let evicted = try store.prune().evictedLists
-    for name in evicted {
+    for name in try await services.pruner.prune().evictedLists {
+      let failure = Failure(.refused, PruneReport.evictionMessage)
       report.outcomes.removeAll { $0.subject == name }
-      report.outcomes.append(
-        Outcome(subject: name, failure: Failure(.refused, PruneReport.evictionMessage)))
+      report.outcomes.append(Outcome(subject: name, failure: failure))
     }
-    if evicted.isEmpty { try store.shrinkLog(over: 1 << 20) }
+    try await services.store.shrinkLog(over: .usual)
     return report
   }
 
-  /// When each list that is not being refreshed is due.
-  func dueTimes() throws -> [(list: ConfiguredList, schedule: Schedule, dueAt: Date)] {
-    let busy = Set(
-      jobs.jobs.compactMap { if case .refresh(let list, _) = $0 { list } else { nil } })
-    // A hold that reaches further than any is set for was set before the clock went back.
-    let (holds, latest) = (holds.current, services.clock.now + .minutes(2))
-    return try store.read { try $0.dueTimes() }.compactMap { name, dueAt in
-      guard !busy.contains(name), let list = lists[name], let source = sources[list.sourceName]
-      else { return nil }
-      return (
-        list, source.schedule, max(dueAt, holds[name].flatMap { $0 <= latest ? $0 : nil } ?? dueAt)
-      )
-    }
+  /// When the lists that are not being refreshed are due.
+  func agenda() async throws -> Agenda {
+    // A refresh that ends during the read may be missing from it, so this comes first.
+    var busy: Set<String> = []
+    for case .refresh(let list, _) in queue.jobs { busy.insert(list) }
+    let dueTimes = try await services.store.read { try $0.lists.dueTimes() }
+    return Agenda(
+      dueTimes, config: config, busy: busy, unsaved: unsavedBackoffs, at: services.clock.now)
   }
 
-  /// What is under way, for a person who is waiting.
-  package var progress: String {
-    "\(jobs.jobs.count.counting("job")) to go, \(services.requestCount.current.counting("request")) done"
+  /// Follows the sources' streams until the worker stops.
+  func startLiveUpdates() {
+    for source in config.sources {
+      LiveUpdates(source, services: services, pipeline: pipeline)?.start(on: queue)
+    }
   }
 
   /// Cancels all work. Requests that were not answered go back into the inbox.
-  package func stop() async { await jobs.stop() }
+  func stop() async {
+    await queue.stop()
+  }
 
-  /// A merged list is refreshed through its members, and rebuilt after them.
-  func refresh(_ selected: [ConfiguredList], isManual: Bool) -> [Task<Outcome, Never>] {
-    let names = selected.flatMap { $0.memberNames ?? [$0.name] }.unique()
-    return submit(names.compactMap { lists[$0] }) {
-      (.refresh(list: $0, isManual: isManual), { isManual ? .manual : .scheduled })
+  /// Takes work again after `stop`.
+  func resume() {
+    queue.resume()
+    startLiveUpdates()
+  }
+
+  private func jobs(for selection: Selection) async throws -> [Job] {
+    switch selection {
+    case .due: try await agenda().jobs(at: services.clock.now)
+    case .lists(let lists): Job.refreshing(lists, .hand)
     }
   }
 
-  /// Submits a job for each list, and one for each merged list that they feed.
-  @discardableResult
-  func submit(
-    _ lists: [ConfiguredList],
-    as describe: (String) -> (JobQueue.Job, @Sendable () -> ListRefresh.Reason?)
-  ) -> [Task<Outcome, Never>] {
-    var tasks: [String: Task<Outcome, Never>] = [:]
-    for list in lists {
-      guard let source = sources[list.sourceName] else { continue }
-      let (job, reason) = describe(list.name)
-      tasks[list.name] = jobs.submit(job, source: source.name) { [self] in
-        guard let reason = reason() else { return Outcome(subject: list.name) }
-        return await run(
-          ListRefresh(
-            list: list, source: source, reason: reason, services: services, limits: config.limits))
-      }
-    }
-    let merges = config.lists.compactMap { list -> Task<Outcome, Never>? in
-      guard let members = list.memberNames?.compactMap({ tasks[$0] }), !members.isEmpty else {
-        return nil
-      }
-      return merge(list, after: members)
-    }
-    return lists.compactMap { tasks[$0.name] } + merges
+  private func noteEnd(of job: Job, _ outcome: Outcome) {
+    guard let list = job.loadedList.flatMap(config.list(named:)) else { return }
+    unsavedBackoffs.note(outcome.failure, of: list, at: services.clock.now)
   }
 
-  private func run(_ refresh: ListRefresh) async -> Outcome {
-    let outcome = await refresh.run()
-    let schedule = refresh.source.schedule
-    let hold = services.clock.now + min(schedule.every, .minutes(1)) + schedule.slack
-    holds.withLock { $0[refresh.list.name] = outcome.failure?.kind == .cache ? hold : nil }
-    if outcome.entryCount != nil, refresh.source.fetchesImages {
-      images.prefetch(refresh.list, of: refresh.source, isManual: refresh.reason == .manual)
+  private func adoptConfig() async throws {
+    let store = services.store
+    let adopt: Store.Body<Void> = { [config, clock = services.clock] tables in
+      try ConfigReconciler(config: config, tables: tables, now: clock.now).adopt()
     }
-    return outcome
+    try await store.write(makesRoom: true) { [config] tables in
+      try config.checkOwnership(of: store.layout.database, owner: tables.settings.owningConfig)
+      try adopt(tables)
+    }
+    await store.prepareNewFiles(with: adopt)
+  }
+
+  private func doChores() async throws {
+    let now = services.clock.now
+    let chores = try await services.store.read { [config, isIdle = queue.isIdle] in
+      try Chore.all(in: $0, config: config, isIdle: isIdle, at: now)
+    }
+    guard !chores.isEmpty else { return }
+    try await services.store.write(makesRoom: true) { [config] tables in
+      for chore in chores { try chore.apply(to: tables, config: config, at: now) }
+    }
+    for case .followClockBack in chores {
+      services.log.warning("the clock has gone back; refreshing what was stored under later times")
+      services.client.forgetRecentPauses()
+    }
+    for case .checkIntegrity in chores {
+      try await services.store.checkIntegrity()
+    }
   }
 }

@@ -48,7 +48,7 @@ extension CachePolicy {
 
   /// Whether this response may stand in when the origin is down (section 4.2.4, and RFC 5861).
   package func mayReplaceError(for request: Headers, at now: Date) -> Bool {
-    if Status.isServerError(status) { return false }
+    if HTTPStatus.isServerError(status) { return false }
     let staleness = age(at: now) - lifetime
     if staleness < 0 { return true }
     guard mayBeServedStale else { return false }

@@ -45,7 +45,8 @@ extension CachePolicy {
   }
 
   private var isWholeAnswer: Bool {
-    Status.isFinal(status) && status != Status.partialContent && status != Status.notModified
+    HTTPStatus.isFinal(status) && status != HTTPStatus.partialContent
+      && status != HTTPStatus.notModified
   }
 
   private var forbidsStoring: Bool {

@@ -52,7 +52,7 @@ package struct CachePolicy: Sendable, Equatable {
   /// A temporary redirect that section 3 would not have stored. It is kept all the same, since it
   /// is the only way to the saved page when the origin cannot be asked, and is used only then.
   var isOnlyAFallback: Bool {
-    Status.temporaryRedirects.contains(status) && headers["Location"] != nil && !isCacheable
+    HTTPStatus.temporaryRedirects.contains(status) && headers["Location"] != nil && !isCacheable
   }
 
   private var generatedAt: Date { headers["Date"].flatMap(HTTPDate.lenient) ?? receivedAt }

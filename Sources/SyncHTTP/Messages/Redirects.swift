@@ -4,27 +4,27 @@ import SyncCore
 /// hosts.
 package struct Redirects: Sendable {
   package static let limit = 10
-  private static let statuses = Status.permanentRedirects + Status.temporaryRedirects
+  private static let statuses = HTTPStatus.permanentRedirects + HTTPStatus.temporaryRedirects
 
   /// Only its origin gets the user's headers, and only its host may be private.
   private let configuredURL: WebURL?
   private let allowsPrivateHosts: Bool
   private var followedCount = 0
 
-  package init(home configuredURL: WebURL?, allowsPrivateHosts: Bool) {
+  package init(configuredURL: WebURL?, allowsPrivateHosts: Bool) {
     self.configuredURL = configuredURL
     self.allowsPrivateHosts = allowsPrivateHosts
   }
 
-  package func isHome(_ url: WebURL) -> Bool { url.origin == configuredURL?.origin }
+  package func isConfiguredOrigin(_ url: WebURL) -> Bool { url.origin == configuredURL?.origin }
 
   /// Those of some headers that may go to a URL.
   package func headers(_ headers: Headers, for url: WebURL) -> Headers {
-    isHome(url) ? headers : headers.filter { Secrets.isHarmless(header: $0.name) }
+    isConfiguredOrigin(url) ? headers : headers.filter { Secrets.isHarmless(header: $0.name) }
   }
 
   package func mayReachPrivateAddress(_ url: WebURL) -> Bool {
-    allowsPrivateHosts || url.host == configuredURL?.host
+    allowsPrivateHosts || isConfiguredOrigin(url) || url.host == configuredURL?.host
   }
 
   /// Where the response points, or nil if it is final.

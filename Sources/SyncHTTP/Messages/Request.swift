@@ -9,8 +9,6 @@ package struct Request: Sendable {
   /// The most bytes of body, after decompression.
   package var bodyLimit: Int
   package var mayReachPrivateAddress = true
-  package var lane: Lane?
-  package var brake: Brake?
   /// Receives the body of a 200 piece by piece, in place of `Response.body`. Returning false ends
   /// the request.
   package var stream: (@Sendable ([UInt8]) -> Bool)?

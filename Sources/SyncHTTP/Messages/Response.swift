@@ -8,8 +8,6 @@ package struct Response: Sendable, Equatable {
   package var reason: String
   package var headers: Headers
   package var body: [UInt8]
-  /// False for the copy of a 429 that a `Brake` has handed out.
-  package var wasRequested = true
 
   package init(status: Int, reason: String = "", headers: Headers = Headers(), body: [UInt8] = []) {
     self.status = status
@@ -18,7 +16,7 @@ package struct Response: Sendable, Equatable {
     self.body = body
   }
 
-  package var isSuccess: Bool { Status.isSuccess(status) }
+  package var isSuccess: Bool { HTTPStatus.isSuccess(status) }
 
   /// This response as an error.
   package var failure: Failure {
@@ -34,8 +32,8 @@ package struct Response: Sendable, Equatable {
   }
 
   private var isPassingTrouble: Bool {
-    Status.isServerError(status)
-      || [Status.tooManyRequests, Status.requestTimeout].contains(status)
+    HTTPStatus.isServerError(status)
+      || [HTTPStatus.tooManyRequests, HTTPStatus.requestTimeout].contains(status)
   }
 
   private func requestedDelay(now: Date) -> Duration? {

@@ -29,6 +29,12 @@ package enum Secrets {
     return words.contains { word in credentialEndings.contains(where: word.hasSuffix) }
   }
 
+  /// Whether a parameter that is named like a credential says how to sort, as `sort_key` does.
+  static func isSortKey(name: String) -> Bool {
+    let letters = String(utf8: name.lowercased().utf8.filter(\.isLetter))
+    return ["sortkey", "sortingkey", "bykey"].contains(where: letters.hasSuffix)
+  }
+
   /// Whether a header only says what form the answer is to take, and so may go to any origin.
   package static func isHarmless(header name: String) -> Bool {
     let name = name.lowercased()
@@ -77,7 +83,7 @@ package enum Secrets {
   }
 
   /// A secret also counts decoded or encoded, and without a scheme such as `Bearer`.
-  private static func forms(of secrets: [String]) -> [String] {
+  static func forms(of secrets: [String]) -> [String] {
     let values = secrets.flatMap { [$0] + $0.words.dropFirst() }
     let spellings = values.flatMap { [$0, WebURL.unescape($0), WebURL.escape($0)] }
     return spellings.unique().filter { $0.utf8.count >= shortestRecognizableLength }

@@ -1,7 +1,7 @@
 import Synchronization
 
 /// How other threads reach the loop's thread.
-struct Mailbox: Sendable, ~Copyable {
+final class Mailbox: Sendable {
   struct Mail {
     var submitted: [Transfer] = []
     var hasCancellations = false

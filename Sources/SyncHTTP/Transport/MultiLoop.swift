@@ -78,49 +78,14 @@ final class MultiLoop: @unchecked Sendable {
       for transfer in mail.submitted { accept(transfer) }
       perform()
       if mail.hasCancellations || streamCount > 0 { dropAbandoned() }
-      startAfterHandshakes()
-      let hasAnyEnded = !undelivered.isEmpty
+      for transfer in handshakes.release() where !transfer.isCancelled { start(transfer) }
       deliver()
-      // Where one transfer has ended, another may have begun, and is to be sent at once.
-      if !hasAnyEnded, mailbox.startPolling() { waitForNews() }
+      if mailbox.startPolling() { waitForNews() }
     }
   }
 
   private func accept(_ transfer: Transfer) {
-    guard let lane = transfer.request.lane else { return admit(transfer) }
-    lane.add(transfer)
-    advance(lane)
-  }
-
-  private func advance(_ lane: Lane) {
-    while let transfer = lane.next() { admit(transfer) }
-  }
-
-  private func admit(_ transfer: Transfer) {
-    if settleUnsent(transfer) { return }
-    transfer.request.lane?.inFlight += 1
-    if !handshakes.hold(transfer) { start(transfer) }
-  }
-
-  private func startAfterHandshakes() {
-    for transfer in handshakes.release() {
-      if settleUnsent(transfer) {
-        leaveLane(transfer)
-      } else {
-        start(transfer)
-      }
-    }
-  }
-
-  /// Returns true if a transfer need not be sent any more: it has been cancelled, or its brake
-  /// answers it.
-  private func settleUnsent(_ transfer: Transfer) -> Bool {
-    if transfer.promise.isResolved { return true }
-    guard var answer = transfer.request.brake?.response.withLock({ $0 }) else { return false }
-    answer.wasRequested = false
-    transfer.standIn = answer
-    undelivered.append(Outcome(promise: transfer.promise, result: .success(())))
-    return true
+    if !transfer.isCancelled, !handshakes.hold(transfer) { start(transfer) }
   }
 
   private func start(_ transfer: Transfer) {
@@ -158,29 +123,19 @@ final class MultiLoop: @unchecked Sendable {
 
     let result = transfer.result(after: handle.end(with: code))
     undelivered.append(Outcome(promise: transfer.promise, result: result))
-    if case .success = result, transfer.status == Status.tooManyRequests {
-      transfer.request.brake?.engage(with: transfer.responseHead)
-    }
 
     // Before 8.17, a handle would add the dead connections that it has met to those of its later
     // transfers.
     let wasUneventful = code == CURLE_OK && transfer.sendCount == 1
     let isReusable = wasUneventful && !transfer.attempt.needsOwnConnection
     if isReusable, idle.count < Self.keptConnections { idle.append(handle) }
-    leaveLane(transfer)
-  }
-
-  private func leaveLane(_ transfer: Transfer) {
-    guard let lane = transfer.request.lane else { return }
-    lane.inFlight -= 1
-    advance(lane)
   }
 
   /// Ends cancelled transfers and silent streams.
   private func dropAbandoned() {
     for (pointer, handle) in Array(busy) {
       guard let transfer = handle.transfer else { continue }
-      let isAbandoned = transfer.promise.isResolved || transfer.hasFallenSilent
+      let isAbandoned = transfer.isCancelled || transfer.hasFallenSilent
       if isAbandoned { finish(pointer, CURLE_OPERATION_TIMEDOUT) }
     }
   }

@@ -37,7 +37,7 @@ extension Transfer {
     switch ending.code {
     case CURLE_OK:
       // Some servers say goodbye to an idle connection with a 408.
-      return status == Status.requestTimeout && !ending.openedConnection
+      return status == HTTPStatus.requestTimeout && !ending.openedConnection
     case CURLE_HTTP2, CURLE_HTTP2_STREAM:
       return true
     case CURLE_SEND_ERROR, CURLE_RECV_ERROR, CURLE_GOT_NOTHING, CURLE_PARTIAL_FILE:

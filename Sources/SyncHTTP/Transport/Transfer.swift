@@ -18,8 +18,6 @@ final class Transfer: @unchecked Sendable {
   /// kept one has died.
   var sendCount = 0
   var hasEnded = false
-  /// Set if the request never left, because a `Brake` has answered it.
-  var standIn: Response?
   /// Zero until the final head is complete.
   private(set) var status = 0
   /// Why this has told libcurl to stop: a `Failure`, or an `Attempt.Retry`.
@@ -38,9 +36,11 @@ final class Transfer: @unchecked Sendable {
     if request.isStream { lastHeard = .now }
   }
 
+  /// Only a cancellation resolves the promise of a transfer that has not ended.
+  var isCancelled: Bool { promise.isResolved }
   var wasSent: Bool { sendCount > 0 }
   var hasHeardAnything: Bool { headerSize > 0 }
-  var hasFinalHead: Bool { Status.isFinal(status) }
+  var hasFinalHead: Bool { HTTPStatus.isFinal(status) }
 
   /// How much longer a stream may stay silent.
   var silenceLeft: Duration? {
@@ -59,17 +59,16 @@ final class Transfer: @unchecked Sendable {
 
   /// The response of a transfer that libcurl has seen through to its end.
   func response() throws(Failure) -> Response {
-    if let standIn { return standIn }
     var response = responseHead
     response.body = body?.bytes ?? []
     guard isDecoded(ContentCoding(response.headers)) else { return response }
 
     // A body that ends with its connection can be cut before its first byte.
-    let mayBeEmpty = status != Status.ok || response.headers["Content-Length"] == "0"
+    let mayBeEmpty = status != HTTPStatus.ok || response.headers["Content-Length"] == "0"
     let isWhole = body?.isComplete ?? mayBeEmpty
     guard isWhole else { throw .invalidData("the compressed body is cut off") }
 
-    let decodedLength = status == Status.notModified ? nil : String(response.body.count)
+    let decodedLength = status == HTTPStatus.notModified ? nil : String(response.body.count)
     response.headers["Content-Encoding"] = nil
     response.headers["Content-Length"] = decodedLength
     return response
@@ -115,11 +114,11 @@ final class Transfer: @unchecked Sendable {
     }
   }
 
-  private var isStreaming: Bool { request.isStream && status == Status.ok }
+  private var isStreaming: Bool { request.isStream && status == HTTPStatus.ok }
 
   private func endHead() {
     let code = Response.status(in: head)
-    if Status.isFinal(code) {
+    if HTTPStatus.isFinal(code) {
       status = code
     } else {
       // That was an interim response.
@@ -144,8 +143,9 @@ final class Transfer: @unchecked Sendable {
 
   /// Nobody reads the body of a redirect, and a server that has asked for a pause gets it.
   private var mayAskAgain: Bool {
-    if Status.isRedirection(status) { return false }
-    let wantsPause = status == Status.tooManyRequests || responseHead.headers["Retry-After"] != nil
+    if HTTPStatus.isRedirection(status) { return false }
+    let wantsPause =
+      status == HTTPStatus.tooManyRequests || responseHead.headers["Retry-After"] != nil
     return !wantsPause
   }
 
@@ -159,7 +159,7 @@ final class Transfer: @unchecked Sendable {
     switch (attempt.decoder, coding) {
     case (.caller, _), (_, .identity): false
     // A 304 describes a saved body, which was decoded.
-    case (.zlib, .other): status == Status.notModified
+    case (.zlib, .other): status == HTTPStatus.notModified
     case (.zlib, .inflatable), (.libcurl, _): true
     }
   }

@@ -1,8 +1,16 @@
 import SyncCore
 
 extension WebURL {
-  /// The parts of this URL that must be neither shown nor stored.
-  package var secrets: [String] {
+  /// The parts of this URL that are redacted. Stored ids and keys depend on this rule, so it never
+  /// changes; `credentials` may.
+  package var secrets: [String] { secrets(among: query) }
+
+  /// The parts of this URL that a reply must not bring into the cache.
+  package var credentials: [String] {
+    secrets(among: query.filter { isSecret || !Secrets.isSortKey(name: Self.name(of: $0)) })
+  }
+
+  private func secrets(among query: [String]) -> [String] {
     var secrets: [String] = []
     if let login {
       let password = login.cut(at: ":").tail
@@ -23,6 +31,8 @@ extension WebURL {
   /// under, together with a digest of `secrets`. Repeated parameters keep their order, which may
   /// matter to the server.
   package var cacheKey: String {
+    // Each request asks several times, and most URLs are their own key.
+    if isBare, !isSecret { return text }
     let sortedQuery = query.sorted { Self.name(of: $0) < Self.name(of: $1) }
     return redactedText(query: sortedQuery)
   }

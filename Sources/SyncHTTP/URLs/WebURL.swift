@@ -13,11 +13,11 @@ package struct WebURL: Sendable {
   let login: String?
   /// The scheme, the host and the port: the boundary that secrets do not cross.
   package let origin: String
-  /// In lower case, and without the brackets of an IPv6 address.
-  package let host: String
   package let path: String
   /// The parameters as they are written, still percent-encoded.
   package let query: [String]
+  /// The text is the origin and the path, and nothing else.
+  let isBare: Bool
 
   package init?(_ text: String) {
     guard let normalized = URLParser.normalize(text) else { return nil }
@@ -27,26 +27,30 @@ package struct WebURL: Sendable {
   init(normalized text: String, isSecret: Bool) {
     self.text = text
     self.isSecret = isSecret
-    isSecure = text.utf8.starts(with: "https:".utf8)
+    let bytes = Array(text.utf8)
+    isSecure = bytes.starts(with: "https:".utf8)
 
     let scheme = Self.scheme(isSecure: isSecure)
-    let afterScheme = text.utf8.dropFirst(scheme.utf8.count)
-    let authority = afterScheme.prefix { $0 != "/" }
-    let hostAndPort: String
+    let authority = bytes.dropFirst(scheme.utf8.count).prefix { $0 != "/" }
+    var hostAndPort = authority
     if let atSign = authority.lastIndex(of: UInt8(ascii: "@")) {
-      login = String(Substring(authority[..<atSign]))
-      hostAndPort = String(Substring(authority[atSign...].dropFirst())).lowercased()
+      login = String(utf8: authority[..<atSign])
+      hostAndPort = authority[atSign...].dropFirst()
     } else {
       login = nil
-      hostAndPort = String(Substring(authority)).lowercased()
     }
-    origin = scheme + hostAndPort
-    host = hostAndPort.after(prefix: "[")?.cut(at: "]").head ?? hostAndPort.cut(at: ":").head
+    origin = scheme + String(utf8: hostAndPort).lowercased()
+    path = String(utf8: bytes[authority.endIndex...].prefix { $0 != "?" && $0 != "#" })
 
-    let pathAndQuery = afterScheme[authority.endIndex...].prefix { $0 != "#" }
-    let (path, query) = String(Substring(pathAndQuery)).cut(at: "?")
-    self.path = path
-    self.query = query?.parts("&") ?? []
+    let markAndQuery = bytes.prefix { $0 != "#" }.drop { $0 != "?" }
+    query = markAndQuery.isEmpty ? [] : String(utf8: markAndQuery.dropFirst()).parts("&")
+    isBare = query.isEmpty && text == origin + path
+  }
+
+  /// In lower case, and without the brackets of an IPv6 address.
+  package var host: String {
+    let ipv6Address = hostAndPort.after(prefix: "[")?.cut(at: "]").head
+    return ipv6Address ?? hostAndPort.cut(at: ":").head
   }
 
   /// Resolves a link. Nil unless the result is an http or https URL.
@@ -77,9 +81,7 @@ package struct WebURL: Sendable {
   func text(login: String?, path: String, query: [String]) -> String {
     var text = origin
     if let login {
-      let scheme = Self.scheme(isSecure: isSecure)
-      let hostAndPort = origin.after(prefix: scheme) ?? ""
-      text = "\(scheme)\(login)@\(hostAndPort)"
+      text = "\(Self.scheme(isSecure: isSecure))\(login)@\(hostAndPort)"
     }
     text += path
     if !query.isEmpty {
@@ -87,6 +89,8 @@ package struct WebURL: Sendable {
     }
     return text
   }
+
+  private var hostAndPort: String { origin.after(prefix: Self.scheme(isSecure: isSecure)) ?? "" }
 
   private static func scheme(isSecure: Bool) -> String { isSecure ? "https://" : "http://" }
 }

@@ -5,16 +5,13 @@ import SyncHTTP
 /// A feed of any format, told apart by its content.
 package struct Feed {
   package let title: String?
+  /// Several may have the same id.
   package let entries: [Entry]
 
-  package init(
-    _ bytes: [UInt8], charset: String?, url: WebURL, idPrefix: String = "",
-    earlier: ([String]) throws -> [String: Entry] = { _ in [:] }
-  ) throws {
+  package init(_ bytes: [UInt8], charset: String?, url: WebURL, idPrefix: String = "") throws {
     let document = try Self.read(bytes, charset: charset, base: url.withoutSecrets)
-    let posts = document.posts
     title = document.title
-    entries = try Post.entries(from: posts, idPrefix: idPrefix, earlier: earlier)
+    entries = document.posts.map { $0.entry(idPrefix: idPrefix) }
   }
 
   private static func read(

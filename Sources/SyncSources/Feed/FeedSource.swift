@@ -6,7 +6,7 @@ import SyncHTTP
 package struct FeedSource: Source {
   package static let traits = SourceTraits(type: "feed", keys: ["url", "opml"], every: .hours(1))
 
-  package let lists: [ListPlan]
+  package let lists: [ListDefinition]
 
   package init(_ config: ConfigValue) throws {
     guard config["url"].isPresent != config["opml"].isPresent else {
@@ -14,37 +14,45 @@ package struct FeedSource: Source {
     }
     guard let subscriptions = try config["opml"].file(OPML.subscriptions) else {
       let url = try config["url"].requiredURL()
-      lists = [ListPlan(key: "", definition: url.text, home: url)]
+      lists = [ListDefinition(key: "", signature: url.text, configuredURL: url)]
       return
     }
-    let slugs = subscriptions.map {
-      Self.slug($0.title ?? "") ?? Self.slug($0.url?.host ?? "") ?? "feed"
-    }
-    // Who keeps a repeated slug follows from the URLs, so that it does not change when the file is sorted anew.
-    let owners = Dictionary(zip(slugs, subscriptions.map(\.address)), uniquingKeysWith: min)
-    var taken: Set = ["latest"]
-    let feeds = zip(slugs, subscriptions).map { slug, feed in
-      config.context.secrets += feed.url?.secrets ?? []
-      let suffix = "-" + Self.digest(feed.url)
-      var key = owners[slug] == feed.address ? slug : slug + suffix
-      while !taken.insert(key).inserted { key += suffix }
-      return ListPlan(key: key, title: feed.title, definition: feed.address, home: feed.url)
+    config.context.secrets += subscriptions.flatMap { $0.url?.secrets ?? [] }
+    let feeds = zip(Self.keys(for: subscriptions), subscriptions).map { key, feed in
+      ListDefinition(key: key, title: feed.title, signature: feed.address, configuredURL: feed.url)
     }
     lists = feeds + [.latest(of: feeds)]
   }
 
-  package func page(_ request: PageRequest, fetcher: Fetcher) async throws -> Batch {
-    guard let url = request.list.home else {
+  package func load(_ request: ListRequest, through fetcher: any Fetcher) async throws -> Batch {
+    let list = request.list
+    guard let url = list.configuredURL else {
       throw Failure(.refused, "its xmlUrl does not start with https:// or http://")
     }
     // Ids are scoped by the feed's URL, so that they outlast a new title.
-    let scope = request.list.key.isEmpty ? "" : Self.digest(url) + ":"
-    let feed = try await fetcher.get(Fetch(url)) {
-      try Feed($0.body, charset: $0.charset, url: $0.url, idPrefix: scope, earlier: fetcher.earlier)
+    let idPrefix = list.key.isEmpty ? "" : Self.digest(url) + ":"
+    let resource = Resource(Fetch(url, stopsWhenGone: true)) { reply in
+      let feed = try Feed(reply.body, charset: reply.charset, url: reply.url, idPrefix: idPrefix)
+      var batch = Batch(feed.entries.map { Draft($0) })
+      batch.title = list.title ?? feed.title
+      batch.mayRepeatIDs = true
+      return batch
     }
-    var batch = Batch(feed.entries)
-    batch.title = request.list.title ?? feed.title
-    return batch
+    return try await fetcher.load(resource)
+  }
+
+  /// Who keeps a repeated slug follows from the URLs, so that it does not change when the file is
+  /// sorted anew.
+  private static func keys(for subscriptions: [OPML.Subscription]) -> [String] {
+    let slugs = subscriptions.map { slug($0.title ?? "") ?? slug($0.url?.host ?? "") ?? "feed" }
+    let owners = Dictionary(zip(slugs, subscriptions.map(\.address)), uniquingKeysWith: min)
+    var taken: Set = [ListDefinition.latestKey]
+    return zip(slugs, subscriptions).map { slug, feed in
+      let suffix = "-" + digest(feed.url)
+      var key = owners[slug] == feed.address ? slug : slug + suffix
+      while !taken.insert(key).inserted { key += suffix }
+      return key
+    }
   }
 
   private static func digest(_ url: WebURL?) -> String {
@@ -53,9 +61,9 @@ package struct FeedSource: Source {
 
   /// Letters and digits of any script in lower case, with a hyphen for whatever lies between.
   private static func slug(_ title: String) -> String? {
-    let words = title.lowercased().filter { $0 != "'" && $0 != "’" }.split {
-      !$0.isLetter && !$0.isNumber
-    }
-    return String(words.joined(separator: "-").prefix(80)).nonEmpty
+    let lengthLimit = 80
+    let withoutApostrophes = title.lowercased().filter { $0 != "'" && $0 != "’" }
+    let words = withoutApostrophes.split { !$0.isLetter && !$0.isNumber }
+    return String(words.joined(separator: "-").prefix(lengthLimit)).nonEmpty
   }
 }

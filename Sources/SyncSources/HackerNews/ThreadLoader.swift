@@ -3,43 +3,52 @@ import SyncCore
 
 /// Loads a story's comments level by level, so that a limit cuts the deepest replies first.
 struct ThreadLoader {
-  let api: HackerNewsAPI
-  let limit: Int
-  private(set) var hasFailures = false
-
-  mutating func thread(of story: HackerNewsItem, fetcher: Fetcher) async throws -> CommentThread {
-    var items: [Int: HackerNewsItem] = [:]
-    var seen: Set = [story.id]
-    var level = story.kids.filter { seen.insert($0).inserted }
-    var (asked, isCut) = (0, false)
-    while !level.isEmpty {
-      let taken = Array(level.prefix(limit - asked))
-      asked += taken.count
-      isCut = isCut || taken.count < level.count
-      // Comments are small and many: saving their responses would only push useful ones out.
-      let results = try await fetcher.each(taken) { [api] in
-        try await api.item($0, role: nil, fetcher: fetcher)
-      }
-      hasFailures = hasFailures || results.contains { $0.failure != nil }
-      let found = results.compactMap { try? $0.get() }
-      for item in found { items[item.id] = item }
-      level = found.flatMap(\.kids).filter { seen.insert($0).inserted }
-    }
-    return CommentThread(
-      comments: Self.displayOrder(story, items), isTruncated: isCut || hasFailures)
+  private struct Place {
+    let id: Int
+    let parent: Int
+    let depth: Int
   }
 
-  private static func displayOrder(_ story: HackerNewsItem, _ items: [Int: HackerNewsItem])
-    -> [Comment]
-  {
-    var items = items
-    var comments: [Comment] = []
-    var pending = story.kids.reversed().map { (id: $0, parent: story.id, depth: 0) }
-    while let next = pending.popLast() {
-      guard let item = items.removeValue(forKey: next.id) else { continue }
-      comments.append(item.comment(parent: next.parent, depth: next.depth))
-      pending += item.kids.reversed().map { ($0, item.id, next.depth + 1) }
+  let api: HackerNewsAPI
+  let limit: Int
+  let fetcher: any Fetcher
+
+  func thread(of story: HackerNewsStory) async throws -> Draft.Thread {
+    var comments: [Int: HackerNewsComment] = [:]
+    var seen: Set = [story.id]
+    var level = story.kids.filter { seen.insert($0).inserted }
+    var allowance = limit
+    var isTruncated = false
+    var hasHoles = false
+    while !level.isEmpty {
+      let ids = Array(level.prefix(allowance))
+      allowance -= ids.count
+      let results = try await fetcher.each(ids) { try await fetcher.load(api.comment($0)) }
+      let found = results.compactMap { $0.success ?? nil }
+      if results.contains(where: { $0.failure != nil }) { hasHoles = true }
+      // A very new comment reads `null`, which is no failure, but leaves the thread short too.
+      if found.count < level.count { isTruncated = true }
+      for comment in found { comments[comment.id] = comment }
+      level = found.flatMap(\.kids).filter { seen.insert($0).inserted }
     }
-    return comments
+    return Draft.Thread(
+      comments: Self.displayOrder(of: comments, under: story), isTruncated: isTruncated,
+      hasHoles: hasHoles)
+  }
+
+  private static func displayOrder(
+    of comments: [Int: HackerNewsComment], under story: HackerNewsStory
+  ) -> [Comment] {
+    var unplaced = comments
+    var ordered: [Comment] = []
+    var stack = story.kids.reversed().map { Place(id: $0, parent: story.id, depth: 0) }
+    while let place = stack.popLast() {
+      guard let comment = unplaced.removeValue(forKey: place.id) else { continue }
+      ordered.append(comment.placed(under: place.parent, depth: place.depth))
+      stack += comment.kids.reversed().map {
+        Place(id: $0, parent: place.id, depth: place.depth + 1)
+      }
+    }
+    return ordered
   }
 }

@@ -4,73 +4,58 @@ import SyncHTTP
 
 /// The items of any JSON API, mapped by JSON Pointers.
 package struct JSONSource: Source {
-  package static let traits = SourceTraits(
-    type: "json", keys: ["url", "items", "fields", "next", "next_after"])
+  private struct Page: Sendable {
+    let drafts: [Draft]
+    let cursor: String?
+  }
 
-  package let lists: [ListPlan]
+  package static let traits = SourceTraits(type: "json", keys: ["url"] + mappingKeys)
+  private static let mappingKeys = ["items", "fields", "next", "next_after"]
+
+  package let lists: [ListDefinition]
   private let url: WebURL
   private let mapping: JSONMapping
-  private let next: JSONPointer?
-  private let afterParameter: String?
-  private let secrets: [String]
+  private let paging: JSONPaging
 
   package init(_ config: ConfigValue) throws {
     url = try config["url"].requiredURL()
-    secrets = config.context.secrets
     mapping = try JSONMapping(config)
-    next = try config["next"].pointer()
-    afterParameter = try config["next_after"].string()?.nonEmpty
-    guard next == nil || afterParameter == nil else {
-      throw config.mistake("give either \"next\" or \"next_after\"")
-    }
-    let definition =
-      url.text + ["items", "fields", "next", "next_after"].map { config[$0].json.text }.joined()
-    lists = [ListPlan(key: "", definition: definition, home: url)]
+    paging = try JSONPaging(config, firstPage: url)
+    let signature = url.text + Self.mappingKeys.map { config[$0].json.text }.joined()
+    lists = [ListDefinition(key: "", signature: signature, configuredURL: url)]
   }
 
-  package func page(_ request: PageRequest, fetcher: Fetcher) async throws -> Batch {
-    var (entries, seen, cursor) = ([Entry](), Set(request.held), request.cursor)
+  package func load(_ request: ListRequest, through fetcher: any Fetcher) async throws -> Batch {
+    var batch = Batch([], cursor: request.cursor)
+    var seen = Set(request.heldIDs)
     for _ in 0..<request.pages {
-      let page = try await fetcher.get(try fetch(at: cursor)) { reply in
-        let json = try reply.json()
-        let entries = try mapping.entries(in: json, base: reply.url.withoutSecrets)
-        return (
-          entries: entries, cursor: try self.cursor(after: entries, in: json, from: reply.url)
-        )
+      let page: Page
+      do {
+        page = try await fetcher.load(self.page(at: batch.cursor))
+      } catch let failure as Failure where failure.kind == .missing {
+        batch.cursor = nil
+        batch.problem = Failure(.refused, "a later page is gone (\(failure)); the list ends there")
+        break
       }
-      let unseen = page.entries.filter { seen.insert($0.id).inserted }
-      entries += unseen
+      let unseen = page.drafts.filter { seen.insert($0.entry.id).inserted }
       try Batch.check(count: seen.count)
-      // A page that names itself as the next, or brings nothing but repeats, is a loop.
-      let loops = page.cursor == cursor || (unseen.isEmpty && !page.entries.isEmpty)
-      cursor = loops ? nil : page.cursor
-      if cursor == nil { break }
+      batch.items += unseen.map(Batch.Item.confirmed)
+      let hasOnlyRepeats = unseen.isEmpty && !page.drafts.isEmpty
+      let isLoop = page.cursor == batch.cursor || hasOnlyRepeats
+      batch.cursor = isLoop ? nil : page.cursor
+      if batch.cursor == nil { break }
     }
-    return Batch(entries, cursor: cursor)
+    return batch
   }
 
-  private func fetch(at cursor: String?) throws -> Fetch {
-    guard let cursor else { return Fetch(url) }
-    if let afterParameter { return Fetch(url.appending(query: [(afterParameter, cursor)])) }
-    guard let next = url.resolving(Secrets.unmask(cursor, of: secrets)) else {
-      throw Failure.invalidData("the next page is not an http or https URL")
+  private func page(at cursor: String?) throws -> Resource<Page> {
+    let fetch = try cursor.map(paging.fetch(at:)) ?? Fetch(url, stopsWhenGone: true)
+    return Resource(fetch) { reply in
+      let json = try reply.json()
+      let entries = try mapping.entries(in: json, base: reply.url.withoutSecrets)
+      return Page(
+        drafts: entries.map { Draft($0) },
+        cursor: try paging.cursor(after: entries, in: json, from: reply.url))
     }
-    var fetch = Fetch(next.loggedIn(like: url))
-    fetch.foundAt = url
-    return fetch
-  }
-
-  /// The cursor is stored, so the secrets that a link repeats are masked in it.
-  private func cursor(after entries: [Entry], in json: JSON, from page: WebURL) throws -> String? {
-    if afterParameter != nil { return entries.last?.id }
-    guard let link = next?.value(in: json), !link.isNull, link.bool != false,
-      link.string?.trimmed != ""
-    else {
-      return nil
-    }
-    guard let target = link.string.flatMap(page.resolving) else {
-      throw Failure.invalidData("\(next?.text ?? "") holds no http or https URL (next)")
-    }
-    return target == page ? nil : Secrets.mask(target.text, of: secrets)
   }
 }

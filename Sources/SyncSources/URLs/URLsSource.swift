@@ -5,8 +5,12 @@ import SyncHTTP
 /// Keeps the bodies of some URLs fresh, whatever they hold.
 package struct URLsSource: Source {
   package static let traits = SourceTraits(type: "urls", keys: ["urls"])
+  /// A checksum of 48 bits is a number that any JSON reader keeps exactly.
+  private static let checksumMask = (1 << 48) - 1
+  /// How many URLs are looked at to guess the number of hosts.
+  private static let hostSample = 1024
 
-  package let lists: [ListPlan]
+  package let lists: [ListDefinition]
   private let urls: [WebURL]
 
   package init(_ config: ConfigValue) throws {
@@ -17,51 +21,47 @@ package struct URLsSource: Source {
       throw config["urls"].mistake("more than \(Batch.entryLimit) URLs")
     }
     urls = try values.map { try $0.requiredURL() }.unique()
-    var definition = Checksum()
-    for url in urls { definition.add(url.redacted) }
-    lists = [
-      ListPlan(key: "", definition: "\(definition.hex) \(config.context.secrets)", responseCount: 0)
-    ]
+    var checksum = Checksum()
+    for url in urls { checksum.add(url.redacted) }
+    let signature = "\(checksum.hex) \(config.context.secrets)"
+    lists = [ListDefinition(key: "", signature: signature, responseCount: 0)]
   }
 
-  package func page(_ request: PageRequest, fetcher: Fetcher) async throws -> Batch {
-    let ids = ids
-    let hosts = Set(urls.prefix(1024).map(\.origin)).count
+  package func load(_ request: ListRequest, through fetcher: any Fetcher) async throws -> Batch {
+    let ids = makeIDs()
+    let hosts = Set(urls.prefix(Self.hostSample).map(\.origin)).count
     let results = try await fetcher.each(Array(urls.indices), hosts: hosts) {
       index -> Batch.Item? in
-      var fetch = Fetch(urls[index])
-      (fetch.role, fetch.listedAs) = (.pinned, ids[index])
+      let id = ids[index]
       do {
-        return try await fetcher.get(fetch) {
-          .confirmed(Draft(Self.entry(id: ids[index], reply: $0)))
-        }
+        let body = try await fetcher.keepBody(of: Fetch(urls[index], stopsWhenGone: true), as: id)
+        return .confirmed(Draft(Self.entry(id: id, body: body)))
       } catch let failure as Failure {
-        throw failure.prefixed(ids[index])
+        throw failure.prefixed(id)
       }
     }
-    return try Batch(ids: ids, results: results).unlessAllFailed()
+    let batch = Batch(ids: ids, results: results)
+    try batch.checkAnySucceeded()
+    return batch
   }
 
-  /// URLs that differ only in their secrets look the same once redacted, so the later ones are numbered.
-  private var ids: [String] {
+  /// URLs that differ only in their secrets look the same once redacted, so the later ones are
+  /// numbered.
+  private func makeIDs() -> [String] {
     var counts: [String: Int] = [:]
     return urls.map { url in
       guard !url.secrets.isEmpty else { return url.text }
-      let redacted = url.redacted
-      counts[redacted, default: 0] += 1
-      return counts[redacted].flatMap { $0 > 1 ? "\(redacted)#\($0)" : nil } ?? redacted
+      let number = counts[url.redacted, default: 0] + 1
+      counts[url.redacted] = number
+      return number == 1 ? url.redacted : "\(url.redacted)#\(number)"
     }
   }
 
   /// The checksum makes the list's revision follow the bodies.
-  private static func entry(id: String, reply: Reply) -> Entry {
+  private static func entry(id: String, body: KeptBody) -> Entry {
     var entry = Entry(id: id, kind: .url)
     entry.url = id
-    // A checksum of 48 bits is a number that any JSON reader keeps exactly.
-    entry.details = String(joining: [
-      #"{"size":"#, String(reply.size), #","checksum":"#, String(reply.checksum & 0xFFFF_FFFF_FFFF),
-      "}",
-    ])
+    entry.details = #"{"size":\#(body.size),"checksum":\#(body.checksum & checksumMask)}"#
     return entry
   }
 }

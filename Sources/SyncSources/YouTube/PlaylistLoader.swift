@@ -3,106 +3,84 @@ import SyncCore
 
 /// Loads a playlist, or a channel's uploads.
 ///
-/// An ordinary refresh costs one unit a page. The page confirms the titles of the videos that are stored, and only
-/// those that are new, renamed or live are looked up, so an upload disturbs no other request's tag.
+/// A light refresh costs one unit a page. The page confirms the titles of the videos that are
+/// stored, and only those that are new, renamed or live are looked up, so an upload disturbs no
+/// other request's tag.
 struct PlaylistLoader {
+  /// What is remembered of a channel between refreshes, so that a handle is resolved only once.
+  private struct KnownChannel {
+    let id: String
+    let uploads: String
+
+    init(_ channel: Channel) {
+      id = channel.id
+      uploads = channel.uploads
+    }
+
+    init?(sourceState: String?) {
+      guard let words = sourceState?.words, words.count == 2 else { return nil }
+      id = words[0]
+      uploads = words[1]
+    }
+
+    var sourceState: String { "\(id) \(uploads)" }
+  }
+
   let api: YouTubeAPI
-  let request: PageRequest
-  let fetcher: Fetcher
+  let fetcher: any Fetcher
+  let request: ListRequest
 
-  /// The memo holds the channel's id and its uploads playlist, so a handle is resolved only once.
+  /// `name` is a channel's id or its handle.
   func uploads(of name: String) async throws -> Batch {
-    let memo = request.memo?.words ?? []
-    var channel: Channel?
-    if memo.count < 2 || request.isThorough {
-      channel = try await api.channel(memo.first ?? name, fetcher: fetcher)
+    let known = KnownChannel(sourceState: request.sourceState)
+    if let known, let stored = request.reusableEntries {
+      return try await uploads(of: known, channel: stored["channel:" + known.id])
     }
-    guard let id = channel?.id ?? memo.first, let uploads = channel?.uploads ?? memo.last,
-      channel != nil || !request.isThorough
-    else { throw Failure(.missing, "YouTube knows no channel \(name)") }
-
-    var batch: Batch
-    do {
-      batch = try await playlist(uploads)
-    } catch let failure as Failure where failure.kind == .missing {
-      // A channel with no public video has no uploads playlist.
-      let entry = try channel?.entry ?? fetcher.earlier(["channel:" + id]).values.first
-      guard entry.flatMap({ JSON(text: $0.details) })?["video_count"].int == 0 else {
-        throw failure
-      }
-      batch = Batch([])
+    guard let channel = try await lookUp(known?.id ?? name) else {
+      throw Failure(.missing, "YouTube knows no channel \(name)")
     }
-    (batch.memo, batch.title, batch.attachments) = (
-      "\(id) \(uploads)", channel?.entry.title, channel.map { [$0.entry] }
-    )
+    var batch = try await uploads(of: KnownChannel(channel), channel: channel.entry)
+    batch.title = channel.entry.title
+    batch.attachments = [Draft(channel.entry)]
     return batch
   }
 
   func playlist(_ id: String) async throws -> Batch {
-    let (listed, cursor) = try await walk(id)
-    let earlier = request.isThorough ? [:] : try fetcher.earlier(listed.map(\.id))
-    let unchanged = listed.reduce(into: [String: Entry]()) { unchanged, item in
-      if let entry = earlier[item.id], item.confirms(entry) { unchanged[item.id] = entry }
+    let walk = PlaylistWalk(playlist: id, api: api, fetcher: fetcher, request: request)
+    let listing = try await walk.listing()
+    var drafts: [String: Draft] = [:]
+    for item in listing.items {
+      if let stored = request.reusableEntries?[item.id], item.confirms(stored) {
+        drafts[item.id] = Draft(stored)
+      }
     }
-    let wanted = listed.map(\.id).filter { unchanged[$0] == nil }
-    let fetched = try await api.videos(wanted, withStatistics: request.isThorough, fetcher: fetcher)
-    let entries = unchanged.merging(fetched.map { ($0.id, $0) }) { _, new in new }
-    return Batch(listed.compactMap { entries[$0.id] }, cursor: cursor)
+    let ids = listing.items.map(\.id)
+    let loader = VideoLoader(api: api, fetcher: fetcher, reusable: request.reusableEntries)
+    for draft in try await loader.videos(ids.filter { drafts[$0] == nil }) {
+      drafts[draft.entry.id] = draft
+    }
+    return Batch(ids.compactMap { drafts[$0] }, cursor: listing.cursor)
   }
 
-  /// A page token is only an offset, and videos come and go. So the cursor names the last page that was used, with a
-  /// lone `-` for the first, and paging reads on from the last video that the list holds, wherever that now is.
-  private func walk(_ playlist: String) async throws -> (items: [Item], cursor: String?) {
-    let size = request.list.pageSize
-    let held = Dictionary(zip(request.held, 0...)) { first, _ in first }
-    var token = request.cursor == "-" ? nil : request.cursor
-    var (items, furthest) = ([Item](), held.isEmpty ? 0 : -1)
-    for step in 1...(request.cursor == nil ? request.pages : held.count / size + 20) {
-      let json = try await api.playlistPage(playlist, token: token, size: size, fetcher: fetcher)
-      for item in json["items"].array?.compactMap(Item.init) ?? [] {
-        // A playlist may hold a video twice, so only one that is further down our list starts the page anew.
-        if let position = held[item.id] {
-          if position > furthest { (items, furthest) = ([], position) }
-        } else if furthest >= 0, !items.contains(where: { $0.id == item.id }) {
-          items.append(item)
-        }
-      }
-      if step == 1, token != nil, furthest < 0 {
-        token = nil
-        continue
-      }
-      if request.cursor != nil, items.count > size {
-        return (Array(items.prefix(size)), token ?? "-")
-      }
-      guard let next = json["nextPageToken"].string?.nonEmpty, next != token else {
-        return (items, nil)
-      }
-      if request.cursor == nil ? step == request.pages : items.count == size { break }
-      token = next
+  private func uploads(of known: KnownChannel, channel: Entry?) async throws -> Batch {
+    var batch: Batch
+    do {
+      batch = try await playlist(known.uploads)
+    } catch let failure as Failure where failure.kind == .missing {
+      // A channel with no public video has no uploads playlist.
+      let videoCount = channel.flatMap { JSON(text: $0.details) }?["video_count"].int
+      guard videoCount == 0 else { throw failure }
+      batch = Batch([])
     }
-    return (items, token ?? "-")
+    batch.sourceState = known.sourceState
+    return batch
   }
 
-  private struct Item {
-    let id: String
-    private let snippet: JSON
-
-    /// Nil for a private or deleted video, which keeps its place in a playlist but loses its date.
-    init?(_ json: JSON) {
-      let details = json["contentDetails"]
-      snippet = json["snippet"]
-      guard let id = details["videoId"].string ?? snippet["resourceId"]["videoId"].string,
-        YouTubeLink.isVideoID(id),
-        !details["videoPublishedAt"].isNull
-          || !["Private video", "Deleted video"].contains(snippet["title"].string)
-      else { return nil }
-      self.id = id
-    }
-
-    func confirms(_ entry: Entry) -> Bool {
-      entry.title == snippet["title"].string
-        && entry.text == snippet["description"].string?.nonEmpty
-        && JSON(text: entry.details)?["live_status"].string == "none"
-    }
+  /// The details are always asked for by id, so that the next request for them is conditional.
+  private func lookUp(_ name: String) async throws -> Channel? {
+    let isHandle = name.hasPrefix("@")
+    guard let id = isHandle ? try await fetcher.load(api.channelID(ofHandle: name)).content : name
+    else { return nil }
+    return try await fetcher.load(api.channel(id: id)).content
   }
 }

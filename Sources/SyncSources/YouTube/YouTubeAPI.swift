@@ -4,6 +4,16 @@ import SyncHTTP
 
 /// The calls of the YouTube Data API v3. Each costs one unit.
 struct YouTubeAPI: Sendable {
+  /// A decoded reply.
+  struct Answer<Content: Sendable>: Sendable {
+    let content: Content
+    let fetchNumber: FetchNumber
+    fileprivate let tag: String?
+  }
+
+  typealias Call<Content: Sendable> = Resource<Answer<Content>>
+
+  /// The most ids in one call, and the most items on one page.
   static let batchSize = 50
 
   private let base: WebURL
@@ -15,118 +25,70 @@ struct YouTubeAPI: Sendable {
     self.key = try Headers.Field(validating: "X-Goog-Api-Key", key)
   }
 
-  /// The videos that exist, in the order of `ids`.
-  ///
-  /// A reply's tag covers all of it, so batches are cut from `ids` before anything is left out, and the ever-moving
-  /// counts are asked for apart. Without `withStatistics`, stored counts are carried over.
-  func videos(_ ids: [String], withStatistics: Bool, fetcher: Fetcher) async throws -> [Entry] {
-    let batches = stride(from: 0, to: ids.count, by: Self.batchSize).map {
-      Array(ids[$0...].prefix(Self.batchSize))
+  /// By id. Private and deleted videos are left out.
+  func details(ofVideos ids: [String]) -> Call<[String: Video]> {
+    videos(ids, part: "snippet,contentDetails") { id, item in Video(id: id, item: item) }
+  }
+
+  func counts(ofVideos ids: [String]) -> Call<[String: Video.Counts]> {
+    videos(ids, part: "statistics") { _, item in Video.Counts(statistics: item["statistics"]) }
+  }
+
+  func channelID(ofHandle handle: String) -> Call<String?> {
+    call("channels", [("part", "id"), ("forHandle", handle)]) { json in
+      let id = json["items"].array?.first?["id"].string
+      return id.flatMap { YouTubeLink.isChannelID($0) ? $0 : nil }
     }
-    let results = try await fetcher.each(batches) { batch -> [Entry] in
-      let details = try await items("snippet,contentDetails", of: batch, fetcher: fetcher)
-      let earlier = withStatistics ? [:] : try fetcher.earlier(batch)
-      let needsCounts = details.keys.contains { earlier[$0] == nil }
-      let counts = needsCounts ? try await items("statistics", of: batch, fetcher: fetcher) : [:]
-      return batch.compactMap { id in
-        details[id].map { item in
-          var video = Video(id: id, item: item)
-          video.counts =
-            counts[id].map { Video.Counts(statistics: $0["statistics"]) }
-            ?? Video.Counts(earlier[id])
-          return video.entry
-        }
+  }
+
+  func channel(id: String) -> Call<Channel?> {
+    call("channels", [("part", "snippet,contentDetails,statistics"), ("id", id)]) { json in
+      json["items"].array?.compactMap(Channel.init).first
+    }
+  }
+
+  func page(ofPlaylist id: String, token: String?, size: Int) -> Call<PlaylistPage> {
+    var query = [("part", "snippet,contentDetails"), ("playlistId", id), ("maxResults", "\(size)")]
+    if let token { query.append(("pageToken", token)) }
+    return call("playlistItems", query) { PlaylistPage($0) }
+  }
+
+  private func videos<Part: Sendable>(
+    _ ids: [String], part: String, read: @escaping @Sendable (_ id: String, _ item: JSON) -> Part
+  ) -> Call<[String: Part]> {
+    call("videos", [("part", part), ("id", ids.joined(separator: ","))]) { json in
+      var parts: [String: Part] = [:]
+      for item in json["items"].array ?? [] {
+        if let id = item["id"].string, ids.contains(id) { parts[id] = read(id, item) }
       }
-    }
-    return try results.flatMap { try $0.get() }
-  }
-
-  /// Looks up an id or an `@handle`. The details are always asked for by id, so that the next request is conditional.
-  func channel(_ name: String, fetcher: Fetcher) async throws -> Channel? {
-    guard !name.hasPrefix("@") else {
-      let found = try await call(
-        "channels", [("part", "id"), ("forHandle", name)], fetcher: fetcher)["items"].array?
-        .first
-      guard let id = found?["id"].string, YouTubeLink.isChannelID(id) else { return nil }
-      return try await channel(id, fetcher: fetcher)
-    }
-    let query = [("part", "snippet,contentDetails,statistics"), ("id", name)]
-    return try await call("channels", query, fetcher: fetcher)["items"].array?.lazy.compactMap(
-      Channel.init
-    ).first
-  }
-
-  func playlistPage(_ playlist: String, token: String?, size: Int, fetcher: Fetcher) async throws
-    -> JSON
-  {
-    let query = [
-      ("part", "snippet,contentDetails"), ("playlistId", playlist), ("maxResults", String(size)),
-    ]
-    return try await call(
-      "playlistItems", query + (token.map { [("pageToken", $0)] } ?? []), fetcher: fetcher)
-  }
-
-  private func items(_ part: String, of ids: [String], fetcher: Fetcher) async throws -> [String:
-    JSON]
-  {
-    let reply = try await call(
-      "videos", [("part", part), ("id", ids.joined(separator: ","))], fetcher: fetcher)
-    return (reply["items"].array ?? []).reduce(into: [:]) { items, item in
-      if let id = item["id"].string, ids.contains(id) { items[id] = item }
+      return parts
     }
   }
 
-  private func call(_ method: String, _ query: [(String, String)], fetcher: Fetcher) async throws
-    -> JSON
-  {
+  private func call<Content: Sendable>(
+    _ method: String, _ query: [(String, String)], read: @escaping @Sendable (JSON) -> Content
+  ) -> Call<Content> {
     var fetch = Fetch(base.appending("/" + method, query: query))
     fetch.headers = Headers([key])
-    (fetch.costsQuota, fetch.stopsWhenGone, fetch.explain) = (true, false, Self.failure)
-    return try await fetcher.get(fetch) { reply in
+    fetch.costsQuota = true
+    fetch.explain = { YouTubeError($0)?.failure ?? $0.failure }
+    var call = Call<Content>(fetch) { reply in
       let json = try reply.json()
       // Only a search for a channel that finds none leaves `items` out.
-      guard json["items"].array != nil || (method == "channels" && json["etag"].string != nil)
-      else {
+      let isEmptySearch = method == "channels" && json["etag"].string != nil
+      guard json["items"].array != nil || isEmptySearch else {
         throw Failure.invalidData("the reply to \(method) has no items")
       }
-      // The API sends no ETag header, but honours the tag from the body.
-      reply.etag =
-        reply.etag
-        ?? json["etag"].string.flatMap { try? Headers.Field(validating: "ETag", $0).value }
-      return json
+      return Answer(content: read(json), fetchNumber: reply.fetchNumber, tag: Self.tag(in: json))
     }
+    call.tag = { $0.tag }
+    return call
   }
 
-  /// The reason tells errors apart, not the status: spent quota and a disabled API are both 403.
-  @Sendable private static func failure(_ response: Response) -> Failure {
-    guard let error = try? JSON(parsing: response.body)["error"], !error.isNull else {
-      return response.failure
-    }
-    let reasons = ((error["details"].array ?? []) + (error["errors"].array ?? [])).compactMap {
-      $0["reason"].string
-    }
-    let isDaily = error["details"].array?.contains {
-      $0["metadata"]["quota_unit"].string?.hasPrefix("1/d") == true
-    }
-    let message = error["message"].string.flatMap(PlainText.from)?.shortened(to: 300) ?? ""
-    func has(_ known: String...) -> Bool { reasons.contains(where: known.contains) }
-
-    if has("quotaExceeded", "dailyLimitExceeded") || isDaily == true {
-      return Failure(.quotaSpent, "YouTube says that the daily quota is spent")
-    }
-    if has("API_KEY_INVALID", "keyInvalid", "keyExpired") {
-      return Failure(.refused, "the API key is not valid; check api_key")
-    }
-    if has("playlistNotFound") {
-      return Failure(.missing, "no such playlist, or it is private (playlistNotFound)")
-    }
-    let kind =
-      has("rateLimitExceeded", "userRateLimitExceeded", "backendError")
-      ? .unavailable : response.failure.kind
-    let hint =
-      response.status == 403 && kind == .refused
-      ? "; check the key's restrictions, and that its project has the API enabled" : ""
-    return Failure(
-      kind, "HTTP \(response.status) \(reasons.first?.shortened(to: 60) ?? ""): \(message)\(hint)")
+  /// The API sends no ETag header, but honours the tag from the body.
+  private static func tag(in json: JSON) -> String? {
+    guard let tag = json["etag"].string else { return nil }
+    // A tag that cannot be sent back is as good as none.
+    return try? Headers.Field(validating: "ETag", tag).value
   }
 }

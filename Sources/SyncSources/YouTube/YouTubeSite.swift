@@ -2,75 +2,90 @@ import SyncCache
 import SyncCore
 import SyncHTTP
 
-/// What YouTube gives without a key: the latest 15 videos as Atom, and a video's title by oEmbed.
+/// What YouTube gives without a key: 15 videos as Atom, and a video's title by oEmbed.
 struct YouTubeSite: Sendable {
   let base: WebURL
 
-  func feed(of id: String, isPlaylist: Bool, fetcher: Fetcher) async throws -> Batch {
+  func feed(ofPlaylist id: String) -> Resource<Batch> {
+    feed(parameter: "playlist_id", id: id) { _ in [] }
+  }
+
+  func feed(ofChannel id: String) throws -> Resource<Batch> {
     guard !id.hasPrefix("@") else {
       throw Failure(.refused, "a handle needs an API key; set api_key, or give the UC… id")
     }
-    var fetch = Fetch(
-      base.appending("/feeds/videos.xml", query: [(isPlaylist ? "playlist_id" : "channel_id", id)]))
-    // These feeds can answer with errors for hours, and then work again.
-    fetch.stopsWhenGone = false
-    return try await fetcher.get(fetch) { reply in
-      let root = try MarkupParser.xml(reply.body, charset: reply.charset)
-      guard root.name == "feed" else { throw Failure.invalidData("not an Atom feed") }
-      var batch = Batch(root.children("entry").compactMap(Self.video).map(\.entry))
-      batch.title = root.first("title")?.text
-      batch.attachments = isPlaylist ? [] : [Channel.entry(id: id, title: batch.title)]
-      return batch
-    }
+    return feed(parameter: "channel_id", id: id) { [Draft(Channel.entry(id: id, title: $0))] }
   }
 
-  func videos(_ ids: [String], fetcher: Fetcher) async throws -> Batch {
-    let results = try await fetcher.each(ids) {
-      try await video($0, fetcher: fetcher).map { Batch.Item.confirmed(Draft($0)) }
+  /// A video that fails keeps its stored copy. The list fails only when all of them do.
+  func videos(_ ids: [String], through fetcher: any Fetcher) async throws -> Batch {
+    let results = try await fetcher.each(ids) { id in
+      try await video(id, through: fetcher).map(Batch.Item.confirmed)
     }
-    var batch = try Batch(ids: ids, results: results).unlessAllFailed()
+    var batch = Batch(ids: ids, results: results)
+    try batch.checkAnySucceeded()
     batch.problem = nil
     return batch
   }
 
   /// Nil for a video that is private, deleted or not to be embedded.
-  func video(_ id: String, fetcher: Fetcher) async throws -> Entry? {
-    var fetch = Fetch(
-      base.appending("/oembed", query: [("url", Video.url(id)), ("format", "json")]))
-    fetch.stopsWhenGone = false
-    // oEmbed's own errors are plain text. A web page comes from something in between, such as a proxy.
-    fetch.explain = { response in
-      let isOwn =
-        [400, 401, 403, 404].contains(response.status) && !response.body.contains(UInt8(ascii: "<"))
-      return isOwn ? Failure(.missing, "no such video") : response.failure
-    }
+  func video(_ id: String, through fetcher: any Fetcher) async throws -> Draft? {
     do {
-      return try await fetcher.get(fetch) { reply in
-        let json = try reply.json()
-        guard let title = json["title"].string else {
-          throw Failure.invalidData("the oEmbed reply has no title")
-        }
-        let image = json["thumbnail_url"].string.flatMap(WebURL.link)
-        return Video(
-          id: id, title: title, channelTitle: json["author_name"].string, imageURL: image
-        ).entry
-      }
+      return try await fetcher.load(oEmbed(id))
     } catch let failure as Failure where failure.kind == .missing {
       return nil
+    }
+  }
+
+  /// These feeds can answer with errors for hours and then work again, so not even a 410 stops one.
+  private func feed(
+    parameter: String, id: String, attachments: @escaping @Sendable (_ title: String?) -> [Draft]
+  ) -> Resource<Batch> {
+    Resource(Fetch(base.appending("/feeds/videos.xml", query: [(parameter, id)]))) { reply in
+      let root = try MarkupParser.xml(reply.body, charset: reply.charset)
+      guard root.name == "feed" else { throw Failure.invalidData("not an Atom feed") }
+      let videos = root.children("entry").compactMap(Self.video)
+      var batch = Batch(videos.map { Draft($0.entry, fetchNumber: reply.fetchNumber) })
+      batch.title = root.first("title")?.text
+      batch.attachments = attachments(batch.title)
+      return batch
+    }
+  }
+
+  private func oEmbed(_ id: String) -> Resource<Draft> {
+    var fetch = Fetch(
+      base.appending("/oembed", query: [("url", Video.url(id)), ("format", "json")]))
+    fetch.explain = { response in
+      // oEmbed's own errors are plain text. A web page comes from something else, such as a proxy.
+      let isWebPage = response.body.contains(UInt8(ascii: "<"))
+      let isAboutTheVideo = [400, 401, 403, 404].contains(response.status) && !isWebPage
+      return isAboutTheVideo ? Failure(.missing, "no such video") : response.failure
+    }
+    return Resource(fetch) { reply in
+      let json = try reply.json()
+      guard let title = json["title"].string else {
+        throw Failure.invalidData("the oEmbed reply has no title")
+      }
+      var video = Video(id: id)
+      video.title = title
+      video.channelTitle = json["author_name"].string
+      video.imageURL = json["thumbnail_url"].string.flatMap(WebURL.link)
+      return Draft(video.entry, fetchNumber: reply.fetchNumber)
     }
   }
 
   private static func video(_ entry: Element) -> Video? {
     guard let id = entry.first("yt:videoId")?.text, YouTubeLink.isVideoID(id) else { return nil }
     func media(_ name: String) -> Element? { entry.descendants("media:" + name).first }
-    return Video(
-      id: id, title: entry.first("title")?.text, description: media("description")?.text,
-      channelID: entry.first("yt:channelId")?.text,
-      channelTitle: entry.first("author")?.first("name")?.text,
-      publishedAt: entry.first("published", "updated")?.text.flatMap(LooseDate.parse),
-      imageURL: media("thumbnail")?["url"].flatMap(WebURL.link),
-      counts: Video.Counts(
-        views: media("statistics")?["views"].flatMap { Int($0) },
-        likes: media("starRating")?["count"].flatMap { Int($0) }))
+    var video = Video(id: id)
+    video.title = entry.first("title")?.text
+    video.description = media("description")?.text
+    video.channelID = entry.first("yt:channelId")?.text
+    video.channelTitle = entry.first("author")?.first("name")?.text
+    video.publishedAt = entry.first("published", "updated")?.text.flatMap(LooseDate.parse)
+    video.imageURL = media("thumbnail")?["url"].flatMap(WebURL.link)
+    video.counts.views = media("statistics")?["views"].flatMap { Int($0) }
+    video.counts.likes = media("starRating")?["count"].flatMap { Int($0) }
+    return video
   }
 }

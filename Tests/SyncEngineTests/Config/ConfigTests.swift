@@ -51,7 +51,7 @@ struct ConfigTests {
   }
 
   @Test func aMissingSecretFailsOnlyItsSource() async throws {
-    let rig = try Rig()
+    let rig = try await Rig()
     let feed: JSON = ["type": "feed", "url": ["env": "FEED_URL"] as JSON]
     try rig.sandbox.configure(["hn": rig.sandbox.hackerNews(), "blog": feed])
     #expect(

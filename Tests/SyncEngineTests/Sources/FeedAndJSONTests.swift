@@ -9,7 +9,7 @@ struct FeedAndJSONTests {
   let rig: Rig
   var sandbox: Sandbox { rig.sandbox }
 
-  init() throws { rig = try Rig() }
+  init() async throws { rig = try await Rig() }
 
   @Test func opmlGivesAListForEachFeedAndTheLatestOfAll() async throws {
     for (path, year) in [("/a", 2001), ("/b", 2002)] {
@@ -107,30 +107,26 @@ struct FeedAndJSONTests {
     #expect(try await !sandbox.stores("page-secret"))
   }
 
-  @Test func imagesAreFetchedOnceAndFailuresBackOff() async throws {
-    let stranger = try Origin(address: "127.0.0.2")
-    defer { stranger.close() }
-    let images = ["/a.gif", "/a.gif", "/page.gif", stranger.url + "/a.gif"]
-    rig.origin.serve(
-      "/items", images.enumerated().map { ["id": $0, "image_url": $1] as JSON }.json.text)
-    rig.origin.serve("/a.gif", "GIF89a")
-    rig.origin.serve("/page.gif", "<html>", headers: ["Content-Type": "image/gif"])
-    try sandbox.configure([
-      "photos": sandbox.source("json", "/items", ["images": true, "every": "1m"])
-    ])
-    for _ in 0..<7 { #expect(try await rig.cron(after: .minutes(1)).failures.isEmpty) }
-    #expect(try sandbox.sql("SELECT content_type FROM images") == ["image/gif"])
-    #expect(
-      [
-        rig.origin.requests("/a.gif").count, rig.origin.requests("/page.gif").count,
-        stranger.requests().count,
-      ] == [
-        1, 3, 0,
-      ])
+  @Test(arguments: [404, 410], [false, true])
+  func aLaterPageThatIsGoneEndsItsListAndStopsNothing(status: Int, isByID: Bool) async throws {
+    func serve(first: [Int], second: Reply) {
+      let items = first.map { ["id": $0] as JSON }
+      let body: JSON = ["items": items, "next": "?after=1"]
+      rig.origin.route("/a") { $0.query["after"] == nil ? Reply(body.text) : second }
+    }
+    let paging: JSON = isByID ? ["next_after": "after"] : ["next": "/next"]
+    let keys = paging.merging(["items": "/items", "every": "1m"])
+    try sandbox.configure(["api": sandbox.source("json", "/a", keys)])
+    serve(first: [1], second: Reply(#"{"items": [{"id": 2}]}"#))
+    try await rig.once()
+    try await rig.ask(.more("api"))
+    #expect(try rig.ids("api") == ["1", "2"])
 
-    rig.origin.serve("/page.gif", "GIF89a")
-    #expect(
-      try await rig.ask(.image(of: Entry(source: "photos", id: "2", kind: .item)))?.error == nil)
-    #expect(try rig.cache.image(at: rig.origin.url + "/page.gif")?.body.count == 6)
+    serve(first: [3, 1], second: Reply("", status: status))
+    #expect(try await rig.cron(after: .minutes(1)).complaints.contains("a later page is gone"))
+    #expect(try rig.ids("api") == ["3", "1"])
+    serve(first: [4, 3, 1], second: Reply("", status: status))
+    #expect(try await rig.cron(after: .minutes(1)).complaints == "")
+    #expect(try rig.ids("api") == ["4", "3", "1"])
   }
 }

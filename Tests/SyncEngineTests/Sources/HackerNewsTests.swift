@@ -9,7 +9,7 @@ struct HackerNewsTests {
   let rig: Rig
   var sandbox: Sandbox { rig.sandbox }
 
-  init() throws { rig = try Rig() }
+  init() async throws { rig = try await Rig() }
 
   @Test func unchangedDataCostsOnly304sAndNoRevision() async throws {
     try await rig.once()
@@ -110,6 +110,34 @@ struct HackerNewsTests {
       try sandbox.sql("SELECT id FROM hn_comments WHERE story_id = 1 ORDER BY position") == [
         "902", "903", "901",
       ])
+  }
+
+  @Test(arguments: [(count: 51, isTruncated: true), (count: 0, isTruncated: false)])
+  func aThreadThatItsStoryHasLeftBehindSaysSo(count: Int, isTruncated: Bool) async throws {
+    func marks() throws -> [Bool?] {
+      let story = try rig.cache.entry(source: "hn", id: "1")
+      return [story?.isStale, story?.thread?.isTruncated]
+    }
+    sandbox.change(item: 1, ["kids": [901], "descendants": 1])
+    sandbox.change(item: 901, ["type": "comment", "text": "first"])
+    try await rig.once()
+    try await rig.ask(.entry(source: "hn", id: "1"))
+    sandbox.change(item: 1, ["score": 999])
+    try await rig.once()
+    #expect(try marks() == [false, false])
+
+    sandbox.change(item: 1, ["descendants": count])
+    try await rig.once()
+    #expect(try marks() == [true, isTruncated])
+    #expect(try sandbox.sql("SELECT truncated FROM hn_threads") == [isTruncated ? "1" : "0"])
+    try await rig.ask(.entry(source: "hn", id: "1"))
+    #expect(try marks() == [false, false])
+  }
+
+  @Test func aCommentThatIsNotThereYetTruncatesItsThread() async throws {
+    sandbox.change(item: 1, ["kids": [901], "descendants": 1])
+    try await rig.ask(.entry(source: "hn", id: "1"))
+    #expect(try rig.cache.entry(source: "hn", id: "1")?.thread?.isTruncated == true)
   }
 
   @Test func entriesOnDemand() async throws {

@@ -6,13 +6,14 @@ import SyncFakeOrigin
 import SyncTestSupport
 import Testing
 
+@testable import SyncSources
+
 struct YouTubeTests {
   let rig: Rig
   var sandbox: Sandbox { rig.sandbox }
-  var youTube: Locked<FakeYouTube> { rig.origin.youTube }
 
   /// The clock starts at a Pacific midnight.
-  init() throws { rig = try Rig(start: QuotaDay(containing: Date()).end) }
+  init() async throws { rig = try await Rig(start: PacificDay.containing(Date()).upperBound) }
 
   private func configure(_ keys: JSON) throws {
     try sandbox.configure(["yt": sandbox.youTube(keys)])
@@ -20,12 +21,12 @@ struct YouTubeTests {
 
   @Test func aWeekOfMovingCountersIsAnswered304NineteenTimesInTwenty() async throws {
     var random = SeededGenerator(seed: 7)
-    let ids = youTube.withLock { $0.addVideos(1000) }
+    let ids = rig.origin.youTube.withLock { $0.addVideos(1000) }
     try configure(["videos": ids])
     try await rig.cron()
     rig.statuses()
     for step in 1...7 * 48 {
-      youTube.withLock { youTube in
+      rig.origin.youTube.withLock { youTube in
         for id in ids { youTube.videos[id]?.views += 1 }
         if step % 16 == 0 { youTube.videos[ids[random.int(0...999)]]?.title = "Renamed at \(step)" }
       }
@@ -41,7 +42,7 @@ struct YouTubeTests {
   }
 
   @Test func anUploadCostsOnlyItsOwnRequestsAndAHandleIsResolvedOnce() async throws {
-    let (first, second) = youTube.withLock {
+    let (first, second) = rig.origin.youTube.withLock {
       ($0.addChannel("@One", uploads: 60), $0.addChannel("@two", uploads: 2))
     }
     try configure(["channels": ["@One", second, " @one "]])
@@ -53,11 +54,12 @@ struct YouTubeTests {
     rig.statuses()
     try await rig.once()
     #expect(Set(rig.statuses()) == [304])
-    let upload = youTube.withLock { $0.addVideos(1, to: first) }
+    let upload = rig.origin.youTube.withLock { $0.addVideos(1, to: first) }
     try await rig.cron(after: .minutes(30))
     #expect(rig.statuses().sorted() == [200, 200, 200, 304])
     #expect(
-      try rig.ids("yt/latest")?.prefix(3) == (upload + youTube.current.uploads(of: second))[...])
+      try rig.ids("yt/latest")?.prefix(3)
+        == (upload + rig.origin.youTube.current.uploads(of: second))[...])
     try await rig.once()
     #expect(!rig.origin.requests().contains { $0.query["forHandle"] != nil })
   }
@@ -65,13 +67,13 @@ struct YouTubeTests {
   @Test(arguments: [-3, 0, 3, 23]) func pagingNeitherRepeatsNorSkipsWhenThePlaylistHasMoved(
     shift: Int
   ) async throws {
-    let channel = youTube.withLock { $0.addChannel("@one", uploads: 25) }
-    let uploads = youTube.current.uploads(of: channel)
+    let channel = rig.origin.youTube.withLock { $0.addChannel("@one", uploads: 25) }
+    let uploads = rig.origin.youTube.current.uploads(of: channel)
     try configure(["channels": "@one", "page_size": 10])
     try await rig.once()
-    youTube.withLock { youTube in
+    rig.origin.youTube.withLock { youTube in
       if shift > 0 {
-        youTube.addVideos(shift, to: channel)
+        _ = youTube.addVideos(shift, to: channel)
       } else {
         youTube.playlists["UU" + channel.dropFirst(2)]?.removeFirst(-shift)
       }
@@ -84,8 +86,8 @@ struct YouTubeTests {
   }
 
   @Test func aVideoThatIsOnAPlaylistTwiceMakesNoGap() async throws {
-    let ids = youTube.withLock { $0.addVideos(8) }
-    youTube.withLock {
+    let ids = rig.origin.youTube.withLock { $0.addVideos(8) }
+    rig.origin.youTube.withLock {
       $0.playlists["PLabcdefghijkl"] = [0, 1, 2, 3, 4, 5, 0, 6, 7].map { ids[$0] }
     }
     try configure(["playlists": "PLabcdefghijkl", "page_size": 4])
@@ -95,7 +97,7 @@ struct YouTubeTests {
   }
 
   @Test func oneKeysSpentQuotaDoesNotHoldBackAnother() async throws {
-    let ids = youTube.withLock { $0.addVideos(1) }
+    let ids = rig.origin.youTube.withLock { $0.addVideos(1) }
     try sandbox.configure([
       "a": sandbox.youTube(["videos": ids]),
       "b": sandbox.youTube(["videos": ids, "api_key": FakeYouTube.key + "-b"]),
@@ -111,7 +113,7 @@ struct YouTubeTests {
   }
 
   @Test func manyChannelsStretchTheirIntervalAndLastTheDay() async throws {
-    let channels = youTube.withLock { youTube in
+    let channels = rig.origin.youTube.withLock { youTube in
       (0..<20).map { youTube.addChannel("@c\($0)", uploads: 1) }
     }
     try configure(["channels": channels, "daily_quota": 400])
@@ -124,10 +126,10 @@ struct YouTubeTests {
   }
 
   @Test func theLedgerHoldsAcrossClearAndResetsAtMidnight() async throws {
-    try configure(["videos": youTube.withLock { $0.addVideos(1) }, "daily_quota": 3])
+    try configure(["videos": rig.origin.youTube.withLock { $0.addVideos(1) }, "daily_quota": 3])
     try await rig.once()
     #expect(try await rig.once().complaints.contains("daily_quota of 3"))
-    try rig.store.write { try $0.clearAll() }
+    try await rig.pruner.clear([])
     try await rig.once()
     #expect(rig.statuses() == [200, 200, 304])
     #expect(try await rig.cron(after: .hours(26)).complaints == "")
@@ -136,7 +138,7 @@ struct YouTubeTests {
 
   @Test(arguments: [["api_key": FakeYouTube.key + "-new"], ["daily_quota": 20_000]] as [JSON])
   func spentQuotaPausesUntilTheKeyOrTheQuotaChanges(change: JSON) async throws {
-    let keys: JSON = ["videos": youTube.withLock { $0.addVideos(1) }]
+    let keys: JSON = ["videos": rig.origin.youTube.withLock { $0.addVideos(1) }]
     try configure(keys)
     rig.origin.route("/youtube/*", reply: FakeYouTube.error(403, reason: "quotaExceeded"))
     for _ in 1...2 { #expect(try await rig.once().complaints.contains("quota is spent")) }
@@ -149,7 +151,8 @@ struct YouTubeTests {
 
   @Test func aLostKeyFailsTheSourceAndKeepsItsLists() async throws {
     try configure([
-      "videos": youTube.withLock { $0.addVideos(2) }, "api_key": JSON.null, "max_age": "90d",
+      "videos": rig.origin.youTube.withLock { $0.addVideos(2) }, "api_key": JSON.null,
+      "max_age": "90d",
     ])
     try await rig.once(environment: ["YOUTUBE_API_KEY": FakeYouTube.key])
     #expect(try await rig.once().complaints.contains("had an API key"))

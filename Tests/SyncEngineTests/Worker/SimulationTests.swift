@@ -3,15 +3,18 @@ import SyncCache
 import SyncCore
 import SyncEngine
 import SyncFakeOrigin
+import SyncSQLite
 import SyncTestSupport
 import Testing
+
+@testable import SyncSources
 
 /// Weeks of injected time with random faults, requests and restarts. A failure names its seed as the test's argument;
 /// `SIMULATION_SEEDS=100` runs more of them.
 struct SimulationTests {
   @Test(arguments: 1...(Environment.process["SIMULATION_SEEDS"].flatMap { Int($0) } ?? 3))
   func invariantsHoldAfterEveryStep(seed: Int) async throws {
-    var simulation = try Simulation(seed: seed)
+    var simulation = try await Simulation(seed: seed)
     for _ in 0..<150 {
       try await simulation.step()
       try simulation.checkInvariants()
@@ -29,9 +32,9 @@ private struct Simulation {
   private var spent: [Date: Int] = [:]
   private var last: [String: (revision: Int, content: [Int])] = [:]
 
-  init(seed: Int) throws {
+  init(seed: Int) async throws {
     random = SeededGenerator(seed: seed)
-    rig = try Rig()
+    rig = try await Rig()
     channel = rig.origin.youTube.withLock { $0.addChannel("@one", uploads: 12) }
     rig.origin.serve("/a", "a")
     let sources: JSON = [
@@ -47,15 +50,15 @@ private struct Simulation {
     let start = random.int(1...100)
     rig.sandbox.rank(start..<start + 40, in: random.chance(0.5) ? "top" : "new")
     rig.sandbox.change(item: random.int(1...140), ["score": random.int(1...999)])
-    if random.chance(0.2) { rig.origin.youTube.withLock { $0.addVideos(1, to: channel) } }
+    if random.chance(0.2) { rig.origin.youTube.withLock { _ = $0.addVideos(1, to: channel) } }
     injectFault()
     let list = ["hn/top", "hn/new", "yt/@one", "api"][random.int(0...3)]
     switch random.int(0...9) {
     case 0: try rig.cache.submit(.refresh(list))
     case 1, 2: try rig.cache.submit(.more(list))
     case 3: try rig.cache.submit(.entry(source: "hn", id: String(random.int(1...300))))
-    case 4 where random.chance(0.3) && !last.isEmpty: try rig.store.write { try $0.clear(list) }
-    case 5: rig.store.close()
+    case 4 where random.chance(0.3) && !last.isEmpty: try await rig.pruner.clear([list])
+    case 5: await rig.store.close()
     default: break
     }
     if random.chance(0.15) { try await rig.once() } else { try await rig.cron() }
@@ -79,7 +82,7 @@ private struct Simulation {
     #expect(requests.isEmpty || now >= pausedUntil, "a pause is honoured")
     if requests.contains(where: { $0.status == 429 }) { pausedUntil = now + .seconds(20000) }
     // libcurl repeats a request by itself when a reused connection closes without a word.
-    spent[QuotaDay(containing: now).start, default: 0] += requests.count {
+    spent[PacificDay.containing(now).lowerBound, default: 0] += requests.count {
       $0.path.hasPrefix("/youtube") && $0.status != 0
     }
     #expect(spent.values.allSatisfy { $0 <= Self.quota }, "the quota holds")
@@ -102,11 +105,11 @@ private struct Simulation {
       }
       last[list.name] = (list.revision, content)
     }
-    let broken = """
+    let broken: SQL = """
       SELECT count(*) FROM list WHERE entry_count != (SELECT coalesce(max(position), 0) FROM listing
         JOIN entry ON entry.key = listing.entry WHERE listing.list = list.key AND position > 0)
       """
-    #expect(try rig.store.read { try $0.int(broken) } == 0, "positions have no gaps")
+    #expect(try rig.sandbox.sql(broken) == ["0"], "positions have no gaps")
   }
 
   func checkRecovery() async throws {

@@ -1,0 +1,31 @@
+import SyncSQLite
+
+extension Entry {
+  /// The columns that `init(_:source:)` reads.
+  package static let columns: SQL = """
+    entry.id AS id, entry.kind AS kind, entry.first_seen_at AS first_seen_at,
+    entry.refreshed_at AS refreshed_at, entry.score AS score, entry.comment_count AS comment_count,
+    entry.published_at AS published_at, entry.title AS title, entry.url AS url,
+    entry.author AS author, entry.image_url AS image_url, entry.details AS details,
+    entry.text AS text, entry.html AS html
+    """
+
+  package init(_ row: Row, source: String) throws {
+    self.init(
+      source: source,
+      id: try row["id"],
+      kind: Kind(rawValue: try row["kind"]),
+      firstSeenAt: try row["first_seen_at"],
+      refreshedAt: try row["refreshed_at"])
+    score = try row["score"]
+    commentCount = try row["comment_count"]
+    publishedAt = try row["published_at"]
+    title = try row["title"]
+    url = try row["url"]
+    author = try row["author"]
+    imageURL = try row["image_url"]
+    details = try row["details"]
+    text = try row["text"]
+    html = try row["html"]
+  }
+}

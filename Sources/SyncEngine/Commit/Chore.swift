@@ -1,0 +1,58 @@
+import FoundationEssentials
+import SyncCore
+import SyncStore
+
+/// Something that has happened behind the worker's back, or with time, and is to be mended.
+enum Chore: Sendable {
+  /// `clear` releases the database, also from under a daemon.
+  case adoptConfig
+  case followClockBack
+  case openQuotaDay(QuotaLedger)
+  /// A kill may come between the commit of a member and that of its merged list.
+  case merge(ConfiguredList)
+  /// Damage where the worker never reads would otherwise wait for a reader to find it.
+  case checkIntegrity
+  /// A new file's first check is a day away.
+  case scheduleIntegrityCheck
+
+  private static let toleratedClockError = Duration.seconds(30)
+  private static let timeBetweenIntegrityChecks = Duration.days(1)
+
+  /// Mostly there is none. While jobs run, a merged list may rightly be behind.
+  static func all(in tables: Tables, config: Config, isIdle: Bool, at now: Date) throws -> [Chore] {
+    var chores: [Chore] = []
+    if try tables.settings.owningConfig != config.path { chores.append(.adoptConfig) }
+    if try tables.lists.hasAttempt(after: now + toleratedClockError) {
+      chores.append(.followClockBack)
+    }
+    for ledger in config.sources.compactMap(QuotaLedger.init) {
+      if try !ledger.isDayOpen(in: tables, at: now) { chores.append(.openQuotaDay(ledger)) }
+    }
+    for list in config.lists where isIdle && list.isMerged {
+      if try tables.lists.isBehindItsMembers(list.name) { chores.append(.merge(list)) }
+    }
+    guard let lastCheck = try tables.settings.time(.lastIntegrityCheck) else {
+      return chores + [.scheduleIntegrityCheck]
+    }
+    let distance = max(now.since(lastCheck), lastCheck.since(now))
+    return distance >= timeBetweenIntegrityChecks ? chores + [.checkIntegrity] : chores
+  }
+
+  func apply(to tables: Tables, config: Config, at now: Date) throws {
+    let reconciler = ConfigReconciler(config: config, tables: tables, now: now)
+    switch self {
+    case .adoptConfig:
+      try reconciler.adopt()
+    case .followClockBack:
+      try reconciler.limitLifetimes()
+      try tables.lists.rewind(to: now)
+      try tables.pauses.rewind(to: now)
+    case .openQuotaDay(let ledger):
+      try ledger.openDay(in: tables, at: now)
+    case .merge(let list):
+      try ListMerge(list: list, now: now).apply(to: tables)
+    case .checkIntegrity, .scheduleIntegrityCheck:
+      try tables.settings.set(.lastIntegrityCheck, to: now)
+    }
+  }
+}

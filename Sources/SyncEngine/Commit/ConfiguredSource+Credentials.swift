@@ -1,0 +1,66 @@
+import SyncCore
+import SyncSources
+import SyncStore
+
+// A source's headers and key, against those under which its data was stored.
+extension ConfiguredSource {
+  /// Why the source must not be refreshed in this environment. Its lists then stay as they are.
+  func obstacle(in tables: Tables) throws -> Failure? {
+    if let missingSecret { return Failure(.refused, missingSecret) }
+    guard (loader as? any RationedSource)?.quota.key == .absent,
+      try tables.quotas.allowance(of: name)?.keyDigest != nil
+    else { return nil }
+    return Failure(
+      .refused,
+      """
+      this source had an API key, and now finds none; give it again, or set "api_key": false to \
+      go without
+      """)
+  }
+
+  /// The first success under other headers replaces all that was stored under the old ones.
+  /// `list` is the one that is being refreshed, which keeps its place in the schedule.
+  func switchAccountIfChanged(in tables: Tables, keeping list: String?) throws {
+    let digest = try tables.settings.digester.digest(account)
+    if let earlier = try tables.sources.account(of: name), earlier != digest {
+      for other in lists where other.name != list {
+        try tables.clear(list: other.name, of: name)
+      }
+      if let list { try tables.lists.empty(tables.lists.state(of: list).key) }
+      try tables.entries.deleteAll(of: name)
+      try tables.responses.deleteAll(of: name, exceptForAccount: digest)
+    }
+    try tables.sources.setAccount(digest, of: name)
+  }
+
+  /// Brings the stored allowance in line with the config.
+  func adoptQuota(in tables: Tables) throws {
+    let terms = (loader as? any RationedSource)?.quota
+    let keyDigest = try terms?.key.secret.map(tables.settings.digester.digest)
+    let new = QuotaTable.Allowance(
+      keyDigest: keyDigest,
+      dailyLimit: keyDigest == nil ? nil : terms?.dailyLimit,
+      isNotModifiedFree: terms?.isNotModifiedFree ?? false)
+    guard let old = try tables.quotas.allowance(of: name), old != new else { return }
+    try tables.quotas.setAllowance(new, of: name)
+    // A new key may belong to another project, whose day is still unspent.
+    if new.hasAnotherKey(than: old) { try tables.quotas.forgetSpending(of: name) }
+    if new.allowsMore(than: old) {
+      try tables.quotas.setExhausted(false, for: name)
+      try tables.lists.bringForward(source: name, every: schedule.every)
+    }
+  }
+}
+
+extension QuotaTable.Allowance {
+  fileprivate func hasAnotherKey(than old: Self) -> Bool {
+    guard let keyDigest, let oldDigest = old.keyDigest else { return false }
+    return keyDigest != oldDigest
+  }
+
+  fileprivate func allowsMore(than old: Self) -> Bool {
+    if isNotModifiedFree, !old.isNotModifiedFree { return true }
+    guard let dailyLimit, let oldLimit = old.dailyLimit else { return false }
+    return dailyLimit > oldLimit
+  }
+}

@@ -1,0 +1,108 @@
+import FoundationEssentials
+import SyncCache
+import SyncCore
+import SyncSources
+import SyncStore
+
+/// Swaps a batch into its list, within one transaction.
+struct ListCommit: Sendable {
+  let plan: ListPlan
+  let batch: Batch
+  let jobFetch: FetchNumber
+  /// Until when the origin has declared the whole batch fresh.
+  let freshUntil: Date?
+  let now: Date
+
+  private var list: ConfiguredList { plan.list }
+  private var source: ConfiguredSource { plan.list.source }
+
+  /// Returns the number of entries on the list.
+  func apply(to tables: Tables) throws -> Int {
+    if plan.isRefresh { try source.switchAccountIfChanged(in: tables, keeping: list.name) }
+    let state = try tables.lists.state(of: list.name)
+    guard plan.isRefresh || state.isLoaded(at: now) else {
+      throw Failure(.refused, "the list was cleared in the meantime")
+    }
+    let interval = try interval(in: tables)
+    let retentionEnd = source.traits.retention.map { fullyRefreshedAt + $0 }
+    let lifetime = source.schedule.lifetime(from: now, interval: interval, endingBy: retentionEnd)
+    let diff = try saveEntries(of: state, lifetime: lifetime, in: tables)
+    if plan.isRefresh {
+      try tables.lists.setLifetime(lifetime, of: state.key)
+      try tables.lists.setFullRefreshTime(fullyRefreshedAt, of: state.key)
+      try tables.lists.recordAttempt(
+        on: state.key, at: plan.startedAt, next: .at(plan.startedAt + interval), failures: 0,
+        error: batch.problem?.description)
+    }
+    try tables.lists.expire(state.key, noLaterThan: min(lifetime.expiresAt, diff.earliestExpiry))
+    try tables.lists.update(state.key, title: batch.title, sourceState: batch.sourceState)
+    try savePaging(of: state, in: tables)
+    return diff.ids.count
+  }
+
+  private var fullyRefreshedAt: Date {
+    plan.request.isFull ? now : plan.state.fullyRefreshedAt ?? now
+  }
+
+  private func interval(in tables: Tables) throws -> Duration {
+    let freshness = batch.problem == nil ? freshUntil?.since(plan.startedAt) : nil
+    let paced = try QuotaLedger(source)?.pacedInterval(in: tables, at: plan.startedAt)
+    return source.schedule.interval(paced: paced, serverFreshness: freshness)
+  }
+
+  private func saveEntries(
+    of state: ListState, lifetime: Lifetime, in tables: Tables
+  ) throws -> ListDiff {
+    let writer = EntryWriter(
+      tables: tables, source: source.name, lifetime: lifetime, jobFetch: jobFetch)
+    let items = try itemsWithFinalIDs(in: tables)
+    let before = try tables.listings.entries(on: state.key)
+    let stored = try writer.find(items.map(\.id), known: before)
+    let diff = try ListDiff(
+      items, after: plan.isAppending ? before.map(\.id) : [], stored: stored,
+      leastExpiry: source.schedule.earliestReusableExpiry(at: now))
+    let keys = try writer.save(diff.drafts, over: stored, keysOf: diff.ids)
+    let keysBefore = before.map(\.key)
+    try tables.setOrder(keys, of: state, replacing: keysBefore)
+    let mayHaveLostEntries = !keys.starts(with: keysBefore)
+    if mayHaveLostEntries { try tables.responses.deleteUnlistedPinned(of: source.name) }
+    if let attachments = batch.attachments {
+      try tables.listings.setAttachments(writer.save(attachments), of: state.key)
+    }
+    return diff
+  }
+
+  private func itemsWithFinalIDs(in tables: Tables) throws -> [Batch.Item] {
+    guard batch.mayRepeatIDs else { return batch.items }
+    let repeated = RepeatedIDs(batch.items.compactMap(\.draft))
+    let leastExpiry = source.schedule.earliestReusableExpiry(at: now)
+    var stored: [String: Entry] = [:]
+    for id in repeated.idsToLookUp {
+      stored[id] = try tables.entries.content(id, of: source.name, lastingBeyond: leastExpiry)
+    }
+    return repeated.resolved(against: stored).map(Batch.Item.confirmed)
+  }
+
+  private func savePaging(of state: ListState, in tables: Tables) throws {
+    var loadedPages = plan.request.pages
+    // A refresh by hand returns a list to its configured pages.
+    var pagedAt = plan.job.trigger == .hand ? nil : state.pagedAt
+    if plan.isAppending {
+      loadedPages += state.loadedPages ?? 0
+      pagedAt = now
+    }
+    // So does a page that could not be had, or each refresh would fail on it again.
+    if batch.problem != nil { pagedAt = nil }
+    try tables.lists.setPaging(
+      of: state.key, loadedPages: loadedPages, cursor: batch.cursor, pagedAt: pagedAt)
+  }
+}
+
+extension Tables {
+  /// A list's first content raises its revision too, even if it is empty.
+  func setOrder(_ keys: [Int], of list: ListState, replacing before: [Int]) throws {
+    guard keys != before || list.revision == 0 else { return }
+    try listings.setOrder(keys, on: list.key, replacing: before)
+    try lists.raiseRevision(of: list.key)
+  }
+}

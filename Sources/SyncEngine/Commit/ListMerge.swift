@@ -1,0 +1,50 @@
+import FoundationEssentials
+import SyncCore
+import SyncStore
+
+/// Rebuilds a list of the newest entries of others, within one transaction.
+struct ListMerge: Sendable {
+  private static let length = 100
+
+  let list: ConfiguredList
+  let now: Date
+
+  /// Returns the number of entries, or nil if the list has never had any member to go by.
+  @discardableResult
+  func apply(to tables: Tables) throws -> Int? {
+    let state = try tables.lists.state(of: list.name)
+    let members = try (list.memberNames ?? []).map(tables.lists.state(of:))
+    let haveAllFailed = members.allSatisfy { $0.lastError != nil }
+    let error = haveAllFailed ? members.first?.lastError : nil
+    try tables.lists.recordMerge(of: state.key, at: now, error: error)
+
+    let usable = usable(among: members)
+    guard let lifetime = Self.lifetime(mergedFrom: usable) else {
+      return state.expiresAt == nil ? nil : state.entryCount
+    }
+    let candidates = try usable.flatMap { try tables.listings.datedEntries(on: $0.key) }
+    let newestFirst = candidates.sorted { $0.date > $1.date }.map(\.key).unique()
+    let keys = Array(newestFirst.prefix(Self.length))
+    let before = try tables.listings.entries(on: state.key).map(\.key)
+    try tables.setOrder(keys, of: state, replacing: before)
+    try tables.lists.setLifetime(lifetime, of: state.key)
+    try tables.settings.schedulePruning()
+    return keys.count
+  }
+
+  /// A member that has failed for long is left out, or the list would soon expire with it.
+  private func usable(among members: [ListState]) -> [ListState] {
+    guard let lastExpiry = members.compactMap(\.expiresAt).max() else { return [] }
+    let leastExpiry = max(now, lastExpiry - list.source.schedule.maxAge / 2)
+    return members.filter { ($0.expiresAt ?? now) > leastExpiry }
+  }
+
+  /// The list is as fresh as its freshest member, and expires with its first.
+  private static func lifetime(mergedFrom members: [ListState]) -> Lifetime? {
+    guard let refreshedAt = members.compactMap(\.refreshedAt).max(),
+      let staleAt = members.compactMap(\.staleAt).max(),
+      let expiresAt = members.compactMap(\.expiresAt).min()
+    else { return nil }
+    return Lifetime(refreshedAt: refreshedAt, staleAt: staleAt, expiresAt: expiresAt)
+  }
+}

@@ -1,0 +1,41 @@
+import SyncHTTP
+
+/// On whose behalf requests are made, and on what terms.
+struct FetchPolicy: Sendable {
+  static let defaultTimeout = Duration.seconds(30)
+
+  /// Nil for `get`.
+  var sourceName: String?
+  /// These all count as secrets, whatever their names, and go only to the configured origin.
+  var headers = Headers()
+  /// To be scrubbed from messages.
+  var secrets: [String] = []
+  var agentComment: String?
+  var timeout = defaultTimeout
+  var bodyLimit: Int
+  /// The most requests to one host at a time.
+  var connections = 1
+  var followsRedirects = true
+  var allowsPrivateHosts = false
+  /// The origin is asked even for what it has declared fresh.
+  var ignoresFreshness = false
+  /// Our own backoff from before the job began does not hold it back.
+  var ignoresBackoff = false
+  var quota: QuotaLedger?
+}
+
+extension FetchPolicy {
+  init(_ source: ConfiguredSource, trigger: Job.Trigger, bodyLimit: Int) {
+    self.init(bodyLimit: bodyLimit)
+    sourceName = source.name
+    headers = source.headers
+    secrets = source.secrets
+    agentComment = source.traits.agentComment
+    timeout = source.timeout
+    connections = source.connections
+    allowsPrivateHosts = source.allowsPrivateHosts
+    ignoresFreshness = trigger != .schedule
+    ignoresBackoff = trigger == .hand
+    quota = QuotaLedger(source)
+  }
+}

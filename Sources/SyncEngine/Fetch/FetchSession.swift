@@ -1,0 +1,118 @@
+import FoundationEssentials
+import SyncCache
+import SyncCore
+import SyncHTTP
+import SyncSources
+import SyncStore
+
+/// The requests of one job, or of one `get`: their policy, and their way to the saved responses
+/// and pauses. Writes wait for the job's own commit, or until a batch of them is full.
+@Loop final class FetchSession {
+  let policy: FetchPolicy
+  /// Comes before the number of each of this session's fetches.
+  let firstFetch = FetchNumber.next()
+  let clock: WallClock
+  private(set) var digester = Digester(salt: "")
+  private(set) var activity = Status.Activity()
+
+  private var store: Store?
+  /// If set, a store that fails is reported here and then done without.
+  private let onLossOfStore: ((Failure) -> Void)?
+  private var hasStoredPauses = false
+  private var unsaved = UnsavedResponses()
+
+  init(
+    _ policy: FetchPolicy, store: Store?, clock: WallClock,
+    onLossOfStore: ((Failure) -> Void)? = nil
+  ) async throws {
+    self.policy = policy
+    self.store = store
+    self.clock = clock
+    self.onLossOfStore = onLossOfStore
+    let now = clock.now
+    digester = try await read { try $0.settings.digester } ?? digester
+    hasStoredPauses = try await read { try $0.pauses.hasAny(at: now) } ?? false
+  }
+
+  // MARK: The store
+
+  /// Nil without a store.
+  func read<Value: Sendable>(_ body: Store.Body<Value?>) async throws -> Value? {
+    try await usingStore { try await $0.read(body) }
+  }
+
+  /// Nil without a store.
+  @discardableResult
+  func write<Value: Sendable>(_ body: Store.Body<Value>) async throws -> Value? {
+    try await usingStore { try await $0.write(body) }
+  }
+
+  /// Commits what is still unsaved together with whatever `body` writes.
+  @discardableResult
+  func commit<Value: Sendable>(_ body: Store.Body<Value>) async throws -> Value? {
+    let batch = exchange(&unsaved, with: UnsavedResponses())
+    let now = clock.now
+    return try await write { [policy] tables in
+      try batch.save(in: tables, source: policy.sourceName, at: now)
+      return try body(tables)
+    }
+  }
+
+  /// Commits what is still unsaved, if there is anything.
+  func flush() async throws {
+    if !unsaved.isEmpty { try await commit { _ in } }
+  }
+
+  // MARK: Responses
+
+  func add(_ write: UnsavedResponses.Write) async throws {
+    unsaved.add(write)
+    if unsaved.isFull { try await flush() }
+  }
+
+  func count(_ kind: WritableKeyPath<Status.Activity, Int>) {
+    activity[keyPath: kind] += 1
+    unsaved.activity[keyPath: kind] += 1
+  }
+
+  // MARK: Pauses
+
+  /// What a pause on the URL of a fetch goes by, wherever that redirects to. A stream has pauses of
+  /// its own, which leave the polling of its URL alone.
+  func subject(of fetch: Fetch, isStream: Bool = false) -> Pause.Subject {
+    .url(cacheKey: fetch.url.cacheKey, variant: isStream ? "stream" : variant(of: fetch.url))
+  }
+
+  /// Tells apart URLs that differ only in their secrets.
+  func variant(of url: WebURL) -> String {
+    digester.digest(url.secrets.joined(separator: "\n"))
+  }
+
+  /// Most jobs find no pause at all when they begin, and their requests then need not look.
+  func storedPauses(on subjects: @autoclosure () -> [Pause.Subject]) async throws -> [Pause] {
+    guard hasStoredPauses else { return [] }
+    let subjects = subjects()
+    let now = clock.now
+    return try await read { tables in
+      try subjects.compactMap { try tables.pauses.pause(on: $0, at: now) }
+    } ?? []
+  }
+
+  func save(_ pause: Pause) async throws {
+    hasStoredPauses = true
+    let now = clock.now
+    try await write { [policy] in try $0.pauses.save(pause, source: policy.sourceName, at: now) }
+  }
+
+  func usingStore<Value>(_ body: (Store) async throws -> Value?) async throws -> Value? {
+    guard let store else { return nil }
+    do {
+      return try await body(store)
+    } catch let failure as Failure where failure.kind == .cache {
+      guard let onLossOfStore else { throw failure }
+      self.store = nil
+      onLossOfStore(failure)
+      return nil
+    }
+  }
+}

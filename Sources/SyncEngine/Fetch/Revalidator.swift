@@ -1,0 +1,121 @@
+import FoundationEssentials
+import SyncCore
+import SyncHTTP
+import SyncSources
+import SyncStore
+
+/// Finds the latest version of a URL for a source, with as little traffic as its saved response
+/// allows.
+@Loop final class Revalidator {
+  struct Version: Sendable {
+    enum Origin: Sendable {
+      case downloaded(body: [UInt8])
+      case confirmed
+      /// The origin was not asked.
+      case stillFresh
+    }
+
+    var origin: Origin
+    /// After redirects.
+    let url: WebURL
+    var record: ResponseRecord
+    /// What was saved before.
+    let earlier: ResponseRecord?
+
+    var download: [UInt8]? {
+      if case .downloaded(let body) = origin { body } else { nil }
+    }
+  }
+
+  /// Until when the origin has declared all versions so far fresh.
+  private(set) var freshUntil: Date?
+  private let client: HTTPClient
+  private let session: FetchSession
+  private let rules: SourceCacheRules
+
+  init(client: HTTPClient, session: FetchSession, schedule: Schedule) {
+    self.client = client
+    self.session = session
+    rules = SourceCacheRules(schedule: schedule)
+  }
+
+  func savedRecord(_ identity: ResponseIdentity) async throws -> ResponseRecord? {
+    let now = session.clock.now
+    return try await session.read { try $0.responses.record(for: identity, at: now) }
+  }
+
+  func latestVersion(of fetch: Fetch, saved: ResponseRecord?) async throws -> Version {
+    let start = session.clock.now
+    if let saved, !session.policy.ignoresFreshness, rules.isFresh(saved, for: fetch.url, at: start)
+    {
+      // The origin's word on freshness confirms the entry, so its body must last as long.
+      let record = rules.renewed(saved, at: start)
+      return Version(origin: .stillFresh, url: fetch.url, record: record, earlier: saved)
+    }
+    // The response whose validators went with the last request.
+    var validated: ResponseRecord?
+    let exchange = try await client.follow(fetch, policy: session.policy) { request in
+      var request = request
+      validated = saved.flatMap { rules.applies($0, to: request.url, at: start) ? $0 : nil }
+      if let validated { request.headers.append(rules.conditions(from: validated)) }
+      return try await client.send(request, for: fetch, in: session)
+    }
+    let now = session.clock.now
+    guard exchange.response.status == HTTPStatus.notModified else {
+      try exchange.checkIsWholeSuccess()
+      let record = rules.record(ofDownload: exchange, at: now)
+      let origin = Version.Origin.downloaded(body: exchange.response.body)
+      return Version(origin: origin, url: exchange.url, record: record, earlier: saved)
+    }
+    guard let validated else {
+      throw Failure.invalidData("a 304 for a request that was not conditional")
+    }
+    let record = rules.record(validated, confirmedBy: exchange, at: now)
+    return Version(origin: .confirmed, url: exchange.url, record: record, earlier: validated)
+  }
+
+  /// Counts a version that has proved usable, and saves it unless `identity` is nil.
+  func keep(_ version: Version, as identity: ResponseIdentity?) async throws {
+    freshUntil = min(freshUntil ?? .distantFuture, version.record.freshUntil)
+    switch version.origin {
+    case .downloaded: session.count(\.downloaded)
+    case .confirmed: session.count(\.notModified)
+    case .stillFresh: break
+    }
+    if let identity { try await session.add(write(for: version, as: identity)) }
+  }
+
+  /// Counts a failure of `body`, unless a pause or the cache is its cause.
+  func countingFailure<Value>(_ body: () async throws -> Value) async throws -> Value {
+    do {
+      return try await body()
+    } catch let failure as Failure where failure.kind != .cache && !failure.isPause {
+      session.count(\.failed)
+      throw failure
+    }
+  }
+
+  private func write(for version: Version, as identity: ResponseIdentity) -> UnsavedResponses.Write
+  {
+    var record = version.record
+    switch version.origin {
+    case .downloaded(let body):
+      if let earlier = version.earlier {
+        record.distrustsETag = rules.hasIgnoredETag(record, after: earlier, at: record.downloadedAt)
+      }
+      return .download(record, body: body, as: identity)
+    case .confirmed where version.earlier.map(record.isMereRenewal) != true:
+      return .confirmation(record)
+    case .confirmed, .stillFresh:
+      return .renewal(record)
+    }
+  }
+}
+
+extension HTTPClient.Exchange {
+  /// Throws unless the response is a 2xx with the whole body.
+  func checkIsWholeSuccess() throws {
+    let isPartial = response.status == HTTPStatus.partialContent
+    guard response.isSuccess, !isPartial else { throw failure ?? response.failure }
+  }
+}

@@ -1,0 +1,136 @@
+import FoundationEssentials
+import SyncCache
+import SyncCore
+import SyncStore
+
+/// Turns readers' requests into jobs, and the jobs' outcomes into answers.
+@Loop final class RequestDesk {
+  struct Accepted {
+    let item: InboxDrain.Request
+    let jobs: [Job]
+
+    var kind: WorkerRequest.Kind { item.request.kind }
+  }
+
+  private let config: Config
+  private let services: Services
+  private let pipeline: Pipeline
+  private let queue: JobQueue
+  private var limiter = RequestLimiter()
+  private var dropped = DroppedFiles()
+
+  init(config: Config, services: Services, pipeline: Pipeline, queue: JobQueue) {
+    self.config = config
+    self.services = services
+    self.pipeline = pipeline
+    self.queue = queue
+  }
+
+  /// Empties the inbox. Read counts and refusals go into the database, and the requests that are in
+  /// order are returned.
+  func takeInbox() async -> [Accepted] {
+    let drain = InboxDrain(folder: services.store.layout.inbox)
+    let now = services.clock.now
+    var accepted: [Accepted] = []
+    var refusals: [String: CacheError] = [:]
+    dropped.add(drain.junkCount, .unreadable)
+    for item in drain.requests {
+      do {
+        accepted.append(try accept(item, at: now))
+      } catch {
+        refusals[item.ticket] = error
+      }
+    }
+    if let complaint = dropped.takeComplaint(at: now) { services.log.warning(complaint) }
+    // A full disk must not keep the accepted requests from being served.
+    do {
+      if accepted.contains(where: { $0.kind == .verify }) {
+        try await services.store.checkIntegrity()
+      }
+      try await record(drain.reads, refusals, at: now)
+    } catch {
+      services.log.notice("read counts and refusals were not recorded: \(error)")
+    }
+    return accepted
+  }
+
+  /// Starts the jobs for each request, and a task that files the answer when they have ended.
+  func start(_ requests: [Accepted], in cycle: inout Worker.Cycle) {
+    // A refresh returns a list to its first pages, so it goes before any further page.
+    let ordered = requests.filter { $0.kind != .more } + requests.filter { $0.kind == .more }
+    for accepted in ordered where accepted.kind != .verify {
+      let request = accepted.item.request
+      if request.kind == .cancelImage {
+        queue.cancel(.image(source: request.name, entryID: request.id))
+        continue
+      }
+      let started = pipeline.start(accepted.jobs)
+      // An entry or an image that fails is for the reader alone to hear of.
+      if request.kind != .entry, request.kind != .image { cycle.jobs += started }
+      let answer = queue.spawn("answering a request for \(request.name.quoted)") { [self] in
+        try await self.answer(accepted.item, with: Report(outcomes: await started.outcomes()))
+      }
+      cycle.answers.append(answer)
+    }
+  }
+
+  private func accept(_ item: InboxDrain.Request, at now: Date) throws(CacheError) -> Accepted {
+    let jobs: [Job]
+    do {
+      jobs = try Job.serving(item.request, under: config)
+    } catch {
+      dropped.add(1, .unknownName)
+      throw CacheError(.notFound, "\(error)")
+    }
+    if !item.isTrusted, let delay = limiter.delay(for: item.request, at: now) {
+      dropped.add(1, .overRate)
+      throw CacheError(.paused, "too many requests; try again in \(delay.brief)")
+    }
+    return Accepted(item: item, jobs: jobs)
+  }
+
+  private func record(
+    _ reads: [ReadReport], _ refusals: [String: CacheError], at now: Date
+  ) async throws {
+    guard !reads.isEmpty || !refusals.isEmpty else { return }
+    try await services.store.write { tables in
+      for report in reads {
+        var activity = Status.Activity()
+        activity.hits = report.hits
+        activity.misses = report.misses
+        try tables.activity.add(activity, at: now)
+        try tables.entries.markUsed(by: report, at: now)
+      }
+      for (ticket, error) in refusals {
+        try tables.answers.file(Answer(error: error), under: ticket, at: now)
+      }
+      try tables.answers.deleteOld(at: now)
+    }
+  }
+
+  private func answer(_ item: InboxDrain.Request, with report: Report) async throws {
+    let layout = services.store.layout
+    let wasCutShort = Task.isCancelled && report.failures.contains { $0.kind == .cancelled }
+    do {
+      if wasCutShort {
+        try Inbox(layout).submit(item.request, ticket: item.ticket)
+      } else {
+        try await file(report, for: item)
+      }
+    } catch {
+      WorkerLock.advanceEpoch(of: layout)
+      throw error
+    }
+  }
+
+  private func file(_ report: Report, for item: InboxDrain.Request) async throws {
+    if !item.isTrusted {
+      let activity = report.activity
+      limiter.charge(item.request, originRequests: activity.downloaded + activity.notModified)
+    }
+    let now = services.clock.now
+    try await services.store.write(makesRoom: true) {
+      try $0.answers.file(report.answer, under: item.ticket, at: now)
+    }
+  }
+}

@@ -1,0 +1,91 @@
+import SyncCache
+import SyncCore
+
+/// Something for the worker to do. Lists and sources go by their names.
+enum Job: Hashable, Sendable {
+  /// Who wants it done.
+  enum Trigger: Hashable, Sendable {
+    case schedule
+    /// A user's `once`, or a reader's request.
+    case hand
+    /// The origin has announced a change.
+    case stream
+  }
+
+  /// Load a list anew.
+  case refresh(list: String, Trigger)
+  /// Append the next page.
+  case more(list: String)
+  /// Put a list in the order that a stream has announced, and fetch only what is not stored.
+  case reorder(list: String, ids: [String])
+  /// Load some entries without their lists. By hand, their threads come too.
+  case entries(source: String, ids: [String], Trigger)
+  /// Fetch one entry's image for a reader.
+  case image(source: String, entryID: String)
+  /// Fetch the images that a list lacks.
+  case images(list: String, Trigger)
+  /// Rebuild a list that is made of others.
+  case merge(list: String, Trigger)
+
+  var trigger: Trigger {
+    switch self {
+    case .refresh(_, let trigger), .entries(_, _, let trigger): trigger
+    case .images(_, let trigger), .merge(_, let trigger): trigger
+    case .more, .image: .hand
+    case .reorder: .stream
+    }
+  }
+
+  /// The list whose entries this job asks its source for.
+  var loadedList: String? {
+    switch self {
+    case .refresh(let list, _), .more(let list), .reorder(let list, _): list
+    case .entries, .image, .images, .merge: nil
+    }
+  }
+
+  /// What a report or the log calls it.
+  var subject: String {
+    switch self {
+    case .refresh(let list, _), .more(let list), .reorder(let list, _), .merge(let list, _):
+      return list
+    case .entries(let source, let ids, _):
+      let others = ids.count > 1 ? " and \(ids.count - 1) more" : ""
+      return "\(source) \(ids.first ?? "")".shortened(to: 100) + others
+    case .image(let source, let id):
+      return "the image of \(source) \(id.shortened(to: 100))"
+    case .images(let list, _):
+      return "the images of \(list)"
+    }
+  }
+}
+
+extension Job {
+  /// A merged list is refreshed through its members.
+  static func refreshing(_ lists: [ConfiguredList], _ trigger: Trigger) -> [Job] {
+    let names = lists.flatMap { $0.memberNames ?? [$0.name] }
+    return names.unique().map { .refresh(list: $0, trigger) }
+  }
+
+  /// What a reader's request calls for. Throws if it names something that the config lacks.
+  static func serving(_ request: WorkerRequest, under config: Config) throws -> [Job] {
+    let name = request.name
+    let source = config.source(named: name)
+    let list = config.list(named: name)
+    switch request.kind {
+    case .refresh where source != nil || list != nil,
+      .once where source != nil || list != nil || name.isEmpty:
+      return refreshing(try config.lists(named: name), .hand)
+    case .more where list != nil:
+      return list?.isMerged == true ? [] : [.more(list: name)]
+    case .entry where source != nil:
+      return [.entries(source: name, ids: [request.id], .hand)]
+    case .image where source != nil:
+      return [.image(source: name, entryID: request.id)]
+    case .cancelImage where source != nil, .verify:
+      return []
+    default:
+      throw Failure(.missing, "the worker has no list or source named \(name.quoted)")
+    }
+  }
+}

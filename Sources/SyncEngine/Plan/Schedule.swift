@@ -1,0 +1,83 @@
+import FoundationEssentials
+import SyncCore
+import SyncStore
+
+/// When a source's lists are due, stale and expired.
+package struct Schedule: Sendable, Equatable {
+  /// Trouble that may pass is first retried after this long.
+  private static let firstRetry = Duration.minutes(1)
+  private static let mostDoublings = 20
+
+  package let every: Duration
+  package let maxAge: Duration
+  private let staleAfter: Duration?
+
+  init(every: Duration, staleAfter: Duration? = nil, maxAge: Duration) {
+    self.every = every
+    self.staleAfter = staleAfter
+    self.maxAge = maxAge
+  }
+
+  /// How early a refresh may run. Without it, a five-minute source under a five-minute crontab
+  /// would miss its turn by a moment, and run every other time.
+  var slack: Duration { min(every / 10, .minutes(1)) }
+
+  package func timeUntilStale(atInterval interval: Duration) -> Duration {
+    staleAfter ?? interval * 2
+  }
+
+  /// How long a server's own freshness may put off a request: at most a day, and never until the
+  /// data expires.
+  func trusted(freshness: Duration) -> Duration {
+    min(freshness, .days(1), maxAge / 2)
+  }
+
+  /// The interval in force, as a quota or the server's own freshness may have stretched it.
+  func interval(paced: Duration?, serverFreshness: Duration? = nil) -> Duration {
+    max(every, paced ?? .zero, serverFreshness.map(trusted) ?? .zero)
+  }
+
+  /// What data gets that the origin confirms now.
+  func lifetime(from now: Date, interval: Duration, endingBy limit: Date? = nil) -> Lifetime {
+    Lifetime(
+      refreshedAt: now,
+      staleAt: now + timeUntilStale(atInterval: interval),
+      expiresAt: min(now + maxAge, limit ?? .distantFuture))
+  }
+
+  /// An unconfirmed copy stays on a list only while half of its life is left, since a list expires
+  /// with its oldest entry.
+  func earliestReusableExpiry(at now: Date) -> Date {
+    now + maxAge / 2
+  }
+
+  /// When a list is due again, after an attempt that was the last of some failures in a row.
+  func retryTime(
+    after failure: Failure, failures: Int, attemptedAt: Date, interval: Duration, jitter: Double
+  ) -> Deadline {
+    // A run may come early by the slack, and would then find a pause still on.
+    if let pauseEnd = failure.pausedUntil {
+      return pauseEnd.date.map { .at($0 + slack + .seconds(1)) } ?? .never
+    }
+    let wait = Self.backoff(
+      failures: failures, interval: interval, isTransient: failure.isTransient, jitter: jitter)
+    // It would also swallow a wait that is much shorter than the interval.
+    let isShort = wait + slack < interval * 0.9
+    return .at(attemptedAt + wait + (isShort ? slack : .zero))
+  }
+
+  /// The wait after some failures in a row. It doubles up to an hour, or the interval if that is
+  /// longer. Only trouble that may pass is retried sooner than the interval. `jitter`, from 0 to 1,
+  /// takes off up to a tenth.
+  static func backoff(
+    failures: Int, interval: Duration, isTransient: Bool, jitter: Double
+  ) -> Duration {
+    let first = isTransient ? min(interval, firstRetry) : interval
+    let longest = max(interval, .hours(1))
+    return min(doubled(first, times: failures - 1), longest) * (1 - jitter / 10)
+  }
+
+  static func doubled(_ wait: Duration, times: Int) -> Duration {
+    wait * (1 << min(max(times, 0), mostDoublings))
+  }
+}

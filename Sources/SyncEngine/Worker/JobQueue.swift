@@ -1,0 +1,166 @@
+import SyncCore
+
+/// A job that is waiting, running or done.
+struct StartedJob: Sendable {
+  let job: Job
+  fileprivate let id: Int
+  fileprivate let task: Task<Outcome, Never>
+
+  var outcome: Outcome {
+    get async { await task.value }
+  }
+}
+
+extension [StartedJob] {
+  /// Waits for them all. A job that was asked for twice counts once.
+  func outcomes() async -> [Outcome] {
+    var outcomes: [Outcome] = []
+    for started in unique(by: \.id) {
+      outcomes.append(await started.outcome)
+    }
+    return outcomes
+  }
+}
+
+/// Runs all of a worker's tasks, and logs each failure that would otherwise reach nobody.
+@Loop final class JobQueue {
+  /// What two jobs may not work on at the same time.
+  private enum Target: Hashable {
+    case list(String)
+    case entries(source: String, ids: [String])
+  }
+
+  /// The most jobs of one source at a time, which bounds memory and descriptors.
+  private static let sourceWidth = 32
+
+  /// Called when a job has ended.
+  var onEnd: (Job, Outcome) -> Void = { _, _ in }
+  private let log: Log
+  private let targetTurns = KeyedSemaphore<Target>()
+  private let sourceTurns = KeyedSemaphore<String>()
+  private var unfinished: [Int: StartedJob] = [:]
+  /// The jobs that have not had their turn yet.
+  private var waiting: [Job: StartedJob] = [:]
+  private var otherTasks: [Int: Task<Void, Never>] = [:]
+  private var lastID = 0
+  private var isStopped = false
+
+  init(log: Log) {
+    self.log = log
+  }
+
+  /// The jobs that are waiting or running.
+  var jobs: [Job] { unfinished.values.map(\.job) }
+  var isIdle: Bool { unfinished.isEmpty }
+
+  func hasEnded(_ started: StartedJob) -> Bool { unfinished[started.id] == nil }
+
+  /// Runs a job that asks a source for a list or for entries, when its turn comes. One that is
+  /// still waiting serves all who ask for it.
+  func addInTurn(
+    _ job: Job, source: String, _ work: @escaping @Loop () async throws -> Outcome
+  ) -> StartedJob {
+    if let same = waiting[job] { return same }
+    let started = add(job) { [self] in
+      try await withTurn(for: job, source: source, work)
+    }
+    waiting[job] = started
+    return started
+  }
+
+  /// Runs a job at once.
+  @discardableResult
+  func add(_ job: Job, _ work: @escaping @Loop () async throws -> Outcome) -> StartedJob {
+    let id = nextID()
+    let task = Loop.start { [self] in
+      let result = await Result { try await work() }
+      let outcome = result.success ?? Outcome(subject: job.subject, failure: result.failure)
+      unfinished[id] = nil
+      if waiting[job]?.id == id { waiting[job] = nil }
+      if let failure = outcome.failure { report(failure, of: job) }
+      onEnd(job, outcome)
+      return outcome
+    }
+    if isStopped { task.cancel() }
+    let started = StartedJob(job: job, id: id, task: task)
+    unfinished[id] = started
+    return started
+  }
+
+  /// Runs work that waits on jobs or starts them. `purpose` names it in the log if it fails.
+  @discardableResult
+  func spawn(
+    _ purpose: String, _ work: @escaping @Loop () async throws -> Void
+  ) -> Task<Void, Never> {
+    let id = nextID()
+    let task = Loop.start { [self] in
+      let failure = await Result { try await work() }.failure
+      otherTasks[id] = nil
+      if let failure, failure.kind != .cancelled { log.error("\(purpose): \(failure)") }
+    }
+    if isStopped { task.cancel() }
+    otherTasks[id] = task
+    return task
+  }
+
+  func cancel(_ job: Job) {
+    for started in unfinished.values where started.job == job {
+      started.task.cancel()
+    }
+  }
+
+  /// Waits until there is no task, also none that was started in the meantime.
+  func drain() async {
+    while !unfinished.isEmpty || !otherTasks.isEmpty {
+      _ = await Array(unfinished.values).outcomes()
+      for task in Array(otherTasks.values) { await task.value }
+    }
+  }
+
+  /// Cancels all tasks, and any that are added from now on.
+  func stop() async {
+    isStopped = true
+    for started in unfinished.values { started.task.cancel() }
+    for task in otherTasks.values { task.cancel() }
+    await drain()
+  }
+
+  func resume() {
+    isStopped = false
+  }
+
+  private func withTurn(
+    for job: Job, source: String, _ work: @Loop () async throws -> Outcome
+  ) async throws -> Outcome {
+    try await targetTurns.withTurn(Self.target(of: job), limit: 1) {
+      try await sourceTurns.withTurn(source, limit: Self.sourceWidth) {
+        waiting[job] = nil
+        try Task.checkCancellation()
+        return try await work()
+      }
+    }
+  }
+
+  private static func target(of job: Job) -> Target {
+    if case .entries(let source, let ids, _) = job { return .entries(source: source, ids: ids) }
+    return .list(job.subject)
+  }
+
+  private func report(_ failure: Failure, of job: Job) {
+    guard failure.kind != .cancelled else { return }
+    let message = "\(job.subject): \(failure)"
+    switch job {
+    case _ where job.trigger == .stream: log.warning("live updates of \(message)")
+    case .images: log.notice(message)
+    // The reader that has asked gets this as its answer.
+    case .entries, .image: log.debug(message)
+    // These are in their cycle's report.
+    case .refresh, .more, .reorder, .merge: break
+    }
+  }
+
+  private func nextID() -> Int {
+    lastID += 1
+    return lastID
+  }
+}

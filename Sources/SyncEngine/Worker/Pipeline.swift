@@ -1,0 +1,54 @@
+import SyncCore
+
+/// Takes jobs through the stages, and lets the follow-ups know.
+@Loop struct Pipeline {
+  private let config: Config
+  private let services: Services
+  private let queue: JobQueue
+  private let images: Images
+  private let followUps: [any FollowUp]
+
+  init(config: Config, services: Services, queue: JobQueue) {
+    self.config = config
+    self.services = services
+    self.queue = queue
+    images = Images(config: config, services: services, queue: queue)
+    followUps = [MergedLists(config: config, services: services, queue: queue), images]
+  }
+
+  /// Returns these jobs, and then those that follow from them and belong to their result.
+  @discardableResult
+  func start(_ jobs: [Job]) -> [StartedJob] {
+    let started = jobs.compactMap(start)
+    let loads = started.compactMap { started in
+      started.job.loadedList.flatMap(config.list(named:)).map {
+        ListLoad(list: $0, started: started)
+      }
+    }
+    guard !loads.isEmpty else { return started }
+    return started + followUps.flatMap { $0.follow(loads) }
+  }
+
+  /// Nil for a job that names something unknown, or is a follow-up's own.
+  private func start(_ job: Job) -> StartedJob? {
+    switch job {
+    case .refresh(let name, _), .more(let name), .reorder(let name, _):
+      guard let list = config.list(named: name) else { return nil }
+      let refresh = ListRefresh(job: job, list: list, limits: config.limits, services: services)
+      return queue.addInTurn(job, source: list.source.name) { await refresh.run() }
+    case .entries(let name, let ids, _):
+      guard let source = config.source(named: name) else { return nil }
+      let refresh = EntryRefresh(
+        job: job, ids: ids, source: source, limits: config.limits, services: services)
+      return queue.addInTurn(job, source: name) { await refresh.run() }
+    case .image(let name, let id):
+      guard let source = config.source(named: name) else { return nil }
+      return queue.add(job) {
+        try await images.fetch(ofEntry: id, of: source)
+        return Outcome(subject: job.subject)
+      }
+    case .images, .merge:
+      return nil
+    }
+  }
+}

@@ -1,0 +1,26 @@
+import SyncCore
+import SyncStore
+
+/// What all jobs share. It outlasts a reload of the config.
+@Loop package struct Services {
+  let store: Store
+  let client: HTTPClient
+  let decoders = DecoderPool()
+  let clock: WallClock
+  let log: Log
+  /// A number from 0 to 1.
+  let jitter: () -> Double
+
+  package init(
+    store: Store, client: HTTPClient, clock: WallClock, log: Log,
+    jitter: @escaping () -> Double = { .random(in: 0...1) }
+  ) {
+    self.store = store
+    self.client = client
+    self.clock = clock
+    self.log = log
+    self.jitter = jitter
+  }
+
+  var pruner: Pruner { Pruner(store: store, clock: clock, log: log) }
+}

@@ -1,0 +1,8 @@
+/// All types of source. A new one is a folder and a line here.
+package let sourceCatalogue: [any Source.Type] = [
+  HackerNewsSource.self,
+  YouTubeSource.self,
+  FeedSource.self,
+  JSONSource.self,
+  URLsSource.self,
+]

@@ -1,0 +1,115 @@
+import FoundationEssentials
+import SyncCache
+import SyncCore
+import SyncHTTP
+
+/// An item as the API gives it. Nothing but the id is guaranteed.
+struct HackerNewsItem {
+  let id: Int
+  let json: JSON
+
+  /// Nil if the reply is `null`.
+  init?(id: Int, reply: Reply) throws {
+    self.id = id
+    json = try reply.json()
+    if json.isNull { return nil }
+    guard json["id"].int == id else { throw Failure.invalidData("not the item that was asked for") }
+  }
+
+  var kids: [Int] { json["kids"].array?.compactMap(\.int) ?? [] }
+  var isRemoved: Bool { json["dead"].bool == true || json["deleted"].bool == true }
+}
+
+/// An item that was asked for as a story, a job or a poll.
+struct HackerNewsStory: Sendable {
+  let id: Int
+  let kids: [Int]
+  /// Nil if the item is removed, or is a comment or a poll's option.
+  let draft: Draft?
+
+  init(_ item: HackerNewsItem, fetchNumber: FetchNumber) {
+    id = item.id
+    kids = item.kids
+    draft = Entry(story: item).map { Draft($0, fetchNumber: fetchNumber) }
+  }
+}
+
+/// A comment before it has its place in a thread.
+struct HackerNewsComment: Sendable {
+  private static let placeholders = ["[dead]", "[flagged]"]
+
+  let id: Int
+  let kids: [Int]
+  private let isRemoved: Bool
+  private let publishedAt: Date?
+  private let author: String?
+  private let html: String?
+  private let text: String?
+
+  init(_ item: HackerNewsItem) {
+    let markup = item.json["text"].string?.nonEmpty
+    id = item.id
+    kids = item.kids
+    isRemoved = item.isRemoved || markup.map(Self.placeholders.contains) == true
+    publishedAt = item.json["time"].unixTime
+    author = isRemoved ? nil : item.json["by"].string?.nonEmpty
+    html = isRemoved ? nil : markup
+    text = html.flatMap(PlainText.from)
+  }
+
+  func placed(under parent: Int, depth: Int) -> Comment {
+    var comment = Comment(id: id, parentID: parent, depth: depth)
+    comment.isRemoved = isRemoved
+    comment.publishedAt = publishedAt
+    comment.author = author
+    comment.html = html
+    comment.text = text
+    return comment
+  }
+}
+
+extension Entry {
+  fileprivate init?(story item: HackerNewsItem) {
+    let json = item.json
+    guard !item.isRemoved, let kind = Kind(hackerNewsType: json["type"].string) else { return nil }
+    self.init(id: String(item.id), kind: kind)
+    title = json["title"].string.flatMap { Entities.decoded($0).trimmed.nonEmpty }
+    url = json["url"].string.flatMap(WebURL.link)
+    author = json["by"].string?.nonEmpty
+    html = json["text"].string?.nonEmpty
+    text = html.flatMap(PlainText.from)
+    publishedAt = json["time"].unixTime
+    score = json["score"].int
+    commentCount = json["descendants"].int.flatMap { $0 < 0 ? nil : $0 }
+  }
+
+  init(user name: String, profile json: JSON) {
+    self.init(id: HackerNewsAPI.userPrefix + name, kind: .user)
+    title = name
+    url = "https://news.ycombinator.com/user?id=" + name
+    author = name
+    html = json["about"].string?.nonEmpty
+    text = html.flatMap(PlainText.from)
+    publishedAt = json["created"].unixTime
+    score = json["karma"].int
+  }
+}
+
+extension Entry.Kind {
+  fileprivate init?(hackerNewsType type: String?) {
+    switch type {
+    case "comment", "pollopt": return nil
+    case "job": self = .job
+    case "poll": self = .poll
+    default: self = .story
+    }
+  }
+}
+
+extension JSON {
+  fileprivate var unixTime: Date? {
+    let plausible = 1..<100_000_000_000
+    guard let seconds = int, plausible.contains(seconds) else { return nil }
+    return Date(unixSeconds: seconds)
+  }
+}

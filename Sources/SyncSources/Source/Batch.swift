@@ -1,0 +1,85 @@
+import FoundationEssentials
+import SyncCache
+import SyncCore
+
+/// One or more pages of a list, decoded and ready to be committed.
+package struct Batch: Sendable {
+  /// The most entries on a list.
+  package static let entryLimit = 200_000
+
+  package enum Item: Sendable {
+    // A draft is large, and an item is copied several times on its way to the store.
+    indirect case confirmed(Draft)
+    /// The origin did not confirm this id. Its stored copy stays on the list, if there is one.
+    case unconfirmed(id: String)
+
+    package var draft: Draft? {
+      if case .confirmed(let draft) = self { draft } else { nil }
+    }
+
+    package var id: String {
+      switch self {
+      case .confirmed(let draft): draft.entry.id
+      case .unconfirmed(let id): id
+      }
+    }
+  }
+
+  package var items: [Item]
+  /// Where the next page starts; nil at the end.
+  package var cursor: String?
+  package var title: String?
+  /// Entries that belong to the list without being on it, such as its channel. Nil keeps the
+  /// earlier ones.
+  package var attachments: [Draft]?
+  /// A note for the next refresh of this list.
+  package var sourceState: String?
+  /// What is missing from a list that is still worth committing.
+  package var problem: Failure?
+  /// Whether different entries may have the same id, and are to be told apart by fingerprint.
+  package var mayRepeatIDs = false
+
+  package init(items: [Item], cursor: String? = nil) {
+    self.items = items
+    self.cursor = cursor
+  }
+
+  package init(_ drafts: [Draft], cursor: String? = nil) {
+    self.init(items: drafts.map(Item.confirmed), cursor: cursor)
+  }
+
+  /// For things that are fetched one by one: one that fails is unconfirmed, and a nil one is gone.
+  init(ids: [String], results: [Result<Item?, any Error>]) {
+    self.init(items: [])
+    var failures: [Failure] = []
+    for (id, result) in zip(ids, results) {
+      switch result {
+      case .success(let item):
+        if let item { items.append(item) }
+      case .failure(let error):
+        items.append(.unconfirmed(id: id))
+        failures.append(Failure(error))
+      }
+    }
+    problem = Self.summary(of: failures, among: ids.count)
+  }
+
+  package static func check(count: Int) throws {
+    guard count > entryLimit else { return }
+    throw Failure(.refused, "\(count) entries are over the limit of \(entryLimit) for a list")
+  }
+
+  /// Throws the problem if nothing at all was confirmed.
+  func checkAnySucceeded() throws {
+    if let problem, items.allSatisfy({ $0.draft == nil }) { throw problem }
+  }
+
+  /// The failure that ends soonest decides when the list is tried again: one URL that is gone must
+  /// not stop the others.
+  private static func summary(of failures: [Failure], among total: Int) -> Failure? {
+    func end(_ failure: Failure) -> Deadline { failure.pausedUntil ?? .at(.distantPast) }
+    let soonest = failures.min { end($0) < end($1) }
+    guard failures.count > 1 else { return soonest }
+    return soonest?.prefixed("\(failures.count) of \(total) failed, among them")
+  }
+}

@@ -1,0 +1,27 @@
+import SyncHTTP
+
+/// A list that a source offers.
+package struct ListDefinition: Sendable {
+  /// What follows the source's name and a slash; empty for a source's only list.
+  package let key: String
+  package var title: String?
+  /// All that decides the content. When it changes, the list is refreshed at once. Only a digest
+  /// of it is stored.
+  package var signature = ""
+  /// The URL that the user gave. Only its origin gets the source's headers.
+  package var configuredURL: WebURL?
+  package var pageSize = 30
+  package var pages = 1
+  /// If set, the list is not fetched: it holds the newest entries of these other lists.
+  package var memberKeys: [String]?
+  /// The saved responses that each refresh revalidates.
+  package var responseCount = 1
+
+  static let latestKey = "latest"
+
+  static func latest(of lists: [ListDefinition]) -> ListDefinition {
+    let keys = lists.map(\.key)
+    return ListDefinition(
+      key: latestKey, title: "Latest", signature: "\(keys)", memberKeys: keys, responseCount: 0)
+  }
+}

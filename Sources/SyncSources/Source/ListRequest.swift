@@ -1,0 +1,30 @@
+import SyncCache
+
+/// What the engine wants of a list, with all that the source needs to know of the stored one.
+package struct ListRequest: Sendable {
+  package let list: ListDefinition
+  package var pages: Int
+  /// The `Batch.sourceState` of the last refresh.
+  package var sourceState: String?
+
+  /// Where to start: a `Batch.cursor`, or nil for the top of the list.
+  package var cursor: String?
+  /// With a cursor, the ids that are on the list already, in their order.
+  package var heldIDs: [String] = []
+
+  /// The order that a stream has announced, in place of the one that the origin would be asked for.
+  package var announcedOrder: [String]?
+  /// Those of its entries that are stored, and need not be fetched.
+  package var storedIDs: Set<String> = []
+
+  /// Set for a light refresh, which saves quota: the list's stored entries by id, whose costly or
+  /// ever-moving parts may be carried over.
+  package var reusableEntries: [String: Entry]?
+
+  package init(list: ListDefinition, pages: Int) {
+    self.list = list
+    self.pages = pages
+  }
+
+  package var isFull: Bool { reusableEntries == nil }
+}

@@ -1,0 +1,59 @@
+import FoundationEssentials
+
+/// A source whose origin allows only so many requests a day. The engine counts them, and the
+/// source says how to make them last. `every` is the configured interval.
+package protocol RationedSource: Source {
+  var quota: QuotaTerms { get }
+
+  /// The origin's own day, at whose end the quota is renewed.
+  func quotaDay(containing date: Date) -> Range<Date>
+
+  /// The interval at which a balance lasts until then.
+  func interval(every: Duration, balance: QuotaBalance) -> Duration
+
+  /// Whether a scheduled refresh is to be a full one, some time after the last that was.
+  func isFullRefreshDue(after elapsed: Duration, every: Duration, balance: QuotaBalance) -> Bool
+
+  func forecast(every: Duration) -> QuotaForecast
+}
+
+/// A daily allowance of requests.
+package struct QuotaTerms: Sendable {
+  /// Without a key, the source makes no rationed request.
+  package enum Key: Sendable, Equatable {
+    case given(String)
+    /// The config says outright that there is none.
+    case declined
+    case absent
+
+    package var secret: String? {
+      if case .given(let secret) = self { secret } else { nil }
+    }
+  }
+
+  package let key: Key
+  package let dailyLimit: Int
+  package let isNotModifiedFree: Bool
+}
+
+/// What is left of a day's quota.
+package struct QuotaBalance: Sendable, Equatable {
+  package var remaining: Int
+  package var untilReset: Duration
+  /// The share of requests that cost anything: below one only where a 304 is free.
+  package var chargedShare = 1.0
+
+  package init(remaining: Int, untilReset: Duration) {
+    self.remaining = remaining
+    self.untilReset = untilReset
+  }
+}
+
+/// What a config will cost, in words for its user.
+package struct QuotaForecast: Sendable {
+  /// The interval that the quota allows.
+  package let interval: Duration
+  package let summary: String
+  /// Set if that is not the interval that was asked for.
+  package var warning: String?
+}

@@ -1,0 +1,90 @@
+import SyncCore
+
+/// Finds which videos of a playlist a request wants.
+///
+/// A page token is only an offset, and videos come and go. So the cursor names the last page that
+/// was used, and paging reads on from the last video that the list holds, wherever that now is.
+struct PlaylistWalk {
+  struct Listing {
+    private(set) var items: [PlaylistPage.Item] = []
+    var cursor: String?
+    private var ids: Set<String> = []
+
+    /// A playlist may hold a video twice.
+    mutating func add(_ item: PlaylistPage.Item) {
+      if ids.insert(item.id).inserted { items.append(item) }
+    }
+
+    /// The first videos alone, with a cursor at the page that has this token.
+    func ending(after count: Int = .max, onPage token: String?) -> Listing {
+      var listing = self
+      listing.items = Array(items.prefix(count))
+      listing.cursor = token ?? PlaylistWalk.firstPageCursor
+      return listing
+    }
+  }
+
+  /// The first page has no token.
+  private static let firstPageCursor = "-"
+  /// How many pages may have been added above ours since the last refresh.
+  private static let extraPages = 20
+
+  let playlist: String
+  let api: YouTubeAPI
+  let fetcher: any Fetcher
+  let request: ListRequest
+
+  private var pageSize: Int { request.list.pageSize }
+
+  func listing() async throws -> Listing {
+    guard let cursor = request.cursor else { return try await firstPages() }
+    return try await pageAfterHeld(from: cursor == Self.firstPageCursor ? nil : cursor)
+  }
+
+  private func firstPages() async throws -> Listing {
+    var listing = Listing()
+    var token: String?
+    for number in 1...request.pages {
+      let page = try await load(token)
+      for item in page.items { listing.add(item) }
+      guard let next = page.nextToken, next != token else { return listing }
+      if number < request.pages { token = next }
+    }
+    return listing.ending(onPage: token)
+  }
+
+  private func pageAfterHeld(from start: String?) async throws -> Listing {
+    let positions = Dictionary(zip(request.heldIDs, 0...)) { first, _ in first }
+    var listing = Listing()
+    var token = start
+    // The position of the last held video that has been met. Only what follows one is wanted.
+    var furthest: Int? = positions.isEmpty ? 0 : nil
+    for step in 1...(positions.count / pageSize + Self.extraPages) {
+      let page = try await load(token)
+      for item in page.items {
+        guard let position = positions[item.id] else {
+          if furthest != nil { listing.add(item) }
+          continue
+        }
+        // A second copy of a video from higher up does not start the page anew.
+        if let furthest, position <= furthest { continue }
+        furthest = position
+        listing = Listing()
+      }
+      let hasLostItsPlace = step == 1 && token != nil && furthest == nil
+      if hasLostItsPlace {
+        token = nil
+        continue
+      }
+      if listing.items.count > pageSize { break }
+      guard let next = page.nextToken, next != token else { return listing }
+      if listing.items.count == pageSize { break }
+      token = next
+    }
+    return listing.ending(after: pageSize, onPage: token)
+  }
+
+  private func load(_ token: String?) async throws -> PlaylistPage {
+    try await fetcher.load(api.page(ofPlaylist: playlist, token: token, size: pageSize)).content
+  }
+}

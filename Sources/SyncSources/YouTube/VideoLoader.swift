@@ -1,0 +1,37 @@
+import SyncCache
+import SyncCore
+
+/// Loads videos by id.
+///
+/// A reply's tag covers all of it. So batches are cut from the ids before anything is left out,
+/// and the ever-moving counts are asked for apart.
+struct VideoLoader: Sendable {
+  let api: YouTubeAPI
+  let fetcher: any Fetcher
+  /// In a light refresh, the stored entries whose counts are carried over.
+  let reusable: [String: Entry]?
+
+  /// The videos that exist, in the order of `ids`.
+  func videos(_ ids: [String]) async throws -> [Draft] {
+    let batches = stride(from: 0, to: ids.count, by: YouTubeAPI.batchSize).map { start in
+      Array(ids.dropFirst(start).prefix(YouTubeAPI.batchSize))
+    }
+    let results = try await fetcher.each(batches) { try await batch(of: $0) }
+    return try results.flatMap { try $0.get() }
+  }
+
+  private func batch(of ids: [String]) async throws -> [Draft] {
+    let details = try await fetcher.load(api.details(ofVideos: ids))
+    let needsCounts = details.content.keys.contains { reusable?[$0] == nil }
+    let counts = needsCounts ? try await fetcher.load(api.counts(ofVideos: ids)).content : [:]
+    return ids.compactMap { id in
+      guard var video = details.content[id] else { return nil }
+      guard let fetchedCounts = counts[id] else {
+        video.counts = Video.Counts(reusable?[id])
+        return Draft(video.entry)
+      }
+      video.counts = fetchedCounts
+      return Draft(video.entry, fetchNumber: details.fetchNumber)
+    }
+  }
+}

@@ -1,0 +1,130 @@
+import Glibc
+import SyncCache
+import SyncCore
+internal import SyncSQLite
+
+/// The open database and the files beside it. Whatever changes them needs the write lock.
+final class DatabaseFile {
+  private static let openingAttempts = 4
+  /// A checkpoint waits no longer than this for a reader to finish.
+  private static let checkpointPatience = Duration.milliseconds(50)
+
+  private let connection: Connection
+  private let layout: CacheLayout
+  /// As they were before the connection was opened. Afterwards, a name may already lead to another
+  /// file than the connection has.
+  private let identities: [Path.Identity?]
+  private var ballast: Ballast
+  private var checkpointsItself = true
+
+  /// Files that SQLite had to create are known for certain only when they are opened a second time.
+  static func open(_ layout: CacheLayout, writeLock: FileLock) throws -> DatabaseFile {
+    for _ in 1..<openingAttempts {
+      let file = try DatabaseFile(layout, writeLock: writeLock)
+      if file.isCurrent { return file }
+    }
+    return try DatabaseFile(layout, writeLock: writeLock)
+  }
+
+  private init(_ layout: CacheLayout, writeLock: FileLock) throws {
+    self.layout = layout
+    ballast = Ballast(layout)
+    layout.removeForeignLog(lastSeen: InodePair(note: writeLock.note))
+    identities = layout.sqliteFiles.map(Path.identity)
+    let isNew = !Path.exists(layout.database)
+    connection = try Connection(path: layout.database, .readWrite)
+    if isNew { Path.handToFolderOwner(layout.database) }
+    do {
+      try connection.setUpCache(at: layout.database)
+    } catch let error as SQLiteError where error.isOutOfSpace {
+      ballast.drop()
+      try connection.setUpCache(at: layout.database)
+    }
+    let note = InodePair(layout).note
+    if writeLock.note != note { writeLock.note = note }
+    try restoreCompanions()
+  }
+
+  var tables: Tables { Tables(db: connection) }
+
+  /// Writes to a deleted database succeed for ever, so the names are checked before each one.
+  var isCurrent: Bool {
+    !identities.contains(nil) && layout.sqliteFiles.map(Path.identity) == identities
+  }
+
+  var lacksCompanions: Bool { !Path.exists(layout.inbox) || ballast.canBeRestored }
+
+  /// Creates the inbox, and the ballast when there is room for it.
+  func restoreCompanions() throws {
+    if !Path.exists(layout.inbox) {
+      try Path.createFolder(layout.inbox, mode: 0o700)
+      Path.handToFolderOwner(layout.inbox)
+      chmod(layout.inbox, Inbox.folderMode)
+    }
+    ballast.restore()
+  }
+
+  func transaction<Value>(mayDropBallast: Bool, _ body: (Tables) throws -> Value) throws -> Value {
+    do {
+      return try commit(body)
+    } catch let error as SQLiteError where error.isOutOfSpace {
+      if mayDropBallast { ballast.drop() }
+      // A log that has been checkpointed is written from its start again, in room that it already
+      // has. If the checkpoint fails too, the second attempt reports the lack of room.
+      if checkpointsItself { _ = try? connection.run("PRAGMA wal_checkpoint(PASSIVE)") }
+      return try commit(body)
+    }
+  }
+
+  /// Returns false if a reader is in the way.
+  ///
+  /// The log is never left empty: a kill at the next write would leave it with only a header, on
+  /// which other users' reads stall and fail. So it is restarted rather than truncated, and one
+  /// tiny commit cuts it to size.
+  func shrinkLog() throws -> Bool {
+    guard try !tables.settings.hasExternalCheckpoints else { return true }
+    connection.waitWhenBusy(for: Self.checkpointPatience)
+    defer { connection.waitWhenBusy(for: Connection.writerPatience) }
+    let isBusy = try connection.number("PRAGMA wal_checkpoint(RESTART)") != 0
+    // Litestream holds a read transaction by design, and checkpoints by itself.
+    if isBusy { return try isUnderLitestream }
+    try connection.execute(script: "PRAGMA journal_size_limit = 0")
+    let commit = Result { try tables.settings.countCheckpoint() }
+    try connection.execute(script: "PRAGMA journal_size_limit = -1")
+    try commit.get()
+    return true
+  }
+
+  func checkIntegrity() throws {
+    // The connection's own memory would hide damage on the disk.
+    try connection.execute(script: "PRAGMA shrink_memory")
+    guard let verdict = try connection.text("PRAGMA quick_check(1)"), verdict != "ok" else {
+      return
+    }
+    throw SQLiteError(corruption: verdict.parts("\n").last ?? verdict)
+  }
+
+  private var isUnderLitestream: Bool {
+    get throws {
+      try connection.exists("SELECT 1 FROM sqlite_master WHERE name = '_litestream_lock'")
+    }
+  }
+
+  private func commit<Value>(_ body: (Tables) throws -> Value) throws -> Value {
+    let changesBefore = connection.totalChanges
+    let value = try connection.transaction {
+      let value = try body(tables)
+      try followCheckpointSetting()
+      return value
+    }
+    if connection.totalChanges != changesBefore { layout.signalChange() }
+    return value
+  }
+
+  private func followCheckpointSetting() throws {
+    let isWanted = try !tables.settings.hasExternalCheckpoints
+    guard isWanted != checkpointsItself else { return }
+    try connection.checkpointAutomatically(isWanted)
+    checkpointsItself = isWanted
+  }
+}

@@ -1,0 +1,38 @@
+import SyncCache
+import SyncCore
+internal import SyncSQLite
+
+/// The file format. Readers bring their own SQLite, so nothing in it is newer than 3.31.
+enum Schema {
+  /// Script n takes a database from format n to n + 1.
+  static let migrations = [Format1.script, Format2.script]
+
+  /// Brings the database to the last format in one transaction.
+  static func migrate(_ db: Connection, through migrations: [String] = migrations) throws {
+    guard try format(of: db) < migrations.count else { return }
+    try db.transaction {
+      for script in migrations.dropFirst(try format(of: db)) {
+        try db.execute(script: script)
+      }
+      try db.execute(script: "PRAGMA application_id = \(CacheLayout.applicationID)")
+      try db.execute(script: "PRAGMA user_version = \(migrations.count)")
+    }
+  }
+
+  /// Throws if a later release has written the file.
+  static func checkFormat(of db: Connection, path: String) throws {
+    let format = try format(of: db)
+    let isKnown = try format == 0 || ((1...migrations.count).contains(format) && !db.isBlank)
+    guard !isKnown else { return }
+    throw Failure(
+      .cache,
+      """
+      \(path) has format \(format), newer than this syncworker knows, and was left untouched; \
+      upgrade syncworker
+      """)
+  }
+
+  private static func format(of db: Connection) throws -> Int {
+    try db.number("PRAGMA user_version")
+  }
+}

@@ -1,0 +1,46 @@
+import Glibc
+import SyncCache
+import SyncCore
+
+// Giving room back to the disk.
+extension Store {
+  /// How large the write-ahead log may stay. The raw values are bytes.
+  package enum LogAllowance: Int, Sendable {
+    /// When every byte counts. A log that has just been shrunk is within this.
+    case least = 10_000
+    /// With no worker running, each new reader has to scan the log.
+    case atExit = 40_000
+    case usual = 1_048_576
+  }
+
+  /// A short read may keep the log from shrinking at any time. Only this size is worth a warning.
+  private static let alarmingLogSize = 4 << 20
+
+  /// Moves the log into the database and shrinks it, if it is over its allowance.
+  package func shrinkLog(over allowance: LogAllowance) async throws {
+    guard Path.size(layout.wal) > allowance.rawValue else { return }
+    let isHeldByReader = try await exclusively { try !$0.shrinkLog() }
+    let size = Path.size(layout.wal)
+    let isAlarming = isHeldByReader && size > Self.alarmingLogSize
+    defer { hasWarnedOfPinnedLog = isAlarming }
+    guard isAlarming, !hasWarnedOfPinnedLog else { return }
+    log.warning(
+      """
+      a reader is holding a transaction open, so \(layout.wal) has grown to \
+      \(ByteCount.brief(size)); it shrinks once that reader lets go
+      """)
+  }
+
+  /// Cuts the free pages off the file, in steps between which other work can use the store.
+  package func releaseFreePages() async throws {
+    while try await read({ try $0.space.hasPagesToRelease }) {
+      try await write(makesRoom: true) { try $0.space.releaseSomePages() }
+      await Task.yield()
+    }
+  }
+
+  /// Deletes the copy that is kept of a damaged file.
+  package func removeDamagedCopy() {
+    for path in layout.damagedCopy.sqliteFiles { unlink(path) }
+  }
+}

@@ -1,0 +1,165 @@
+import SyncCache
+import SyncCore
+internal import SyncSQLite
+
+/// The one way to write the cache. It works on a thread of its own, and its writes are serial
+/// across processes too.
+///
+/// A file that turns out damaged, deleted or replaced is dealt with here, and the work is then
+/// done on the new one. So the body of a read or a write may run more than once.
+package actor Store {
+  package typealias Body<Value> = @Sendable (Tables) throws -> Value
+
+  private static let lockPatience = Duration.seconds(30)
+  private static let longestPauseForLock = Duration.milliseconds(16)
+  /// How often work is tried while its files are being deleted, as by `rm -r`.
+  private static let attemptLimit = 8
+
+  package nonisolated let layout: CacheLayout
+  /// Grows each time that the file is opened anew.
+  package private(set) var openingCount = 0
+
+  let log: Log
+  var hasWarnedOfPinnedLog = false
+  private let location: StoreLocation
+  private let queue = WorkQueue(name: "store")
+  /// SQLite before 3.51.3 can corrupt a WAL database when two connections write or checkpoint at
+  /// the same instant.
+  private let writeLock: FileLock
+  private var file: DatabaseFile?
+  private var preparation: Body<Void>?
+
+  package nonisolated var unownedExecutor: UnownedSerialExecutor { queue.asUnownedSerialExecutor() }
+
+  /// Opens the cache, and makes or upgrades it if need be.
+  package init(_ location: StoreLocation, log: Log) async throws {
+    self.location = location
+    self.log = log
+    layout = CacheLayout(database: location.path)
+    writeLock = FileLock(path: layout.writeLock)
+    try await exclusively { _ in }
+  }
+
+  /// Makes SQLite a little faster. Only a program may call this, before its first connection.
+  package static func prepareProcess() {
+    Connection.disableMemoryStatistics()
+  }
+
+  /// Sets what is written to a file each time that it is opened anew.
+  package func prepareNewFiles(with preparation: @escaping Body<Void>) {
+    self.preparation = preparation
+  }
+
+  /// This takes no lock, so it goes on while a write waits for another process.
+  package func read<Value: Sendable>(_ body: Body<Value>) async throws -> Value {
+    if let file {
+      do {
+        return try body(file.tables)
+      } catch let error as SQLiteError {
+        guard error.isCorruption else {
+          throw Failure(.cache, "cannot read \(layout.database): \(error)")
+        }
+      }
+    }
+    return try await exclusively { try body($0.tables) }
+  }
+
+  /// Commits all that `body` writes or none of it, and wakes the readers.
+  ///
+  /// Work that makes room may use up the ballast when the disk is full.
+  @discardableResult
+  package func write<Value: Sendable>(
+    makesRoom: Bool = false, _ body: Body<Value>
+  ) async throws -> Value {
+    try await exclusively { try $0.transaction(mayDropBallast: makesRoom, body) }
+  }
+
+  /// Makes sure that the files on disk are still the ones that are open, and are all there.
+  package func checkFiles() async throws {
+    let isInOrder = file?.isCurrent == true && file?.lacksCompanions == false
+    if !isInOrder {
+      try await exclusively { try $0.restoreCompanions() }
+    }
+    try await read { [layout] in try Schema.checkFormat(of: $0.db, path: layout.database) }
+  }
+
+  /// Reads the whole file, and starts a new one if it is damaged.
+  package func checkIntegrity() async throws {
+    try await exclusively { try $0.checkIntegrity() }
+  }
+
+  /// A later read or write opens the file again.
+  package func close() async {
+    do {
+      try await shrinkLog(over: .atExit)
+    } catch {
+      log.debug("the log was left as it is: \(error)")
+    }
+    file = nil
+  }
+
+  /// Runs `body` under the write lock. While another process has that, the task is suspended.
+  func exclusively<Value>(_ body: (DatabaseFile) throws -> Value) async throws -> Value {
+    let deadline = ContinuousClock.now + Self.lockPatience
+    var pause = Duration.milliseconds(1)
+    var attemptsLeft = Self.attemptLimit
+    while true {
+      do {
+        try location.createFolder()
+        if try writeLock.acquire() {
+          defer { writeLock.release() }
+          return try rebuildingIfDamaged(body)
+        }
+      } catch let failure as Failure where failure.kind == .cache {
+        attemptsLeft -= 1
+        guard attemptsLeft > 0, hasLostFiles else { throw failure }
+        continue
+      }
+      guard .now < deadline else {
+        throw Failure(
+          .cache, "another process has held \(writeLock.path) for \(Self.lockPatience.brief)")
+      }
+      try await Alarm.sleep(for: pause)
+      pause = min(pause * 2, Self.longestPauseForLock)
+    }
+  }
+
+  private func rebuildingIfDamaged<Value>(_ body: (DatabaseFile) throws -> Value) throws -> Value {
+    do {
+      do {
+        return try body(try currentFile())
+      } catch let damage as SQLiteError where damage.isCorruption {
+        try moveFileAside(after: damage)
+        return try body(try currentFile())
+      }
+    } catch let error as SQLiteError {
+      throw Failure(.cache, "cannot write \(layout.database): \(error)")
+    }
+  }
+
+  private func moveFileAside(after damage: SQLiteError) throws {
+    file = nil
+    let copy = try layout.moveDamagedFilesAside(wereEverOpened: !writeLock.note.isEmpty)
+    log.warning(
+      "\(layout.database) is damaged (\(damage)); moved it to \(copy), and started a new cache")
+  }
+
+  private var hasLostFiles: Bool {
+    if let file { return !file.isCurrent }
+    return !layout.sqliteFiles.allSatisfy(Path.exists)
+  }
+
+  private func currentFile() throws -> DatabaseFile {
+    if let file, file.isCurrent { return file }
+    if file != nil {
+      file = nil
+      log.warning("\(layout.database) was deleted or replaced; opening it anew")
+    }
+    let opened = try DatabaseFile.open(layout, writeLock: writeLock)
+    if let preparation { try opened.transaction(mayDropBallast: true, preparation) }
+    layout.signalChange()
+    openingCount += 1
+    file = opened
+    return opened
+  }
+}

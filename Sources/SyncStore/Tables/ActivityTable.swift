@@ -1,0 +1,41 @@
+import FoundationEssentials
+import SyncCache
+import SyncCore
+internal import SyncSQLite
+
+/// Counts of requests and reads: in all, and for each hour of the last day.
+package struct ActivityTable {
+  let db: Connection
+
+  package func add(_ activity: Status.Activity, at now: Date) throws {
+    guard activity != Status.Activity() else { return }
+    for hour in [ActivityHour.total, ActivityHour.containing(now)].unique() {
+      let values = SQL.values([
+        "hour": hour,
+        "downloaded": activity.downloaded,
+        "not_modified": activity.notModified,
+        "failed": activity.failed,
+        "hits": activity.hits,
+        "misses": activity.misses,
+      ])
+      try db.run(
+        """
+        INSERT INTO activity \(values) ON CONFLICT (hour) DO UPDATE SET
+          downloaded = downloaded + excluded.downloaded,
+          not_modified = not_modified + excluded.not_modified,
+          failed = failed + excluded.failed,
+          hits = hits + excluded.hits,
+          misses = misses + excluded.misses
+        """)
+    }
+  }
+
+  package func deleteHoursNotShown(at now: Date) throws {
+    let present = ActivityHour.containing(now)
+    try db.run(
+      """
+      DELETE FROM activity WHERE hour != \(ActivityHour.total)
+        AND hour NOT BETWEEN \(present - ActivityHour.shownCount) AND \(present)
+      """)
+  }
+}

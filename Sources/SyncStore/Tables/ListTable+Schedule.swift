@@ -1,0 +1,87 @@
+import FoundationEssentials
+import SyncCore
+internal import SyncSQLite
+
+// When lists were tried, and when they are due. A merged list has no due time.
+extension ListTable {
+  package struct DueTime: Sendable {
+    package let list: String
+    package let date: Date
+
+    package init(list: String, date: Date) {
+      self.list = list
+      self.date = date
+    }
+  }
+
+  /// In the order of the config.
+  package func dueTimes() throws -> [DueTime] {
+    try db.rows("SELECT name, due_at FROM list WHERE due_at NOTNULL ORDER BY rank") { row in
+      try DueTime(list: row["name"], date: row["due_at"])
+    }
+  }
+
+  /// An error changes nothing else about the list.
+  package func recordAttempt(
+    on key: Int, at time: Date, next: Deadline, failures: Int, error: String?
+  ) throws {
+    try db.run(
+      """
+      UPDATE list SET
+        attempted_at = \(time),
+        due_at = \(next.storedTime(at: time)),
+        failures = \(failures),
+        last_error = \(error)
+      WHERE key = \(key)
+      """)
+  }
+
+  package func recordMerge(of key: Int, at time: Date, error: String?) throws {
+    try db.run("UPDATE list SET attempted_at = \(time), last_error = \(error) WHERE key = \(key)")
+  }
+
+  /// Whether another list of its source has been tried since this one was merged.
+  package func isBehindItsMembers(_ name: String) throws -> Bool {
+    try db.exists(
+      """
+      SELECT 1 FROM list AS merged JOIN list AS member USING (source)
+      WHERE merged.name = \(name) AND member.attempted_at > coalesce(merged.attempted_at, 0)
+      """)
+  }
+
+  /// Makes a source's lists due one interval after their last attempt.
+  package func reschedule(source: String, every interval: Duration) throws {
+    try db.run(
+      """
+      UPDATE list SET due_at = attempted_at + \(interval)
+      WHERE source = \(source) AND due_at > 0 AND attempted_at NOTNULL
+      """)
+  }
+
+  /// Makes a source's lists due no later than one interval after their last success.
+  package func bringForward(source: String, every interval: Duration) throws {
+    try db.run(
+      """
+      UPDATE list SET due_at = min(due_at, coalesce(refreshed_at + \(interval), 0))
+      WHERE source = \(source)
+      """)
+  }
+
+  package func hasAttempt(after time: Date) throws -> Bool {
+    try db.exists("SELECT 1 FROM list WHERE attempted_at > \(time)")
+  }
+
+  /// After the clock has gone back: what was tried in the future is stale and due now.
+  package func rewind(to now: Date) throws {
+    try db.run(
+      """
+      UPDATE list SET
+        due_at = min(due_at, 0),
+        stale_at = min(stale_at, \(now)),
+        attempted_at = \(now),
+        paged_at = min(paged_at, \(now)),
+        thorough_at = min(thorough_at, \(now))
+      WHERE attempted_at > \(now)
+      """)
+  }
+}

@@ -1,0 +1,198 @@
+import FoundationEssentials
+import SyncCore
+internal import SyncSQLite
+
+/// The lists and their state. Their content is in `ListingTable`.
+package struct ListTable {
+  package struct Label: Sendable {
+    package let key: Int
+    package let name: String
+    package let source: String
+
+    init(_ row: Row) throws {
+      key = try row["key"]
+      name = try row["name"]
+      source = try row["source"]
+    }
+  }
+
+  /// How a config describes a list.
+  package struct Description: Sendable {
+    package let name: String
+    package let source: String
+    /// The list's place in the config.
+    package let rank: Int
+    package let title: String?
+    package let pageSize: Int
+    /// A merged list is made of others, and so is never due itself.
+    package let isMerged: Bool
+
+    package init(
+      name: String, source: String, rank: Int, title: String?, pageSize: Int, isMerged: Bool
+    ) {
+      self.name = name
+      self.source = source
+      self.rank = rank
+      self.title = title
+      self.pageSize = pageSize
+      self.isMerged = isMerged
+    }
+  }
+
+  let db: Connection
+
+  package func all() throws -> [Label] {
+    try db.rows("SELECT key, name, source FROM list", read: Label.init)
+  }
+
+  package func names(ofSource source: String) throws -> [String] {
+    try db.texts("SELECT name FROM list WHERE source = \(source)")
+  }
+
+  package func state(of name: String) throws -> ListState {
+    let sql: SQL = """
+      SELECT key, revision, entry_count, refreshed_at, stale_at, expires_at, last_error, failures,
+        depth, paged_at, thorough_at, memo, cursor
+      FROM list WHERE name = \(name)
+      """
+    let state = try db.first(sql) { row in
+      var state = ListState(key: try row["key"])
+      state.revision = try row["revision"]
+      state.entryCount = try row["entry_count"]
+      state.refreshedAt = try row["refreshed_at"]
+      state.staleAt = try row["stale_at"]
+      state.expiresAt = try row["expires_at"]
+      state.lastError = try row["last_error"]
+      state.failures = try row["failures"]
+      state.loadedPages = try row["depth"]
+      state.pagedAt = try row["paged_at"]
+      state.fullyRefreshedAt = try row["thorough_at"]
+      state.sourceState = try row["memo"]
+      state.cursor = try row["cursor"]
+      return state
+    }
+    guard let state else { throw Failure(.missing, "the cache has no list \(name.quoted)") }
+    return state
+  }
+
+  // MARK: Following the config
+
+  /// Adds a list, which is then due, or brings its description up to date.
+  package func describe(_ list: Description) throws {
+    let values = SQL.values([
+      "name": list.name,
+      "source": list.source,
+      "rank": list.rank,
+      "title": list.title,
+      "page_size": list.pageSize,
+      "due_at": list.isMerged ? nil : 0,
+    ])
+    try db.run(
+      """
+      INSERT INTO list \(values) ON CONFLICT (name) DO UPDATE SET
+        rank = excluded.rank,
+        page_size = excluded.page_size,
+        title = coalesce(excluded.title, title)
+      WHERE (rank, page_size, title)
+        IS NOT (excluded.rank, excluded.page_size, coalesce(excluded.title, title))
+      """)
+  }
+
+  /// If the digest of a list's definition has changed, makes the list due and returns true.
+  package func redefine(_ list: Description, as digest: String) throws -> Bool {
+    let changed = try db.run(
+      """
+      UPDATE list SET definition = \(digest), due_at = \(list.isMerged ? nil : 0),
+        attempted_at = NULL, failures = 0, thorough_at = NULL, memo = NULL, paged_at = NULL
+      WHERE name = \(list.name) AND definition IS NOT \(digest)
+      """)
+    return changed > 0
+  }
+
+  package func delete(_ name: String) throws {
+    try db.run("DELETE FROM list WHERE name = \(name)")
+  }
+
+  // MARK: Content
+
+  package func raiseRevision(of key: Int) throws {
+    let revision = try SettingTable(db: db).nextRevision()
+    try db.run("UPDATE list SET revision = \(revision) WHERE key = \(key)")
+  }
+
+  package func setLifetime(_ lifetime: Lifetime, of key: Int) throws {
+    try db.run(
+      """
+      UPDATE list SET
+        refreshed_at = \(lifetime.refreshedAt),
+        stale_at = \(lifetime.staleAt),
+        expires_at = \(lifetime.expiresAt)
+      WHERE key = \(key)
+      """)
+  }
+
+  package func expire(_ key: Int, noLaterThan time: Date) throws {
+    try db.run("UPDATE list SET expires_at = min(expires_at, \(time)) WHERE key = \(key)")
+  }
+
+  package func setFullRefreshTime(_ time: Date, of key: Int) throws {
+    try db.run("UPDATE list SET thorough_at = \(time) WHERE key = \(key)")
+  }
+
+  /// `cursor` is where the next page starts, and `pagedAt` when a reader last asked for one.
+  package func setPaging(of key: Int, loadedPages: Int, cursor: String?, pagedAt: Date?) throws {
+    try db.run(
+      """
+      UPDATE list SET
+        depth = \(loadedPages),
+        cursor = \(cursor),
+        has_more = \(cursor != nil),
+        paged_at = \(pagedAt)
+      WHERE key = \(key)
+      """)
+  }
+
+  /// Nil leaves a value as it is.
+  package func update(_ key: Int, title: String?, sourceState: String?) throws {
+    try db.run(
+      """
+      UPDATE list SET title = coalesce(\(title), title), memo = coalesce(\(sourceState), memo)
+      WHERE key = \(key)
+      """)
+  }
+
+  package func setError(_ error: String, of key: Int) throws {
+    try db.run("UPDATE list SET last_error = \(error) WHERE key = \(key)")
+  }
+
+  /// Takes the entries off a list, and leaves its times to say why.
+  package func empty(_ key: Int) throws {
+    guard try db.run("DELETE FROM listing WHERE list = \(key)") > 0 else { return }
+    try db.run(
+      """
+      UPDATE list SET entry_count = 0, has_more = 0, cursor = NULL, paged_at = NULL
+      WHERE key = \(key)
+      """)
+    try raiseRevision(of: key)
+  }
+
+  /// Returns a list to never having been loaded.
+  package func reset(_ key: Int) throws {
+    try empty(key)
+    try db.run(
+      """
+      UPDATE list SET refreshed_at = NULL, stale_at = NULL, expires_at = NULL,
+        due_at = min(due_at, 0), last_error = NULL, attempted_at = NULL, failures = 0,
+        thorough_at = NULL, memo = NULL
+      WHERE key = \(key)
+      """)
+  }
+
+  package func keys(expiredAt now: Date) throws -> [Int] {
+    try db.ints("SELECT key FROM list WHERE expires_at <= \(now)")
+  }
+
+  package func longestEntryCount() throws -> Int {
+    try db.int("SELECT max(entry_count) FROM list") ?? 0
+  }
+}

@@ -1,0 +1,167 @@
+import FoundationEssentials
+import SyncCore
+internal import SyncSQLite
+
+/// The saved responses, of sources and of `get` alike. Deleting one takes its body along.
+package struct ResponseTable {
+  /// One of the responses to a URL.
+  package struct Variant: Sendable {
+    package let record: ResponseRecord
+    fileprivate let name: String
+
+    package func isSaved(as identity: ResponseIdentity) -> Bool { name == identity.name }
+  }
+
+  let db: Connection
+
+  // MARK: Reading
+
+  package func record(for identity: ResponseIdentity, at now: Date) throws -> ResponseRecord? {
+    let sql: SQL = """
+      SELECT \(ResponseRecord.columns) FROM response
+      WHERE name = \(identity.name) AND expires_at > \(now)
+      """
+    return try db.first(sql, read: ResponseRecord.init)
+  }
+
+  /// The responses whose variant starts with that of `identity`, the latest first.
+  package func variants(of identity: ResponseIdentity, at now: Date) throws -> [Variant] {
+    // Variants are digests, and the tilde sorts after all of their characters.
+    let sql: SQL = """
+      SELECT \(ResponseRecord.columns), name FROM response
+      WHERE name >= \(identity.name) AND name < \(identity.name + "~") AND expires_at > \(now)
+      ORDER BY validated_at DESC, key DESC
+      """
+    return try db.rows(sql) { try Variant(record: ResponseRecord($0), name: $0["name"]) }
+  }
+
+  /// The latest copy of an image, whichever source has fetched it.
+  package func image(at url: String, at now: Date) throws -> ResponseRecord? {
+    let sql: SQL = """
+      SELECT \(ResponseRecord.columns) FROM response
+      WHERE url = \(url) AND role = 'image' AND expires_at > \(now) ORDER BY validated_at DESC
+      """
+    return try db.first(sql, read: ResponseRecord.init)
+  }
+
+  /// Nil if the response has been pruned or replaced since its record was read, or is damaged.
+  package func body(of record: ResponseRecord) throws -> [UInt8]? {
+    let sql: SQL = """
+      SELECT data FROM response JOIN body USING (key)
+      WHERE key = \(record.key) AND checksum = \(record.checksum)
+      """
+    guard let body = try db.first(sql, read: { try $0["data"] as [UInt8] }) else { return nil }
+    return Checksum(body).value == record.checksum ? body : nil
+  }
+
+  package func count() throws -> Int {
+    try db.number("SELECT count(*) FROM response")
+  }
+
+  // MARK: Writing
+
+  /// Saves a download in place of any earlier one. One that was fetched later stays.
+  package func save(_ record: ResponseRecord, body: [UInt8], as identity: ResponseIdentity) throws {
+    // INSERT OR REPLACE would skip the trigger that deletes the old body.
+    while try !insertIfNew(record, as: identity) {
+      let deleted = try db.run(
+        "DELETE FROM response WHERE name = \(identity.name) AND NOT \(isLater(than: record))")
+      guard deleted > 0 else { return }
+    }
+    try db.run("INSERT INTO body (key, data) VALUES (\(db.lastInsertedKey), \(body))")
+  }
+
+  /// Notes that the origin still has the saved body, and what it now says of it.
+  package func confirm(_ record: ResponseRecord) throws {
+    try db.run(
+      """
+      UPDATE response SET
+        validated_at = \(record.validatedAt),
+        used_at = \(record.validatedAt),
+        expires_at = \(record.expiresAt),
+        etag = \(record.etag),
+        last_modified = \(record.lastModified),
+        lifetime = \(record.declaredLifetime),
+        fresh_until = \(record.freshUntil),
+        head = \(record.head),
+        fetch_number = \(record.fetchNumber.value)
+      WHERE key = \(record.key) AND checksum = \(record.checksum)
+      """)
+  }
+
+  /// Like `confirm`, where nothing but the times has changed.
+  ///
+  /// A key may have gone to another row since it was read. That row is then brand new, and this
+  /// does it no harm.
+  package func renew(_ keys: [Int], of source: String?, at time: Date, expiresAt: Date) throws {
+    for run in keys.runs {
+      try db.run(
+        """
+        UPDATE response SET validated_at = \(time), used_at = \(time), expires_at = \(expiresAt)
+        WHERE key BETWEEN \(run.lowerBound) AND \(run.upperBound)
+          AND (source IS \(source) OR role = 'image')
+        """)
+    }
+  }
+
+  package func markUsed(_ record: ResponseRecord, at now: Date) throws {
+    try db.run(
+      "UPDATE response SET used_at = \(now) WHERE key = \(record.key) AND used_at != \(now)")
+  }
+
+  private func isLater(than record: ResponseRecord) -> SQL {
+    "(fetch_number > \(record.fetchNumber.value) AND fetch_number <= \(FetchNumber.latest.value))"
+  }
+
+  private func insertIfNew(_ record: ResponseRecord, as identity: ResponseIdentity) throws -> Bool {
+    let values = SQL.values([
+      "name": identity.name,
+      "source": identity.source,
+      "account": identity.account,
+      "role": identity.role.rawValue,
+      "url": identity.url,
+      "status": record.status,
+      "content_type": record.contentType,
+      "etag": record.etag,
+      "last_modified": record.lastModified,
+      "distrusts_etag": record.distrustsETag,
+      "final_url": record.finalURLChecksum,
+      "size": record.size,
+      "checksum": record.checksum,
+      "lifetime": record.declaredLifetime,
+      "fresh_until": record.freshUntil,
+      "downloaded_at": record.downloadedAt,
+      "validated_at": record.validatedAt,
+      "expires_at": record.expiresAt,
+      "used_at": record.validatedAt,
+      "head": record.head,
+      "fetch_number": record.fetchNumber.value,
+    ])
+    return try db.run("INSERT OR IGNORE INTO response \(values)") > 0
+  }
+}
+
+extension ResponseRecord {
+  fileprivate static let columns: SQL = """
+    downloaded_at, expires_at, key, status, content_type, etag, last_modified, distrusts_etag,
+    final_url, size, checksum, lifetime, fresh_until, validated_at, head, fetch_number
+    """
+
+  fileprivate init(_ row: Row) throws {
+    self.init(downloadedAt: try row["downloaded_at"], expiresAt: try row["expires_at"])
+    key = try row["key"]
+    status = try row["status"]
+    contentType = try row["content_type"]
+    etag = try row["etag"]
+    lastModified = try row["last_modified"]
+    distrustsETag = try row["distrusts_etag"]
+    finalURLChecksum = try row["final_url"]
+    size = try row["size"]
+    checksum = try row["checksum"]
+    declaredLifetime = try row["lifetime"]
+    freshUntil = try row["fresh_until"]
+    validatedAt = try row["validated_at"]
+    head = try row["head"]
+    fetchNumber = FetchNumber(stored: try row["fetch_number"])
+  }
+}

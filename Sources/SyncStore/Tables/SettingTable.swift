@@ -1,0 +1,105 @@
+import FoundationEssentials
+import SyncCore
+internal import SyncSQLite
+
+/// The single values of a cache. Setting one to what it already is writes nothing.
+package struct SettingTable {
+  /// The raw values are stored.
+  package enum Time: String {
+    /// Before this, pruning has nothing to do.
+    case nextPruning = "prune_at"
+    /// Before this, nothing expires.
+    case nextExpiry = "expire_at"
+    case lastIntegrityCheck = "checked_at"
+  }
+
+  let db: Connection
+
+  /// The path of the config that fills the cache.
+  package var owningConfig: String? {
+    get throws { try text("config") }
+  }
+
+  package func setOwningConfig(_ path: String?) throws {
+    try set("config", to: path)
+  }
+
+  package var digester: Digester {
+    get throws { Digester(salt: try text("salt") ?? "") }
+  }
+
+  /// Nil if the cache was never given any.
+  package var limits: Limits? {
+    get throws {
+      guard let maxAge = try int("max_age") else { return nil }
+      var limits = Limits()
+      limits.maxAge = .seconds(maxAge)
+      limits.maxResponses = try int("max_responses") ?? limits.maxResponses
+      limits.maxEntries = try int("max_entries") ?? limits.maxEntries
+      limits.maxSize = try int("max_size") ?? limits.maxSize
+      limits.maxBody = try int("max_body") ?? limits.maxBody
+      limits.hasExternalCheckpoints = try hasExternalCheckpoints
+      return limits
+    }
+  }
+
+  package func setLimits(_ limits: Limits) throws {
+    try set("max_age", to: limits.maxAge)
+    try set("max_responses", to: limits.maxResponses)
+    try set("max_entries", to: limits.maxEntries)
+    try set("max_size", to: limits.maxSize)
+    try set("max_body", to: limits.maxBody)
+    try set("external_checkpoints", to: limits.hasExternalCheckpoints)
+    try scheduleExpiry()
+  }
+
+  package func time(_ time: Time) throws -> Date? {
+    try int(time.rawValue).map(Date.init(unixSeconds:))
+  }
+
+  package func set(_ time: Time, to date: Date) throws {
+    try set(time.rawValue, to: date)
+  }
+
+  /// Notes that something was added, so that the next pruning has a look.
+  package func schedulePruning() throws {
+    try set(.nextPruning, to: Date(unixSeconds: 0))
+  }
+
+  /// Notes that something may expire sooner than was thought.
+  package func scheduleExpiry() throws {
+    try schedulePruning()
+    try set(.nextExpiry, to: Date(unixSeconds: 0))
+  }
+
+  var hasExternalCheckpoints: Bool {
+    get throws { try int("external_checkpoints") == 1 }
+  }
+
+  /// Revisions come from one counter, so that a list that is dropped and added again never repeats
+  /// one.
+  func nextRevision() throws -> Int {
+    try db.run("UPDATE setting SET value = value + 1 WHERE key = 'revision'")
+    return try db.number("SELECT value FROM setting WHERE key = 'revision'")
+  }
+
+  func countCheckpoint() throws {
+    try db.run("UPDATE setting SET value = value + 1 WHERE key = 'checkpoints'")
+  }
+
+  private func int(_ key: String) throws -> Int? {
+    try db.int("SELECT value FROM setting WHERE key = \(key)")
+  }
+
+  private func text(_ key: String) throws -> String? {
+    try db.text("SELECT value FROM setting WHERE key = \(key)")
+  }
+
+  private func set(_ key: String, to value: some SQLBindable) throws {
+    try db.run(
+      """
+      INSERT INTO setting (key, value) VALUES (\(key), \(value))
+      ON CONFLICT (key) DO UPDATE SET value = excluded.value WHERE value IS NOT excluded.value
+      """)
+  }
+}

@@ -1,0 +1,28 @@
+import FoundationEssentials
+
+/// What the worker remembers of a list between refreshes.
+package struct ListState: Sendable {
+  package var key: Int
+  /// Zero until the list is first loaded.
+  package var revision = 0
+  package var entryCount = 0
+  package var refreshedAt: Date?
+  package var staleAt: Date?
+  package var expiresAt: Date?
+  package var lastError: String?
+  /// The failures in a row.
+  package var failures = 0
+  /// How many pages are loaded, and when a reader last asked for another.
+  package var loadedPages: Int?
+  package var pagedAt: Date?
+  /// Nil until the list has been loaded as it is now defined.
+  package var fullyRefreshedAt: Date?
+  /// The source's own note from the last refresh.
+  package var sourceState: String?
+  /// Where the next page starts.
+  package var cursor: String?
+
+  package init(key: Int) {
+    self.key = key
+  }
+}

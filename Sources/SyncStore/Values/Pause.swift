@@ -1,0 +1,33 @@
+import SyncCore
+
+/// A time during which a host or a URL is not asked.
+package struct Pause: Sendable, Equatable {
+  package enum Subject: Sendable, Hashable {
+    case host(origin: String)
+    /// `variant` tells apart URLs that differ only in their secrets.
+    case url(cacheKey: String, variant: String)
+  }
+
+  /// The raw values are stored.
+  package enum Cause: String, Sendable {
+    /// The server named the time. Nothing lifts this.
+    case retryAfter = "asked"
+    /// Our own caution, which a request by hand ignores.
+    case backoff
+    /// The URL answered 410. Only `clear` lifts this.
+    case gone
+  }
+
+  package let subject: Subject
+  package let cause: Cause
+  package let end: Deadline
+  /// The failure that led to it.
+  package let reason: String
+
+  package init(_ subject: Subject, cause: Cause, end: Deadline, reason: String) {
+    self.subject = subject
+    self.cause = cause
+    self.end = end
+    self.reason = reason
+  }
+}

@@ -1,0 +1,47 @@
+/// Whose response it is, and for what.
+package struct ResponseIdentity: Sendable {
+  /// Why a response is saved. The raw values are stored.
+  package enum Role: String, Sendable {
+    /// To make the next request conditional. These count towards `max_responses`.
+    case ordinary
+    /// Because the body is the product. It goes only with its entry.
+    case pinned
+    /// Images are shared between sources.
+    case image
+  }
+
+  package let role: Role
+  /// Nil for `get`.
+  package let source: String?
+  /// The URL, redacted and with its parameters sorted.
+  package let cacheKey: String
+  /// A digest of whatever else selects the response.
+  package var variant: String
+  /// As the views show it.
+  package let url: String
+  /// A digest of the source's headers.
+  package var account: String?
+
+  package init(role: Role, source: String?, cacheKey: String, variant: String, url: String) {
+    self.role = role
+    self.source = source
+    self.cacheKey = cacheKey
+    self.variant = variant
+    self.url = url
+  }
+
+  /// Unique in the cache. Sorted by this, an owner's responses stand together, and so do the
+  /// variants of a URL.
+  var name: String {
+    let owner = role == .image ? "*" : source ?? ""
+    return String(joining: [owner, "/ ", cacheKey, " ", variant])
+  }
+
+  /// The names of a source's responses, without its images. `0` is the character after `/`.
+  static func names(ofSource source: String) -> Range<String> {
+    (source + "/")..<(source + "0")
+  }
+
+  /// What the name of any response to this URL contains.
+  static func namePart(cacheKey: String) -> String { " \(cacheKey) " }
+}

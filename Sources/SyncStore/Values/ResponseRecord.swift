@@ -1,0 +1,33 @@
+import FoundationEssentials
+import SyncCore
+
+/// A saved response without its body.
+package struct ResponseRecord: Sendable, Equatable {
+  /// The row, once it is stored.
+  package var key: Int?
+  package var status = 200
+  package var contentType: String?
+  package var etag: String?
+  package var lastModified: String?
+  /// The server ignores its own ETag, so only the date is sent.
+  package var distrustsETag = false
+  /// Of the URL after redirects, the only one to which the validators apply.
+  package var finalURLChecksum = 0
+  package var size = 0
+  package var checksum = 0
+  /// The seconds of freshness that the server last declared.
+  package var declaredLifetime = 0
+  package var freshUntil = Date.distantPast
+  package var downloadedAt: Date
+  package var validatedAt: Date
+  package var expiresAt: Date
+  /// The status line and the headers, which only `get` keeps.
+  package var head: String?
+  package var fetchNumber = FetchNumber.unknown
+
+  package init(downloadedAt: Date, expiresAt: Date) {
+    self.downloadedAt = downloadedAt
+    validatedAt = downloadedAt
+    self.expiresAt = expiresAt
+  }
+}

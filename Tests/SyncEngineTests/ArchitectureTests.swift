@@ -1,0 +1,30 @@
+import FoundationEssentials
+import SyncCore
+import Testing
+
+/// What each folder may not touch, as far as the compiler does not see to it.
+struct ArchitectureTests {
+  private static let sources = Path.folder(of: #filePath) + "/../../Sources"
+  private static let sourceTypes = [
+    "HackerNews", "YouTube", "FeedSource", "JSONSource", "URLsSource",
+  ]
+
+  @Test(arguments: [
+    ("SyncEngine", ["SyncSQLite", "usleep", "Task.sleep"] + sourceTypes),
+    ("SyncEngine/Plan", ["await ", "Tables", "WallClock", "Date()", "Glibc"]),
+    ("SyncEngine/Decode", ["SyncStore"]),
+    ("SyncSources", ["SyncStore", "SyncSQLite", "CacheReader", "WallClock", "Date()"]),
+    ("SyncStore", ["\nimport SyncSQLite", "SyncSources", "SyncHTTP"]),
+    ("syncworker", ["SyncSQLite"]),
+    ("syncquery", ["SyncSQLite"]),
+  ])
+  func aFolderKeepsToItself(folder: String, forbidden: [String]) throws {
+    let root = "\(Self.sources)/\(folder)"
+    let files = try FileManager.default.subpathsOfDirectory(atPath: root)
+    #expect(!files.isEmpty)
+    for file in files where file.hasSuffix(".swift") {
+      let code = try File.read(userFile: "\(root)/\(file)")[...]
+      #expect(forbidden.filter { code.offset(of: $0) != nil } == [], "\(folder)/\(file)")
+    }
+  }
+}

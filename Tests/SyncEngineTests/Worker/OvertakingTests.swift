@@ -1,0 +1,67 @@
+import SyncCache
+import SyncCore
+import SyncFakeOrigin
+import SyncTestSupport
+import Testing
+
+@testable import SyncEngine
+
+/// A refresh of `hn/top` is held up by the origin while other jobs fetch the same story.
+@Loop struct OvertakingTests {
+  let rig: Rig
+  let worker: Worker
+  /// The held request and the test.
+  let release = Meeting(of: 2)
+
+  init() async throws {
+    rig = try await Rig()
+    rig.sandbox.rank([1, 2])
+    rig.sandbox.rank([1], in: "new")
+    rig.sandbox.change(item: 1, ["score": 10])
+    try rig.sandbox.configure(["hn": rig.sandbox.hackerNews(["threads": 1])])
+    try await rig.once()
+    rig.statuses()
+    worker = try await rig.makeWorker()
+  }
+
+  @Test(arguments: [WorkerRequest.entry(source: "hn", id: "1"), .refresh("hn/new")])
+  func aSlowRefreshDoesNotOverwriteWhatWasFetchedLater(request: WorkerRequest) async throws {
+    let slow = try await startRefresh(heldAt: "/v0/item/2.json")
+    try await eventually { [rig] in !rig.origin.requests("/v0/item/1.").isEmpty }
+    rig.sandbox.change(item: 1, ["score": 999, "kids": [901]])
+    rig.sandbox.change(item: 901, ["type": "comment", "text": "later"])
+    try await serve(request)
+    try await finish(slow)
+    let story = try rig.cache.entry(source: "hn", id: "1")
+    #expect(story?.entry.score == 999)
+    #expect(story?.thread?.comments.map(\.text) == ["later"])
+  }
+
+  @Test func whatASlowRefreshFetchesLastStillWins() async throws {
+    let slow = try await startRefresh(heldAt: "/v0/topstories.json")
+    rig.sandbox.change(item: 1, ["score": 999])
+    try await serve(.entry(source: "hn", id: "1"))
+    rig.sandbox.change(item: 1, ["score": 1000])
+    try await finish(slow)
+    #expect(try rig.entries()?.first?.score == 1000)
+  }
+
+  private func startRefresh(heldAt path: String) async throws -> Worker.Cycle {
+    rig.origin.interceptor.withLock { [release] interceptor in
+      interceptor = { $0.path == path && !release.attend() ? .hangUp : nil }
+    }
+    return try await worker.startCycle(.lists(worker.config.lists(named: "hn/top")))
+  }
+
+  private func serve(_ request: WorkerRequest) async throws {
+    try rig.cache.submit(request)
+    #expect(try await worker.finish(worker.startCycle(.due)).complaints == "")
+  }
+
+  private func finish(_ cycle: Worker.Cycle) async throws {
+    // This blocks until the held request has come, so it is not for the loop.
+    let hasMet = await Task.detached(operation: release.attend).value
+    #expect(hasMet)
+    #expect(try await worker.finish(cycle).complaints == "")
+  }
+}

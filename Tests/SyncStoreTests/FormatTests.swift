@@ -1,0 +1,102 @@
+import SyncCache
+import SyncCore
+import SyncSQLite
+import SyncTestSupport
+import Testing
+
+@testable import SyncStore
+
+/// `Formats/N.sql` is a dump of a database of the released format N, and `Formats/N.json` has what
+/// its views showed. Neither ever changes; the release of a format adds a pair.
+struct FormatTests {
+  private static let releasedFormats = [1]
+
+  let sandbox: Sandbox
+
+  init() throws { sandbox = try Sandbox() }
+
+  @Test(arguments: releasedFormats) func aDatabaseOfEachFormatOpensWhole(format: Int) async throws {
+    let db = try load(format)
+    try await upgrade(oldPath)
+    let views = try #require(JSON(text: try fixture("\(format).json"))?.members)
+    #expect(views.count >= 11)
+    for view in views {
+      let expected = try #require(view.value.array)
+      let columns = try #require(expected.first?.members?.map(\.key))
+      let rows = try rows(of: view.key, columns: columns, in: db)
+      #expect(rows.sorted() == expected.map(\.text).sorted(), "\(view.key)")
+    }
+    #expect(try CacheReader(path: oldPath).search("sqlite").count == 1)
+
+    try await upgrade(sandbox.database)
+    let schema: SQL = """
+      SELECT name || ': ' || coalesce(sql, '') FROM sqlite_master
+      WHERE name NOT GLOB 'entry_search_*' ORDER BY name
+      """
+    #expect(try db.texts(schema) == sandbox.sql(schema))
+  }
+
+  @Test(arguments: [false, true])
+  func aThreadThatWasOutgrownBeforeTheUpgradeIsBehind(isOutgrown: Bool) async throws {
+    let db = try load(1)
+    try db.run("UPDATE thread SET truncated = 0")
+    try db.run(
+      """
+      UPDATE entry SET comment_count = \(isOutgrown ? 50 : 0)
+        + (SELECT count(*) FROM comment WHERE comment.entry = entry.key)
+      """)
+    try await upgrade(oldPath)
+    #expect(try db.exists("SELECT 1 FROM entry_states WHERE thread_is_behind") == isOutgrown)
+  }
+
+  @Test func thisReaderReadsAndEditsAFileOfFormat1() async throws {
+    let db = try load(1)
+    let id = try #require(try db.text("SELECT id FROM entry JOIN thread ON thread.entry = key"))
+    let cache = try CacheReader(path: oldPath)
+    let story = try #require(try cache.entry(source: "hn", id: id))
+    #expect(story.thread?.comments.isEmpty == false)
+    try await cache.edit(story.entry) {
+      $0.score = 4242
+    } during: {
+    }
+    #expect(try cache.entry(source: "hn", id: id)?.entry.score == 4242)
+  }
+
+  @Test func migrationsRunInOneTransaction() throws {
+    let db = try Connection(path: sandbox.folder + "/a.db", .readWrite)
+    try Schema.migrate(db)
+    let next = Schema.migrations + ["CREATE TABLE added (x)"]
+    #expect(throws: SQLiteError.self) { try Schema.migrate(db, through: next + ["nonsense"]) }
+    #expect(try db.int("PRAGMA user_version") == Schema.migrations.count)
+    try Schema.migrate(db, through: next)
+    #expect(try db.int("PRAGMA user_version") == next.count)
+  }
+
+  private var oldPath: String { sandbox.folder + "/old.db" }
+
+  private func fixture(_ name: String) throws -> String {
+    String(utf8: try File.read(userFile: "\(Path.folder(of: #filePath))/Formats/\(name)"))
+  }
+
+  private func load(_ format: Int) throws -> Connection {
+    let db = try Connection(path: oldPath, .readWrite)
+    try db.execute(script: try fixture("\(format).sql"))
+    return db
+  }
+
+  private func upgrade(_ path: String) async throws {
+    _ = try await Store(StoreLocation(path: path), log: Log(from: .error) { _, _ in })
+  }
+
+  /// Each row as a JSON object.
+  private func rows(of view: String, columns: [String], in db: Connection) throws -> [String] {
+    let members = columns.map { "'\($0)', iif(typeof(\($0)) = 'blob', hex(\($0)), \($0))" }
+    try db.execute(
+      script: """
+        DROP TABLE IF EXISTS temp.shown;
+        CREATE TEMP TABLE shown AS
+          SELECT json_object(\(members.joined(separator: ", "))) AS object FROM \(view)
+        """)
+    return try db.texts("SELECT object FROM shown").compactMap { JSON(text: $0)?.text }
+  }
+}

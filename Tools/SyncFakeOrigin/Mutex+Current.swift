@@ -1,0 +1,5 @@
+import Synchronization
+
+extension Mutex where Value: Sendable {
+  package var current: Value { withLock { $0 } }
+}
