@@ -16,24 +16,29 @@ let package = Package(
     .systemLibrary(name: "CSyncDigest", providers: [.apt(["libmd-dev"])]),
     .systemLibrary(name: "CSyncXML", pkgConfig: "libxml-2.0", providers: [.apt(["libxml2-dev"])]),
 
-    // What readers link.
+    // What readers link. A target names all that it imports, or SwiftPM may not rebuild it.
     .target(name: "SyncCore", dependencies: ["CSyncSystem"]),
     .target(name: "SyncSQLite", dependencies: ["SyncCore", "CSyncSQLite"]),
     .target(name: "SyncCache", dependencies: ["SyncCore", "SyncSQLite"]),
-    .target(name: "SyncCLI", dependencies: ["SyncCache"]),
-    .executableTarget(name: "syncquery", dependencies: ["SyncCLI"]),
+    .target(name: "SyncCLI", dependencies: ["SyncCore", "SyncCache", "CSyncSystem"]),
+    .executableTarget(name: "syncquery", dependencies: ["SyncCore", "SyncCache", "SyncCLI"]),
 
     // The worker.
     .target(
-      name: "SyncHTTP", dependencies: ["SyncCore", "CSyncCurl", "CSyncZlib"]),
+      name: "SyncHTTP", dependencies: ["SyncCore", "CSyncCurl", "CSyncSystem", "CSyncZlib"]),
     .target(
-      name: "SyncSources", dependencies: ["SyncCache", "SyncHTTP", "CSyncXML"]),
+      name: "SyncSources",
+      dependencies: ["SyncCore", "SyncCache", "SyncHTTP", "CSyncSystem", "CSyncXML"]),
     .target(
-      name: "SyncStore", dependencies: ["SyncCache", "SyncSQLite", "CSyncDigest"]),
+      name: "SyncStore", dependencies: ["SyncCore", "SyncSQLite", "SyncCache", "CSyncDigest"]),
     .target(
-      name: "SyncEngine", dependencies: ["SyncSources", "SyncStore"]),
+      name: "SyncEngine",
+      dependencies: [
+        "SyncCore", "SyncCache", "SyncHTTP", "SyncSources", "SyncStore", "CSyncSystem",
+      ]),
     .executableTarget(
-      name: "syncworker", dependencies: ["SyncCLI", "SyncEngine"]),
+      name: "syncworker",
+      dependencies: ["SyncCore", "SyncCache", "SyncCLI", "SyncHTTP", "SyncStore", "SyncEngine"]),
 
     // Tools and tests.
     .target(name: "SyncFakeOrigin", dependencies: ["SyncCore"], path: "Tools/SyncFakeOrigin"),

@@ -12,12 +12,6 @@ extern char *strptime(const char *text, const char *format, struct tm *time);
 extern int wcwidth(wchar_t character);
 extern void *memmem(const void *bytes, size_t size, const void *part, size_t part_size);
 
-// The heap grows in large steps, and there are no fast bins, which libcurl's large buffers would keep emptying.
-static inline void sync_tune_allocator(void) {
-  mallopt(M_TOP_PAD, 1 << 20);
-  mallopt(M_MXFAST, 0);
-}
-
 // Locks of an open file description. Unlike flock, they can be observed without being taken.
 enum { SYNC_OFD_GETLK = 36, SYNC_OFD_SETLK = 37 };
 

@@ -32,7 +32,7 @@ extension Connection {
   /// For a count or a pragma, which always has a value.
   package func number(_ sql: SQL) throws -> Int {
     guard let number = try int(sql) else {
-      throw SQLiteError(misread: "there is no result", sql: sql.text)
+      throw SQLiteError(misread: "there is no result", sql: sql.template.text)
     }
     return number
   }

@@ -18,7 +18,7 @@ package final class Connection {
   private static let readerPatience = Duration.milliseconds(250)
 
   private let handle: OpaquePointer?
-  private var statements: [[UInt]: Statement] = [:]
+  private var statements: [SQL.Template: Statement] = [:]
 
   package init(path: String, _ access: Access) throws {
     var handle: OpaquePointer?
@@ -99,10 +99,9 @@ package final class Connection {
   }
 
   private func statement(for sql: SQL) throws -> Statement {
-    let identity = sql.identity
-    if let prepared = statements[identity] { return prepared }
-    let statement = try Statement(sql.text, on: handle)
-    statements[identity] = statement
+    if let prepared = statements[sql.template] { return prepared }
+    let statement = try Statement(sql.template.text, on: handle)
+    statements[sql.template] = statement
     return statement
   }
 

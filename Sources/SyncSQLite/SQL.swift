@@ -1,44 +1,53 @@
+import FoundationEssentials
+import SyncCore
+
 /// A statement, or a part of one, with its values where they are used.
 ///
 /// ```swift
 /// try db.run("UPDATE list SET title = \(title) WHERE key = \(key)")
 /// ```
 ///
-/// An interpolated value becomes a bound parameter. Only literals can become SQL text.
+/// An interpolated value becomes a bound parameter, with times and durations in whole seconds. Only
+/// literals can become SQL text.
 package struct SQL: Sendable {
-  private(set) var literals: [StaticString] = []
-  private(set) var values: [SQLValue] = []
-
-  /// The part of an INSERT that follows the table's name: `(a, b) VALUES (?, ?)`.
-  package static func values(_ columns: KeyValuePairs<StaticString, any SQLBindable>) -> SQL {
-    var sql = SQL(literalCapacity: 0, interpolationCount: columns.count)
-    for (index, column) in columns.enumerated() {
-      sql.appendLiteral(index == 0 ? "(" : ", ")
-      sql.appendLiteral(column.key)
-    }
-    for (index, column) in columns.enumerated() {
-      sql.appendLiteral(index == 0 ? ") VALUES (?" : ", ?")
-      sql.values.append(column.value.sqlValue)
-    }
-    sql.appendLiteral(")")
-    return sql
+  enum Value {
+    case null
+    case integer(Int)
+    case text(String)
+    case blob([UInt8])
   }
 
-  var text: String { literals.map(\.description).joined() }
+  /// The text, in the pieces that it was written in.
+  struct Template {
+    var literals: [StaticString] = []
 
-  /// Equal only for statements of the same text, and much cheaper to make than that text: a
-  /// literal stays at one address for as long as the program runs.
-  var identity: [UInt] {
-    literals.map { literal in
-      guard literal.hasPointerRepresentation else { return UInt(literal.unicodeScalar.value) }
-      return UInt(bitPattern: literal.utf8Start)
-    }
+    var text: String { literals.map(\.description).joined() }
+  }
+
+  private(set) var template = Template()
+  private(set) var values: [Value] = []
+}
+
+/// A literal stays at one address for as long as the program runs. So the prepared statement for a
+/// template can be found without making its text.
+extension SQL.Template: Hashable {
+  static func == (left: Self, right: Self) -> Bool {
+    left.literals.elementsEqual(right.literals) { address(of: $0) == address(of: $1) }
+  }
+
+  func hash(into hasher: inout Hasher) {
+    hasher.combine(literals.reduce(0) { $0 &+ Self.address(of: $1) })
+  }
+
+  private static func address(of literal: StaticString) -> UInt {
+    guard literal.hasPointerRepresentation else { return UInt(literal.unicodeScalar.value) }
+    return UInt(bitPattern: literal.utf8Start)
   }
 }
 
 extension SQL: ExpressibleByStringInterpolation, StringInterpolationProtocol {
   package init(stringLiteral text: StaticString) {
-    literals = [text]
+    template.literals = [text]
   }
 
   package init(stringInterpolation sql: SQL) {
@@ -46,21 +55,45 @@ extension SQL: ExpressibleByStringInterpolation, StringInterpolationProtocol {
   }
 
   package init(literalCapacity: Int, interpolationCount: Int) {
-    literals.reserveCapacity(3 * interpolationCount + 1)
+    template.literals.reserveCapacity(2 * interpolationCount + 1)
     values.reserveCapacity(interpolationCount)
   }
 
   package mutating func appendLiteral(_ text: StaticString) {
-    literals.append(text)
-  }
-
-  package mutating func appendInterpolation(_ value: (some SQLBindable)?) {
-    literals.append("?")
-    values.append(value.sqlValue)
+    template.literals.append(text)
   }
 
   package mutating func appendInterpolation(_ part: SQL) {
-    literals += part.literals
+    template.literals += part.template.literals
     values += part.values
+  }
+
+  package mutating func appendInterpolation(_ number: Int?) {
+    append(number.map(Value.integer))
+  }
+
+  package mutating func appendInterpolation(_ text: String?) {
+    append(text.map(Value.text))
+  }
+
+  package mutating func appendInterpolation(_ bytes: [UInt8]) {
+    append(.blob(bytes))
+  }
+
+  package mutating func appendInterpolation(_ flag: Bool) {
+    append(.integer(flag ? 1 : 0))
+  }
+
+  package mutating func appendInterpolation(_ date: Date?) {
+    appendInterpolation(date?.unixSeconds)
+  }
+
+  package mutating func appendInterpolation(_ duration: Duration) {
+    appendInterpolation(duration.wholeSeconds)
+  }
+
+  private mutating func append(_ value: Value?) {
+    template.literals.append("?")
+    values.append(value ?? .null)
   }
 }

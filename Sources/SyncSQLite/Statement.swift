@@ -24,7 +24,7 @@ final class Statement {
   deinit { sqlite3_finalize(handle) }
 
   /// Visits rows while `body` returns true.
-  func forEachRow(_ values: [SQLValue], _ body: (Row) throws -> Bool) throws {
+  func forEachRow(_ values: [SQL.Value], _ body: (Row) throws -> Bool) throws {
     defer {
       // A statement that is not reset pins the WAL, and keeps the last body that it was given.
       sqlite3_reset(handle)
@@ -57,7 +57,7 @@ final class Statement {
     }
   }
 
-  private func bind(_ value: SQLValue, to parameter: Int32) -> Int32 {
+  private func bind(_ value: SQL.Value, to parameter: Int32) -> Int32 {
     switch value {
     case .null:
       return sqlite3_bind_null(handle, parameter)

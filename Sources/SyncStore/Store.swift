@@ -98,7 +98,8 @@ package actor Store {
     file = nil
   }
 
-  /// Runs `body` under the write lock. While another process has that, the task is suspended.
+  /// Runs `body` under the write lock. While another process has that, the task is suspended, also
+  /// if it is cancelled: a job that is stopping still has answers, pauses and refunds to write.
   func exclusively<Value>(_ body: (DatabaseFile) throws -> Value) async throws -> Value {
     let deadline = ContinuousClock.now + Self.lockPatience
     var pause = Duration.milliseconds(1)
@@ -119,7 +120,7 @@ package actor Store {
         throw Failure(
           .cache, "another process has held \(writeLock.path) for \(Self.lockPatience.brief)")
       }
-      try await Alarm.sleep(for: pause)
+      await Alarm.sleepEvenIfCancelled(for: pause)
       pause = min(pause * 2, Self.longestPauseForLock)
     }
   }

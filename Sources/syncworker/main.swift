@@ -1,4 +1,3 @@
-import CSyncSystem
 import Glibc
 import SyncStore
 
@@ -7,7 +6,6 @@ signal(SIGXFSZ, SIG_IGN)
 // libcurl converts international host names from the locale's character set.
 setlocale(LC_CTYPE, "C.UTF-8")
 Store.prepareProcess()
-sync_tune_allocator()
 raiseDescriptorLimit(to: 16384)
 
 Commands.program.main()

@@ -15,7 +15,7 @@ struct SQLiteTests {
 
   @Test func anInterpolatedValueStaysAValue() throws {
     let hostile = "'); DROP TABLE t; --"
-    try db.run("INSERT INTO t \(SQL.values(["size": 1, "name": hostile]))")
+    try db.run("INSERT INTO t VALUES (\(hostile), 1)")
     #expect(try db.texts("SELECT name FROM t WHERE name = \(hostile)") == [hostile])
   }
 

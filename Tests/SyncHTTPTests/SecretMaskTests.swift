@@ -16,6 +16,17 @@ struct SecretMaskTests {
     #expect(mask.revealing(hidden) == Array(text.utf8))
   }
 
+  @Test(arguments: [#"ab\/cd+e&f"#, "ab/cd+e&amp;f", "ab%2fcd%2be%26f", "ab%2Fcd%2Be%26f"])
+  func aSecretIsHiddenHoweverADocumentSpellsIt(text: String) {
+    let hidden = SecretMask(["ab%2Fcd%2Be%26f"]).hiding(Array(text.utf8))
+    #expect(hidden?.starts(with: "{REDACTED:".utf8) == true)
+  }
+
+  @Test(arguments: ["lobby_key", "resort_key", "rubyKey", "sort_token", "api_key"])
+  func aNameThatOnlyEndsLikeASortKeyIsACredential(name: String) {
+    #expect(WebURL("https://example.com/?\(name)=made-up")?.credentials == ["made-up"])
+  }
+
   @Test func whatLooksHiddenAlreadyCannotBe() {
     #expect(SecretMask(secrets).hiding(Array("{REDACTED:0}".utf8)) == nil)
   }

@@ -49,6 +49,15 @@ struct FormatTests {
     #expect(try db.exists("SELECT 1 FROM entry_states WHERE thread_is_behind") == isOutgrown)
   }
 
+  @Test func aListThatALaterPageHadStoppedIsDueAfterTheUpgrade() async throws {
+    let db = try load(1)
+    try db.run("UPDATE list SET due_at = 9e9, last_error = 'HTTP 410 Gone; stopped: remove it'")
+    try await upgrade(oldPath)
+    let due: SQL =
+      "SELECT DISTINCT type FROM list JOIN source ON source.name = source WHERE due_at = 0"
+    #expect(try db.texts(due) == ["json"])
+  }
+
   @Test func thisReaderReadsAndEditsAFileOfFormat1() async throws {
     let db = try load(1)
     let id = try #require(try db.text("SELECT id FROM entry JOIN thread ON thread.entry = key"))

@@ -31,20 +31,17 @@ struct StoreTests {
     #expect(end == start + .seconds(100))
   }
 
-  @Test func aWriteThatWaitsForTheLockHoldsUpNoReadAndCanBeCancelled() async throws {
+  @Test func aWriteThatWaitsForTheLockHoldsUpNoReadAndOutlastsACancellation() async throws {
     let lock = FileLock(path: rig.database + "-write-lock")
     try #require(try lock.acquire())
-    let write = { @Sendable [rig] (path: String) in
-      Task.immediate { try await rig.store.write { try $0.settings.setOwningConfig(path) } }
+    let write = Task.immediate {
+      try await rig.store.write { try $0.settings.setOwningConfig("a") }
     }
-    let patient = write("patient")
-    let cancelled = write("cancelled")
+    write.cancel()
     #expect(try await rig.store.read { try $0.settings.owningConfig } == nil)
-    cancelled.cancel()
-    await #expect(throws: CancellationError.self) { try await cancelled.value }
     lock.release()
-    try await patient.value
-    #expect(try await rig.store.read { try $0.settings.owningConfig } == "patient")
+    try await write.value
+    #expect(try await rig.store.read { try $0.settings.owningConfig } == "a")
   }
 
   @Test func aResponseThatWasFetchedLaterStays() async throws {

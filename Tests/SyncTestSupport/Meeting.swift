@@ -9,6 +9,8 @@ package final class Meeting: Sendable {
 
   package init(of count: Int) { missing = Mutex(count) }
 
+  package var missingCount: Int { missing.current }
+
   /// Returns false if the others have not come within twenty seconds.
   package func attend() -> Bool {
     missing.withLock { $0 -= 1 }

@@ -31,7 +31,7 @@ package final class Rig: Sendable {
     self.surroundings = surroundings
     sandbox = try Sandbox()
     clock = WallClock { surroundings.time.current }
-    log = Log(from: .notice) { level, message in
+    log = Log(from: .info) { level, message in
       surroundings.logLines.withLock { $0.append((level, message)) }
     }
     store = try await Store(StoreLocation(path: sandbox.database), log: log)
@@ -42,7 +42,7 @@ package final class Rig: Sendable {
     sandbox[keyPath: path]
   }
 
-  /// All that was logged, from notices up.
+  /// All that was logged, without each request.
   package var messages: [String] { surroundings.logLines.current.map(\.message) }
 
   package var warnings: [String] {

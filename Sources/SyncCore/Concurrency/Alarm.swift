@@ -25,4 +25,10 @@ package final class Alarm: @unchecked Sendable {
     defer { withExtendedLifetime(alarm) {} }
     try await promise.value()
   }
+
+  package static func sleepEvenIfCancelled(for delay: Duration) async {
+    await withCheckedContinuation { continuation in
+      queue.asyncAfter(deadline: .now() + delay.seconds) { continuation.resume() }
+    }
+  }
 }

@@ -3,7 +3,7 @@ import Synchronization
 extension Array where Element: Sendable {
   /// Transforms up to `width` elements at a time on the caller's actor, first elements first, and
   /// keeps their order. The first error cancels the rest.
-  package func concurrentMap<Output: Sendable>(
+  @inlinable package func concurrentMap<Output: Sendable>(
     width: Int, isolation: isolated (any Actor)? = #isolation,
     _ transform: @escaping @Sendable (Element) async throws -> Output
   ) async throws -> [Output] {
@@ -17,13 +17,15 @@ extension Array where Element: Sendable {
   }
 }
 
-private final class Mapping<Input: Sendable, Output: Sendable>: Sendable {
-  private let inputs: [Input]
-  private let transform: @Sendable (Input) async throws -> Output
-  private let remaining: Mutex<Range<Int>>
-  private let outputs: Mutex<[Output?]>
+@usableFromInline final class Mapping<Input: Sendable, Output: Sendable>: Sendable {
+  @usableFromInline let inputs: [Input]
+  @usableFromInline let transform: @Sendable (Input) async throws -> Output
+  @usableFromInline let remaining: Mutex<Range<Int>>
+  @usableFromInline let outputs: Mutex<[Output?]>
 
-  init(_ inputs: [Input], _ transform: @escaping @Sendable (Input) async throws -> Output) {
+  @inlinable init(
+    _ inputs: [Input], _ transform: @escaping @Sendable (Input) async throws -> Output
+  ) {
     self.inputs = inputs
     self.transform = transform
     remaining = Mutex(inputs.indices)
@@ -31,7 +33,7 @@ private final class Mapping<Input: Sendable, Output: Sendable>: Sendable {
   }
 
   /// Transforms one input after another, until none is left.
-  func work(isolation: isolated (any Actor)?) async throws {
+  @inlinable func work(isolation: isolated (any Actor)?) async throws {
     while let index = remaining.withLock({ $0.popFirst() }) {
       try Task.checkCancellation()
       let output = try await transform(inputs[index])
@@ -39,7 +41,7 @@ private final class Mapping<Input: Sendable, Output: Sendable>: Sendable {
     }
   }
 
-  func takeOutputs() -> [Output] {
+  @inlinable func takeOutputs() -> [Output] {
     outputs.withLock { exchange(&$0, with: []) }.compactMap { $0 }
   }
 }

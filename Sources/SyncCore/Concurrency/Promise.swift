@@ -2,23 +2,30 @@ import Synchronization
 
 /// A result that one task waits for and any thread delivers. Cancelling the task ends the wait at
 /// once.
+///
+/// Each request goes through this, so it is inlinable: unspecialised, it costs several times more.
+@usableFromInline
 package final class Promise<Value: Sendable>: Sendable {
-  private struct State {
-    var isResolved = false
+  @usableFromInline struct State {
+    @usableFromInline var isResolved = false
     /// The result, until the waiter has come for it.
-    var result: Result<Value, any Error>?
-    var waiter: UnsafeContinuation<Value, any Error>?
+    @usableFromInline var result: Result<Value, any Error>?
+    @usableFromInline var waiter: UnsafeContinuation<Value, any Error>?
+
+    @inlinable init() {}
   }
 
-  private let state = Mutex(State())
+  @usableFromInline let state: Mutex<State>
 
-  package init() {}
+  @inlinable package init() {
+    state = Mutex(State())
+  }
 
-  package var isResolved: Bool { state.withLock { $0.isResolved } }
+  @inlinable package var isResolved: Bool { state.withLock { $0.isResolved } }
 
   /// Delivers the result, and returns false if another result or a cancellation came first.
   @discardableResult
-  package func resolve(_ result: Result<Value, any Error>) -> Bool {
+  @inlinable package func resolve(_ result: Result<Value, any Error>) -> Bool {
     var waiter: UnsafeContinuation<Value, any Error>?
     let isFirst = state.withLock { state in
       guard !state.isResolved else { return false }
@@ -31,7 +38,7 @@ package final class Promise<Value: Sendable>: Sendable {
     return isFirst
   }
 
-  package func value() async throws -> Value {
+  @inlinable package func value() async throws -> Value {
     try await withTaskCancellationHandler {
       try await withUnsafeThrowingContinuation { continuation in
         let result = state.withLock { state in

@@ -2,6 +2,12 @@ import SyncCore
 import SyncSources
 import SyncStore
 
+/// What a source says of an entry, beside what is stored for it.
+struct Match {
+  let item: Batch.Item
+  let stored: StoredEntry?
+}
+
 /// What fetched entries change about the stored ones. The later fetch wins.
 struct EntryDiff {
   struct Change {
@@ -9,24 +15,20 @@ struct EntryDiff {
     let draft: Draft
   }
 
-  private(set) var added: [Draft] = []
   private(set) var changed: [Change] = []
-  /// The keys of the stored entries that the origin still has, by the latest fetch that says so.
+  /// The keys of the entries that the origin still has, by the latest fetch that says so.
   private(set) var confirmed: [FetchNumber: [Int]] = [:]
 
-  /// No two drafts have the same id. `jobFetch` is the number of those that have none.
-  init(_ drafts: [Draft], stored: [String: StoredEntry], jobFetch: FetchNumber) {
-    for draft in drafts {
-      guard let entry = stored[draft.entry.id] else {
-        added.append(draft)
-        continue
-      }
+  /// `jobFetch` is the number of the drafts that have none of their own.
+  init(_ matches: [Match], jobFetch: FetchNumber) {
+    for match in matches {
+      guard let stored = match.stored, case .confirmed(let draft) = match.item else { continue }
       let fetchNumber = draft.fetchNumber ?? jobFetch
-      let isOvertaken = entry.fetchNumber > fetchNumber
-      if entry.checksum != draft.checksum, !isOvertaken {
-        changed.append(Change(key: entry.key, draft: draft))
+      let isOvertaken = stored.fetchNumber > fetchNumber
+      if stored.checksum != draft.checksum, !isOvertaken {
+        changed.append(Change(key: stored.key, draft: draft))
       }
-      confirmed[max(entry.fetchNumber, fetchNumber), default: []].append(entry.key)
+      confirmed[max(stored.fetchNumber, fetchNumber), default: []].append(stored.key)
     }
   }
 }

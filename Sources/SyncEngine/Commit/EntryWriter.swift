@@ -9,50 +9,41 @@ struct EntryWriter {
   let lifetime: Lifetime
   let jobFetch: FetchNumber
 
-  /// The stored entries among some ids. Those in `known` need not be looked up.
-  func find(_ ids: [String], known: [StoredEntry] = []) throws -> [String: StoredEntry] {
-    var stored = Dictionary(known.lazy.map { ($0.id, $0) }) { first, _ in first }
-    for id in ids where stored[id] == nil {
-      stored[id] = try tables.entries.find(id, of: source)
+  /// `before` is the list as it was. An entry that has kept its place need not be looked up.
+  func match(_ items: [Batch.Item], against before: [StoredEntry] = []) throws -> [Match] {
+    try items.enumerated().map { index, item in
+      let hasKeptItsPlace = index < before.count && before[index].id == item.id
+      let stored = hasKeptItsPlace ? before[index] : try tables.entries.find(item.id, of: source)
+      return Match(item: item, stored: stored)
     }
-    return stored
   }
 
   /// Returns the entries' keys, in their order.
   @discardableResult
   func save(_ drafts: [Draft]) throws -> [Int] {
-    let drafts = drafts.unique(by: \.entry.id)
-    let ids = drafts.map(\.entry.id)
-    return try save(drafts, over: find(ids), keysOf: ids)
+    try save(match(drafts.unique(by: \.entry.id).map(Batch.Item.confirmed)))
   }
 
-  /// Returns the keys of `ids`, each of which is stored or among the drafts.
-  func save(
-    _ drafts: [Draft], over stored: [String: StoredEntry], keysOf ids: [String]
-  ) throws -> [Int] {
-    let diff = EntryDiff(drafts, stored: stored, jobFetch: jobFetch)
-    let addedKeys = try insert(diff.added)
-    func key(of id: String) -> Int? { stored[id]?.key ?? addedKeys[id] }
+  /// Returns the entries' keys, in their order. No two matches may have the same id.
+  func save(_ matches: [Match]) throws -> [Int] {
+    let diff = EntryDiff(matches, jobFetch: jobFetch)
     try update(diff.changed)
     for (fetchNumber, keys) in diff.confirmed {
       try tables.entries.confirm(keys, lifetime: lifetime, fetchNumber: fetchNumber)
     }
-    for draft in drafts {
-      guard let thread = draft.thread, let key = key(of: draft.entry.id) else { continue }
-      try save(thread, of: draft, key: key)
-    }
     try tables.settings.schedulePruning()
-    return ids.compactMap(key(of:))
+    return try matches.compactMap { match in
+      guard case .confirmed(let draft) = match.item else { return match.stored?.key }
+      let key = try match.stored?.key ?? insert(draft)
+      if let thread = draft.thread { try save(thread, of: draft, key: key) }
+      return key
+    }
   }
 
-  private func insert(_ drafts: [Draft]) throws -> [String: Int] {
-    var keys = [String: Int](minimumCapacity: drafts.count)
-    for draft in drafts {
-      keys[draft.entry.id] = try tables.entries.insert(
-        draft.entry, checksum: draft.checksum, of: source, lifetime: lifetime,
-        fetchNumber: draft.fetchNumber ?? jobFetch)
-    }
-    return keys
+  private func insert(_ draft: Draft) throws -> Int {
+    try tables.entries.insert(
+      draft.entry, checksum: draft.checksum, of: source, lifetime: lifetime,
+      fetchNumber: draft.fetchNumber ?? jobFetch)
   }
 
   private func update(_ changes: [EntryDiff.Change]) throws {

@@ -37,7 +37,7 @@ struct ListCommit: Sendable {
     try tables.lists.expire(state.key, noLaterThan: min(lifetime.expiresAt, diff.earliestExpiry))
     try tables.lists.update(state.key, title: batch.title, sourceState: batch.sourceState)
     try savePaging(of: state, in: tables)
-    return diff.ids.count
+    return try tables.lists.state(of: list.name).entryCount
   }
 
   private var fullyRefreshedAt: Date {
@@ -55,13 +55,12 @@ struct ListCommit: Sendable {
   ) throws -> ListDiff {
     let writer = EntryWriter(
       tables: tables, source: source.name, lifetime: lifetime, jobFetch: jobFetch)
-    let items = try itemsWithFinalIDs(in: tables)
     let before = try tables.listings.entries(on: state.key)
-    let stored = try writer.find(items.map(\.id), known: before)
-    let diff = try ListDiff(
-      items, after: plan.isAppending ? before.map(\.id) : [], stored: stored,
-      leastExpiry: source.schedule.earliestReusableExpiry(at: now))
-    let keys = try writer.save(diff.drafts, over: stored, keysOf: diff.ids)
+    let kept = plan.isAppending ? before : []
+    let matches = try writer.match(itemsWithFinalIDs(in: tables), against: before)
+    let leastExpiry = source.schedule.earliestReusableExpiry(at: now)
+    let diff = try ListDiff(matches, after: kept, leastExpiry: leastExpiry)
+    let keys = try kept.map(\.key) + writer.save(diff.listed)
     let keysBefore = before.map(\.key)
     try tables.setOrder(keys, of: state, replacing: keysBefore)
     let mayHaveLostEntries = !keys.starts(with: keysBefore)

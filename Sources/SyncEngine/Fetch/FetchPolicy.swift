@@ -22,6 +22,11 @@ struct FetchPolicy: Sendable {
   /// Our own backoff from before the job began does not hold it back.
   var ignoresBackoff = false
   var quota: QuotaLedger?
+
+  func logLine(_ text: String) -> String {
+    let scrubbed = Secrets.scrub(text, of: secrets)
+    return sourceName.map { "\($0): \(scrubbed)" } ?? scrubbed
+  }
 }
 
 extension FetchPolicy {

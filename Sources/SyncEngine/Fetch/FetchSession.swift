@@ -14,12 +14,14 @@ import SyncStore
   let clock: WallClock
   private(set) var digester = Digester(salt: "")
   private(set) var activity = Status.Activity()
+  /// Most jobs find no pause at all when they begin, and their requests then need not look.
+  private(set) var hasStoredPauses = false
 
   private var store: Store?
   /// If set, a store that fails is reported here and then done without.
   private let onLossOfStore: ((Failure) -> Void)?
-  private var hasStoredPauses = false
   private var unsaved = UnsavedResponses()
+  private let batchTurns = KeyedSemaphore<Bool>()
 
   init(
     _ policy: FetchPolicy, store: Store?, clock: WallClock,
@@ -65,9 +67,13 @@ import SyncStore
 
   // MARK: Responses
 
+  /// While one batch is being written and the next is full, the callers wait, and so fetch no more.
   func add(_ write: UnsavedResponses.Write) async throws {
     unsaved.add(write)
-    if unsaved.isFull { try await flush() }
+    guard unsaved.isFull else { return }
+    try await batchTurns.withTurn(true, limit: 1) {
+      if unsaved.isFull { try await flush() }
+    }
   }
 
   func count(_ kind: WritableKeyPath<Status.Activity, Int>) {
@@ -88,10 +94,7 @@ import SyncStore
     digester.digest(url.secrets.joined(separator: "\n"))
   }
 
-  /// Most jobs find no pause at all when they begin, and their requests then need not look.
-  func storedPauses(on subjects: @autoclosure () -> [Pause.Subject]) async throws -> [Pause] {
-    guard hasStoredPauses else { return [] }
-    let subjects = subjects()
+  func storedPauses(on subjects: [Pause.Subject]) async throws -> [Pause] {
     let now = clock.now
     return try await read { tables in
       try subjects.compactMap { try tables.pauses.pause(on: $0, at: now) }

@@ -16,6 +16,17 @@ import SyncStore
     var failure: Failure?
   }
 
+  /// One request of a fetch, which may take several.
+  @Loop private struct Call {
+    let request: Request
+    let fetch: Fetch
+    let session: FetchSession
+
+    var host: Pause.Subject { .host(origin: request.url.origin) }
+    var url: Pause.Subject { session.subject(of: fetch, isStream: request.stream != nil) }
+    var subjects: [Pause.Subject] { [host, url] }
+  }
+
   private struct HostKey: Hashable {
     let source: String?
     let origin: String
@@ -56,61 +67,72 @@ import SyncStore
   /// Sends one request when its turn comes. Throws if it is paused or gets no response.
   func send(_ request: Request, for fetch: Fetch, in session: FetchSession) async throws -> Exchange
   {
-    let stored = try await session.storedPauses(
-      on: [request.host, session.subject(of: fetch, isStream: request.stream != nil)])
-    try checkPauses(stored, for: fetch, heedsBackoff: !session.policy.ignoresBackoff)
+    let call = Call(request: request, fetch: fetch, session: session)
+    if session.hasStoredPauses {
+      let stored = try await session.storedPauses(on: call.subjects)
+      try check(stored, for: call, heedsBackoff: !session.policy.ignoresBackoff)
+    }
     // A stream keeps its connection for good, so it waits for none.
-    if request.stream != nil { return try await sendNow(request, for: fetch, in: session) }
+    if request.stream != nil { return try await sendNow(call) }
     let host = HostKey(source: session.policy.sourceName, origin: request.url.origin)
     return try await connections.withTurn(host, limit: session.policy.connections) {
-      try await sendNow(request, for: fetch, in: session)
+      try await sendNow(call)
     }
   }
 
-  /// For when the clock has gone back. The store's copies of the pauses keep their length.
-  func forgetRecentPauses() {
+  func forgetEndedPauses() {
+    recentPauses.removeEnded(at: clock.now)
+  }
+
+  /// For when the clock has gone back. The store's copies keep their length.
+  func forgetAllPauses() {
     recentPauses = RecentPauses()
   }
 
-  private func sendNow(
-    _ request: Request, for fetch: Fetch, in session: FetchSession
-  ) async throws -> Exchange {
-    if let recent = recentPauses.pause(on: request.host) {
-      let isNewerThanJob = recent.earnedAt > session.firstFetch
-      let heedsBackoff = isNewerThanJob || !session.policy.ignoresBackoff
-      try checkPauses([recent.pause], for: fetch, heedsBackoff: heedsBackoff)
-    }
-    let quota = fetch.costsQuota ? session.policy.quota : nil
+  private func sendNow(_ call: Call) async throws -> Exchange {
+    try checkRecentPauses(for: call)
     let fetchNumber = FetchNumber.next()
-    let response = try await transmit(request, charging: quota, in: session)
+    let response: Response
+    if call.fetch.costsQuota, let quota = call.session.policy.quota {
+      response = try await send(call, charging: quota)
+    } else {
+      response = try await transport.send(call.request)
+    }
     requestCount += 1
-    log.debug(Self.logLine(for: request, status: response.status, policy: session.policy))
-    var exchange = Exchange(url: request.url, response: response, fetchNumber: fetchNumber)
+    log.debug(call.session.policy.logLine("\(response.status) \(call.request.url.redacted)"))
+    var exchange = Exchange(url: call.request.url, response: response, fetchNumber: fetchNumber)
     if HTTPStatus.isError(response.status) {
-      exchange.failure = try await handleError(response, to: request, for: fetch, in: session)
+      exchange.failure = try await handleError(response, to: call)
     }
     return exchange
   }
 
-  private func checkPauses(_ pauses: [Pause], for fetch: Fetch, heedsBackoff: Bool) throws {
-    guard !pauses.isEmpty else { return }
-    let regard = Pause.Regard(heedsBackoff: heedsBackoff, heedsGone: fetch.stopsWhenGone)
+  private func checkRecentPauses(for call: Call) throws {
+    guard !recentPauses.isEmpty else { return }
+    let jobStart = call.session.policy.ignoresBackoff ? call.session.firstFetch : nil
+    let pauses = recentPauses.pauses(on: call.subjects, ignoringBackoffBefore: jobStart)
+    try check(pauses, for: call, heedsBackoff: true)
+  }
+
+  private func check(_ pauses: [Pause], for call: Call, heedsBackoff: Bool) throws {
+    let regard = Pause.Regard(heedsBackoff: heedsBackoff, heedsGone: call.fetch.stopsWhenGone)
     if let pause = Pause.binding(among: pauses, regard: regard, at: clock.now) {
       throw pause.failure
     }
   }
 
   /// A unit is booked before its request leaves, so that a kill cannot lose it.
-  private func transmit(
-    _ request: Request, charging quota: QuotaLedger?, in session: FetchSession
-  ) async throws -> Response {
-    guard let quota else { return try await transport.send(request) }
+  private func send(_ call: Call, charging quota: QuotaLedger) async throws -> Response {
     let chargedAt = clock.now
-    try await session.write { try quota.charge(in: $0, at: chargedAt) }
-    let result = await Result { try await transport.send(request) }
+    try await call.session.write { try quota.charge(in: $0, at: chargedAt) }
+    let result = await Result {
+      try checkRecentPauses(for: call)
+      return try await transport.send(call.request)
+    }
     let isNotModified = result.success?.status == HTTPStatus.notModified
-    if isNotModified || result.failure?.kind == .unreachable {
-      try await session.write {
+    let hasNotLeft = result.failure.map { $0.kind == .unreachable || $0.isPause } ?? false
+    if isNotModified || hasNotLeft {
+      try await call.session.write {
         try quota.refund(chargedAt: chargedAt, asNotModified: isNotModified, in: $0)
       }
     }
@@ -118,23 +140,21 @@ import SyncStore
   }
 
   /// Saves whatever an error means for later requests, and returns what it means for this one.
-  private func handleError(
-    _ response: Response, to request: Request, for fetch: Fetch, in session: FetchSession
-  ) async throws -> Failure {
+  private func handleError(_ response: Response, to call: Call) async throws -> Failure {
     let now = clock.now
-    let failure = fetch.explain(response)
-    if failure.kind == .quotaSpent, let quota = session.policy.quota {
-      return try await session.write { try quota.exhaust(in: $0, at: now) } ?? failure
+    let policy = call.session.policy
+    let failure = call.fetch.explain(response)
+    if failure.kind == .quotaSpent, let quota = policy.quota {
+      return try await call.session.write { try quota.exhaust(in: $0, at: now) } ?? failure
     }
     var scrubbed = response
-    scrubbed.reason = Secrets.scrub(response.reason, of: session.policy.secrets)
-    let url = session.subject(of: fetch, isStream: request.stream != nil)
+    scrubbed.reason = Secrets.scrub(response.reason, of: policy.secrets)
     let pause = Pause(
-      after: scrubbed, host: request.host, url: url,
-      stopsWhenGone: fetch.stopsWhenGone, at: now)
+      after: scrubbed, host: call.host, url: call.url, stopsWhenGone: call.fetch.stopsWhenGone,
+      at: now)
     guard let pause else { return failure }
-    if pause.subject == request.host { recentPauses.add(pause, at: now) }
-    try await session.save(pause)
+    recentPauses.add(pause, at: now)
+    try await call.session.save(pause)
     return pause.cause == .backoff ? failure : pause.failure
   }
 
@@ -150,13 +170,4 @@ import SyncStore
     request.mayReachPrivateAddress = redirects.mayReachPrivateAddress(url)
     return request
   }
-
-  private static func logLine(for request: Request, status: Int, policy: FetchPolicy) -> String {
-    let line = "\(status) \(Secrets.scrub(request.url.redacted, of: policy.secrets))"
-    return policy.sourceName.map { "\($0): \(line)" } ?? line
-  }
-}
-
-extension Request {
-  fileprivate var host: Pause.Subject { .host(origin: url.origin) }
 }

@@ -2,21 +2,34 @@ import FoundationEssentials
 import SyncCore
 import SyncStore
 
-/// The pauses that hosts have earned in this process. They hold from the instant of their 429: for
-/// the requests that are already waiting for a connection, and while the store is still writing.
+/// The pauses that responses have earned in this process. They hold from that instant: for the
+/// requests that are already waiting for a connection, and while the store is still writing.
 struct RecentPauses {
-  struct Item {
+  private struct Item {
     let pause: Pause
     let earnedAt: FetchNumber
   }
 
   private var items: [Pause.Subject: Item] = [:]
 
-  func pause(on host: Pause.Subject) -> Item? { items[host] }
+  var isEmpty: Bool { items.isEmpty }
 
+  /// A job that ignores backoff still heeds one that was earned after `jobStart`.
+  func pauses(on subjects: [Pause.Subject], ignoringBackoffBefore jobStart: FetchNumber?) -> [Pause]
+  {
+    subjects.compactMap { items[$0] }
+      .filter { $0.pause.cause != .backoff || $0.earnedAt > jobStart ?? .unknown }
+      .map(\.pause)
+  }
+
+  /// A URL that is gone is left to the store, where `clear` can lift it.
   mutating func add(_ pause: Pause, at now: Date) {
-    items = items.filter { $0.value.pause.end > .at(now) }
-    if let earlier = items[pause.subject]?.pause, !pause.replaces(earlier) { return }
+    guard pause.cause != .gone else { return }
+    if let earlier = items[pause.subject]?.pause, !pause.replaces(earlier, at: now) { return }
     items[pause.subject] = Item(pause: pause, earnedAt: .next())
+  }
+
+  mutating func removeEnded(at now: Date) {
+    items = items.filter { $0.value.pause.end > .at(now) }
   }
 }

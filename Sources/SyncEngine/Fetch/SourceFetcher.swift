@@ -8,6 +8,9 @@ import SyncStore
 /// What a source is given to fetch with, for one job. It finds the saved response, asks the origin,
 /// has the body decoded, and only then saves it. A 304 goes the same way, with the saved body.
 @Loop final class SourceFetcher: Fetcher {
+  /// How many of a long run of URLs are looked at to guess the number of their hosts.
+  private static let hostSample = 1024
+
   nonisolated let connections: Int
   let session: FetchSession
   private let revalidator: Revalidator
@@ -53,26 +56,44 @@ import SyncStore
     }
   }
 
-  @Loop func keepBody(of fetch: Fetch, as url: String) async throws -> KeptBody {
-    try await keepBody(of: fetch, as: url, role: .pinned) { version in
-      // A body of any kind is welcome here, so only a change of kind gives a login page away.
-      guard let earlier = version.earlier, version.record.isWebPage, !earlier.isWebPage else {
-        return
+  @Loop func keepBodies(
+    of pins: [Pin], describe: @escaping @Sendable (Pin, KeptBody) -> Batch.Item
+  ) async throws -> [Result<Batch.Item?, any Error>] {
+    let now = services.clock.now
+    // There may be very many, and one query is much quicker than one for each.
+    let records = try await session.read { [source] in
+      try $0.responses.pinnedRecords(of: source.name, expecting: pins.count, at: now)
+    }
+    let hosts = Set(pins.prefix(Self.hostSample).map(\.url.origin)).count
+    return try await each(pins, hosts: hosts) { @Loop [self] pin in
+      let fetch = Fetch(pin.url, stopsWhenGone: true)
+      let identity = identify(fetch, role: .pinned, listedAs: pin.listedAs)
+      do {
+        let body = try await keepBody(of: fetch, as: identity, saved: records?[identity]) {
+          try $0.checkIsNoLoginPage()
+        }
+        return describe(pin, body)
+      } catch let failure as Failure {
+        throw failure.prefixed(pin.listedAs)
       }
-      let expected = earlier.contentType ?? "data"
-      throw Failure.invalidData("expected \(expected), but got a web page (a login page?)")
     }
   }
 
-  /// `check` may refuse a download, or correct its record. A saved body is never read.
-  @discardableResult
-  func keepBody(
-    of fetch: Fetch, as url: String, role: ResponseIdentity.Role,
+  /// `check` may refuse a download, or correct its record.
+  func keepImage(
+    _ fetch: Fetch, listedAs url: String, check: (inout Revalidator.Version) throws -> Void
+  ) async throws {
+    let identity = identify(fetch, role: .image, listedAs: url)
+    let saved = try await revalidator.savedRecord(identity)
+    _ = try await keepBody(of: fetch, as: identity, saved: saved, check: check)
+  }
+
+  /// A saved body is never read.
+  private func keepBody(
+    of fetch: Fetch, as identity: ResponseIdentity, saved: ResponseRecord?,
     check: (inout Revalidator.Version) throws -> Void
   ) async throws -> KeptBody {
-    let identity = identify(fetch, role: role, listedAs: url)
-    return try await revalidator.countingFailure {
-      let saved = try await revalidator.savedRecord(identity)
+    try await revalidator.countingFailure {
       var version = try await revalidator.latestVersion(of: fetch, saved: saved)
       if version.download != nil { try check(&version) }
       try await revalidator.keep(version, as: identity)
@@ -120,6 +141,15 @@ import SyncStore
       headers.fields.filter { !Secrets.isHarmless(header: $0.name) }.map(\.value).sorted()
     }
     return fetch.url.credentials.sorted() + secrets(in: source.headers) + secrets(in: fetch.headers)
+  }
+}
+
+extension Revalidator.Version {
+  /// A body of any kind is welcome, so only a change of kind gives a login page away.
+  fileprivate func checkIsNoLoginPage() throws {
+    guard let earlier, record.isWebPage, !earlier.isWebPage else { return }
+    let expected = earlier.contentType ?? "data"
+    throw Failure.invalidData("expected \(expected), but got a web page (a login page?)")
   }
 }
 

@@ -49,7 +49,7 @@ import SyncStore
     let fetcher = try await SourceFetcher(
       source, trigger: trigger, bodyLimit: min(limits.maxBody, Self.sizeLimit), services: services)
     let result = await Result {
-      try await fetcher.keepBody(of: fetch, as: url, role: .image) { version in
+      try await fetcher.keepImage(fetch, listedAs: url) { version in
         guard let type = version.download.flatMap(ImageFormat.contentType(of:)) else {
           throw Failure.invalidData("not an image")
         }

@@ -47,10 +47,10 @@ struct UnsavedBackoffs {
 
   private var waits: [String: Range<Date>] = [:]
 
-  mutating func note(_ failure: Failure?, of list: ConfiguredList, at now: Date) {
+  mutating func note(isUnrecorded: Bool, for list: ConfiguredList, at now: Date) {
     let schedule = list.source.schedule
     let wait = min(schedule.every, Self.longestWait) + schedule.slack
-    waits[list.name] = failure?.kind == .cache ? now..<now + wait : nil
+    waits[list.name] = isUnrecorded ? now..<now + wait : nil
   }
 
   /// A wait that has not begun was set before the clock went back, and does not count.

@@ -48,8 +48,9 @@ extension Pause {
   }
 
   /// What a server has asked for is never shortened.
-  func replaces(_ earlier: Pause) -> Bool {
-    earlier.cause == .backoff || (cause != .backoff && end > earlier.end)
+  func replaces(_ earlier: Pause, at now: Date) -> Bool {
+    let hasEnded = earlier.end <= .at(now)
+    return hasEnded || earlier.cause == .backoff || (cause != .backoff && end > earlier.end)
   }
 
   /// What a request fails with while this lasts.

@@ -21,8 +21,6 @@ import SyncStore
     var plan: ListPlan?
     var fetcher: SourceFetcher?
     do {
-      // Whatever the plan takes from the store is as old as this.
-      let jobFetch = FetchNumber.next()
       plan = try await makePlan(at: startedAt)
       guard let plan else { return outcome }
       let opened = try await SourceFetcher(
@@ -30,12 +28,16 @@ import SyncStore
       fetcher = opened
       var batch = try await source.loader.load(plan.request, through: opened)
       batch.problem = batch.problem.map(source.scrubbed)
-      outcome.entryCount = try await commit(batch, plan, jobFetch: jobFetch, fetcher: opened)
+      if let problem = batch.toleratedProblem {
+        services.log.info("\(list.name): going on without: \(source.scrubbed(problem))")
+      }
+      outcome.entryCount = try await commit(batch, plan, fetcher: opened)
       outcome.failure = batch.problem
     } catch {
       let failure = source.scrubbed(error)
       outcome.failure = failure
-      await record(failure, of: plan?.job ?? job, startedAt: startedAt, session: fetcher?.session)
+      await attempt("its responses were not saved") { try await fetcher?.session.flush() }
+      outcome.isUnrecorded = await !record(failure, of: plan?.job ?? job, startedAt: startedAt)
     }
     if let fetcher { outcome.activity = fetcher.session.activity }
     outcome.time = stopwatch.duration(to: .now)
@@ -53,35 +55,33 @@ import SyncStore
   }
 
   private func commit(
-    _ batch: Batch, _ plan: ListPlan, jobFetch: FetchNumber, fetcher: SourceFetcher
+    _ batch: Batch, _ plan: ListPlan, fetcher: SourceFetcher
   ) async throws -> Int? {
     try Task.checkCancellation()
     let commit = ListCommit(
-      plan: plan, batch: batch, jobFetch: jobFetch, freshUntil: fetcher.freshUntil,
+      plan: plan, batch: batch, jobFetch: fetcher.session.firstFetch,
+      freshUntil: fetcher.freshUntil,
       now: services.clock.now)
     return try await fetcher.session.commit { try commit.apply(to: $0) }
   }
 
-  /// The responses that did decode are saved, so that the next attempt need not download them.
-  private func record(
-    _ failure: Failure, of job: Job, startedAt: Date, session: FetchSession?
-  ) async {
-    await logIfFailing("its responses were not saved") { try await session?.flush() }
+  /// Returns false if the store has refused the record.
+  private func record(_ failure: Failure, of job: Job, startedAt: Date) async -> Bool {
     // A page or an order that cannot be had says nothing about when the list is due.
-    guard case .refresh = job, failure.kind != .cancelled else { return }
+    guard case .refresh = job, failure.kind != .cancelled else { return true }
     let record = ListFailure(
       list: list, failure: failure, attemptedAt: startedAt, jitter: services.jitter())
-    await logIfFailing("its failure was not recorded") {
+    return await attempt("its failure was not recorded") {
       try await services.store.write { try record.apply(to: $0) }
     }
   }
 
-  /// The job has failed already, and its report names that first cause.
-  private func logIfFailing(_ consequence: String, _ body: () async throws -> Void) async {
-    guard let failure = await Result(awaiting: body).failure, failure.kind != .cancelled else {
-      return
-    }
+  /// For what follows a failure. The job's report names that first cause, so this is only logged.
+  @discardableResult
+  private func attempt(_ consequence: String, _ body: () async throws -> Void) async -> Bool {
+    guard let failure = await Result(awaiting: body).failure else { return true }
     services.log.notice("\(list.name): \(consequence): \(failure)")
+    return false
   }
 }
 
@@ -101,9 +101,10 @@ extension ListPlan {
     if let elapsed = timeSinceFullRefresh, let quota = QuotaLedger(source),
       try !quota.isFullRefreshDue(after: elapsed, in: tables, at: startedAt)
     {
-      let entries = try tables.listings.contents(
+      let contents = try tables.listings.contents(
         of: state.key, source: source.name, lastingBeyond: leastExpiry)
-      request.reusableEntries = Dictionary(entries.map { ($0.id, $0) }) { first, _ in first }
+      let drafts = contents.map { Draft($0.entry, fetchNumber: $0.fetchNumber) }
+      request.reusableEntries = Dictionary(drafts.map { ($0.entry.id, $0) }) { first, _ in first }
     }
   }
 }

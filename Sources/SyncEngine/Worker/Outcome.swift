@@ -12,6 +12,8 @@ package struct Outcome: Sendable {
   package var time = Duration.zero
   /// The entries that were asked for by id, and that the origin does not have.
   var missingIDs: [String] = []
+  /// A refresh has failed, and its list is still due since that could not be written.
+  var isUnrecorded = false
 
   init(subject: String, failure: Failure? = nil) {
     self.subject = subject

@@ -130,7 +130,7 @@ import SyncStore
 
   private func noteEnd(of job: Job, _ outcome: Outcome) {
     guard let list = job.loadedList.flatMap(config.list(named:)) else { return }
-    unsavedBackoffs.note(outcome.failure, of: list, at: services.clock.now)
+    unsavedBackoffs.note(isUnrecorded: outcome.isUnrecorded, for: list, at: services.clock.now)
   }
 
   private func adoptConfig() async throws {
@@ -150,13 +150,14 @@ import SyncStore
     let chores = try await services.store.read { [config, isIdle = queue.isIdle] in
       try Chore.all(in: $0, config: config, isIdle: isIdle, at: now)
     }
+    services.client.forgetEndedPauses()
     guard !chores.isEmpty else { return }
     try await services.store.write(makesRoom: true) { [config] tables in
       for chore in chores { try chore.apply(to: tables, config: config, at: now) }
     }
     for case .followClockBack in chores {
       services.log.warning("the clock has gone back; refreshing what was stored under later times")
-      services.client.forgetRecentPauses()
+      services.client.forgetAllPauses()
     }
     for case .checkIntegrity in chores {
       try await services.store.checkIntegrity()

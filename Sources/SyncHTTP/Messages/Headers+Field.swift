@@ -23,14 +23,20 @@ extension Headers {
       self.init(name, String(wire: value))
     }
 
-    /// With blanks for control characters, as RFC 9110 section 5.5 asks.
     var sanitized: Field { Field(Self.sanitize(name), Self.sanitize(value)) }
 
+    /// With blanks for control characters, as RFC 9110 section 5.5 asks.
+    static func sanitizedText(_ bytes: some Collection<UInt8>) -> String {
+      if !bytes.contains(where: needsCare) { return String(utf8: bytes) }
+      return String(wire: bytes.map { max($0, UInt8(ascii: " ")) })
+    }
+
     private static func sanitize(_ text: String) -> String {
-      let space = UInt8(ascii: " ")
-      let isPrintableASCII = !text.containsByte { $0 < space || !Unicode.ASCII.isASCII($0) }
-      if isPrintableASCII { return text }
-      return String(wire: text.wireBytes.map { $0 < space ? space : $0 })
+      text.containsByte(where: needsCare) ? sanitizedText(text.wireBytes) : text
+    }
+
+    private static func needsCare(_ byte: UInt8) -> Bool {
+      byte < UInt8(ascii: " ") || !Unicode.ASCII.isASCII(byte)
     }
 
     private static func isAllowedInName(_ byte: UInt8) -> Bool {

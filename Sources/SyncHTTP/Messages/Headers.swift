@@ -12,6 +12,10 @@ package struct Headers: Sendable, Equatable {
     self.fields = fields.map(\.sanitized)
   }
 
+  init(sanitized fields: [Field]) {
+    self.fields = fields
+  }
+
   /// Reads what `lines` wrote.
   package init(lines: String) {
     self.init()
@@ -27,7 +31,9 @@ package struct Headers: Sendable, Equatable {
     fields.append(Field(name, value).sanitized)
   }
 
-  package mutating func append(_ other: Headers) { fields += other.fields }
+  package mutating func append(_ other: Headers) {
+    fields = fields.isEmpty ? other.fields : fields + other.fields
+  }
 
   package func filter(_ isIncluded: (Field) -> Bool) -> Headers {
     Headers(fields.filter(isIncluded))

@@ -31,8 +31,18 @@ package enum Secrets {
 
   /// Whether a parameter that is named like a credential says how to sort, as `sort_key` does.
   static func isSortKey(name: String) -> Bool {
-    let letters = String(utf8: name.lowercased().utf8.filter(\.isLetter))
-    return ["sortkey", "sortingkey", "bykey"].contains(where: letters.hasSuffix)
+    let lastWords = words(in: name).suffix(2).joined(separator: " ")
+    return ["sortkey", "sort key", "sorting key", "by key"].contains(lastWords)
+  }
+
+  /// In lower case. A capital after a small letter starts a word, as in `sortKey`.
+  private static func words(in name: String) -> [String] {
+    var spaced = ""
+    for character in name {
+      if character.isUppercase, spaced.last?.isLowercase == true { spaced += " " }
+      spaced.append(character.isLetter ? character : " ")
+    }
+    return spaced.lowercased().words
   }
 
   /// Whether a header only says what form the answer is to take, and so may go to any origin.

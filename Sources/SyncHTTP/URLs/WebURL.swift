@@ -2,22 +2,9 @@ import SyncCore
 
 /// An absolute http or https URL, parsed and normalised by libcurl.
 package struct WebURL: Sendable {
-  /// The whole URL, secrets included. Show and store `redacted` instead, unless the URL came from
-  /// content.
-  package let text: String
   /// The path and the query are a secret as a whole.
   package var isSecret: Bool
-
-  package let isSecure: Bool
-  /// `name` or `name:password`.
-  let login: String?
-  /// The scheme, the host and the port: the boundary that secrets do not cross.
-  package let origin: String
-  package let path: String
-  /// The parameters as they are written, still percent-encoded.
-  package let query: [String]
-  /// The text is the origin and the path, and nothing else.
-  let isBare: Bool
+  private let parts: URLParts
 
   package init?(_ text: String) {
     guard let normalized = URLParser.normalize(text) else { return nil }
@@ -25,27 +12,23 @@ package struct WebURL: Sendable {
   }
 
   init(normalized text: String, isSecret: Bool) {
-    self.text = text
     self.isSecret = isSecret
-    let bytes = Array(text.utf8)
-    isSecure = bytes.starts(with: "https:".utf8)
-
-    let scheme = Self.scheme(isSecure: isSecure)
-    let authority = bytes.dropFirst(scheme.utf8.count).prefix { $0 != "/" }
-    var hostAndPort = authority
-    if let atSign = authority.lastIndex(of: UInt8(ascii: "@")) {
-      login = String(utf8: authority[..<atSign])
-      hostAndPort = authority[atSign...].dropFirst()
-    } else {
-      login = nil
-    }
-    origin = scheme + String(utf8: hostAndPort).lowercased()
-    path = String(utf8: bytes[authority.endIndex...].prefix { $0 != "?" && $0 != "#" })
-
-    let markAndQuery = bytes.prefix { $0 != "#" }.drop { $0 != "?" }
-    query = markAndQuery.isEmpty ? [] : String(utf8: markAndQuery.dropFirst()).parts("&")
-    isBare = query.isEmpty && text == origin + path
+    parts = URLParts(text)
   }
+
+  /// The whole URL, secrets included. Show and store `redacted` instead, unless the URL came from
+  /// content.
+  package var text: String { parts.text }
+  package var isSecure: Bool { parts.isSecure }
+  /// `name` or `name:password`.
+  var login: String? { parts.login }
+  /// The scheme, the host and the port: the boundary that secrets do not cross.
+  package var origin: String { parts.origin }
+  package var path: String { parts.path }
+  /// The parameters as they are written, still percent-encoded.
+  package var query: [String] { parts.query }
+  /// The text is the origin and the path, and nothing else.
+  var isBare: Bool { parts.isBare }
 
   /// In lower case, and without the brackets of an IPv6 address.
   package var host: String {

@@ -62,7 +62,7 @@ package struct HackerNewsSource: StreamingSource {
     var batch = Batch(ids: ids, results: results)
     let haveMostFailed = results.count { $0.failure != nil } * 2 > ids.count
     if haveMostFailed, let problem = batch.problem { throw problem }
-    batch.problem = nil
+    batch.tolerateProblem()
     return batch
   }
 

@@ -31,6 +31,8 @@ struct ThreadLoader {
       for comment in found { comments[comment.id] = comment }
       level = found.flatMap(\.kids).filter { seen.insert($0).inserted }
     }
+    // The origin's count may be ahead of its lists of replies.
+    if comments.count < story.draft?.entry.commentCount ?? 0 { isTruncated = true }
     return Draft.Thread(
       comments: Self.displayOrder(of: comments, under: story), isTruncated: isTruncated,
       hasHoles: hasHoles)

@@ -13,6 +13,10 @@ package struct Batch: Sendable {
     /// The origin did not confirm this id. Its stored copy stays on the list, if there is one.
     case unconfirmed(id: String)
 
+    package var isConfirmed: Bool {
+      if case .confirmed = self { true } else { false }
+    }
+
     package var draft: Draft? {
       if case .confirmed(let draft) = self { draft } else { nil }
     }
@@ -36,6 +40,8 @@ package struct Batch: Sendable {
   package var sourceState: String?
   /// What is missing from a list that is still worth committing.
   package var problem: Failure?
+  /// A problem that is too small to count as a failure of the list, and is only logged.
+  package private(set) var toleratedProblem: Failure?
   /// Whether different entries may have the same id, and are to be told apart by fingerprint.
   package var mayRepeatIDs = false
 
@@ -69,9 +75,13 @@ package struct Batch: Sendable {
     throw Failure(.refused, "\(count) entries are over the limit of \(entryLimit) for a list")
   }
 
+  mutating func tolerateProblem() {
+    toleratedProblem = problem.take()
+  }
+
   /// Throws the problem if nothing at all was confirmed.
   func checkAnySucceeded() throws {
-    if let problem, items.allSatisfy({ $0.draft == nil }) { throw problem }
+    if let problem, !items.contains(where: \.isConfirmed) { throw problem }
   }
 
   /// The failure that ends soonest decides when the list is tried again: one URL that is gone must

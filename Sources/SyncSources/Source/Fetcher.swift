@@ -1,4 +1,5 @@
 import SyncCore
+import SyncHTTP
 
 /// A source's way to the outside. The engine supplies it, and sees to validators, redirects,
 /// pauses, quota and secrets.
@@ -9,8 +10,18 @@ package protocol Fetcher: Sendable {
   /// Fetches and decodes. The response and its validators are saved only if it decodes.
   func load<Value>(_ resource: Resource<Value>) async throws -> Value
 
-  /// Brings a saved body up to date, for readers to look up under `url`.
-  func keepBody(of fetch: Fetch, as url: String) async throws -> KeptBody
+  /// Brings the saved bodies of some URLs up to date, and has each described. One that fails does
+  /// not stop the others.
+  func keepBodies(
+    of pins: [Pin], describe: @escaping @Sendable (Pin, KeptBody) -> Batch.Item
+  ) async throws -> [Result<Batch.Item?, any Error>]
+}
+
+/// A URL whose body is kept for readers.
+package struct Pin: Sendable {
+  package let url: WebURL
+  /// What readers look the body up by.
+  package let listedAs: String
 }
 
 /// What is known of a saved body without reading it.
@@ -31,19 +42,21 @@ extension Fetcher {
     _ inputs: [Input], hosts: Int = 1, _ body: @escaping @Sendable (Input) async throws -> Output
   ) async throws -> [Result<Output, any Error>] {
     try await inputs.concurrentMap(width: width(forHosts: hosts)) { input in
-      let result = await Result { try await body(input) }
-      if let failure = result.failure, failure.kind == .cache || failure.kind == .cancelled {
-        throw failure
+      do {
+        return .success(try await body(input))
+      } catch {
+        let kind = Failure(error).kind
+        if kind == .cache || kind == .cancelled { throw error }
+        return .failure(error)
       }
-      return result
     }
   }
 
-  /// More are started than may be in flight, so that each connection has its next request at hand.
-  /// Several hosts take more yet, or those that wait for a slow one would keep the others idle.
+  /// With several hosts, more are started than may be in flight, or those that wait for a slow
+  /// host would keep the others idle.
   private func width(forHosts hosts: Int) -> Int {
     let limit = 256
-    let perConnection = hosts == 1 ? 2 : 8 * min(hosts, limit)
+    let perConnection = hosts == 1 ? 1 : 8 * min(hosts, limit)
     return min(connections * perConnection, limit)
   }
 }

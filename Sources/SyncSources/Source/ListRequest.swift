@@ -1,5 +1,3 @@
-import SyncCache
-
 /// What the engine wants of a list, with all that the source needs to know of the stored one.
 package struct ListRequest: Sendable {
   package let list: ListDefinition
@@ -18,8 +16,8 @@ package struct ListRequest: Sendable {
   package var storedIDs: Set<String> = []
 
   /// Set for a light refresh, which saves quota: the list's stored entries by id, whose costly or
-  /// ever-moving parts may be carried over.
-  package var reusableEntries: [String: Entry]?
+  /// ever-moving parts may be carried over. What is carried over keeps its fetch number.
+  package var reusableEntries: [String: Draft]?
 
   package init(list: ListDefinition, pages: Int) {
     self.list = list

@@ -7,8 +7,6 @@ package struct URLsSource: Source {
   package static let traits = SourceTraits(type: "urls", keys: ["urls"])
   /// A checksum of 48 bits is a number that any JSON reader keeps exactly.
   private static let checksumMask = (1 << 48) - 1
-  /// How many URLs are looked at to guess the number of hosts.
-  private static let hostSample = 1024
 
   package let lists: [ListDefinition]
   private let urls: [WebURL]
@@ -29,16 +27,8 @@ package struct URLsSource: Source {
 
   package func load(_ request: ListRequest, through fetcher: any Fetcher) async throws -> Batch {
     let ids = makeIDs()
-    let hosts = Set(urls.prefix(Self.hostSample).map(\.origin)).count
-    let results = try await fetcher.each(Array(urls.indices), hosts: hosts) {
-      index -> Batch.Item? in
-      let id = ids[index]
-      do {
-        let body = try await fetcher.keepBody(of: Fetch(urls[index], stopsWhenGone: true), as: id)
-        return .confirmed(Draft(Self.entry(id: id, body: body)))
-      } catch let failure as Failure {
-        throw failure.prefixed(id)
-      }
+    let results = try await fetcher.keepBodies(of: zip(urls, ids).map(Pin.init)) { pin, body in
+      .confirmed(Draft(Self.entry(id: pin.listedAs, body: body)))
     }
     let batch = Batch(ids: ids, results: results)
     try batch.checkAnySucceeded()
@@ -61,7 +51,9 @@ package struct URLsSource: Source {
   private static func entry(id: String, body: KeptBody) -> Entry {
     var entry = Entry(id: id, kind: .url)
     entry.url = id
-    entry.details = #"{"size":\#(body.size),"checksum":\#(body.checksum & checksumMask)}"#
+    let size = String(body.size)
+    let checksum = String(body.checksum & checksumMask)
+    entry.details = String(joining: [#"{"size":"#, size, #","checksum":"#, checksum, "}"])
     return entry
   }
 }

@@ -34,7 +34,7 @@ struct PlaylistLoader {
   func uploads(of name: String) async throws -> Batch {
     let known = KnownChannel(sourceState: request.sourceState)
     if let known, let stored = request.reusableEntries {
-      return try await uploads(of: known, channel: stored["channel:" + known.id])
+      return try await uploads(of: known, channel: stored["channel:" + known.id]?.entry)
     }
     guard let channel = try await lookUp(known?.id ?? name) else {
       throw Failure(.missing, "YouTube knows no channel \(name)")
@@ -50,8 +50,8 @@ struct PlaylistLoader {
     let listing = try await walk.listing()
     var drafts: [String: Draft] = [:]
     for item in listing.items {
-      if let stored = request.reusableEntries?[item.id], item.confirms(stored) {
-        drafts[item.id] = Draft(stored)
+      if let stored = request.reusableEntries?[item.id], item.confirms(stored.entry) {
+        drafts[item.id] = stored
       }
     }
     let ids = listing.items.map(\.id)

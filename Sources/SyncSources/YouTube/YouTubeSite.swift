@@ -24,7 +24,7 @@ struct YouTubeSite: Sendable {
     }
     var batch = Batch(ids: ids, results: results)
     try batch.checkAnySucceeded()
-    batch.problem = nil
+    batch.tolerateProblem()
     return batch
   }
 

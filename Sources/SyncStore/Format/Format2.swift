@@ -18,6 +18,12 @@ enum Format2 {
       END
       FROM entry WHERE key = thread.entry);
 
+    -- A 410 on a later page of a JSON API stopped its list for good. If it was on the first page,
+    -- the pause on that URL stops the list again, with no request.
+    UPDATE list SET due_at = 0
+    WHERE last_error GLOB 'HTTP 410*; stopped:*'
+      AND source IN (SELECT name FROM source WHERE type = 'json');
+
     -- What the library reads of these columns.
     CREATE VIEW entry_states AS
       SELECT source, id, e.refreshed_at, e.fetch_number,

@@ -10,17 +10,15 @@ package struct ActivityTable {
   package func add(_ activity: Status.Activity, at now: Date) throws {
     guard activity != Status.Activity() else { return }
     for hour in [ActivityHour.total, ActivityHour.containing(now)].unique() {
-      let values = SQL.values([
-        "hour": hour,
-        "downloaded": activity.downloaded,
-        "not_modified": activity.notModified,
-        "failed": activity.failed,
-        "hits": activity.hits,
-        "misses": activity.misses,
-      ])
       try db.run(
         """
-        INSERT INTO activity \(values) ON CONFLICT (hour) DO UPDATE SET
+        INSERT INTO activity (
+          hour, downloaded, not_modified,
+          failed, hits, misses
+        ) VALUES (
+          \(hour), \(activity.downloaded), \(activity.notModified),
+          \(activity.failed), \(activity.hits), \(activity.misses)
+        ) ON CONFLICT (hour) DO UPDATE SET
           downloaded = downloaded + excluded.downloaded,
           not_modified = not_modified + excluded.not_modified,
           failed = failed + excluded.failed,

@@ -11,14 +11,16 @@ package struct AnswerTable {
   let db: Connection
 
   package func file(_ answer: Answer, under ticket: String, at now: Date) throws {
-    let values = SQL.values([
-      "ticket": ticket,
-      "answered_at": now,
-      "code": answer.error?.code.rawValue,
-      "message": answer.error?.description,
-      "summary": answer.summary,
-    ])
-    try db.run("INSERT OR REPLACE INTO answer \(values)")
+    try db.run(
+      """
+      INSERT OR REPLACE INTO answer (
+        ticket, answered_at, code,
+        message, summary
+      ) VALUES (
+        \(ticket), \(now), \(answer.error?.code.rawValue),
+        \(answer.error?.description), \(answer.summary)
+      )
+      """)
     try SettingTable(db: db).schedulePruning()
   }
 

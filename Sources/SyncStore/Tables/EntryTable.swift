@@ -51,29 +51,26 @@ package struct EntryTable {
   package func insert(
     _ entry: Entry, checksum: Int, of source: String, lifetime: Lifetime, fetchNumber: FetchNumber
   ) throws -> Int {
-    let values = SQL.values([
-      "source": source,
-      "id": entry.id,
-      "kind": entry.kind.rawValue,
-      "checksum": checksum,
-      "first_seen_at": lifetime.refreshedAt,
-      "refreshed_at": lifetime.refreshedAt,
-      "used_at": lifetime.refreshedAt,
-      "stale_at": lifetime.staleAt,
-      "expires_at": lifetime.expiresAt,
-      "score": entry.score,
-      "comment_count": entry.commentCount,
-      "published_at": entry.publishedAt,
-      "title": entry.title,
-      "url": entry.url,
-      "author": entry.author,
-      "image_url": entry.imageURL,
-      "details": entry.details,
-      "text": entry.text,
-      "html": entry.html,
-      "fetch_number": fetchNumber.value,
-    ])
-    try db.run("INSERT INTO entry \(values)")
+    try db.run(
+      """
+      INSERT INTO entry (
+        source, id, kind,
+        checksum, first_seen_at, refreshed_at,
+        used_at, stale_at, expires_at,
+        score, comment_count, published_at,
+        title, url, author,
+        image_url, details, text,
+        html, fetch_number
+      ) VALUES (
+        \(source), \(entry.id), \(entry.kind.rawValue),
+        \(checksum), \(lifetime.refreshedAt), \(lifetime.refreshedAt),
+        \(lifetime.refreshedAt), \(lifetime.staleAt), \(lifetime.expiresAt),
+        \(entry.score), \(entry.commentCount), \(entry.publishedAt),
+        \(entry.title), \(entry.url), \(entry.author),
+        \(entry.imageURL), \(entry.details), \(entry.text),
+        \(entry.html), \(fetchNumber.value)
+      )
+      """)
     let key = db.lastInsertedKey
     try SearchIndex(db: db).add(entry, as: key)
     return key

@@ -37,6 +37,8 @@ package struct ListTable {
       self.pageSize = pageSize
       self.isMerged = isMerged
     }
+
+    fileprivate var firstDueTime: Date? { isMerged ? nil : Date(unixSeconds: 0) }
   }
 
   let db: Connection
@@ -79,17 +81,15 @@ package struct ListTable {
 
   /// Adds a list, which is then due, or brings its description up to date.
   package func describe(_ list: Description) throws {
-    let values = SQL.values([
-      "name": list.name,
-      "source": list.source,
-      "rank": list.rank,
-      "title": list.title,
-      "page_size": list.pageSize,
-      "due_at": list.isMerged ? nil : 0,
-    ])
     try db.run(
       """
-      INSERT INTO list \(values) ON CONFLICT (name) DO UPDATE SET
+      INSERT INTO list (
+        name, source, rank,
+        title, page_size, due_at
+      ) VALUES (
+        \(list.name), \(list.source), \(list.rank),
+        \(list.title), \(list.pageSize), \(list.firstDueTime)
+      ) ON CONFLICT (name) DO UPDATE SET
         rank = excluded.rank,
         page_size = excluded.page_size,
         title = coalesce(excluded.title, title)
@@ -102,7 +102,7 @@ package struct ListTable {
   package func redefine(_ list: Description, as digest: String) throws -> Bool {
     let changed = try db.run(
       """
-      UPDATE list SET definition = \(digest), due_at = \(list.isMerged ? nil : 0),
+      UPDATE list SET definition = \(digest), due_at = \(list.firstDueTime),
         attempted_at = NULL, failures = 0, thorough_at = NULL, memo = NULL, paged_at = NULL
       WHERE name = \(list.name) AND definition IS NOT \(digest)
       """)

@@ -14,6 +14,11 @@ package struct ListingTable {
     package let date: Date
   }
 
+  package struct Content: Sendable {
+    package let entry: Entry
+    package let fetchNumber: FetchNumber
+  }
+
   let db: Connection
 
   // MARK: Reading
@@ -30,13 +35,19 @@ package struct ListingTable {
     return try db.rows(sql) { try DatedEntry(key: $0["key"], date: $0["date"]) }
   }
 
-  /// The content of a list's entries and attachments, as far as they last beyond a time.
-  package func contents(of list: Int, source: String, lastingBeyond time: Date) throws -> [Entry] {
+  /// A list's entries and attachments, as far as they last beyond a time.
+  package func contents(
+    of list: Int, source: String, lastingBeyond time: Date
+  ) throws -> [Content] {
     let sql: SQL = """
-      SELECT \(Entry.columns) FROM listing JOIN entry ON entry.key = listing.entry
+      SELECT \(Entry.columns), fetch_number FROM listing JOIN entry ON entry.key = listing.entry
       WHERE list = \(list) AND expires_at > \(time)
       """
-    return try db.rows(sql) { try Entry($0, source: source) }
+    return try db.rows(sql) { row in
+      Content(
+        entry: try Entry(row, source: source),
+        fetchNumber: FetchNumber(stored: try row["fetch_number"]))
+    }
   }
 
   /// Each once, top entries first and attachments last.

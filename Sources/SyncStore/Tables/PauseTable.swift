@@ -30,18 +30,17 @@ package struct PauseTable {
 
   /// Never shortens what a server has asked for. `source` is the one that has earned the pause.
   package func save(_ pause: Pause, source: String?, at now: Date) throws {
-    let values = SQL.values([
-      "scope": pause.subject.scope,
-      "kind": pause.cause.rawValue,
-      "source": source,
-      "since": now,
-      "until": pause.end.storedTime(at: now),
-      "failures": 1,
-      "reason": pause.reason,
-    ])
     try db.run(
       """
-      INSERT INTO pause \(values) ON CONFLICT (scope) DO UPDATE SET
+      INSERT INTO pause (
+        scope, kind, source,
+        since, until, failures,
+        reason
+      ) VALUES (
+        \(pause.subject.scope), \(pause.cause.rawValue), \(source),
+        \(now), \(pause.end.storedTime(at: now)), \(1),
+        \(pause.reason)
+      ) ON CONFLICT (scope) DO UPDATE SET
         kind = excluded.kind,
         source = excluded.source,
         since = excluded.since,

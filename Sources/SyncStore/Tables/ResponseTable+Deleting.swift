@@ -35,14 +35,11 @@ extension ResponseTable {
 
   /// Pinned bodies escape `max_responses`, so they must go when their entries leave the list.
   package func deleteUnlistedPinned(of source: String) throws {
-    let names = ResponseIdentity.names(ofSource: source)
     try db.run(
       """
-      DELETE FROM response
-      WHERE name > \(names.lowerBound) AND name < \(names.upperBound) AND role = 'pinned'
-        AND url NOT IN (
-          SELECT url FROM entry JOIN listing ON listing.entry = entry.key
-          WHERE source = \(source) AND url NOTNULL)
+      DELETE FROM response WHERE \(Self.isPinned(by: source)) AND url NOT IN (
+        SELECT url FROM entry JOIN listing ON listing.entry = entry.key
+        WHERE source = \(source) AND url NOTNULL)
       """)
   }
 

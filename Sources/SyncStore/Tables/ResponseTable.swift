@@ -12,6 +12,15 @@ package struct ResponseTable {
     package func isSaved(as identity: ResponseIdentity) -> Bool { name == identity.name }
   }
 
+  /// The records of all of a source's pinned bodies.
+  package struct PinnedRecords: Sendable {
+    fileprivate var byName: [String: ResponseRecord]
+
+    package subscript(identity: ResponseIdentity) -> ResponseRecord? {
+      byName.isEmpty ? nil : byName[identity.name]
+    }
+  }
+
   let db: Connection
 
   // MARK: Reading
@@ -22,6 +31,22 @@ package struct ResponseTable {
       WHERE name = \(identity.name) AND expires_at > \(now)
       """
     return try db.first(sql, read: ResponseRecord.init)
+  }
+
+  package func pinnedRecords(
+    of source: String, expecting count: Int, at now: Date
+  ) throws -> PinnedRecords {
+    let sql: SQL = """
+      SELECT \(ResponseRecord.columns), name FROM response
+      WHERE \(Self.isPinned(by: source)) AND expires_at > \(now)
+      """
+    var records = PinnedRecords(byName: Dictionary(minimumCapacity: count))
+    try db.forEachRow(sql) { row in
+      let record = try ResponseRecord(row)
+      records.byName[try row["name"]] = record
+      return true
+    }
+    return records
   }
 
   /// The responses whose variant starts with that of `identity`, the latest first.
@@ -109,35 +134,38 @@ package struct ResponseTable {
       "UPDATE response SET used_at = \(now) WHERE key = \(record.key) AND used_at != \(now)")
   }
 
+  /// It goes by the names, which have an index.
+  static func isPinned(by source: String) -> SQL {
+    let names = ResponseIdentity.names(ofSource: source)
+    return "name > \(names.lowerBound) AND name < \(names.upperBound) AND role = 'pinned'"
+  }
+
   private func isLater(than record: ResponseRecord) -> SQL {
     "(fetch_number > \(record.fetchNumber.value) AND fetch_number <= \(FetchNumber.latest.value))"
   }
 
   private func insertIfNew(_ record: ResponseRecord, as identity: ResponseIdentity) throws -> Bool {
-    let values = SQL.values([
-      "name": identity.name,
-      "source": identity.source,
-      "account": identity.account,
-      "role": identity.role.rawValue,
-      "url": identity.url,
-      "status": record.status,
-      "content_type": record.contentType,
-      "etag": record.etag,
-      "last_modified": record.lastModified,
-      "distrusts_etag": record.distrustsETag,
-      "final_url": record.finalURLChecksum,
-      "size": record.size,
-      "checksum": record.checksum,
-      "lifetime": record.declaredLifetime,
-      "fresh_until": record.freshUntil,
-      "downloaded_at": record.downloadedAt,
-      "validated_at": record.validatedAt,
-      "expires_at": record.expiresAt,
-      "used_at": record.validatedAt,
-      "head": record.head,
-      "fetch_number": record.fetchNumber.value,
-    ])
-    return try db.run("INSERT OR IGNORE INTO response \(values)") > 0
+    let inserted = try db.run(
+      """
+      INSERT OR IGNORE INTO response (
+        name, source, account,
+        role, url, status,
+        content_type, etag, last_modified,
+        distrusts_etag, final_url, size,
+        checksum, lifetime, fresh_until,
+        downloaded_at, validated_at, expires_at,
+        used_at, head, fetch_number
+      ) VALUES (
+        \(identity.name), \(identity.source), \(identity.account),
+        \(identity.role.rawValue), \(identity.url), \(record.status),
+        \(record.contentType), \(record.etag), \(record.lastModified),
+        \(record.distrustsETag), \(record.finalURLChecksum), \(record.size),
+        \(record.checksum), \(record.declaredLifetime), \(record.freshUntil),
+        \(record.downloadedAt), \(record.validatedAt), \(record.expiresAt),
+        \(record.validatedAt), \(record.head), \(record.fetchNumber.value)
+      )
+      """)
+    return inserted > 0
   }
 }
 

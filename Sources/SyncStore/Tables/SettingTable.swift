@@ -21,7 +21,7 @@ package struct SettingTable {
   }
 
   package func setOwningConfig(_ path: String?) throws {
-    try set("config", to: path)
+    try set("config", to: "\(path)")
   }
 
   package var digester: Digester {
@@ -44,12 +44,12 @@ package struct SettingTable {
   }
 
   package func setLimits(_ limits: Limits) throws {
-    try set("max_age", to: limits.maxAge)
-    try set("max_responses", to: limits.maxResponses)
-    try set("max_entries", to: limits.maxEntries)
-    try set("max_size", to: limits.maxSize)
-    try set("max_body", to: limits.maxBody)
-    try set("external_checkpoints", to: limits.hasExternalCheckpoints)
+    try set("max_age", to: "\(limits.maxAge)")
+    try set("max_responses", to: "\(limits.maxResponses)")
+    try set("max_entries", to: "\(limits.maxEntries)")
+    try set("max_size", to: "\(limits.maxSize)")
+    try set("max_body", to: "\(limits.maxBody)")
+    try set("external_checkpoints", to: "\(limits.hasExternalCheckpoints)")
     try scheduleExpiry()
   }
 
@@ -58,7 +58,7 @@ package struct SettingTable {
   }
 
   package func set(_ time: Time, to date: Date) throws {
-    try set(time.rawValue, to: date)
+    try set(time.rawValue, to: "\(date)")
   }
 
   /// Notes that something was added, so that the next pruning has a look.
@@ -95,7 +95,7 @@ package struct SettingTable {
     try db.text("SELECT value FROM setting WHERE key = \(key)")
   }
 
-  private func set(_ key: String, to value: some SQLBindable) throws {
+  private func set(_ key: String, to value: SQL) throws {
     try db.run(
       """
       INSERT INTO setting (key, value) VALUES (\(key), \(value))

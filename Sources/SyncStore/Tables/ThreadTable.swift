@@ -46,19 +46,17 @@ package struct ThreadTable {
   }
 
   package func setSummary(_ summary: Summary, of entry: Int, lifetime: Lifetime) throws {
-    let values = SQL.values([
-      "entry": entry,
-      "checksum": summary.checksum,
-      "truncated": summary.isTruncated,
-      "has_holes": summary.hasHoles,
-      "story_comment_count": summary.storyCommentCount,
-      "fetch_number": summary.fetchNumber.value,
-      "refreshed_at": lifetime.refreshedAt,
-      "expires_at": lifetime.expiresAt,
-    ])
     try db.run(
       """
-      INSERT INTO thread \(values) ON CONFLICT (entry) DO UPDATE SET
+      INSERT INTO thread (
+        entry, checksum, truncated,
+        has_holes, story_comment_count, fetch_number,
+        refreshed_at, expires_at
+      ) VALUES (
+        \(entry), \(summary.checksum), \(summary.isTruncated),
+        \(summary.hasHoles), \(summary.storyCommentCount), \(summary.fetchNumber.value),
+        \(lifetime.refreshedAt), \(lifetime.expiresAt)
+      ) ON CONFLICT (entry) DO UPDATE SET
         checksum = excluded.checksum,
         truncated = excluded.truncated,
         has_holes = excluded.has_holes,
@@ -72,19 +70,20 @@ package struct ThreadTable {
   package func setComments(_ comments: [Comment], of entry: Int) throws {
     try db.run("DELETE FROM comment WHERE entry = \(entry)")
     for (index, comment) in comments.enumerated() {
-      let values = SQL.values([
-        "entry": entry,
-        "position": index + 1,
-        "depth": comment.depth,
-        "id": comment.id,
-        "parent_id": comment.parentID,
-        "removed": comment.isRemoved,
-        "published_at": comment.publishedAt,
-        "author": comment.author,
-        "text": comment.text,
-        "html": comment.html,
-      ])
-      try db.run("INSERT INTO comment \(values)")
+      try db.run(
+        """
+        INSERT INTO comment (
+          entry, position, depth,
+          id, parent_id, removed,
+          published_at, author, text,
+          html
+        ) VALUES (
+          \(entry), \(index + 1), \(comment.depth),
+          \(comment.id), \(comment.parentID), \(comment.isRemoved),
+          \(comment.publishedAt), \(comment.author), \(comment.text),
+          \(comment.html)
+        )
+        """)
     }
   }
 

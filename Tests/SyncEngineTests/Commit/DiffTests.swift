@@ -20,16 +20,17 @@ struct DiffTests {
   @Test(arguments: 1...50) func theLatestFetchWinsInAnyOrderOfCommits(seed: Int) throws {
     var random = SeededGenerator(seed: seed)
     let fetches = (1...8).map { _ in draft("a", title: "\(random.int(1...3))", fetch: .next()) }
-    var stored: StoredEntry?
-    for fetched in fetches.shuffled(using: &random) {
-      let diff = EntryDiff([fetched], stored: stored.map { ["a": $0] } ?? [:], jobFetch: .unknown)
-      let written = diff.added.first ?? diff.changed.first?.draft
-      stored = StoredEntry(
-        key: 1, id: "a", checksum: try #require(written?.checksum ?? stored?.checksum),
-        expiresAt: now, fetchNumber: try #require(diff.confirmed.keys.first ?? written?.fetchNumber)
-      )
+    let commits = fetches.shuffled(using: &random)
+    var checksum = commits[0].checksum
+    var number = try #require(commits[0].fetchNumber)
+    for fetched in commits {
+      let stored = StoredEntry(
+        key: 1, id: "a", checksum: checksum, expiresAt: now, fetchNumber: number)
+      let diff = EntryDiff([Match(item: .confirmed(fetched), stored: stored)], jobFetch: .unknown)
+      checksum = diff.changed.first?.draft.checksum ?? checksum
+      number = try #require(diff.confirmed.keys.first)
     }
-    #expect(stored?.checksum == fetches.last?.checksum)
+    #expect(checksum == fetches.last?.checksum)
   }
 
   @Test func aNumberFromBeforeTheClockWentBackWinsOverNothing() {
@@ -49,12 +50,14 @@ struct DiffTests {
       return random.chance(0.5) ? .confirmed(draft(id, title: "")) : .unconfirmed(id: id)
     }
     let items = [.confirmed(draft("first", title: ""))] + others
-    let diff = try ListDiff(items, after: ["kept"], stored: stored, leastExpiry: now)
-    let fetched = Set(diff.drafts.map(\.entry.id))
-    #expect(diff.ids.starts(with: ["kept", "first"]) && diff.ids == diff.ids.unique())
-    #expect(items.allSatisfy { $0.draft == nil || diff.ids.contains($0.id) })
-    for id in diff.ids.dropFirst() where !fetched.contains(id) {
-      let expiry = try #require(stored[id]?.expiresAt)
+    let kept = stored["1"].map { [$0] } ?? []
+    let matches = items.map { Match(item: $0, stored: stored[$0.id]) }
+    let diff = try ListDiff(matches, after: kept, leastExpiry: now)
+    let ids = kept.map(\.id) + diff.listed.map(\.item.id)
+    #expect(ids == ids.unique() && diff.listed.first?.item.id == "first")
+    #expect(items.allSatisfy { !$0.isConfirmed || ids.contains($0.id) })
+    for standIn in diff.listed where !standIn.item.isConfirmed {
+      let expiry = try #require(standIn.stored?.expiresAt)
       #expect(expiry > now && expiry >= diff.earliestExpiry)
     }
   }

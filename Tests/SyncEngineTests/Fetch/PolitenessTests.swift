@@ -76,6 +76,15 @@ struct PolitenessTests {
     #expect(try await !sandbox.stores("page-secret"))
   }
 
+  @Test func aPauseOnAURLHoldsForAJobThatIsAlreadyRunning() async throws {
+    sandbox.rank([1, 2], in: "new")
+    try sandbox.configure(["hn": sandbox.hackerNews(["connections": 1, "page_size": 2])])
+    rig.origin.route(
+      "/v0/item/2.json", reply: Reply("", status: 503, headers: ["Retry-After": "60"]))
+    try await rig.once()
+    #expect(rig.origin.requests("/v0/item/2.").count == 1)
+  }
+
   @Test func goneStopsUntilItIsCleared() async throws {
     rig.origin.route("/a", reply: Reply("", status: 410))
     for _ in 1...2 { #expect(try await rig.cron(after: .days(20)).complaints.contains("410")) }

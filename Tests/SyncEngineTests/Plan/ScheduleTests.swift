@@ -50,9 +50,10 @@ struct ScheduleTests {
     #expect(try await rig.once().activity.failed == 1)
   }
 
-  @Test func aFailureThatCannotBeRecordedIsNotRetriedAtOnce() async throws {
+  @Test(arguments: [200, 500])
+  func aFailureThatCannotBeRecordedIsNotRetriedAtOnce(status: Int) async throws {
     let rig = try await Rig()
-    rig.origin.serve("/a", "a")
+    rig.origin.route("/a", reply: Reply("a", status: status))
     try rig.sandbox.configure(["api": rig.sandbox.urls("/a")])
     let worker = try await rig.makeWorker()
     try rig.sandbox.execute(

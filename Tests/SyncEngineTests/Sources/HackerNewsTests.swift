@@ -57,6 +57,7 @@ struct HackerNewsTests {
     rig.origin.route("/v0/item/2.json", reply: Reply("", status: 500))
     #expect(try await rig.cron(after: .days(3)).failures.isEmpty)
     #expect(try rig.ids() == (1...30).ids)
+    #expect(rig.messages.contains("hn/top: going on without: item 2: HTTP 500"))
     #expect(try rig.summary()?.expiresAt == rig.clock.now + .days(4))
     try await rig.cron(after: .days(1))
     #expect(try rig.ids() == ["1"] + (3...30).ids)
@@ -130,12 +131,13 @@ struct HackerNewsTests {
     try await rig.once()
     #expect(try marks() == [true, isTruncated])
     #expect(try sandbox.sql("SELECT truncated FROM hn_threads") == [isTruncated ? "1" : "0"])
+    // The origin still lists one comment, whatever it counts.
     try await rig.ask(.entry(source: "hn", id: "1"))
-    #expect(try marks() == [false, false])
+    #expect(try marks() == [false, isTruncated])
   }
 
   @Test func aCommentThatIsNotThereYetTruncatesItsThread() async throws {
-    sandbox.change(item: 1, ["kids": [901], "descendants": 1])
+    sandbox.change(item: 1, ["kids": [901], "descendants": 0])
     try await rig.ask(.entry(source: "hn", id: "1"))
     #expect(try rig.cache.entry(source: "hn", id: "1")?.thread?.isTruncated == true)
   }

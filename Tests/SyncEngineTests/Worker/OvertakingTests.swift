@@ -46,6 +46,27 @@ import Testing
     #expect(try rig.entries()?.first?.score == 1000)
   }
 
+  @Test(arguments: ["videos", "channels"])
+  func countsThatALightRefreshCarriesOverDoNotOverwriteFetchedOnes(key: String) async throws {
+    let channel = rig.origin.youTube.withLock { $0.addChannel("@one", uploads: 1) }
+    let id = try #require(rig.origin.youTube.current.uploads(of: channel).first)
+    let keys = JSON.object([JSON.Member(key, .string(key == "videos" ? id : channel))])
+    try rig.sandbox.configure(["yt": rig.sandbox.youTube(keys)])
+    try await rig.once()
+    let worker = try await rig.makeWorker()
+    rig.origin.youTube.withLock { $0.videos[id]?.views = 999 }
+    rig.origin.interceptor.withLock { [release] interceptor in
+      interceptor = { $0.query["part"] == "statistics" && !release.attend() ? .hangUp : nil }
+    }
+    try rig.cache.submit(.entry(source: "yt", id: id))
+    let fetch = try await worker.startCycle(.due)
+    try await eventually { [release] in release.missingCount == 1 }
+    rig.advance(.minutes(30))
+    #expect(try await worker.finish(worker.startCycle(.due)).activity.notModified == 1)
+    try await finish(fetch)
+    #expect(try rig.sandbox.sql("SELECT view_count FROM youtube_videos") == ["999"])
+  }
+
   private func startRefresh(heldAt path: String) async throws -> Worker.Cycle {
     rig.origin.interceptor.withLock { [release] interceptor in
       interceptor = { $0.path == path && !release.attend() ? .hangUp : nil }
