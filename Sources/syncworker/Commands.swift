@@ -10,8 +10,9 @@ enum Commands {
       Command(
         "once", .names,
         """
-        Refresh now, due or not. A NAME is a list or a whole source; the default is all. This also answers readers' \
-        requests, prunes, and prints a summary. Beside a running worker, it asks that one and waits.
+        Refresh now, due or not. A NAME is a list or a whole source; the default is all. This also \
+        answers readers' requests, prunes, and prints a summary. Beside a running worker, it asks \
+        that one and waits.
         """, example: "once hn/top", options: [.due], run: Once.run),
       Command(
         "run", .none, "Run as a daemon. SIGHUP reloads the config; SIGTERM and SIGINT stop it.",
@@ -19,16 +20,16 @@ enum Commands {
       Command(
         "get", .fixed(["URL"]),
         """
-        Print a URL's body, through the HTTP cache. If the origin is down, a saved copy is served with a warning. The \
-        exit code is 1 for a status of 400 or more.
+        Print a URL's body, through the HTTP cache. If the origin is down, a saved copy is served \
+        with a warning. The exit code is 1 for a status of 400 or more.
         """, example: "get -H 'Accept: application/json' https://example.com/api",
         options: [.header, .include, .refresh, .offline, .noFollow], run: Get.run),
       Command("prune", .none, "Apply the limits now.", example: "prune", run: prune),
       Command(
         "clear", .names,
         """
-        Forget lists, sources or URLs, or else everything. Without a NAME it also releases the cache from its config. \
-        Quota that is spent and pauses that servers have asked for stay.
+        Forget lists, sources or URLs, or else everything. Without a NAME it also releases the \
+        cache from its config. Quota that is spent and pauses that servers have asked for stay.
         """, example: "clear hn/new", run: clear),
       Command(
         "check", .none,
@@ -50,8 +51,10 @@ enum Commands {
 extension Option {
   static let config = Option(
     "config", value: "FILE",
-    "The config. The default is the first of ./config.json, ~/.config/syncworker/config.json and /etc/syncworker/config.json."
-  )
+    """
+    The config. The default is the first of ./config.json, ~/.config/syncworker/config.json and \
+    /etc/syncworker/config.json.
+    """)
   static let database = Option(
     "database", value: "FILE",
     "The cache. The default is the config's, or else ~/.cache/syncworker/cache.db.")

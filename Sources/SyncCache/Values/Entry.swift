@@ -44,7 +44,8 @@ public struct Entry: Sendable, Hashable {
   public var author: String?
   /// The content as plain text.
   public var text: String?
-  /// The content as the source's markup. It is untrusted: sanitise it before showing it in a browser.
+  /// The content as the source's markup. It is untrusted: sanitise it before showing it in a
+  /// browser.
   public var html: String?
   /// When the source says that it was published.
   public var publishedAt: Date?

@@ -63,7 +63,7 @@ package struct Pruner: Sendable {
     do {
       try await store.write { try $0.searchIndex.merge() }
     } catch {
-      // On a full disk this has to wait, and the pages that are free already are needed all the more.
+      // On a full disk this has to wait, and must not keep the free pages from being released.
       log.notice("the search index was not merged: \(error)")
     }
   }

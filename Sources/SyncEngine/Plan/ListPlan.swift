@@ -8,7 +8,7 @@ struct ListPlan: Sendable {
   /// How long a list keeps the extra pages that a reader has asked for.
   private static let pagingMemory = Duration.minutes(30)
 
-  /// A list that cannot be extended is refreshed instead, so this may not be the job that was given.
+  /// Not always the job that was given: a list that cannot be extended is refreshed instead.
   let job: Job
   let list: ConfiguredList
   let state: ListState

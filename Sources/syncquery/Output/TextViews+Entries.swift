@@ -68,13 +68,15 @@ extension TextViews {
   }
 
   private func noteOnMissingComments(of detail: EntryDetail) -> String? {
+    let entry = detail.entry
+    let hint = "try: syncquery fetch \(entry.source) \(entry.id) --wait"
     if let thread = detail.thread {
       guard thread.isTruncated else { return nil }
-      return "[truncated: more comments exist than are stored; see max_comments]"
+      let remedy = detail.isStale ? hint : "see max_comments"
+      return "[truncated: more comments exist than are stored; \(remedy)]"
     }
-    let entry = detail.entry
     guard entry.kind == .story, let count = entry.commentCount, count > 0 else { return nil }
-    return "[the comments are not stored; try: syncquery fetch \(entry.source) \(entry.id) --wait]"
+    return "[the comments are not stored; \(hint)]"
   }
 
   private func byline(of entry: Entry) -> String {
