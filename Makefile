@@ -9,9 +9,7 @@ SHELL_FILES := .ci/run $(wildcard Tools/*.sh Tools/*/*.sh packaging/*.sh packagi
 # Those of Ubuntu 22.04, Ubuntu 24.04 and Debian 13; one with faults that the transport allows for; and what comes next.
 LIBCURLS ?= 7.81 8.5 8.14 8.21 newest
 # The standard library is linked statically, so that the binaries run on a machine without Swift.
-# Exclusive access to memory is checked at run time only in the tests' build.
-RELEASE := swift build -c release --static-swift-stdlib -Xswiftc -cross-module-optimization \
-	-Xswiftc -enforce-exclusivity=unchecked $(SWIFT_FLAGS)
+RELEASE := swift build -c release --static-swift-stdlib -Xswiftc -cross-module-optimization $(SWIFT_FLAGS)
 
 .PHONY: build demo run test test-libcurls test-debian-13 lint format example install deb fuzz soak bench clean \
 	libraries test-tools libcurls origin
