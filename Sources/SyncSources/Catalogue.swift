@@ -1,3 +1,5 @@
+import SyncCore
+
 /// All types of source. A new one is a folder and a line here.
 package let sourceCatalogue: [any Source.Type] = [
   HackerNewsSource.self,
@@ -6,3 +8,6 @@ package let sourceCatalogue: [any Source.Type] = [
   JSONSource.self,
   URLsSource.self,
 ]
+
+/// The `sources` of a config that gives none.
+package let defaultSources: JSON = ["hn": ["type": HackerNewsSource.traits.type] as JSON]

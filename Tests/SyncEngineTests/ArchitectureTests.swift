@@ -6,7 +6,7 @@ import Testing
 struct ArchitectureTests {
   private static let sources = Path.folder(of: #filePath) + "/../../Sources"
   private static let sourceTypes = [
-    "HackerNews", "YouTube", "FeedSource", "JSONSource", "URLsSource",
+    "HackerNews", "hackernews", "YouTube", "youtube", "FeedSource", "JSONSource", "URLsSource",
   ]
 
   @Test(arguments: [

@@ -20,6 +20,8 @@ struct SecretMaskTests {
   func aSecretIsHiddenHoweverADocumentSpellsIt(text: String) {
     let hidden = SecretMask(["ab%2Fcd%2Be%26f"]).hiding(Array(text.utf8))
     #expect(hidden?.starts(with: "{REDACTED:".utf8) == true)
+    #expect(Secrets.occur(["ab/cd+e&f"], in: Array(text.utf8)))
+    #expect(Secrets.scrub(text, of: ["ab/cd+e&f"]) == "REDACTED")
   }
 
   @Test(arguments: ["lobby_key", "resort_key", "rubyKey", "sort_token", "api_key"])

@@ -2,12 +2,6 @@ import SyncCore
 import SyncSources
 import SyncStore
 
-/// What a source says of an entry, beside what is stored for it.
-struct Match {
-  let item: Batch.Item
-  let stored: StoredEntry?
-}
-
 /// What fetched entries change about the stored ones. The later fetch wins.
 struct EntryDiff {
   struct Change {

@@ -90,7 +90,7 @@ struct ListCommit: Sendable {
       loadedPages += state.loadedPages ?? 0
       pagedAt = now
     }
-    // So does a page that could not be had, or each refresh would fail on it again.
+    // Pages that could not be had are forgotten, or each refresh would fail on them again.
     if batch.problem != nil { pagedAt = nil }
     try tables.lists.setPaging(
       of: state.key, loadedPages: loadedPages, cursor: batch.cursor, pagedAt: pagedAt)

@@ -14,9 +14,7 @@ struct ListDiff {
   /// `kept` are the entries that the batch follows. A stored copy stands in only if it lasts beyond
   /// `leastExpiry`.
   init(_ matches: [Match], after kept: [StoredEntry], leastExpiry: Date) throws {
-    let available = matches.filter { match in
-      match.item.isConfirmed || (match.stored?.expiresAt ?? leastExpiry) > leastExpiry
-    }
+    let available = matches.filter { $0.item.isConfirmed || $0.hasCopy(lastingBeyond: leastExpiry) }
     if available.isEmpty, let id = matches.first?.item.id {
       throw Failure.invalidData("the origin has none of the entries that it lists, such as \(id)")
     }

@@ -5,8 +5,6 @@ import SyncStore
 
 /// A config file, read and checked.
 package struct Config: Sendable {
-  private static let defaultSources: JSON = ["hn": ["type": "hackernews"] as JSON]
-
   /// Nil for the built-in config.
   package let path: String?
   package let limits: Limits
@@ -33,7 +31,7 @@ package struct Config: Sendable {
     limits = try Limits(root)
 
     let given = root["sources"]
-    let table = given.isPresent ? given : value(Self.defaultSources, at: given.path)
+    let table = given.isPresent ? given : value(defaultSources, at: given.path)
     let members = readsSources ? try table.members() : []
     sources = try members.map { [limits] member in
       let config = value(member.value.json, at: member.value.path)

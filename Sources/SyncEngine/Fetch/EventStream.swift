@@ -38,7 +38,7 @@ final class EventStream: Sendable {
     let session = try await FetchSession(policy, store: services.store, clock: services.clock)
     var fetch = Fetch(stream.url)
     fetch.headers["Accept"] = "text/event-stream"
-    let exchange = try await services.client.follow(fetch, policy: policy) { request in
+    let exchange = try await services.client.followingRedirects(fetch, policy: policy) { request in
       var request = request
       request.stream = { [self] in receive($0) }
       return try await services.client.send(request, for: fetch, in: session)

@@ -49,14 +49,20 @@ import SyncStore
     try await usingStore { try await $0.write(body) }
   }
 
-  /// Commits what is still unsaved together with whatever `body` writes.
+  /// Commits what is still unsaved together with whatever `body` writes. If `body` refuses its own
+  /// part, the rest stays for a later commit.
   @discardableResult
   func commit<Value: Sendable>(_ body: Store.Body<Value>) async throws -> Value? {
     let batch = exchange(&unsaved, with: UnsavedResponses())
     let now = clock.now
-    return try await write { [policy] tables in
-      try batch.save(in: tables, source: policy.sourceName, at: now)
-      return try body(tables)
+    do {
+      return try await write { [policy] tables in
+        try batch.save(in: tables, source: policy.sourceName, at: now)
+        return try body(tables)
+      }
+    } catch let failure as Failure where failure.kind != .cache {
+      unsaved.add(batch)
+      throw failure
     }
   }
 

@@ -49,7 +49,7 @@ import SyncStore
   }
 
   /// Hands `step` the request for a URL, and then one for each redirect that it returns.
-  func follow(
+  func followingRedirects(
     _ fetch: Fetch, policy: FetchPolicy, step: (Request) async throws -> Exchange
   ) async throws -> Exchange {
     var redirects = Redirects(
@@ -109,9 +109,12 @@ import SyncStore
 
   private func checkRecentPauses(for call: Call) throws {
     guard !recentPauses.isEmpty else { return }
-    let jobStart = call.session.policy.ignoresBackoff ? call.session.firstFetch : nil
-    let pauses = recentPauses.pauses(on: call.subjects, ignoringBackoffBefore: jobStart)
-    try check(pauses, for: call, heedsBackoff: true)
+    let session = call.session
+    let all = recentPauses.pauses(on: call.subjects)
+    try check(all, for: call, heedsBackoff: !session.policy.ignoresBackoff)
+    // No job ignores a backoff that has begun while it was running.
+    let new = recentPauses.pauses(on: call.subjects, earnedAfter: session.firstFetch)
+    try check(new, for: call, heedsBackoff: true)
   }
 
   private func check(_ pauses: [Pause], for call: Call, heedsBackoff: Bool) throws {

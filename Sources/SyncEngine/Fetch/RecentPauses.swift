@@ -14,12 +14,8 @@ struct RecentPauses {
 
   var isEmpty: Bool { items.isEmpty }
 
-  /// A job that ignores backoff still heeds one that was earned after `jobStart`.
-  func pauses(on subjects: [Pause.Subject], ignoringBackoffBefore jobStart: FetchNumber?) -> [Pause]
-  {
-    subjects.compactMap { items[$0] }
-      .filter { $0.pause.cause != .backoff || $0.earnedAt > jobStart ?? .unknown }
-      .map(\.pause)
+  func pauses(on subjects: [Pause.Subject], earnedAfter start: FetchNumber = .unknown) -> [Pause] {
+    subjects.compactMap { items[$0] }.filter { $0.earnedAt > start }.map(\.pause)
   }
 
   /// A URL that is gone is left to the store, where `clear` can lift it.

@@ -54,7 +54,7 @@ import SyncStore
     }
     // The response whose validators went with the last request.
     var validated: ResponseRecord?
-    let exchange = try await client.follow(fetch, policy: session.policy) { request in
+    let exchange = try await client.followingRedirects(fetch, policy: session.policy) { request in
       var request = request
       validated = saved.flatMap { rules.applies($0, to: request.url, at: start) ? $0 : nil }
       if let validated { request.headers.append(rules.conditions(from: validated)) }
@@ -104,9 +104,10 @@ import SyncStore
         record.distrustsETag = rules.hasIgnoredETag(record, after: earlier, at: record.downloadedAt)
       }
       return .download(record, body: body, as: identity)
-    case .confirmed where version.earlier.map(record.isMereRenewal) != true:
-      return .confirmation(record)
-    case .confirmed, .stillFresh:
+    case .confirmed:
+      let isMereRenewal = version.earlier.map(record.isMereRenewal(of:)) ?? false
+      return isMereRenewal ? .renewal(record) : .confirmation(record)
+    case .stillFresh:
       return .renewal(record)
     }
   }

@@ -31,6 +31,11 @@ struct UnsavedResponses: Sendable {
     if case .download(_, let body, _) = write { bytes += body.count }
   }
 
+  mutating func add(_ other: UnsavedResponses) {
+    for write in other.writes { add(write) }
+    activity += other.activity
+  }
+
   func save(in tables: Tables, source: String?, at now: Date) throws {
     var renewed: [ResponseRecord] = []
     for write in writes {

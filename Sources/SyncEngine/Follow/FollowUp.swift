@@ -1,5 +1,5 @@
-/// What the commits of lists set off. A follow-up runs in jobs of its own, so it can never fail a
-/// list or hold one up.
+/// Work that waits for jobs on lists to end, and builds on what they have committed. It runs in
+/// jobs of its own, so it can never fail a list or hold one up.
 @Loop protocol FollowUp {
   /// Called with the jobs on lists that have just been started together.
   ///

@@ -14,15 +14,15 @@ import SyncStore
 
   private let config: Config
   private let services: Services
-  private let pipeline: Pipeline
+  private let dispatcher: Dispatcher
   private let queue: JobQueue
   private var limiter = RequestLimiter()
   private var dropped = DroppedFiles()
 
-  init(config: Config, services: Services, pipeline: Pipeline, queue: JobQueue) {
+  init(config: Config, services: Services, dispatcher: Dispatcher, queue: JobQueue) {
     self.config = config
     self.services = services
-    self.pipeline = pipeline
+    self.dispatcher = dispatcher
     self.queue = queue
   }
 
@@ -64,7 +64,7 @@ import SyncStore
         queue.cancel(.image(source: request.name, entryID: request.id))
         continue
       }
-      let started = pipeline.start(accepted.jobs)
+      let started = dispatcher.start(accepted.jobs)
       // An entry or an image that fails is for the reader alone to hear of.
       if request.kind != .entry, request.kind != .image { cycle.jobs += started }
       let answer = queue.spawn("answering a request for \(request.name.quoted)") { [self] in

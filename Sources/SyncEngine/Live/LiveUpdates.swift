@@ -18,16 +18,16 @@ import SyncSources
   private let source: ConfiguredSource
   private let streams: [LiveStream]
   private let services: Services
-  private let pipeline: Pipeline
+  private let dispatcher: Dispatcher
   private let announcements = Announcements()
 
   /// Nil if the source has no stream, or cannot work.
-  init?(_ source: ConfiguredSource, services: Services, pipeline: Pipeline) {
+  init?(_ source: ConfiguredSource, services: Services, dispatcher: Dispatcher) {
     streams = (source.loader as? any StreamingSource)?.streams ?? []
     guard !streams.isEmpty, source.missingSecret == nil else { return nil }
     self.source = source
     self.services = services
-    self.pipeline = pipeline
+    self.dispatcher = dispatcher
   }
 
   /// Runs until the queue stops.
@@ -74,10 +74,10 @@ import SyncSources
     var jobs = pending.orders.map { Job.reorder(list: source.name(ofList: $0.key), ids: $0.value) }
     let changed = try await cached(among: pending.changedIDs.sorted())
     if !changed.isEmpty { jobs.append(.entries(source: source.name, ids: changed, .stream)) }
-    let outcomes = await pipeline.start(jobs).outcomes()
+    let outcomes = await dispatcher.start(jobs).outcomes()
     // If an entry has gone, a poll of its lists takes it off them.
     let lists = try await lists(holding: outcomes.flatMap(\.missingIDs))
-    pipeline.start(lists.map { .refresh(list: $0, .stream) })
+    dispatcher.start(lists.map { .refresh(list: $0, .stream) })
     try await services.pruner.prune()
     return outcomes.allSatisfy { $0.failure == nil }
   }

@@ -61,7 +61,7 @@ package struct Schedule: Sendable, Equatable {
     }
     let wait = Self.backoff(
       failures: failures, interval: interval, isTransient: failure.isTransient, jitter: jitter)
-    // It would also swallow a wait that is much shorter than the interval.
+    // The slack would swallow a wait that is much shorter than the interval.
     let isShort = wait + slack < interval * 0.9
     return .at(attemptedAt + wait + (isShort ? slack : .zero))
   }

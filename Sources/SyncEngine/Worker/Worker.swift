@@ -25,7 +25,7 @@ import SyncStore
   let config: Config
   let queue: JobQueue
   private let services: Services
-  private let pipeline: Pipeline
+  private let dispatcher: Dispatcher
   private let desk: RequestDesk
   private var unsavedBackoffs = UnsavedBackoffs()
 
@@ -37,8 +37,8 @@ import SyncStore
     self.config = config
     self.services = services
     queue = JobQueue(log: services.log)
-    pipeline = Pipeline(config: config, services: services, queue: queue)
-    desk = RequestDesk(config: config, services: services, pipeline: pipeline, queue: queue)
+    dispatcher = Dispatcher(config: config, services: services, queue: queue)
+    desk = RequestDesk(config: config, services: services, dispatcher: dispatcher, queue: queue)
     queue.onEnd = { [weak self] job, outcome in
       self?.noteEnd(of: job, outcome)
       onJobEnd()
@@ -54,13 +54,11 @@ import SyncStore
 
   /// Runs a cycle and all that follows from it, such as images.
   package func runOnce(_ selection: Selection) async throws -> Report {
-    var report = Report()
-    // If the file is rebuilt on the way, what was committed before is gone, and is due again.
-    for selection in [selection, .due] {
-      let openingCount = await services.store.openingCount
-      report.outcomes += try await finish(startCycle(selection)).outcomes
-      await queue.drain()
-      if await services.store.openingCount == openingCount { break }
+    let openingCount = await services.store.openingCount
+    var report = try await runCycle(selection)
+    // If the file was rebuilt on the way, what was committed before is gone, and is due again.
+    if await services.store.openingCount != openingCount {
+      report.outcomes += try await runCycle(.due).outcomes
     }
     return report
   }
@@ -74,7 +72,7 @@ import SyncStore
     let requests = await desk.takeInbox()
     // If this fails, so will the pruning at the end of a cycle, which reports it.
     if queue.isIdle { _ = try? await services.pruner.prune() }
-    var cycle = Cycle(jobs: pipeline.start(jobs))
+    var cycle = Cycle(jobs: dispatcher.start(jobs))
     desk.start(requests, in: &cycle)
     return cycle
   }
@@ -106,7 +104,7 @@ import SyncStore
   /// Follows the sources' streams until the worker stops.
   func startLiveUpdates() {
     for source in config.sources {
-      LiveUpdates(source, services: services, pipeline: pipeline)?.start(on: queue)
+      LiveUpdates(source, services: services, dispatcher: dispatcher)?.start(on: queue)
     }
   }
 
@@ -121,6 +119,12 @@ import SyncStore
     startLiveUpdates()
   }
 
+  private func runCycle(_ selection: Selection) async throws -> Report {
+    let report = try await finish(startCycle(selection))
+    await queue.drain()
+    return report
+  }
+
   private func jobs(for selection: Selection) async throws -> [Job] {
     switch selection {
     case .due: try await agenda().jobs(at: services.clock.now)
@@ -129,7 +133,7 @@ import SyncStore
   }
 
   private func noteEnd(of job: Job, _ outcome: Outcome) {
-    guard let list = job.loadedList.flatMap(config.list(named:)) else { return }
+    guard case .refresh(let name, _) = job, let list = config.list(named: name) else { return }
     unsavedBackoffs.note(isUnrecorded: outcome.isUnrecorded, for: list, at: services.clock.now)
   }
 

@@ -6,7 +6,7 @@ package struct SecretMask: Sendable {
 
   /// The same secrets must come in the same order each time.
   package init(_ secrets: [String]) {
-    forms = Secrets.forms(of: secrets).flatMap(Self.spellings).unique()
+    forms = Secrets.spellings(of: secrets)
   }
 
   /// Nil if that could not be undone, because the bytes hold something like a marker already.
@@ -24,17 +24,6 @@ package struct SecretMask: Sendable {
       revealed = Self.replacing(Self.marker(number), with: form, in: revealed)
     }
     return revealed
-  }
-
-  /// How a document may write a text: as it is, in JSON, in XML, or with small hexadecimal digits.
-  private static func spellings(of text: String) -> [String] {
-    let inJSON = String(JSON.string(text).text.dropFirst().dropLast())
-    let inXML = text.replacing("&", with: "&amp;").replacing("<", with: "&lt;")
-      .replacing(">", with: "&gt;").replacing("\"", with: "&quot;")
-    let pieces = text.parts("%")
-    let escapes = pieces.dropFirst().map { "%" + $0.prefix(2).lowercased() + $0.dropFirst(2) }
-    let withSmallHex = pieces.prefix(1).joined() + escapes.joined()
-    return [text, inJSON, inJSON.replacing("/", with: "\\/"), inXML, withSmallHex]
   }
 
   private static func marker(_ number: Int) -> String { "{\(Secrets.placeholder):\(number)}" }

@@ -82,21 +82,37 @@ package enum Secrets {
   package static func scrub(_ text: String, of secrets: [String]) -> String {
     let original = Array(text.utf8)
     var text = text
-    for form in forms(of: secrets) where occurs(form, in: original) {
+    for form in spellings(of: secrets) where occurs(form, in: original) {
       text = text.replacing(form, with: placeholder)
     }
     return text
   }
 
   package static func occur(_ secrets: [String], in bytes: [UInt8]) -> Bool {
-    forms(of: secrets).contains { occurs($0, in: bytes) }
+    spellings(of: secrets).contains { occurs($0, in: bytes) }
   }
 
-  /// A secret also counts decoded or encoded, and without a scheme such as `Bearer`.
-  static func forms(of secrets: [String]) -> [String] {
+  static func spellings(of secrets: [String]) -> [String] {
+    forms(of: secrets).flatMap(spellings(ofForm:)).unique()
+  }
+
+  /// How a document may write a text: as it is, in JSON, in XML, or with small hexadecimal digits.
+  private static func spellings(ofForm text: String) -> [String] {
+    let inJSON = String(JSON.string(text).text.dropFirst().dropLast())
+    let inXML = text.replacing("&", with: "&amp;").replacing("<", with: "&lt;")
+      .replacing(">", with: "&gt;").replacing("\"", with: "&quot;")
+    let pieces = text.parts("%")
+    let escapes = pieces.dropFirst().map { "%" + $0.prefix(2).lowercased() + $0.dropFirst(2) }
+    let withSmallHex = pieces.prefix(1).joined() + escapes.joined()
+    return [text, inJSON, inJSON.replacing("/", with: "\\/"), inXML, withSmallHex]
+  }
+
+  /// A secret also counts decoded or encoded, and without a scheme such as `Bearer`. Stored cursors
+  /// depend on the order of these.
+  private static func forms(of secrets: [String]) -> [String] {
     let values = secrets.flatMap { [$0] + $0.words.dropFirst() }
-    let spellings = values.flatMap { [$0, WebURL.unescape($0), WebURL.escape($0)] }
-    return spellings.unique().filter { $0.utf8.count >= shortestRecognizableLength }
+    let forms = values.flatMap { [$0, WebURL.unescape($0), WebURL.escape($0)] }
+    return forms.unique().filter { $0.utf8.count >= shortestRecognizableLength }
   }
 
   /// No URL holds a line break.

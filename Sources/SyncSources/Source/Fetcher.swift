@@ -55,8 +55,9 @@ extension Fetcher {
   /// With several hosts, more are started than may be in flight, or those that wait for a slow
   /// host would keep the others idle.
   private func width(forHosts hosts: Int) -> Int {
-    let limit = 256
-    let perConnection = hosts == 1 ? 1 : 8 * min(hosts, limit)
-    return min(connections * perConnection, limit)
+    guard hosts > 1 else { return connections }
+    let tasksPerConnection = 8
+    let mostTasks = 256
+    return min(connections * hosts * tasksPerConnection, mostTasks)
   }
 }

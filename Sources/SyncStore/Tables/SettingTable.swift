@@ -21,7 +21,7 @@ package struct SettingTable {
   }
 
   package func setOwningConfig(_ path: String?) throws {
-    try set("config", to: "\(path)")
+    try set("config", toSQL: "\(path)")
   }
 
   package var digester: Digester {
@@ -44,12 +44,12 @@ package struct SettingTable {
   }
 
   package func setLimits(_ limits: Limits) throws {
-    try set("max_age", to: "\(limits.maxAge)")
-    try set("max_responses", to: "\(limits.maxResponses)")
-    try set("max_entries", to: "\(limits.maxEntries)")
-    try set("max_size", to: "\(limits.maxSize)")
-    try set("max_body", to: "\(limits.maxBody)")
-    try set("external_checkpoints", to: "\(limits.hasExternalCheckpoints)")
+    try set("max_age", to: limits.maxAge.wholeSeconds)
+    try set("max_responses", to: limits.maxResponses)
+    try set("max_entries", to: limits.maxEntries)
+    try set("max_size", to: limits.maxSize)
+    try set("max_body", to: limits.maxBody)
+    try set("external_checkpoints", to: limits.hasExternalCheckpoints ? 1 : 0)
     try scheduleExpiry()
   }
 
@@ -58,7 +58,7 @@ package struct SettingTable {
   }
 
   package func set(_ time: Time, to date: Date) throws {
-    try set(time.rawValue, to: "\(date)")
+    try set(time.rawValue, to: date.unixSeconds)
   }
 
   /// Notes that something was added, so that the next pruning has a look.
@@ -95,7 +95,11 @@ package struct SettingTable {
     try db.text("SELECT value FROM setting WHERE key = \(key)")
   }
 
-  private func set(_ key: String, to value: SQL) throws {
+  private func set(_ key: String, to number: Int) throws {
+    try set(key, toSQL: "\(number)")
+  }
+
+  private func set(_ key: String, toSQL value: SQL) throws {
     try db.run(
       """
       INSERT INTO setting (key, value) VALUES (\(key), \(value))

@@ -142,6 +142,14 @@ struct HackerNewsTests {
     #expect(try rig.cache.entry(source: "hn", id: "1")?.thread?.isTruncated == true)
   }
 
+  @Test func theResponsesOfABatchThatIsRefusedAreSavedAndCounted() async throws {
+    sandbox.rank(901...903)
+    try sandbox.configure(["hn": sandbox.hackerNews(["lists": "top"])])
+    for _ in 1...2 { #expect(try await rig.once().complaints.contains("such as 901")) }
+    let activity = try rig.cache.status()?.activity
+    #expect([activity?.downloaded, activity?.notModified] == [4, 4])
+  }
+
   @Test func entriesOnDemand() async throws {
     rig.origin.hackerNews.withLock {
       $0.users["ann"] = ["id": "ann", "karma": 12, "about": "Hi &amp; bye"]

@@ -50,7 +50,7 @@ import SyncStore
     let isOffline = mode == .offline || CacheControl(headers).has("only-if-cached")
     var fetch = Fetch(url)
     fetch.headers = headers
-    let exchange = try await client.follow(fetch, policy: session.policy) { request in
+    let exchange = try await client.followingRedirects(fetch, policy: session.policy) { request in
       let response = try await answer(request, isOffline: isOffline)
       return HTTPClient.Exchange(url: request.url, response: response, fetchNumber: .unknown)
     }

@@ -1,7 +1,7 @@
 import SyncCore
 
-/// Takes jobs through the stages, and lets the follow-ups know.
-@Loop struct Pipeline {
+/// Puts each job on the queue with the work that it stands for, and lets the follow-ups know.
+@Loop struct Dispatcher {
   private let config: Config
   private let services: Services
   private let queue: JobQueue
