@@ -26,7 +26,12 @@ extension Connection {
 
   /// Nil if there is no row, or its value is NULL.
   package func int(_ sql: SQL) throws -> Int? {
-    try first(sql) { $0.int(at: 0) }
+    var number: Int?
+    try forEachRow(sql) { row in
+      number = row.int(at: 0)
+      return false
+    }
+    return number
   }
 
   /// For a count or a pragma, which always has a value.

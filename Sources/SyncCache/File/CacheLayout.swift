@@ -16,10 +16,12 @@ package struct CacheLayout: Sendable {
   package static let systemPath = "/var/cache/syncworker/cache.db"
 
   package let database: String
+  package let sharedMemory: String
 
   /// SQLite puts its own files beside the target of a symbolic link, and so do we.
   package init(database: String) {
     self.database = Path.target(database)
+    sharedMemory = self.database + "-shm"
   }
 
   package static func userPath(in environment: Environment) -> String {
@@ -37,7 +39,6 @@ package struct CacheLayout: Sendable {
 
   package var folder: String { Path.folder(of: database) }
   package var wal: String { database + "-wal" }
-  package var sharedMemory: String { database + "-shm" }
   package var inbox: String { database + "-inbox" }
   /// Opened for writing and closed after each commit. Events on the WAL can come before the commit
   /// is visible.

@@ -3,11 +3,11 @@ import SyncSQLite
 extension Entry {
   /// The columns that `init(_:source:)` reads.
   package static let columns: SQL = """
-    entry.id AS id, entry.kind AS kind, entry.first_seen_at AS first_seen_at,
-    entry.refreshed_at AS refreshed_at, entry.score AS score, entry.comment_count AS comment_count,
-    entry.published_at AS published_at, entry.title AS title, entry.url AS url,
-    entry.author AS author, entry.image_url AS image_url, entry.details AS details,
-    entry.text AS text, entry.html AS html
+    entry.id AS id, entry.kind AS kind, entry.title AS title, entry.url AS url,
+    entry.author AS author, entry.text AS text, entry.html AS html,
+    entry.published_at AS published_at, entry.image_url AS image_url, entry.score AS score,
+    entry.comment_count AS comment_count, entry.details AS details,
+    entry.first_seen_at AS first_seen_at, entry.refreshed_at AS refreshed_at
     """
 
   package init(_ row: Row, source: String) throws {
@@ -15,17 +15,17 @@ extension Entry {
       source: source,
       id: try row["id"],
       kind: Kind(rawValue: try row["kind"]),
+      title: try row["title"],
+      url: try row["url"],
+      author: try row["author"],
+      text: try row["text"],
+      html: try row["html"],
+      publishedAt: try row["published_at"],
+      imageURL: try row["image_url"],
+      score: try row["score"],
+      commentCount: try row["comment_count"],
+      details: try row["details"],
       firstSeenAt: try row["first_seen_at"],
       refreshedAt: try row["refreshed_at"])
-    score = try row["score"]
-    commentCount = try row["comment_count"]
-    publishedAt = try row["published_at"]
-    title = try row["title"]
-    url = try row["url"]
-    author = try row["author"]
-    imageURL = try row["image_url"]
-    details = try row["details"]
-    text = try row["text"]
-    html = try row["html"]
   }
 }

@@ -6,6 +6,8 @@ import SyncSQLite
 // this folder reads must go on answering in all later formats.
 
 extension Connection {
+  /// A damaged file may claim any number.
+  private static let mostEntriesReserved = 1000
   private static let listColumns: SQL = """
     key, name, source, title, revision, entry_count, page_size, has_more, refreshed_at, stale_at,
     expires_at, due_at, last_error
@@ -30,12 +32,19 @@ extension Connection {
 
   private func entries(of list: ListSummary, key: Int, page number: Int?) throws -> [Entry] {
     let start = Page.firstPosition(number: number, size: list.pageSize)
-    let count = number == nil ? Int.max : list.pageSize
+    let count = number == nil ? list.entryCount : min(list.pageSize, list.entryCount)
     let sql: SQL = """
       SELECT \(Entry.columns) FROM listing JOIN entry ON entry.key = listing.entry
-      WHERE listing.list = \(key) AND position >= \(start) ORDER BY position LIMIT \(count)
+      WHERE listing.list = \(key) AND position >= \(start) AND position < \(start) + \(count)
+      ORDER BY position
       """
-    return try rows(sql) { try Entry($0, source: list.source) }
+    var entries: [Entry] = []
+    entries.reserveCapacity(min(max(count, 0), Self.mostEntriesReserved))
+    try forEachRow(sql) { row in
+      entries.append(try Entry(row, source: list.source))
+      return true
+    }
+    return entries
   }
 }
 

@@ -29,6 +29,7 @@ final class ReadOnlyFile {
     let state: FileState
   }
 
+  private static let dataVersion: SQL = "PRAGMA data_version"
   private static let patience = Duration.seconds(2)
   private static let microsecondsBetweenAttempts: UInt32 = 1000
 
@@ -71,7 +72,7 @@ final class ReadOnlyFile {
   }
 
   func version(through connection: Connection) throws -> Version {
-    Version(openingCount: openingCount, dataVersion: try connection.number("PRAGMA data_version"))
+    Version(openingCount: openingCount, dataVersion: try connection.number(Self.dataVersion))
   }
 
   /// Closes a connection that no longer fits the files. Nil if there is no database.

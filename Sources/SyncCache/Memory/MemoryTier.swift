@@ -12,10 +12,18 @@ struct MemoryTier {
     case entry(EntryDetail)
   }
 
-  private struct Slot {
+  private final class Slot {
     let value: Value
+    let validUntil: Date
     let bytes: Int
     var lastUse: Int
+
+    init(value: Value, bytes: Int, lastUse: Int) {
+      self.value = value
+      validUntil = value.validUntil
+      self.bytes = bytes
+      self.lastUse = lastUse
+    }
   }
 
   let limits: MemoryLimits
@@ -36,15 +44,15 @@ struct MemoryTier {
       removeAll()
       self.version = version
     }
-    guard let index = slots.index(forKey: key), slots.values[index].value.isValid(at: now) else {
+    guard let slot = slots[key], now < slot.validUntil else {
       remove(key)
       usage.misses += 1
       return nil
     }
     useCount += 1
     usage.hits += 1
-    slots.values[index].lastUse = useCount
-    return slots.values[index].value
+    slot.lastUse = useCount
+    return slot.value
   }
 
   mutating func insert(_ value: Value, for key: Key) {
@@ -76,10 +84,10 @@ struct MemoryTier {
 }
 
 extension MemoryTier.Value {
-  fileprivate func isValid(at now: Date) -> Bool {
+  fileprivate var validUntil: Date {
     switch self {
-    case .page(let page): page.list.expiresAt.map { now < $0 } ?? false
-    case .entry(let detail): now < detail.validUntil
+    case .page(let page): page.list.expiresAt ?? .distantPast
+    case .entry(let detail): detail.validUntil
     }
   }
 

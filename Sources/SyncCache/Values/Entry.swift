@@ -61,7 +61,9 @@ public struct Entry: Sendable, Hashable {
   public let firstSeenAt: Date
   /// When the origin last confirmed it.
   public let refreshedAt: Date
+}
 
+extension Entry {
   /// Makes an entry with no content, as a start for previews and tests.
   public init(
     source: String = "", id: String, kind: Kind, firstSeenAt: Date = .distantPast,
