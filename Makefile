@@ -8,11 +8,13 @@ SWIFT_FILES := Package.swift Sources Tests Tools Examples/Reader/Package.swift E
 SHELL_FILES := .ci/run $(wildcard Tools/*.sh Tools/*/*.sh packaging/*.sh packaging/debian/*)
 # Those of Ubuntu 22.04, Ubuntu 24.04 and Debian 13; one with faults that the transport allows for; and what comes next.
 LIBCURLS ?= 7.81 8.5 8.14 8.21 newest
+# The commit whose public API the library keeps.
+RELEASED ?= 96c4ba1
 # The standard library is linked statically, so that the binaries run on a machine without Swift.
 RELEASE := swift build -c release --static-swift-stdlib -Xswiftc -cross-module-optimization $(SWIFT_FLAGS)
 
-.PHONY: build demo run test test-libcurls test-debian-13 lint format example install deb fuzz soak bench clean \
-	libraries test-tools libcurls origin
+.PHONY: build demo run test test-libcurls test-debian-13 test-api lint format example install deb fuzz soak bench \
+	clean libraries test-tools libcurls origin
 
 build: libraries
 	$(RELEASE) --product syncworker
@@ -37,6 +39,11 @@ test-libcurls: test-tools libcurls
 test-debian-13: deb origin libcurls
 	@$(NEED) debootstrap e2fsprogs qemu-system-x86
 	Tools/Systems/debian-13.sh $(BIN) .build/syncworker_$$($(BIN)/syncworker --version | cut -d' ' -f2)_*.deb
+
+# The toolchain also reports `package` declarations, which no other package can use. The file lists those reports.
+test-api: libraries
+	swift package diagnose-api-breaking-changes $(RELEASED) --products SyncCache \
+		--breakage-allowlist-path Tools/not-public-api.txt
 
 lint:
 	@$(NEED) shellcheck
