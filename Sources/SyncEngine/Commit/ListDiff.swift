@@ -14,13 +14,15 @@ struct ListDiff {
   /// `kept` are the entries that the batch follows. A stored copy stands in only if it lasts beyond
   /// `leastExpiry`.
   init(_ matches: [Match], after kept: [StoredEntry], leastExpiry: Date) throws {
-    let available = matches.filter { $0.item.isConfirmed || $0.hasCopy(lastingBeyond: leastExpiry) }
-    if available.isEmpty, let id = matches.first?.item.id {
+    func isAvailable(_ match: Match) -> Bool {
+      match.item.isConfirmed || match.hasCopy(lastingBeyond: leastExpiry)
+    }
+    if let id = matches.first?.item.id, !matches.contains(where: isAvailable) {
       throw Failure.invalidData("the origin has none of the entries that it lists, such as \(id)")
     }
     var seen = Set(kept.map(\.id))
-    seen.reserveCapacity(kept.count + available.count)
-    listed = available.filter { seen.insert($0.item.id).inserted }
+    seen.reserveCapacity(kept.count + matches.count)
+    listed = matches.filter { isAvailable($0) && seen.insert($0.item.id).inserted }
     let standIns = listed.filter { !$0.item.isConfirmed }.compactMap(\.stored)
     earliestExpiry = standIns.map(\.expiresAt).min() ?? .distantFuture
     try Batch.check(count: kept.count + listed.count)

@@ -14,10 +14,23 @@ package struct ResponseTable {
 
   /// The records of all of a source's pinned bodies.
   package struct PinnedRecords: Sendable {
-    fileprivate var byName: [String: ResponseRecord]
+    // A record is large, and up to two thirds of a dictionary's slots are empty.
+    private var records: [ResponseRecord] = []
+    private var indexByName: [String: Int] = [:]
+
+    fileprivate init(capacity: Int) {
+      records.reserveCapacity(capacity)
+      indexByName.reserveCapacity(capacity)
+    }
 
     package subscript(identity: ResponseIdentity) -> ResponseRecord? {
-      byName.isEmpty ? nil : byName[identity.name]
+      guard !records.isEmpty else { return nil }
+      return indexByName[identity.name].map { records[$0] }
+    }
+
+    fileprivate mutating func add(_ record: ResponseRecord, named name: String) {
+      indexByName[name] = records.count
+      records.append(record)
     }
   }
 
@@ -40,10 +53,9 @@ package struct ResponseTable {
       SELECT \(ResponseRecord.columns), name FROM response
       WHERE \(Self.isPinned(by: source)) AND expires_at > \(now)
       """
-    var records = PinnedRecords(byName: Dictionary(minimumCapacity: count))
+    var records = PinnedRecords(capacity: count)
     try db.forEachRow(sql) { row in
-      let record = try ResponseRecord(row)
-      records.byName[try row["name"]] = record
+      records.add(try ResponseRecord(row), named: try row["name"])
       return true
     }
     return records
