@@ -23,6 +23,8 @@ from pathlib import Path
 HOME = Path(tempfile.mkdtemp(prefix="syncworker-soak-"))
 DATABASE = HOME / "cache/cache.db"
 ENV = {"PATH": f"{HOME}:{os.environ['PATH']}", "HOME": str(HOME), "SYNCWORKER_DATABASE": str(DATABASE)}
+# The worker must log it when one of the origin's deliberate faults hits a live update. No other warning is in order.
+ORIGIN_FAULT = re.compile(r" warning: live updates of hn.*: (connection failed|HTTP 500|invalid data)")
 
 
 def start(*command, **options):
@@ -134,7 +136,8 @@ def litestream(seconds):
                 tops.append(read_page(HOME / "copy.db")[0])
                 largest = max(largest, Path(f"{DATABASE}-wal").stat().st_size)
     assert tops == sorted(tops) and tops[0] < tops[-1], tops
-    assert " warning: " not in (HOME / "log").read_text()
+    warnings = [line for line in (HOME / "log").read_text().splitlines() if " warning: " in line]
+    assert all(ORIGIN_FAULT.search(line) for line in warnings), warnings
     print(f"  {len(tops)} restored copies were whole and kept up; the WAL peaked at {largest / 1e6:.1f} MB")
 
 
