@@ -54,6 +54,14 @@ struct ReadingTests {
     #expect(10_000..<5_000_000 ~= cache.memoryUsage.bytes)
   }
 
+  @Test(arguments: [-1, 1, Int.max]) func aWrongCountHidesNoEntry(count: Int) throws {
+    let ids = try #require(try rig.ids())
+    try rig.sandbox.execute("UPDATE list SET entry_count = \(count)")
+    #expect(ids.count > 1)
+    #expect(try cache.list("hn/top")?.entries.map(\.id) == ids)
+    #expect(try cache.list("hn/top", page: 1)?.entries.map(\.id) == ids)
+  }
+
   @Test func pagesOutsideTheListAreHarmless() throws {
     #expect(
       try [Int.min, 0, 2, .max].map { try cache.list("hn/top", page: $0)?.entries.count } == [

@@ -32,14 +32,14 @@ extension Connection {
 
   private func entries(of list: ListSummary, key: Int, page number: Int?) throws -> [Entry] {
     let start = Page.firstPosition(number: number, size: list.pageSize)
-    let count = number == nil ? list.entryCount : min(list.pageSize, list.entryCount)
+    let count = number == nil ? Int.max : list.pageSize
     let sql: SQL = """
       SELECT \(Entry.columns) FROM listing JOIN entry ON entry.key = listing.entry
       WHERE listing.list = \(key) AND position >= \(start) AND position < \(start) + \(count)
       ORDER BY position
       """
     var entries: [Entry] = []
-    entries.reserveCapacity(min(max(count, 0), Self.mostEntriesReserved))
+    entries.reserveCapacity(min(count, max(list.entryCount, 0), Self.mostEntriesReserved))
     try forEachRow(sql) { row in
       entries.append(try Entry(row, source: list.source))
       return true
