@@ -6,6 +6,8 @@ import SyncStore
 
 /// Swaps a batch into its list, within one transaction.
 struct ListCommit: Sendable {
+  static let listWasCleared = Failure(.refused, "the list was cleared in the meantime")
+
   let plan: ListPlan
   let batch: Batch
   let jobFetch: FetchNumber
@@ -20,9 +22,7 @@ struct ListCommit: Sendable {
   func apply(to tables: Tables) throws -> Int {
     if plan.isRefresh { try source.switchAccountIfChanged(in: tables, keeping: list.name) }
     let state = try tables.lists.state(of: list.name)
-    guard plan.isRefresh || state.isLoaded(at: now) else {
-      throw Failure(.refused, "the list was cleared in the meantime")
-    }
+    guard plan.isRefresh || state.isLoaded(at: now) else { throw Self.listWasCleared }
     let interval = try interval(in: tables)
     let retentionEnd = source.traits.retention.map { fullyRefreshedAt + $0 }
     let lifetime = source.schedule.lifetime(from: now, interval: interval, endingBy: retentionEnd)

@@ -82,6 +82,11 @@ import SyncStore
     }
   }
 
+  /// Drops the responses that are still unsaved. Their requests count all the same.
+  func discardResponses() {
+    unsaved = UnsavedResponses(activity: unsaved.activity)
+  }
+
   func count(_ kind: WritableKeyPath<Status.Activity, Int>) {
     activity[keyPath: kind] += 1
     unsaved.activity[keyPath: kind] += 1

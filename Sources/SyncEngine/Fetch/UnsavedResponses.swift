@@ -19,9 +19,13 @@ struct UnsavedResponses: Sendable {
   private static let writeLimit = 256
   private static let byteLimit = 4_000_000
 
-  var activity = Status.Activity()
+  var activity: Status.Activity
   private var writes: [Write] = []
   private var bytes = 0
+
+  init(activity: Status.Activity = Status.Activity()) {
+    self.activity = activity
+  }
 
   var isEmpty: Bool { writes.isEmpty && activity == Status.Activity() }
   var isFull: Bool { writes.count >= Self.writeLimit || bytes >= Self.byteLimit }

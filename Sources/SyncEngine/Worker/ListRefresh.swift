@@ -36,6 +36,7 @@ import SyncStore
     } catch {
       let failure = source.scrubbed(error)
       outcome.failure = failure
+      if failure == ListCommit.listWasCleared { fetcher?.session.discardResponses() }
       await attempt("its responses were not saved") { try await fetcher?.session.flush() }
       outcome.isUnrecorded = await !record(failure, of: plan?.job ?? job, startedAt: startedAt)
     }

@@ -67,10 +67,30 @@ import Testing
     #expect(try rig.sandbox.sql("SELECT view_count FROM youtube_videos") == ["999"])
   }
 
-  private func startRefresh(heldAt path: String) async throws -> Worker.Cycle {
+  @Test func aPageThatComesAfterAClearLeavesNothing() async throws {
+    rig.sandbox.rank([1, 2, 3])
+    try rig.sandbox.configure(["hn": rig.sandbox.hackerNews(["page_size": 2])])
+    try await rig.once()
+    let worker = try await rig.makeWorker()
+    hold("/v0/item/3.json")
+    try rig.cache.submit(.more("hn/top"))
+    let more = try await worker.startCycle(.due)
+    try await eventually { [release] in release.missingCount == 1 }
+    try await rig.pruner.clear([])
+    #expect(await Task.detached(operation: release.attend).value)
+    #expect(try await worker.finish(more).complaints.contains("cleared in the meantime"))
+    #expect(try rig.ids() == nil)
+    #expect(try rig.sandbox.sql("SELECT count(*) FROM response") == ["0"])
+  }
+
+  private func hold(_ path: String) {
     rig.origin.interceptor.withLock { [release] interceptor in
       interceptor = { $0.path == path && !release.attend() ? .hangUp : nil }
     }
+  }
+
+  private func startRefresh(heldAt path: String) async throws -> Worker.Cycle {
+    hold(path)
     return try await worker.startCycle(.lists(worker.config.lists(named: "hn/top")))
   }
 
