@@ -80,6 +80,15 @@ extension SQL: ExpressibleByStringInterpolation, StringInterpolationProtocol {
     append(.blob(bytes))
   }
 
+  /// Stands for a set, as in `WHERE key IN \(keys)`.
+  package mutating func appendInterpolation(_ keys: [Int]) {
+    append(set: keys.json)
+  }
+
+  package mutating func appendInterpolation(_ names: [String]) {
+    append(set: names.json)
+  }
+
   package mutating func appendInterpolation(_ flag: Bool) {
     append(.integer(flag ? 1 : 0))
   }
@@ -90,6 +99,12 @@ extension SQL: ExpressibleByStringInterpolation, StringInterpolationProtocol {
 
   package mutating func appendInterpolation(_ duration: Duration) {
     appendInterpolation(duration.wholeSeconds)
+  }
+
+  private mutating func append(set: JSON) {
+    appendLiteral("(SELECT value FROM json_each(")
+    append(.text(set.text))
+    appendLiteral("))")
   }
 
   private mutating func append(_ value: Value?) {

@@ -33,6 +33,12 @@ package struct SQLiteError: Error, CustomStringConvertible {
     sql = nil
   }
 
+  package init(lackOfSpace message: String) {
+    code = SQLITE_FULL
+    self.message = message
+    sql = nil
+  }
+
   package var description: String {
     guard isOne(of: SQLITE_ERROR, SQLITE_CONSTRAINT), let sql else { return message }
     return "\(message), in: \(sql.prefix(120))"

@@ -31,11 +31,10 @@ extension Store {
       """)
   }
 
-  /// Cuts the free pages off the file, in steps between which other work can use the store.
+  /// Cuts the free pages off the file.
   package func releaseFreePages() async throws {
-    while try await read({ try $0.space.hasPagesToRelease }) {
-      try await write(makesRoom: true) { try $0.space.releaseSomePages() }
-      await Task.yield()
+    while try await read({ try $0.space.releasableBytes() }) > 0 {
+      try await step { tables, stride in try tables.space.release(pages: stride.pages) }
     }
   }
 

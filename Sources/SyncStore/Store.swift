@@ -21,6 +21,8 @@ package actor Store {
 
   let log: Log
   var hasWarnedOfPinnedLog = false
+  var stride = Stride()
+  var lastRest = ContinuousClock.now
   private let location: StoreLocation
   private let queue = WorkQueue(name: "store")
   /// SQLite before 3.51.3 can corrupt a WAL database when two connections write or checkpoint at
@@ -71,7 +73,7 @@ package actor Store {
   package func write<Value: Sendable>(
     makesRoom: Bool = false, _ body: Body<Value>
   ) async throws -> Value {
-    try await exclusively { try $0.transaction(mayDropBallast: makesRoom, body) }
+    try await exclusively { try $0.transaction(makesRoom: makesRoom, body) }
   }
 
   /// Makes sure that the files on disk are still the ones that are open, and are all there.
@@ -157,7 +159,7 @@ package actor Store {
       log.warning("\(layout.database) was deleted or replaced; opening it anew")
     }
     let opened = try DatabaseFile.open(layout, writeLock: writeLock)
-    if let preparation { try opened.transaction(mayDropBallast: true, preparation) }
+    if let preparation { try opened.transaction(makesRoom: true, preparation) }
     layout.signalChange()
     openingCount += 1
     file = opened

@@ -9,6 +9,7 @@ package struct Tables {
   package var sources: SourceTable { SourceTable(db: db) }
   package var lists: ListTable { ListTable(db: db) }
   package var listings: ListingTable { ListingTable(db: db) }
+  package var receipts: ReceiptTable { ReceiptTable(db: db) }
   package var entries: EntryTable { EntryTable(db: db) }
   package var searchIndex: SearchIndex { SearchIndex(db: db) }
   package var threads: ThreadTable { ThreadTable(db: db) }

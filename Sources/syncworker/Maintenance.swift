@@ -7,11 +7,12 @@ import SyncStore
 /// `syncworker prune`.
 @Sendable func prune(_ invocation: Invocation) throws -> ExitCode {
   let setup = try Setup(invocation)
-  let report = try setup.withStore { store in
+  let (report, shortage) = try setup.withStore { store in
     let isBesideWorker = setup.layout.workerState != .stopped
     return try await setup.makePruner(store)
       .prune(under: setup.config, isBesideWorker: isBesideWorker)
   }
+  if let shortage { setup.log.warning(shortage.description) }
   try setup.tell("\(report); the cache takes \(ByteCount.brief(setup.layout.bytes))")
   return .done
 }

@@ -76,7 +76,7 @@ struct FormatTests {
 
     try await upgrade(oldPath)
     #expect(try db.int("SELECT rowid FROM entry_search('alpha')") == key)
-    try db.run("DELETE FROM entry WHERE key = \(key)")
+    try EntryTable(db: db).delete([key])
     #expect(try !db.exists("SELECT 1 FROM entry_search('alpha OR omega')"))
   }
 

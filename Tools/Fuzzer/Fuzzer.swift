@@ -133,7 +133,7 @@ enum Fuzzer {
       ]
     ) { bytes in
       guard let base else { return }
-      let entries = try Feed(bytes, charset: nil, url: base).drafts.entries
+      let entries = try Feed(bytes, charset: nil, url: base).posts.drafts.entries
       precondition(entries.allSatisfy { !$0.id.isEmpty && $0.url?.hasPrefix("http") != false })
     },
     Parser(

@@ -29,7 +29,7 @@ extension Connection {
 
   func lastConfirmation(of key: EntryKey) throws -> Confirmation? {
     let columns: SQL =
-      try hasEntryStates
+      try isFormat2OrLater
       ? "refreshed_at, fetch_number FROM entry_states"
       : "refreshed_at, NULL AS fetch_number FROM entry"
     return try first("SELECT \(columns) WHERE source = \(key.source) AND id = \(key.id)") { row in
@@ -71,13 +71,8 @@ extension Connection {
     }
   }
 
-  /// A reader may be newer than the worker that keeps its file.
-  private var hasEntryStates: Bool {
-    get throws { try number("PRAGMA user_version") >= 2 }
-  }
-
   private func isThreadBehind(_ key: EntryKey) throws -> Bool {
-    guard try hasEntryStates else { return false }
+    guard try isFormat2OrLater else { return false }
     return try exists(
       """
       SELECT 1 FROM entry_states

@@ -14,6 +14,13 @@ package enum ActivityHour {
   }
 }
 
+private struct SourceSize {
+  /// Nil for the responses of `get`.
+  let source: String?
+  let entries: Int
+  let responses: Int
+}
+
 extension Connection {
   func status(bytes: Int, at now: Date) throws -> Status {
     try snapshot {
@@ -25,6 +32,7 @@ extension Connection {
         entries: try entryUsage(at: now),
         responses: try responseUsage(at: now),
         bytes: Status.Usage(total: bytes, limited: bytes, limit: try limit("max_size")),
+        bytesBySource: try bytesBySource(),
         activity: hours[ActivityHour.total] ?? Status.Activity(),
         hourlyActivity: shownHours.map { hours[$0] ?? Status.Activity() },
         quotas: try quotas(at: now))
@@ -52,6 +60,27 @@ extension Connection {
       try Status.Usage(total: row["total"], limited: row["limited"], limit: limit)
     }
     return usage ?? Status.Usage(total: 0, limited: 0, limit: limit)
+  }
+
+  private func bytesBySource() throws -> [String: Int] {
+    guard try isFormat2OrLater else { return [:] }
+    let sql: SQL = """
+      SELECT source, total(entry_bytes) AS entries, total(response_bytes) AS responses
+      FROM source_sizes GROUP BY source
+      """
+    let sizes = try rows(sql) { row in
+      try SourceSize(source: row["source"], entries: row["entries"], responses: row["responses"])
+    }
+    let footprint = Footprint(
+      usedBytes: try usedBytes(),
+      entryBytes: Int(clamping: sizes.reduce(0) { $0 + Double($1.entries) }),
+      responseBytes: Int(clamping: sizes.reduce(0) { $0 + Double($1.responses) }))
+    var bytes: [String: Int] = [:]
+    for size in sizes {
+      guard let source = size.source else { continue }
+      bytes[source] = footprint.bytes(forEntries: size.entries, responses: size.responses)
+    }
+    return bytes
   }
 
   /// Zero until a worker has given the cache its limits.

@@ -77,6 +77,9 @@ public struct Status: Sendable {
   public let responses: Usage
   /// The size of the database and its write-ahead log.
   public let bytes: Usage
+  /// About the bytes that each source takes, with its share of the search index, by its name. It
+  /// is empty until a worker of this version has run.
+  public let bytesBySource: [String: Int]
   /// Running totals.
   public let activity: Activity
   /// The last 24 hours, oldest first, ending with the present hour.

@@ -6,3 +6,12 @@ extension Int {
     return "\(self) \(noun)"
   }
 }
+
+extension [String] {
+  /// As in `a, b`, or `a, b, c and 14 more`.
+  package var enumeration: String {
+    let namedCount = 3
+    guard count > namedCount + 1 else { return joined(separator: ", ") }
+    return "\(prefix(namedCount).joined(separator: ", ")) and \(count - namedCount) more"
+  }
+}

@@ -22,6 +22,8 @@ package struct Failure: Error, Sendable, Equatable, CustomStringConvertible {
     case quotaSpent
     /// Nothing may be asked before this deadline.
     case paused(until: Deadline)
+    /// A list is left out, to stay within `max_size`.
+    case noRoom
     case cancelled
   }
 

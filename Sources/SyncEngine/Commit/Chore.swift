@@ -4,8 +4,11 @@ import SyncStore
 
 /// Something that has happened behind the worker's back, or with time, and is to be mended.
 enum Chore: Sendable {
-  /// `clear` releases the database, also from under a daemon.
+  /// `clear` releases the database, also from under a daemon. And a file that has been replaced
+  /// may have other lists.
   case adoptConfig
+  /// There is room again for some lists, or it is time to see whether they have shrunk.
+  case letIn([ListTable.LeftOut])
   case followClockBack
   case openQuotaDay(QuotaLedger)
   /// A kill may come between the commit of a member and that of its merged list.
@@ -18,10 +21,19 @@ enum Chore: Sendable {
   private static let toleratedClockError = Duration.seconds(30)
   private static let timeBetweenIntegrityChecks = Duration.days(1)
 
-  /// Mostly there is none. While jobs run, a merged list may rightly be behind.
+  /// Mostly there is none. While jobs run, a merged list may rightly be behind, and the size of
+  /// a list that is left out may not be known yet.
   static func all(in tables: Tables, config: Config, isIdle: Bool, at now: Date) throws -> [Chore] {
     var chores: [Chore] = []
-    if try tables.settings.owningConfig != config.path { chores.append(.adoptConfig) }
+    if try tables.settings.owningConfig != config.path || tables.lists.count() != config.lists.count
+    {
+      chores.append(.adoptConfig)
+    }
+    let leftOut = isIdle ? try tables.lists.leftOut() : []
+    if !leftOut.isEmpty {
+      let returning = try Occupancy(of: tables).returning(among: leftOut, at: now)
+      if !returning.isEmpty { chores.append(.letIn(returning)) }
+    }
     if try tables.lists.hasAttempt(after: now + toleratedClockError) {
       chores.append(.followClockBack)
     }
@@ -43,6 +55,8 @@ enum Chore: Sendable {
     switch self {
     case .adoptConfig:
       try reconciler.adopt()
+    case .letIn(let lists):
+      for list in lists { try tables.lists.letIn(list.key) }
     case .followClockBack:
       try reconciler.limitLifetimes()
       try tables.lists.rewind(to: now)

@@ -8,7 +8,7 @@ struct ConfigReconciler {
   let tables: Tables
   let now: Date
 
-  /// Writes nothing if the config is as it was.
+  /// Writes nothing if the config is as it was. What has left the config is for the `Pruner`.
   func adopt() throws {
     try tables.settings.setOwningConfig(config.path)
     if try tables.settings.limits != config.limits { try tables.settings.setLimits(config.limits) }
@@ -17,7 +17,6 @@ struct ConfigReconciler {
       try adoptTerms(of: source)
       try adoptLists(of: source, rank: &rank)
     }
-    try removeWhatHasLeft()
   }
 
   /// Leaves the lists as they are.
@@ -38,8 +37,8 @@ struct ConfigReconciler {
       type: source.traits.type, every: schedule.every, maxAge: schedule.maxAge)
     let old = try tables.sources.terms(of: source.name)
     guard new != old else { return }
-    if let old, old.type != new.type { try tables.clear(source: source.name) }
     try tables.sources.setTerms(new, of: source.name)
+    guard old != nil else { return }
     try tables.lists.reschedule(source: source.name, every: schedule.every)
     try tables.limitLifetimes(of: source.name, to: schedule.maxAge, at: now)
   }
@@ -50,6 +49,7 @@ struct ConfigReconciler {
     if isUsable { try source.adoptQuota(in: tables) }
     let digester = try tables.settings.digester
     let account = source.account
+    var hasChanged = false
     for list in source.lists {
       let description = ListTable.Description(
         name: list.name, source: source.name, rank: rank, title: list.definition.title,
@@ -58,20 +58,9 @@ struct ConfigReconciler {
       try tables.lists.describe(description)
       guard isUsable else { continue }
       let digest = digester.digest(account + " " + list.definition.signature)
-      let hasChanged = try tables.lists.redefine(description, as: digest)
-      // What was gone for one account may be there for another.
-      if hasChanged, !account.isEmpty { try tables.pauses.liftGone(earnedBy: source.name) }
+      if try tables.lists.redefine(description, as: digest) { hasChanged = true }
     }
-  }
-
-  private func removeWhatHasLeft() throws {
-    for list in try tables.lists.all() where config.list(named: list.name) == nil {
-      try tables.clear(list: list.name, of: list.source)
-      try tables.lists.delete(list.name)
-    }
-    for name in try tables.sources.names() where config.source(named: name) == nil {
-      try tables.clear(source: name)
-      try tables.sources.delete(name)
-    }
+    // What was gone for one account may be there for another.
+    if hasChanged, !account.isEmpty { try tables.pauses.liftGone(earnedBy: source.name) }
   }
 }

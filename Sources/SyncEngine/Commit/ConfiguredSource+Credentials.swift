@@ -23,12 +23,11 @@ extension ConfiguredSource {
   func switchAccountIfChanged(in tables: Tables, keeping list: String?) throws {
     let digest = try tables.settings.digester.digest(account)
     if let earlier = try tables.sources.account(of: name), earlier != digest {
-      for other in lists where other.name != list {
-        try tables.clear(list: other.name, of: name)
+      for other in lists {
+        let key = try tables.lists.state(of: other.name).key
+        try other.name == list ? tables.lists.close(key) : tables.lists.reset(key)
       }
-      if let list { try tables.lists.empty(tables.lists.state(of: list).key) }
-      try tables.entries.deleteAll(of: name)
-      try tables.responses.deleteAll(of: name, exceptForAccount: digest)
+      try tables.deleteContent(of: name, exceptResponsesFor: digest)
     }
     try tables.sources.setAccount(digest, of: name)
   }

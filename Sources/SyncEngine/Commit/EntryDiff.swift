@@ -22,20 +22,28 @@ struct EntryDiff {
   var changed: some Collection<Change> {
     matches.lazy.compactMap { match in
       guard let stored = match.stored, let draft = match.item.draft else { return nil }
-      let isOvertaken = stored.fetchNumber > draft.fetchNumber ?? jobFetch
-      if stored.checksum == draft.checksum || isOvertaken { return nil }
+      if stored.checksum == draft.checksum || isOvertaken(match) { return nil }
       return Change(key: stored.key, draft: draft)
     }
   }
+
+  /// Whether a later fetch has stored other content for any of them.
+  var hasOvertaken: Bool { matches.contains(where: isOvertaken) }
 
   /// The keys of the entries that the origin still has, by the latest fetch that says so.
   var confirmed: [FetchNumber: [Int]] {
     var keys: [FetchNumber: [Int]] = [:]
     for match in matches {
-      guard let stored = match.stored, let draft = match.item.draft else { continue }
-      keys[max(stored.fetchNumber, draft.fetchNumber ?? jobFetch), default: []].append(stored.key)
+      guard let stored = match.stored, match.item.isConfirmed else { continue }
+      let fetchNumber = match.item.draft?.fetchNumber ?? jobFetch
+      keys[max(stored.fetchNumber, fetchNumber), default: []].append(stored.key)
     }
     return keys
+  }
+
+  private func isOvertaken(_ match: Match) -> Bool {
+    guard let stored = match.stored, let draft = match.item.draft else { return false }
+    return stored.checksum != draft.checksum && stored.fetchNumber > draft.fetchNumber ?? jobFetch
   }
 }
 

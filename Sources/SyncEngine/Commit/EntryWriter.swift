@@ -31,7 +31,8 @@ struct EntryWriter {
     for (fetchNumber, keys) in diff.confirmed {
       try tables.entries.confirm(keys, lifetime: lifetime, fetchNumber: fetchNumber)
     }
-    try tables.settings.schedulePruning()
+    let isAnyNew = matches.contains { $0.stored == nil }
+    if isAnyNew { try tables.settings.schedulePruning() }
     return try matches.compactMap { match in
       guard case .confirmed(let draft) = match.item else { return match.stored?.key }
       let key = try match.stored?.key ?? insert(draft)
@@ -46,7 +47,12 @@ struct EntryWriter {
       fetchNumber: draft.fetchNumber ?? jobFetch)
   }
 
-  private func update(_ changes: some Sequence<EntryDiff.Change>) throws {
+  private func update(_ changes: some Collection<EntryDiff.Change>) throws {
+    guard !changes.isEmpty else { return }
+    let reworded = try changes.compactMap { change in
+      try tables.entries.differsInWords(change.key, from: change.draft.entry) ? change.key : nil
+    }
+    try tables.entries.prepareForNewWords(reworded)
     var changedLists: Set<Int> = []
     for change in changes {
       try tables.entries.update(change.key, to: change.draft.entry, checksum: change.draft.checksum)
@@ -55,7 +61,9 @@ struct EntryWriter {
     }
     for list in changedLists {
       try tables.lists.raiseRevision(of: list)
+      try tables.receipts.delete(of: list)
     }
+    try tables.settings.schedulePruning()
   }
 
   private func save(_ thread: Draft.Thread, of draft: Draft, key: Int) throws {
@@ -64,6 +72,7 @@ struct EntryWriter {
     if let stored, !fetched.replaces(stored) { return }
     if fetched.checksum != stored?.checksum {
       try tables.threads.setComments(thread.comments, of: key)
+      try tables.settings.schedulePruning()
     }
     try tables.threads.setSummary(fetched, of: key, lifetime: lifetime)
     // The story itself may have been fetched again in the meantime.

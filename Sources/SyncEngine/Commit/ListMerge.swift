@@ -18,18 +18,27 @@ struct ListMerge: Sendable {
     let error = haveAllFailed ? members.first?.lastError : nil
     try tables.lists.recordMerge(of: state.key, at: now, error: error)
 
-    let usable = usable(among: members)
+    let usable = usable(among: members.filter { !$0.isLeftOut })
     guard let lifetime = Self.lifetime(mergedFrom: usable) else {
       return state.expiresAt == nil ? nil : state.entryCount
     }
+    try tables.lists.setLifetime(lifetime, of: state.key)
+    let digest = Self.digest(of: usable)
+    if digest == state.sourceState, state.entryCount > 0 { return state.entryCount }
     let candidates = try usable.flatMap { try tables.listings.datedEntries(on: $0.key) }
     let newestFirst = candidates.sorted { $0.date > $1.date }.map(\.key).unique()
     let keys = Array(newestFirst.prefix(Self.length))
-    let before = try tables.listings.entries(on: state.key).map(\.key)
+    let before = state.entryCount > 0 ? try tables.listings.keys(on: state.key) : []
     try tables.setOrder(keys, of: state, replacing: before)
-    try tables.lists.setLifetime(lifetime, of: state.key)
-    try tables.settings.schedulePruning()
+    try tables.lists.update(state.key, title: nil, sourceState: digest)
     return keys.count
+  }
+
+  /// Changes with the content of any of them.
+  private static func digest(of members: [ListState]) -> String {
+    var checksum = Checksum()
+    for member in members { checksum.add(member.revision) }
+    return checksum.hex
   }
 
   /// A member that has failed for long is left out, or the list would soon expire with it.

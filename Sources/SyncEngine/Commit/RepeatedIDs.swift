@@ -21,9 +21,9 @@ struct RepeatedIDs {
         continue
       }
       if firstFingerprints[firstIndex] == nil {
-        firstFingerprints[firstIndex] = items[firstIndex].draft?.entry.fingerprint
+        firstFingerprints[firstIndex] = items[firstIndex].draft?.fingerprint
       }
-      let fingerprint = item.draft?.entry.fingerprint
+      let fingerprint = item.draft?.fingerprint
       if fingerprint != firstFingerprints[firstIndex] { oldest[item.id] = fingerprint }
     }
   }
@@ -43,7 +43,7 @@ struct RepeatedIDs {
     }
     return try items.map { item in
       guard let draft = item.draft else { return item }
-      let fingerprint = draft.entry.fingerprint
+      let fingerprint = draft.fingerprint
       let markedID = "\(item.id)#\(fingerprint)"
       let isOwner = owners[item.id, default: fingerprint] == fingerprint
       let keepsPlainID = try isOwner && !isStored(markedID)

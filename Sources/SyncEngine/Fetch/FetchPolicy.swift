@@ -22,6 +22,7 @@ struct FetchPolicy: Sendable {
   /// Our own backoff from before the job began does not hold it back.
   var ignoresBackoff = false
   var quota: QuotaLedger?
+  var spool: Spool?
 
   func logLine(_ text: String) -> String {
     let scrubbed = Secrets.scrub(text, of: secrets)

@@ -12,6 +12,10 @@ import SyncStore
   /// Comes before the number of each of this session's fetches.
   let firstFetch = FetchNumber.next()
   let clock: WallClock
+  /// Nil where bodies come one at a time, and need no budget.
+  var bodies: BodyAccount?
+  /// Called with the size of a full batch, before it is written.
+  var makeRoom: (Int) async throws -> Void = { _ in }
   private(set) var digester = Digester(salt: "")
   private(set) var activity = Status.Activity()
   /// Most jobs find no pause at all when they begin, and their requests then need not look.
@@ -20,7 +24,7 @@ import SyncStore
   private var store: Store?
   /// If set, a store that fails is reported here and then done without.
   private let onLossOfStore: ((Failure) -> Void)?
-  private var unsaved = UnsavedResponses()
+  private var unsaved: UnsavedResponses
   private let batchTurns = KeyedSemaphore<Bool>()
 
   init(
@@ -31,9 +35,10 @@ import SyncStore
     self.store = store
     self.clock = clock
     self.onLossOfStore = onLossOfStore
+    unsaved = UnsavedResponses(source: policy.sourceName)
     let now = clock.now
-    digester = try await read { try $0.settings.digester } ?? digester
-    hasStoredPauses = try await read { try $0.pauses.hasAny(at: now) } ?? false
+    let found = try await read { (try $0.settings.digester, try $0.pauses.hasAny(at: now)) }
+    if let found { (digester, hasStoredPauses) = found }
   }
 
   // MARK: The store
@@ -49,17 +54,26 @@ import SyncStore
     try await usingStore { try await $0.write(body) }
   }
 
-  /// Commits what is still unsaved together with whatever `body` writes. If `body` refuses its own
-  /// part, the rest stays for a later commit.
+  /// Commits what is still unsaved together with whatever `body` writes.
   @discardableResult
   func commit<Value: Sendable>(_ body: Store.Body<Value>) async throws -> Value? {
-    let batch = exchange(&unsaved, with: UnsavedResponses())
     let now = clock.now
-    do {
-      return try await write { [policy] tables in
-        try batch.save(in: tables, source: policy.sourceName, at: now)
+    return try await handOverUnsaved { batch in
+      try await write { tables in
+        try batch.save(in: tables, at: now)
         return try body(tables)
       }
+    }
+  }
+
+  /// Has `commit` write what is still unsaved. If it refuses its own part, that stays for a later
+  /// commit.
+  func handOverUnsaved<Value>(
+    to commit: (UnsavedResponses) async throws -> Value
+  ) async throws -> Value {
+    let batch = exchange(&unsaved, with: UnsavedResponses(source: policy.sourceName))
+    do {
+      return try await commit(batch)
     } catch let failure as Failure where failure.kind != .cache {
       unsaved.add(batch)
       throw failure
@@ -78,13 +92,15 @@ import SyncStore
     unsaved.add(write)
     guard unsaved.isFull else { return }
     try await batchTurns.withTurn(true, limit: 1) {
-      if unsaved.isFull { try await flush() }
+      guard unsaved.isFull else { return }
+      if unsaved.bytes > 0 { try await makeRoom(unsaved.bytes) }
+      try await flush()
     }
   }
 
   /// Drops the responses that are still unsaved. Their requests count all the same.
   func discardResponses() {
-    unsaved = UnsavedResponses(activity: unsaved.activity)
+    unsaved = UnsavedResponses(source: policy.sourceName, activity: unsaved.activity)
   }
 
   func count(_ kind: WritableKeyPath<Status.Activity, Int>) {

@@ -5,7 +5,7 @@ import SyncSources
 import SyncStore
 
 /// The one way to an origin, for sources, streams, follow-ups and `get`. It keeps requests within
-/// their connections, pauses and quota, and secrets to their origin across redirects.
+/// their connections, budgets, pauses and quota, and secrets to their origin across redirects.
 @Loop package final class HTTPClient {
   /// A response of any status, and where it came from.
   struct Exchange: Sendable {
@@ -14,6 +14,8 @@ import SyncStore
     let fetchNumber: FetchNumber
     /// What a status of 400 or more means for the caller.
     var failure: Failure?
+    /// For the body of a success. It has to be settled with the session's account.
+    var charge: BodyAccount.Charge?
   }
 
   /// One request of a fetch, which may take several.
@@ -40,12 +42,14 @@ import SyncStore
   private let clock: WallClock
   private let log: Log
   private let connections = KeyedSemaphore<HostKey>()
+  private let descriptors: FairShare
   private var recentPauses = RecentPauses()
 
   package init(transport: Transport, clock: WallClock, log: Log) {
     self.transport = transport
     self.clock = clock
     self.log = log
+    descriptors = FairShare(places: transport.descriptors.requests)
   }
 
   /// Hands `step` the request for a URL, and then one for each redirect that it returns.
@@ -67,6 +71,8 @@ import SyncStore
   /// Sends one request when its turn comes. Throws if it is paused or gets no response.
   func send(_ request: Request, for fetch: Fetch, in session: FetchSession) async throws -> Exchange
   {
+    var request = request
+    request.spool = session.policy.spool
     let call = Call(request: request, fetch: fetch, session: session)
     if session.hasStoredPauses {
       let stored = try await session.storedPauses(on: call.subjects)
@@ -76,7 +82,9 @@ import SyncStore
     if request.stream != nil { return try await sendNow(call) }
     let host = HostKey(source: session.policy.sourceName, origin: request.url.origin)
     return try await connections.withTurn(host, limit: session.policy.connections) {
-      try await sendNow(call)
+      let permit = try await descriptors.take(for: host.origin)
+      defer { permit.release() }
+      return try await sendNow(call)
     }
   }
 
@@ -92,15 +100,25 @@ import SyncStore
   private func sendNow(_ call: Call) async throws -> Exchange {
     try checkRecentPauses(for: call)
     let fetchNumber = FetchNumber.next()
-    let response: Response
+    let arrival: Arrival
     if call.fetch.costsQuota, let quota = call.session.policy.quota {
-      response = try await send(call, charging: quota)
+      arrival = try await send(call, charging: quota)
     } else {
-      response = try await transport.send(call.request)
+      arrival = try await transport.receive(call.request)
     }
     requestCount += 1
-    log.debug(call.session.policy.logLine("\(response.status) \(call.request.url.redacted)"))
-    var exchange = Exchange(url: call.request.url, response: response, fetchNumber: fetchNumber)
+    log.debug(call.session.policy.logLine("\(arrival.status) \(call.request.url.redacted)"))
+    let bodies = HTTPStatus.isWholeSuccess(arrival.status) ? call.session.bodies : nil
+    let charge = try await bodies?.admit(bodyOf: arrival.bodySize)
+    let response: Response
+    do {
+      response = try arrival.response()
+    } catch {
+      bodies?.settle(charge)
+      throw error
+    }
+    var exchange = Exchange(
+      url: call.request.url, response: response, fetchNumber: fetchNumber, charge: charge)
     if HTTPStatus.isError(response.status) {
       exchange.failure = try await handleError(response, to: call)
     }
@@ -125,12 +143,12 @@ import SyncStore
   }
 
   /// A unit is booked before its request leaves, so that a kill cannot lose it.
-  private func send(_ call: Call, charging quota: QuotaLedger) async throws -> Response {
+  private func send(_ call: Call, charging quota: QuotaLedger) async throws -> Arrival {
     let chargedAt = clock.now
     try await call.session.write { try quota.charge(in: $0, at: chargedAt) }
     let result = await Result {
       try checkRecentPauses(for: call)
-      return try await transport.send(call.request)
+      return try await transport.receive(call.request)
     }
     let isNotModified = result.success?.status == HTTPStatus.notModified
     let hasNotLeft = result.failure.map { $0.kind == .unreachable || $0.isPause } ?? false

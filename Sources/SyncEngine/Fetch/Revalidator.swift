@@ -21,6 +21,7 @@ import SyncStore
     var record: ResponseRecord
     /// What was saved before.
     let earlier: ResponseRecord?
+    var charge: BodyAccount.Charge?
 
     var download: [UInt8]? {
       if case .downloaded(let body) = origin { body } else { nil }
@@ -31,11 +32,13 @@ import SyncStore
   private(set) var freshUntil: Date?
   private let client: HTTPClient
   private let session: FetchSession
+  private let bodies: BodyAccount
   private let rules: SourceCacheRules
 
-  init(client: HTTPClient, session: FetchSession, schedule: Schedule) {
+  init(client: HTTPClient, session: FetchSession, bodies: BodyAccount, schedule: Schedule) {
     self.client = client
     self.session = session
+    self.bodies = bodies
     rules = SourceCacheRules(schedule: schedule)
   }
 
@@ -54,18 +57,21 @@ import SyncStore
     }
     // The response whose validators went with the last request.
     var validated: ResponseRecord?
-    let exchange = try await client.followingRedirects(fetch, policy: session.policy) { request in
-      var request = request
-      validated = saved.flatMap { rules.applies($0, to: request.url, at: start) ? $0 : nil }
-      if let validated { request.headers.append(rules.conditions(from: validated)) }
-      return try await client.send(request, for: fetch, in: session)
+    let exchange = try await bodies.waiting {
+      try await client.followingRedirects(fetch, policy: session.policy) { request in
+        var request = request
+        validated = saved.flatMap { rules.applies($0, to: request.url, at: start) ? $0 : nil }
+        if let validated { request.headers.append(rules.conditions(from: validated)) }
+        return try await client.send(request, for: fetch, in: session)
+      }
     }
     let now = session.clock.now
     guard exchange.response.status == HTTPStatus.notModified else {
       try exchange.checkIsWholeSuccess()
-      let record = rules.record(ofDownload: exchange, at: now)
-      let origin = Version.Origin.downloaded(body: exchange.response.body)
-      return Version(origin: origin, url: exchange.url, record: record, earlier: saved)
+      return Version(
+        origin: .downloaded(body: exchange.response.body), url: exchange.url,
+        record: rules.record(ofDownload: exchange, at: now), earlier: saved, charge: exchange.charge
+      )
     }
     guard let validated else {
       throw Failure.invalidData("a 304 for a request that was not conditional")
@@ -74,15 +80,23 @@ import SyncStore
     return Version(origin: .confirmed, url: exchange.url, record: record, earlier: validated)
   }
 
-  /// Counts a version that has proved usable, and saves it unless `identity` is nil.
-  func keep(_ version: Version, as identity: ResponseIdentity?) async throws {
-    freshUntil = min(freshUntil ?? .distantFuture, version.record.freshUntil)
+  /// Counts a version that has proved usable, and saves it unless `identity` is nil. Returns its
+  /// record as it is saved.
+  @discardableResult
+  func keep(_ version: Version, as identity: ResponseIdentity?) async throws -> ResponseRecord {
+    var record = version.record
+    freshUntil = min(freshUntil ?? .distantFuture, record.freshUntil)
     switch version.origin {
-    case .downloaded: session.count(\.downloaded)
+    case .downloaded:
+      session.count(\.downloaded)
+      if let earlier = version.earlier {
+        record.distrustsETag = rules.hasIgnoredETag(record, after: earlier, at: record.downloadedAt)
+      }
     case .confirmed: session.count(\.notModified)
     case .stillFresh: break
     }
-    if let identity { try await session.add(write(for: version, as: identity)) }
+    if let identity { try await session.add(Self.write(record, of: version, as: identity)) }
+    return record
   }
 
   /// Counts a failure of `body`, unless a pause or the cache is its cause.
@@ -95,14 +109,11 @@ import SyncStore
     }
   }
 
-  private func write(for version: Version, as identity: ResponseIdentity) -> UnsavedResponses.Write
-  {
-    var record = version.record
+  private static func write(
+    _ record: ResponseRecord, of version: Version, as identity: ResponseIdentity
+  ) -> UnsavedResponses.Write {
     switch version.origin {
     case .downloaded(let body):
-      if let earlier = version.earlier {
-        record.distrustsETag = rules.hasIgnoredETag(record, after: earlier, at: record.downloadedAt)
-      }
       return .download(record, body: body, as: identity)
     case .confirmed:
       let isMereRenewal = version.earlier.map(record.isMereRenewal(of:)) ?? false
@@ -116,7 +127,6 @@ import SyncStore
 extension HTTPClient.Exchange {
   /// Throws unless the response is a 2xx with the whole body.
   func checkIsWholeSuccess() throws {
-    let isPartial = response.status == HTTPStatus.partialContent
-    guard response.isSuccess, !isPartial else { throw failure ?? response.failure }
+    guard HTTPStatus.isWholeSuccess(response.status) else { throw failure ?? response.failure }
   }
 }

@@ -90,6 +90,12 @@ extension ResponseRecord {
     checksum = Checksum(body).value
   }
 
+  /// Whether a decoder would be given the same for both.
+  func hasSameContent(as other: ResponseRecord) -> Bool {
+    checksum == other.checksum && contentType == other.contentType
+      && finalURLChecksum == other.finalURLChecksum
+  }
+
   /// Whether a confirmation has changed nothing but the times.
   func isMereRenewal(of saved: ResponseRecord) -> Bool {
     let hasSameValidators = etag == saved.etag && lastModified == saved.lastModified

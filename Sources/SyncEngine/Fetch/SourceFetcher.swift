@@ -5,55 +5,61 @@ import SyncHTTP
 import SyncSources
 import SyncStore
 
-/// What a source is given to fetch with, for one job. It finds the saved response, asks the origin,
-/// has the body decoded, and only then saves it. A 304 goes the same way, with the saved body.
+/// What a source is given to fetch with, for one job. It has to be closed when the job ends.
 @Loop final class SourceFetcher: Fetcher {
   /// How many of a long run of URLs are looked at to guess the number of their hosts.
   private static let hostSample = 1024
 
   nonisolated let connections: Int
   let session: FetchSession
+  let bodies: BodyAccount
+  /// The size of the bodies that are kept for the list's entries; nil if it has none such.
+  private(set) var pinnedBytes: Int?
   private let revalidator: Revalidator
+  private let naming: ResponseNaming
+  private let resources: ResourceLoader
   private let source: ConfiguredSource
   private let services: Services
-  /// A digest of the source's headers.
-  private let account: String
 
+  /// `receipt` is that of the stored list, for a refresh.
   init(
-    _ source: ConfiguredSource, trigger: Job.Trigger, bodyLimit: Int, services: Services
+    _ source: ConfiguredSource, trigger: Job.Trigger, bodyLimit: Int, receipt: Receipt? = nil,
+    services: Services
   ) async throws {
     self.source = source
     self.services = services
     connections = source.connections
-    session = try await FetchSession(
-      FetchPolicy(source, trigger: trigger, bodyLimit: bodyLimit),
-      store: services.store, clock: services.clock)
-    revalidator = Revalidator(client: services.client, session: session, schedule: source.schedule)
-    account = session.digester.digest(source.account)
+    var policy = FetchPolicy(source, trigger: trigger, bodyLimit: bodyLimit)
+    policy.spool = services.spool
+    session = try await FetchSession(policy, store: services.store, clock: services.clock)
+    bodies = BodyAccount(services.bodyBudget)
+    session.bodies = bodies
+    session.makeRoom = services.pruner.makeRoom
+    revalidator = Revalidator(
+      client: services.client, session: session, bodies: bodies, schedule: source.schedule)
+    naming = ResponseNaming(source, session: session)
+    resources = ResourceLoader(
+      storedReceipt: receipt, naming: naming, revalidator: revalidator, session: session,
+      bodies: bodies, services: services)
     if let obstacle = try await session.read({ try source.obstacle(in: $0) }) { throw obstacle }
   }
 
   /// Until when the origin has declared all of this job's responses fresh.
   var freshUntil: Date? { revalidator.freshUntil }
 
+  /// The responses of this job.
+  var receipt: Receipt { resources.receipt }
+
+  func close() {
+    bodies.releaseSettled()
+  }
+
+  @Loop func isUnchanged<Value>(_ resource: Resource<Value>) async throws -> Bool {
+    try await resources.isUnchanged(resource)
+  }
+
   @Loop func load<Value>(_ resource: Resource<Value>) async throws -> Value {
-    let fetch = resource.fetch
-    let identity = resource.isSaved ? identify(fetch, role: .ordinary) : nil
-    let mask = SecretMask(secrets(sentWith: fetch))
-    return try await revalidator.countingFailure {
-      var (version, body) = try await versionWithBody(of: fetch, savedAs: identity, mask: mask)
-      let reply = Reply(
-        url: version.url, contentType: version.record.contentType, body: body,
-        fetchNumber: version.record.fetchNumber)
-      let value = try await services.decoders.run { try resource.decode(reply) }
-      if version.record.etag == nil { version.record.etag = resource.tag(value) }
-      let isSafeToSave = identity != nil && version.hideSecrets(with: mask)
-      if identity != nil, !isSafeToSave {
-        services.log.notice("\(source.name): a reply is not saved, since it repeats a secret")
-      }
-      try await revalidator.keep(version, as: isSafeToSave ? identity : nil)
-      return value
-    }
+    try await resources.load(resource)
   }
 
   @Loop func keepBodies(
@@ -64,14 +70,16 @@ import SyncStore
     let records = try await session.read { [source] in
       try $0.responses.pinnedRecords(of: source.name, expecting: pins.count, at: now)
     }
+    pinnedBytes = 0
     let hosts = Set(pins.prefix(Self.hostSample).map(\.url.origin)).count
     return try await each(pins, hosts: hosts) { @Loop [self] pin in
       let fetch = Fetch(pin.url, stopsWhenGone: true)
-      let identity = identify(fetch, role: .pinned, listedAs: pin.listedAs)
+      let identity = naming.identify(fetch, role: .pinned, listedAs: pin.listedAs)
       do {
         let body = try await keepBody(of: fetch, as: identity, saved: records?[identity]) {
           try $0.checkIsNoLoginPage()
         }
+        pinnedBytes? += body.size
         return describe(pin, body)
       } catch let failure as Failure {
         throw failure.prefixed(pin.listedAs)
@@ -83,7 +91,7 @@ import SyncStore
   func keepImage(
     _ fetch: Fetch, listedAs url: String, check: (inout Revalidator.Version) throws -> Void
   ) async throws {
-    let identity = identify(fetch, role: .image, listedAs: url)
+    let identity = naming.identify(fetch, role: .image, listedAs: url)
     let saved = try await revalidator.savedRecord(identity)
     _ = try await keepBody(of: fetch, as: identity, saved: saved, check: check)
   }
@@ -95,52 +103,11 @@ import SyncStore
   ) async throws -> KeptBody {
     try await revalidator.countingFailure {
       var version = try await revalidator.latestVersion(of: fetch, saved: saved)
+      defer { bodies.settle(version.charge) }
       if version.download != nil { try check(&version) }
       try await revalidator.keep(version, as: identity)
       return KeptBody(size: version.record.size, checksum: version.record.checksum)
     }
-  }
-
-  private func versionWithBody(
-    of fetch: Fetch, savedAs identity: ResponseIdentity?, mask: SecretMask
-  ) async throws -> (version: Revalidator.Version, body: [UInt8]) {
-    var saved: ResponseRecord?
-    if let identity { saved = try await revalidator.savedRecord(identity) }
-    saved?.revealSecrets(with: mask)
-    while true {
-      let version = try await revalidator.latestVersion(of: fetch, saved: saved)
-      if let body = version.download { return (version, body) }
-      if let body = try await session.read({ try $0.responses.body(of: version.record) }) {
-        return (version, mask.revealing(body))
-      }
-      // The saved body has been pruned in the meantime.
-      saved = nil
-    }
-  }
-
-  /// `listedURL` is the URL exactly as an entry has it, for a body that readers look up.
-  private func identify(
-    _ fetch: Fetch, role: ResponseIdentity.Role, listedAs listedURL: String? = nil
-  ) -> ResponseIdentity {
-    let cacheKey = fetch.url.cacheKey
-    var variant = session.variant(of: fetch.url)
-    // Two entries may spell one URL differently, and each must find its body.
-    if let listedURL, listedURL != cacheKey { variant += Checksum(listedURL).hex }
-    let getsSourceHeaders = fetch.foundAt.map { $0.origin == fetch.url.origin } ?? true
-    if getsSourceHeaders { variant += account }
-    var identity = ResponseIdentity(
-      role: role, source: source.name, cacheKey: cacheKey, variant: variant,
-      url: listedURL ?? fetch.url.redacted)
-    identity.account = account
-    return identity
-  }
-
-  /// In an order that does not depend on how the config is written.
-  private func secrets(sentWith fetch: Fetch) -> [String] {
-    func secrets(in headers: Headers) -> [String] {
-      headers.fields.filter { !Secrets.isHarmless(header: $0.name) }.map(\.value).sorted()
-    }
-    return fetch.url.credentials.sorted() + secrets(in: source.headers) + secrets(in: fetch.headers)
   }
 }
 

@@ -17,13 +17,17 @@ struct UnsavedResponses: Sendable {
 
   /// These bound the memory that bodies take.
   private static let writeLimit = 256
-  private static let byteLimit = 4_000_000
+  private static let byteLimit = 1_000_000
 
   var activity: Status.Activity
+  /// The size of the bodies.
+  private(set) var bytes = 0
+  /// Nil for `get`.
+  private let source: String?
   private var writes: [Write] = []
-  private var bytes = 0
 
-  init(activity: Status.Activity = Status.Activity()) {
+  init(source: String?, activity: Status.Activity = Status.Activity()) {
+    self.source = source
     self.activity = activity
   }
 
@@ -40,12 +44,15 @@ struct UnsavedResponses: Sendable {
     activity += other.activity
   }
 
-  func save(in tables: Tables, source: String?, at now: Date) throws {
+  func save(in tables: Tables, at now: Date) throws {
+    let roles = try rolesWithRoom(in: tables)
     var renewed: [ResponseRecord] = []
     for write in writes {
       switch write {
-      case .download(let record, let body, let identity):
+      case .download(let record, let body, let identity) where roles.contains(identity.role):
         try tables.responses.save(record, body: body, as: identity)
+      case .download(_, _, let identity):
+        try tables.responses.delete(identity)
       case .confirmation(let record):
         try tables.responses.confirm(record)
       case .renewal(let record):
@@ -59,7 +66,18 @@ struct UnsavedResponses: Sendable {
       try tables.responses.renew(
         renewed.compactMap(\.key), of: source, at: first.validatedAt, expiresAt: first.expiresAt)
     }
-    if !writes.isEmpty { try tables.settings.schedulePruning() }
     try tables.activity.add(activity, at: now)
+  }
+
+  /// A source's body is not written if pruning would only take it out again.
+  private func rolesWithRoom(in tables: Tables) throws -> [ResponseIdentity.Role] {
+    guard let source, bytes > 0 else { return [.ordinary, .pinned, .image] }
+    var roles: [ResponseIdentity.Role] = [.image]
+    if try !tables.lists.hasLeftOut(in: source) { roles.append(.pinned) }
+    let usedBytes = try tables.space.usedBytes() + bytes
+    if try SizeLimit(tables.settings.maxSize).hasRoomToSpare(at: usedBytes) {
+      roles.append(.ordinary)
+    }
+    return roles
   }
 }

@@ -8,7 +8,7 @@ import SyncStore
 @Loop struct ImageDownload {
   private static let sizeLimit = 10_000_000
   /// Several lists of one run by hand may show an image, and one revalidation serves them all.
-  private static let leastAgeByHand = Duration.seconds(2)
+  private nonisolated static let leastAgeByHand = Duration.seconds(2)
 
   /// As the entry has it.
   let url: String
@@ -30,10 +30,10 @@ import SyncStore
       return
     }
     if let saved = try await savedRecord() {
-      guard isDue(saved, at: services.clock.now) else { return }
+      guard Self.isDue(saved, on: source.schedule, trigger, at: services.clock.now) else { return }
     } else {
       let usedBytes = try await store.read { try $0.space.usedBytes() }
-      guard Eviction.hasRoomForImage(usedBytes: usedBytes, limits: limits) else {
+      guard SizeLimit(limits.maxSize).hasRoomToSpare(at: usedBytes) else {
         throw described(Failure(.refused, "there is no room for it within limits.max_size"))
       }
     }
@@ -48,6 +48,7 @@ import SyncStore
     fetch.foundAt = configuredURL
     let fetcher = try await SourceFetcher(
       source, trigger: trigger, bodyLimit: min(limits.maxBody, Self.sizeLimit), services: services)
+    defer { fetcher.close() }
     let result = await Result {
       try await fetcher.keepImage(fetch, listedAs: url) { version in
         guard let type = version.download.flatMap(ImageFormat.contentType(of:)) else {
@@ -84,12 +85,14 @@ import SyncStore
     return try await services.store.read { [url] in try $0.responses.image(at: url, at: now) }
   }
 
-  private func isDue(_ saved: ResponseRecord, at now: Date) -> Bool {
+  nonisolated static func isDue(
+    _ saved: ResponseRecord, on schedule: Schedule, _ trigger: Job.Trigger, at now: Date
+  ) -> Bool {
     let age = now.since(saved.validatedAt)
     let hasValidators = saved.etag != nil || saved.lastModified != nil
-    guard hasValidators else { return age >= source.schedule.maxAge / 2 }
-    let daily = source.schedule.trusted(freshness: .days(1))
-    return now >= saved.freshUntil && age >= (trigger == .hand ? Self.leastAgeByHand : daily)
+    guard hasValidators else { return age >= schedule.maxAge / 2 }
+    let daily = schedule.trusted(freshness: .days(1))
+    return now >= saved.freshUntil && age >= (trigger == .hand ? leastAgeByHand : daily)
   }
 
   private func described(_ failure: Failure) -> Failure {

@@ -13,6 +13,8 @@ import SyncStore
   private let sourceTurns = KeyedSemaphore<String>()
   /// The downloads that no reader is waiting for, by URL.
   private var prefetches: [String: Task<Failure?, Never>] = [:]
+  /// The lists whose images are being fetched.
+  private var listCount = 0
 
   init(config: Config, services: Services, queue: JobQueue) {
     self.config = config
@@ -61,16 +63,34 @@ import SyncStore
   }
 
   private func prefetch(_ list: ConfiguredList, trigger: Job.Trigger) async throws -> Outcome {
+    listCount += 1
+    let result = await Result { try await prefetchDueImages(of: list, trigger: trigger) }
+    listCount -= 1
+    // Pruning looks at the whole cache, so only the last of many lists sets it off.
+    if listCount == 0 { try await services.pruner.prune() }
+    return try result.get()
+  }
+
+  private func prefetchDueImages(of list: ConfiguredList, trigger: Job.Trigger) async throws
+    -> Outcome
+  {
     try await cancelDownloadsThatNoListNeeds()
-    let urls = try await services.store.read { try $0.listings.imageURLs(on: list.name) }
+    let now = services.clock.now
+    let (urls, dueURLs) = try await services.store.read { tables in
+      let urls = try tables.listings.imageURLs(on: list.name)
+      let dueURLs = try urls.filter { url in
+        guard let saved = try tables.responses.image(at: url, at: now) else { return true }
+        return ImageDownload.isDue(saved, on: list.source.schedule, trigger, at: now)
+      }
+      return (urls, dueURLs)
+    }
     // Half of the connections stay free, so that slow images cannot hold up the source's lists.
     let width = max(1, list.source.connections / 2)
-    let results = try await urls.concurrentMap(width: width) { @Loop [self] url in
+    let results = try await dueURLs.concurrentMap(width: width) { @Loop [self] url in
       try await sourceTurns.withTurn(list.source.name, limit: width) {
         try await prefetch(url, for: list, trigger: trigger)
       }
     }
-    try await services.pruner.prune()
     var outcome = Outcome(subject: list.name)
     let failures = results.compactMap { $0 }
     outcome.failure = failures.first?.prefixed("\(failures.count) of \(urls.count) failed, such as")
@@ -101,6 +121,7 @@ import SyncStore
 
   private func cancelDownloadsThatNoListNeeds() async throws {
     let running = prefetches
+    guard !running.isEmpty else { return }
     let unneeded = try await services.store.read { tables in
       try running.filter { try !tables.listings.hasEntry(withImage: $0.key) }
     }

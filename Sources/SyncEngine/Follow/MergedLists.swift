@@ -2,9 +2,9 @@ import SyncCore
 
 /// Keeps lists such as `latest` in step with the lists that they are made of.
 @Loop struct MergedLists: FollowUp {
-  /// Merging reads every member. So it is done once they have all ended, and this often while one
-  /// of them is slow.
-  private static let interval = Duration.seconds(1)
+  /// Merging reads every member. So it is done once they have all ended, and while some are slow,
+  /// after this long and then ever more rarely.
+  private static let firstInterval = Duration.seconds(1)
 
   private let lists: [ConfiguredList]
   private let services: Services
@@ -38,11 +38,13 @@ import SyncCore
 
   private func mergeWhileWaiting(_ list: ConfiguredList, for members: [StartedJob]) async throws {
     var mergedCount = 0
+    var interval = Self.firstInterval
     while true {
-      try await Alarm.sleep(for: Self.interval)
+      try await Alarm.sleep(for: interval)
       let endedCount = members.count(where: queue.hasEnded)
       guard endedCount > mergedCount else { continue }
       mergedCount = endedCount
+      interval *= 2
       _ = try await mergeNow(list)
     }
   }

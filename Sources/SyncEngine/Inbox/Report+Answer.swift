@@ -51,7 +51,7 @@ extension Failure.Kind {
     case .unreachable, .unavailable: .connectivity
     case .invalidData: .invalidData
     case .paused, .quotaSpent: .paused
-    case .usage, .cache, .refused, .cancelled: .failed
+    case .usage, .cache, .refused, .noRoom, .cancelled: .failed
     }
   }
 }

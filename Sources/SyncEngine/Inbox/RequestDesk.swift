@@ -128,8 +128,13 @@ import SyncStore
       let activity = report.activity
       limiter.charge(item.request, originRequests: activity.downloaded + activity.notModified)
     }
+    var report = report
+    let hasListsLeftOut = report.outcomes.contains { $0.failure?.kind == .noRoom }
+    if hasListsLeftOut, let shortage = try await services.store.read(Shortage.init(in:)) {
+      report.add(shortage)
+    }
     let now = services.clock.now
-    try await services.store.write(makesRoom: true) {
+    try await services.store.write(makesRoom: true) { [report] in
       try $0.answers.file(report.answer, under: item.ticket, at: now)
     }
   }

@@ -14,6 +14,8 @@ struct ListPlan: Sendable {
   let state: ListState
   let startedAt: Date
   var request: ListRequest
+  /// That of the stored list, if it `mayBeUnchanged`.
+  var receipt: Receipt?
 
   /// Nil if there is nothing to do.
   init?(_ wanted: Job, list: ConfiguredList, state: ListState, at now: Date) {
@@ -48,6 +50,11 @@ struct ListPlan: Sendable {
 
   var isAppending: Bool { request.cursor != nil }
 
+  /// Whether this asks for the very list that is stored.
+  var mayBeUnchanged: Bool {
+    isRefresh && state.isLoaded(at: startedAt) && state.loadedPages == request.pages
+  }
+
   /// The time since the last full refresh, if this one may be a light one.
   var timeSinceFullRefresh: Duration? {
     guard isRefresh, job.trigger != .hand, let last = state.fullyRefreshedAt else { return nil }
@@ -64,7 +71,7 @@ struct ListPlan: Sendable {
 extension ListState {
   /// Whether the stored list can be extended or reordered, rather than having to be loaded anew.
   func isLoaded(at now: Date) -> Bool {
-    guard fullyRefreshedAt != nil, let expiresAt else { return false }
+    guard fullyRefreshedAt != nil, !isLeftOut, let expiresAt else { return false }
     return expiresAt > now
   }
 }

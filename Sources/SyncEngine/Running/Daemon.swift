@@ -11,6 +11,9 @@ import SyncCore
   /// at least this often.
   private static let longestSleep = Duration.minutes(1)
   private static let shortestSleep = Duration.milliseconds(20)
+  /// A tick reads every list. With very many, this keeps it to a tenth of the time.
+  private static let sleepsPerTick = 10
+  private static let longestTickThatCounts = Duration.milliseconds(100)
   private static let sleepAfterTrouble = Duration.seconds(5)
   /// The most lists that a line of the log names.
   private static let nameLimit = 4
@@ -21,6 +24,12 @@ import SyncCore
   private let loadConfig: @Sendable () throws -> Config
   private let wakeUps = AsyncStream.makeStream(of: Void.self, bufferingPolicy: .bufferingNewest(1))
   private var lastTrouble: String?
+  private var timer: (deadline: ContinuousClock.Instant, alarm: Alarm)?
+  /// No sooner than this does a timer start the next tick.
+  private var earliestTick = ContinuousClock.now
+  /// The cycles that have not ended. Each ends with a pruning.
+  private var openCycleCount = 0
+  private var announcedPauses = AnnouncedPauses()
 
   package init(
     services: Services, lock: WorkerLock, manager: ServiceManager,
@@ -37,8 +46,7 @@ import SyncCore
     let layout = services.store.layout
     let signals = Signals(wake: wake)
     let watch = FolderWatch([layout.inbox: .added, layout.folder: [.added, .removed]], wake)
-    var timer: Alarm?
-    defer { withExtendedLifetime((watch, timer)) {} }
+    defer { withExtendedLifetime(watch) { timer = nil } }
 
     var worker = try await start(config)
     manager.notify("READY=1")
@@ -52,11 +60,25 @@ import SyncCore
         await worker.stop()
         throw Failure(.cache, "another worker has taken over \(layout.database)")
       }
-      timer = Alarm(after: await tick(worker), wake)
+      timer = nil
+      let start = ContinuousClock.now
+      let sleep = await tick(worker)
+      let tickTime = min(start.duration(to: .now), Self.longestTickThatCounts)
+      earliestTick = .now + max(Self.shortestSleep, tickTime * Self.sleepsPerTick)
+      setTimer(noLaterThan: sleep)
     }
     manager.notify("STOPPING=1")
     await worker.stop()
     services.log.info("stopped")
+  }
+
+  private func setTimer(noLaterThan delay: Duration) {
+    let deadline = max(.now + min(delay, Self.longestSleep), earliestTick)
+    if let timer, timer.deadline <= deadline { return }
+    let alarm = Alarm(after: ContinuousClock.now.duration(to: deadline)) {
+      [wakeUps = wakeUps.continuation] in wakeUps.yield()
+    }
+    timer = (deadline, alarm)
   }
 
   private var hasLostLock: Bool {
@@ -66,8 +88,9 @@ import SyncCore
   }
 
   private func start(_ config: Config) async throws -> Worker {
-    let worker = try await Worker(config: config, services: services) { [wakeUps] in
-      wakeUps.continuation.yield()
+    let worker = try await Worker(config: config, services: services) { [weak self] time in
+      guard let self else { return }
+      setTimer(noLaterThan: time.since(services.clock.now))
     }
     worker.startLiveUpdates()
     let lists = config.lists.count.counting("list")
@@ -97,15 +120,14 @@ import SyncCore
   private func tick(_ worker: Worker) async -> Duration {
     do {
       let cycle = try await worker.startCycle(.due)
-      if !cycle.isEmpty {
-        worker.queue.spawn("pruning") { [self] in announce(try await worker.finish(cycle)) }
-      }
+      let hasWork = try await cycle.isEmpty ? isPruningOverdue() : true
+      if hasWork { finish(cycle, of: worker) }
       lastTrouble = nil
       // Hand back what the last cycle has used, so that an idle daemon stays small.
       if worker.queue.isIdle { malloc_trim(0) }
       let agenda = try await worker.agenda()
       let wait = agenda.timeUntilNext(at: services.clock.now, jitter: services.jitter())
-      return min(max(wait ?? Self.longestSleep, Self.shortestSleep), Self.longestSleep)
+      return wait ?? Self.longestSleep
     } catch {
       let trouble = "\(error)"
       if trouble != lastTrouble { services.log.error(trouble) }
@@ -115,7 +137,23 @@ import SyncCore
     }
   }
 
-  private func announce(_ report: Report) {
+  private func isPruningOverdue() async throws -> Bool {
+    guard openCycleCount == 0 else { return false }
+    return try await services.pruner.isDue()
+  }
+
+  /// This is a task of its own, so that the daemon goes on answering while it prunes.
+  private func finish(_ cycle: Worker.Cycle, of worker: Worker) {
+    openCycleCount += 1
+    worker.queue.spawn("pruning") { [self] in
+      defer { openCycleCount -= 1 }
+      announce(try await worker.finish(cycle))
+      if worker.queue.isIdle { malloc_trim(0) }
+    }
+  }
+
+  private func announce(_ whole: Report) {
+    let report = announcedPauses.news(in: whole, at: services.clock.now)
     for failure in report.failures { services.log.error(failure.description) }
     let names = report.outcomes.map(\.subject)
     guard !names.isEmpty else { return }

@@ -19,7 +19,9 @@ import SyncCore
   /// Returns these jobs, and then those that follow from them and belong to their result.
   @discardableResult
   func start(_ jobs: [Job]) -> [StartedJob] {
-    let started = jobs.compactMap(start)
+    let group = CommitGroup(
+      store: services.store, pruner: services.pruner, limit: SizeLimit(config.limits.maxSize))
+    let started = jobs.compactMap { queue.waitingJob($0) ?? start($0, in: group) }
     let loads = started.compactMap { started in
       started.job.loadedList.flatMap(config.list(named:)).map {
         ListLoad(list: $0, started: started)
@@ -30,17 +32,23 @@ import SyncCore
   }
 
   /// Nil for a job that names something unknown, or is a follow-up's own.
-  private func start(_ job: Job) -> StartedJob? {
+  private func start(_ job: Job, in group: CommitGroup) -> StartedJob? {
     switch job {
     case .refresh(let name, _), .more(let name), .reorder(let name, _):
       guard let list = config.list(named: name) else { return nil }
-      let refresh = ListRefresh(job: job, list: list, limits: config.limits, services: services)
-      return queue.addInTurn(job, source: list.source.name) { await refresh.run() }
+      let host = list.definition.configuredURL?.origin ?? ""
+      group.join()
+      return queue.addInTurn(job, source: list.source.name, host: host) { turn in
+        defer { group.leave() }
+        let refresh = ListRefresh(
+          job: job, list: list, limits: config.limits, group: group, services: services)
+        return await refresh.run(in: turn)
+      }
     case .entries(let name, let ids, _):
       guard let source = config.source(named: name) else { return nil }
       let refresh = EntryRefresh(
         job: job, ids: ids, source: source, limits: config.limits, services: services)
-      return queue.addInTurn(job, source: name) { await refresh.run() }
+      return queue.addInTurn(job, source: name) { _ in await refresh.run() }
     case .image(let name, let id):
       guard let source = config.source(named: name) else { return nil }
       return queue.add(job) {

@@ -21,6 +21,7 @@ import SyncStore
       }
       let fetcher = try await SourceFetcher(
         source, trigger: job.trigger, bodyLimit: limits.maxBody, services: services)
+      defer { fetcher.close() }
       let withThread = job.trigger == .hand
       let results = try await fetcher.each(ids) { id in
         try await loader.loadEntry(id: id, withThread: withThread, through: fetcher)

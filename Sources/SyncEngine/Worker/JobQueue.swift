@@ -30,14 +30,14 @@ extension [StartedJob] {
     case entries(source: String, ids: [String])
   }
 
-  /// The most jobs of one source at a time, which bounds memory and descriptors.
-  private static let sourceWidth = 32
+  /// The most jobs of one source that are fetching at a time. Half of them may be for one host.
+  private static let sourceWidth = 64
 
   /// Called when a job has ended.
   var onEnd: (Job, Outcome) -> Void = { _, _ in }
   private let log: Log
   private let targetTurns = KeyedSemaphore<Target>()
-  private let sourceTurns = KeyedSemaphore<String>()
+  private var sourceTurns: [String: FairShare] = [:]
   private var unfinished: [Int: StartedJob] = [:]
   /// The jobs that have not had their turn yet.
   private var waiting: [Job: StartedJob] = [:]
@@ -55,14 +55,26 @@ extension [StartedJob] {
 
   func hasEnded(_ started: StartedJob) -> Bool { unfinished[started.id] == nil }
 
-  /// Runs a job that asks a source for a list or for entries, when its turn comes. One that is
-  /// still waiting serves all who ask for it.
+  /// A job that has not had its turn yet serves all who ask for it.
+  func waitingJob(_ job: Job) -> StartedJob? { waiting[job] }
+
+  /// Runs a job that asks a source for a list or for entries, when its turn comes. The work may
+  /// release its turn at the source before it ends.
   func addInTurn(
-    _ job: Job, source: String, _ work: @escaping @Loop () async throws -> Outcome
+    _ job: Job, source: String, host: String = "",
+    _ work: @escaping @Loop (Permit) async throws -> Outcome
   ) -> StartedJob {
     if let same = waiting[job] { return same }
+    let turns = sourceTurns[source] ?? FairShare(places: Self.sourceWidth)
+    sourceTurns[source] = turns
     let started = add(job) { [self] in
-      try await withTurn(for: job, source: source, work)
+      try await targetTurns.withTurn(Self.target(of: job), limit: 1) {
+        let turn = try await turns.take(for: host)
+        defer { turn.release() }
+        waiting[job] = nil
+        try Task.checkCancellation()
+        return try await work(turn)
+      }
     }
     waiting[job] = started
     return started
@@ -127,18 +139,6 @@ extension [StartedJob] {
 
   func resume() {
     isStopped = false
-  }
-
-  private func withTurn(
-    for job: Job, source: String, _ work: @Loop () async throws -> Outcome
-  ) async throws -> Outcome {
-    try await targetTurns.withTurn(Self.target(of: job), limit: 1) {
-      try await sourceTurns.withTurn(source, limit: Self.sourceWidth) {
-        waiting[job] = nil
-        try Task.checkCancellation()
-        return try await work()
-      }
-    }
   }
 
   private static func target(of job: Job) -> Target {

@@ -6,74 +6,117 @@ import SyncStore
 
 /// One job on one list: plan, fetch and decode, commit. A failure is recorded, and changes nothing
 /// else.
-@Loop struct ListRefresh {
-  let job: Job
-  let list: ConfiguredList
-  let limits: Limits
-  let services: Services
+@Loop final class ListRefresh {
+  private let list: ConfiguredList
+  private let limits: Limits
+  private let group: CommitGroup
+  private let services: Services
+  /// As the plan has made it.
+  private var job: Job
+  private var fetcher: SourceFetcher?
+  private var outcome: Outcome
+
+  init(job: Job, list: ConfiguredList, limits: Limits, group: CommitGroup, services: Services) {
+    self.job = job
+    self.list = list
+    self.limits = limits
+    self.group = group
+    self.services = services
+    outcome = Outcome(subject: job.subject)
+  }
 
   private var source: ConfiguredSource { list.source }
 
-  func run() async -> Outcome {
+  /// `turn` is released once the origin has been asked, so that the next job need not wait for
+  /// this one's commit.
+  func run(in turn: Permit) async -> Outcome {
     let stopwatch = ContinuousClock.now
     let startedAt = services.clock.now
-    var outcome = Outcome(subject: job.subject)
-    var plan: ListPlan?
-    var fetcher: SourceFetcher?
     do {
-      plan = try await makePlan(at: startedAt)
-      guard let plan else { return outcome }
-      let opened = try await SourceFetcher(
-        source, trigger: job.trigger, bodyLimit: limits.maxBody, services: services)
-      fetcher = opened
-      var batch = try await source.loader.load(plan.request, through: opened)
-      batch.problem = batch.problem.map(source.scrubbed)
-      if let problem = batch.toleratedProblem {
-        services.log.info("\(list.name): going on without: \(source.scrubbed(problem))")
+      do {
+        try await refresh(at: startedAt, in: turn)
+      } catch let failure as Failure where failure == ListCommit.listWasCleared {
+        fetcher?.session.discardResponses()
+        // What the origin has confirmed is no longer stored, so it is asked again in full.
+        guard case .refresh = job else { throw failure }
+        try await fetcher?.session.flush()
+        closeFetcher()
+        try await refresh(at: startedAt, in: turn)
       }
-      outcome.entryCount = try await commit(batch, plan, fetcher: opened)
-      outcome.failure = batch.problem
     } catch {
-      let failure = source.scrubbed(error)
-      outcome.failure = failure
-      if failure == ListCommit.listWasCleared { fetcher?.session.discardResponses() }
-      await attempt("its responses were not saved") { try await fetcher?.session.flush() }
-      outcome.isUnrecorded = await !record(failure, of: plan?.job ?? job, startedAt: startedAt)
+      turn.release()
+      await record(source.scrubbed(error), startedAt: startedAt)
     }
-    if let fetcher { outcome.activity = fetcher.session.activity }
+    closeFetcher()
     outcome.time = stopwatch.duration(to: .now)
     return outcome
   }
 
-  /// Nil if there is nothing to do.
-  private func makePlan(at now: Date) async throws -> ListPlan? {
-    try await services.store.read { [job, list] tables in
-      let state = try tables.lists.state(of: list.name)
-      var plan = ListPlan(job, list: list, state: state, at: now)
-      try plan?.addStoredEntries(from: tables)
-      return plan
+  private func refresh(at now: Date, in turn: Permit) async throws {
+    let plan = try await services.store.read { [job, list] in
+      try ListPlan(job, list: list, in: $0, at: now)
     }
-  }
-
-  private func commit(
-    _ batch: Batch, _ plan: ListPlan, fetcher: SourceFetcher
-  ) async throws -> Int? {
+    guard let plan else { return }
+    job = plan.job
+    let fetcher = try await SourceFetcher(
+      source, trigger: job.trigger, bodyLimit: limits.maxBody, receipt: plan.receipt,
+      services: services)
+    self.fetcher = fetcher
+    let batch = try await load(plan, through: fetcher)
+    turn.release()
     try Task.checkCancellation()
-    let commit = ListCommit(
-      plan: plan, batch: batch, jobFetch: fetcher.session.firstFetch,
-      freshUntil: fetcher.freshUntil,
-      now: services.clock.now)
-    return try await fetcher.session.commit { try commit.apply(to: $0) }
+    let visit = Visit(
+      plan: plan, receipt: fetcher.receipt, jobFetch: fetcher.session.firstFetch,
+      freshUntil: fetcher.freshUntil, now: services.clock.now)
+    let commit = batch.map { ListCommit(visit: visit, batch: $0, pinnedBytes: fetcher.pinnedBytes) }
+    let state = try await write(commit.map { .commit($0) } ?? .renewal(ListRenewal(visit: visit)))
+    if state.isLeftOut { throw Shortage.cause }
+    outcome.entryCount = state.entryCount
+    outcome.failure = batch?.problem
   }
 
-  /// Returns false if the store has refused the record.
-  private func record(_ failure: Failure, of job: Job, startedAt: Date) async -> Bool {
+  /// Nil if the list is unchanged.
+  private func load(_ plan: ListPlan, through fetcher: SourceFetcher) async throws -> Batch? {
+    var request = plan.request
+    if plan.receipt != nil, try await source.loader.isUnchanged(request, through: fetcher) {
+      return nil
+    }
+    if !request.isFull {
+      request.reusableEntries = try await services.store.read(plan.reusableEntries)
+    }
+    var batch = try await source.loader.load(request, through: fetcher)
+    batch.problem = batch.problem.map(source.scrubbed)
+    if let problem = batch.toleratedProblem {
+      services.log.info("\(list.name): going on without: \(source.scrubbed(problem))")
+    }
+    return batch
+  }
+
+  /// The responses that are still unsaved go along.
+  private func write(_ change: ListWrite.Change) async throws -> ListState {
+    func commit(with responses: UnsavedResponses) async throws -> ListState {
+      let write = ListWrite(change, to: list, with: responses, at: services.clock.now)
+      let state = try await group.commit(write, heldBytes: fetcher?.bodies.heldBytes ?? 0)
+      outcome.dueAt = state.dueAt
+      return state
+    }
+    guard let fetcher else { return try await commit(with: UnsavedResponses(source: source.name)) }
+    return try await fetcher.session.handOverUnsaved(to: commit)
+  }
+
+  private func record(_ failure: Failure, startedAt: Date) async {
+    outcome.failure = failure
     // A page or an order that cannot be had says nothing about when the list is due.
-    guard case .refresh = job, failure.kind != .cancelled else { return true }
+    guard case .refresh = job, failure.kind != .cancelled, failure.kind != .noRoom else {
+      await attempt("its responses were not saved") { try await fetcher?.session.flush() }
+      return
+    }
     let record = ListFailure(
       list: list, failure: failure, attemptedAt: startedAt, jitter: services.jitter())
-    return await attempt("its failure was not recorded") {
-      try await services.store.write { try record.apply(to: $0) }
+    // The second attempt is without the responses, in case that there is no room for those.
+    if (try? await write(.failure(record))) != nil { return }
+    outcome.isUnrecorded = await !attempt("its failure was not recorded") {
+      _ = try await write(.failure(record))
     }
   }
 
@@ -81,31 +124,14 @@ import SyncStore
   @discardableResult
   private func attempt(_ consequence: String, _ body: () async throws -> Void) async -> Bool {
     guard let failure = await Result(awaiting: body).failure else { return true }
-    services.log.notice("\(list.name): \(consequence): \(failure)")
+    let isNews = failure != outcome.failure
+    if isNews { services.log.notice("\(list.name): \(consequence): \(failure)") }
     return false
   }
-}
 
-extension ListPlan {
-  /// Gives the source what it needs to know of the stored list, since it cannot look for itself.
-  fileprivate mutating func addStoredEntries(from tables: Tables) throws {
-    let source = list.source
-    let leastExpiry = source.schedule.earliestReusableExpiry(at: startedAt)
-    if isAppending {
-      request.heldIDs = try tables.listings.entries(on: state.key).map(\.id)
-    }
-    if let order = request.announcedOrder {
-      let shown = Array(order.prefix(request.pages * request.list.pageSize))
-      request.storedIDs = Set(
-        try tables.entries.ids(among: shown, of: source.name, lastingBeyond: leastExpiry))
-    }
-    if let elapsed = timeSinceFullRefresh, let quota = QuotaLedger(source),
-      try !quota.isFullRefreshDue(after: elapsed, in: tables, at: startedAt)
-    {
-      let contents = try tables.listings.contents(
-        of: state.key, source: source.name, lastingBeyond: leastExpiry)
-      let drafts = contents.map { Draft($0.entry, fetchNumber: $0.fetchNumber) }
-      request.reusableEntries = Dictionary(drafts.map { ($0.id, $0) }) { first, _ in first }
-    }
+  private func closeFetcher() {
+    guard let fetcher = fetcher.take() else { return }
+    outcome.activity += fetcher.session.activity
+    fetcher.close()
   }
 }

@@ -1,4 +1,5 @@
 import SyncCore
+import SyncHTTP
 import SyncStore
 
 /// What all jobs share. It outlasts a reload of the config.
@@ -6,6 +7,9 @@ import SyncStore
   let store: Store
   let client: HTTPClient
   let decoders = DecoderPool()
+  let bodyBudget = ByteBudget()
+  let spool: Spool
+  let pruner: Pruner
   let clock: WallClock
   let log: Log
   /// A number from 0 to 1.
@@ -20,7 +24,7 @@ import SyncStore
     self.clock = clock
     self.log = log
     self.jitter = jitter
+    spool = Spool(folder: store.layout.folder)
+    pruner = Pruner(store: store, clock: clock, log: log)
   }
-
-  var pruner: Pruner { Pruner(store: store, clock: clock, log: log) }
 }

@@ -28,11 +28,13 @@ import SyncStore
   private let dispatcher: Dispatcher
   private let desk: RequestDesk
   private var unsavedBackoffs = UnsavedBackoffs()
+  /// The lists that a report has named as left out, or that were so before this worker began.
+  private var knownLeftOut: Set<String> = []
 
-  /// Takes the database over for `config`. `onJobEnd` is called whenever the next due time may
-  /// have changed.
+  /// Takes the database over for `config`. When a job has ended, `onDue` is called with the time by
+  /// which there should be another cycle for its sake.
   package init(
-    config: Config, services: Services, onJobEnd: @escaping () -> Void = {}
+    config: Config, services: Services, onDue: @escaping (Date) -> Void = { _ in }
   ) async throws {
     self.config = config
     self.services = services
@@ -40,8 +42,7 @@ import SyncStore
     dispatcher = Dispatcher(config: config, services: services, queue: queue)
     desk = RequestDesk(config: config, services: services, dispatcher: dispatcher, queue: queue)
     queue.onEnd = { [weak self] job, outcome in
-      self?.noteEnd(of: job, outcome)
-      onJobEnd()
+      if let time = self?.noteEnd(of: job, outcome) { onDue(time) }
     }
     try await adoptConfig()
   }
@@ -64,14 +65,14 @@ import SyncStore
   }
 
   /// Begins the work without waiting for it, so that a slow source never holds up another.
-  func startCycle(_ selection: Selection) async throws -> Cycle {
+  func startCycle(_ selection: Selection, pruningFirst: Bool = false) async throws -> Cycle {
     try await services.store.checkFiles()
     try await doChores()
     let jobs = try await jobs(for: selection)
     // From here on nothing throws, since the requests are no longer in the inbox.
     let requests = await desk.takeInbox()
     // If this fails, so will the pruning at the end of a cycle, which reports it.
-    if queue.isIdle { _ = try? await services.pruner.prune() }
+    if pruningFirst { _ = try? await services.pruner.prune() }
     var cycle = Cycle(jobs: dispatcher.start(jobs))
     desk.start(requests, in: &cycle)
     return cycle
@@ -82,11 +83,8 @@ import SyncStore
     var report = Report(outcomes: await cycle.jobs.outcomes())
     for answer in cycle.answers { await answer.value }
     try Task.checkCancellation()
-    for name in try await services.pruner.prune().evictedLists {
-      let failure = Failure(.refused, PruneReport.evictionMessage)
-      report.outcomes.removeAll { $0.subject == name }
-      report.outcomes.append(Outcome(subject: name, failure: failure))
-    }
+    try await services.pruner.prune()
+    try await addShortage(to: &report)
     try await services.store.shrinkLog(over: .usual)
     return report
   }
@@ -120,7 +118,7 @@ import SyncStore
   }
 
   private func runCycle(_ selection: Selection) async throws -> Report {
-    let report = try await finish(startCycle(selection))
+    let report = try await finish(startCycle(selection, pruningFirst: true))
     await queue.drain()
     return report
   }
@@ -132,21 +130,33 @@ import SyncStore
     }
   }
 
-  private func noteEnd(of job: Job, _ outcome: Outcome) {
-    guard case .refresh(let name, _) = job, let list = config.list(named: name) else { return }
-    unsavedBackoffs.note(isUnrecorded: outcome.isUnrecorded, for: list, at: services.clock.now)
+  private func addShortage(to report: inout Report) async throws {
+    let leftOut = try await services.store.read { try $0.lists.leftOut().map(\.name) }
+    let news = leftOut.filter { !knownLeftOut.contains($0) }
+    knownLeftOut = Set(leftOut)
+    let isConcerned =
+      !news.isEmpty || report.outcomes.contains { knownLeftOut.contains($0.subject) }
+    guard isConcerned, let shortage = try await services.store.noteShortage() else { return }
+    report.add(shortage, naming: news)
+  }
+
+  /// A look at what is due reads every list, so only the last of many jobs calls for one at once.
+  private func noteEnd(of job: Job, _ outcome: Outcome) -> Date? {
+    let now = services.clock.now
+    var dueAt = outcome.dueAt
+    if case .refresh(let name, _) = job, let list = config.list(named: name) {
+      unsavedBackoffs.note(isUnrecorded: outcome.isUnrecorded, for: list, at: now)
+      dueAt = unsavedBackoffs.end(for: name, at: now) ?? dueAt
+    }
+    return queue.isIdle ? now : dueAt
   }
 
   private func adoptConfig() async throws {
-    let store = services.store
-    let adopt: Store.Body<Void> = { [config, clock = services.clock] tables in
+    try await services.pruner.adopt(config)
+    await services.store.prepareNewFiles { [config, clock = services.clock] tables in
       try ConfigReconciler(config: config, tables: tables, now: clock.now).adopt()
     }
-    try await store.write(makesRoom: true) { [config] tables in
-      try config.checkOwnership(of: store.layout.database, owner: tables.settings.owningConfig)
-      try adopt(tables)
-    }
-    await store.prepareNewFiles(with: adopt)
+    knownLeftOut = Set(try await services.store.read { try $0.lists.leftOut().map(\.name) })
   }
 
   private func doChores() async throws {
@@ -158,6 +168,9 @@ import SyncStore
     guard !chores.isEmpty else { return }
     try await services.store.write(makesRoom: true) { [config] tables in
       for chore in chores { try chore.apply(to: tables, config: config, at: now) }
+    }
+    for case .adoptConfig in chores {
+      try await services.pruner.adopt(config)
     }
     for case .followClockBack in chores {
       services.log.warning("the clock has gone back; refreshing what was stored under later times")

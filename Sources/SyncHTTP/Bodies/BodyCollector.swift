@@ -6,21 +6,24 @@ final class BodyCollector {
   /// Room for the headers and checksums that make compressed data longer than its content.
   private static let framingAllowance = 65536
 
-  private(set) var bytes: [UInt8] = []
+  let buffer: BodyBuffer
   private let limit: Int
   private let stream: (@Sendable ([UInt8]) -> Bool)?
   private let inflater: Inflater?
   private var compressedSize = 0
 
-  init(limit: Int, stream: (@Sendable ([UInt8]) -> Bool)?, inflating format: Inflater.Format?) {
+  init(
+    limit: Int, stream: (@Sendable ([UInt8]) -> Bool)?, inflating format: Inflater.Format?,
+    spool: Spool?
+  ) {
     self.limit = limit
     self.stream = stream
     inflater = format.map(Inflater.init)
+    buffer = BodyBuffer(spool: spool)
   }
 
-  /// Spares the copies of growing step by step. Room that is never filled takes no memory.
   func expect(size: Int) {
-    if stream == nil, size > 0, size <= limit { bytes.reserveCapacity(size) }
+    if stream == nil, size > 0, size <= limit { buffer.expect(size: size) }
   }
 
   /// False while a compressed stream has not reached its end.
@@ -40,8 +43,8 @@ final class BodyCollector {
       }
       return
     }
-    guard bytes.count + piece.count <= limit else { throw overLimit }
-    bytes.append(contentsOf: piece)
+    guard buffer.count + piece.count <= limit else { throw overLimit }
+    try buffer.append(piece)
   }
 
   /// Empty blocks and trailing junk inflate to nothing, and could go on for ever.

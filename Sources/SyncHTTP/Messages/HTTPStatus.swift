@@ -13,6 +13,10 @@ package enum HTTPStatus {
   static let temporaryRedirects = [302, 303, 307]
   static let permanentRedirects = [301, 308]
 
+  package static func isWholeSuccess(_ status: Int) -> Bool {
+    isSuccess(status) && status != partialContent
+  }
+
   package static func isError(_ status: Int) -> Bool { status >= 400 }
   package static func isServerError(_ status: Int) -> Bool { status >= 500 }
   static func isFinal(_ status: Int) -> Bool { status >= 200 }

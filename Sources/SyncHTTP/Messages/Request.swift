@@ -9,6 +9,8 @@ package struct Request: Sendable {
   /// The most bytes of body, after decompression.
   package var bodyLimit: Int
   package var mayReachPrivateAddress = true
+  /// Without one, the body is collected in memory.
+  package var spool: Spool?
   /// Receives the body of a 200 piece by piece, in place of `Response.body`. Returning false ends
   /// the request.
   package var stream: (@Sendable ([UInt8]) -> Bool)?

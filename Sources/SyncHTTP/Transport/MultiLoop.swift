@@ -14,7 +14,7 @@ final class MultiLoop: @unchecked Sendable {
     signal(SIGPIPE, SIG_IGN)
     return curl_global_init(Int(CURL_GLOBAL_DEFAULT)) == CURLE_OK
   }()
-  private static let keptConnections = 128
+  private static let keptHandles = 128
   /// From 8.20 on, lookups share a pool of threads, which a dozen names that never resolve would
   /// fill by default.
   private static let resolverThreads = 4096
@@ -34,12 +34,12 @@ final class MultiLoop: @unchecked Sendable {
   private var streamCount = 0
   private var undelivered: [Outcome] = []
 
-  init(settings: EasyHandle.Settings, longestHandshakeWait: Duration) {
+  init(settings: EasyHandle.Settings, longestHandshakeWait: Duration, keptConnections: Int) {
     self.settings = settings
     handshakes = HandshakeQueue(longestWait: longestHandshakeWait)
     multi = Self.libraryIsReady ? curl_multi_init() : nil
     tlsSessions = ShareHandle(CURL_LOCK_DATA_SSL_SESSION)
-    sync_multi_set_long(multi, CURLMOPT_MAXCONNECTS, Self.keptConnections)
+    sync_multi_set_long(multi, CURLMOPT_MAXCONNECTS, keptConnections)
     sync_multi_set_long(multi, SYNC_CURLMOPT_RESOLVE_THREADS_MAX, Self.resolverThreads)
     sync_multi_set_long(multi, SYNC_CURLMOPT_QUICK_EXIT, 1)
     detachThread { self.run() }
@@ -129,7 +129,7 @@ final class MultiLoop: @unchecked Sendable {
     // transfers.
     let wasUneventful = code == CURLE_OK && transfer.sendCount == 1
     let isReusable = wasUneventful && !transfer.attempt.needsOwnConnection
-    if isReusable, idle.count < Self.keptConnections { idle.append(handle) }
+    if isReusable, idle.count < Self.keptHandles { idle.append(handle) }
   }
 
   /// Ends cancelled transfers and silent streams.

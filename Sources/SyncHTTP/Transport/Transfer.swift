@@ -58,10 +58,10 @@ final class Transfer: @unchecked Sendable {
   /// begun or the transfer has ended.
   private(set) lazy var responseHead = Response(status: status, head: head)
 
-  /// The response of a transfer that libcurl has seen through to its end.
+  /// The response of a transfer that libcurl has seen through to its end. It can be had only once.
   func response() throws(Failure) -> Response {
     var response = responseHead
-    response.body = body?.bytes ?? []
+    response.body = try body?.buffer.take() ?? []
     guard isDecoded(ContentCoding(response.headers)) else { return response }
 
     // A body that ends with its connection can be cut before its first byte.
@@ -128,7 +128,8 @@ final class Transfer: @unchecked Sendable {
   private func startBody() throws -> BodyCollector {
     let stream = isStreaming ? request.stream : nil
     let body = BodyCollector(
-      limit: request.bodyLimit, stream: stream, inflating: try formatToInflate())
+      limit: request.bodyLimit, stream: stream, inflating: try formatToInflate(),
+      spool: request.spool)
     body.expect(size: Int(responseHead.headers["Content-Length"] ?? "") ?? 0)
     return body
   }

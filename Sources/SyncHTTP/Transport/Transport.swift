@@ -6,14 +6,18 @@ import Synchronization
 package final class Transport: Sendable {
   private static let attemptLimit = 4
 
+  /// Its callers have to keep to the number of requests.
+  package let descriptors: DescriptorPlan
   private let settings: EasyHandle.Settings
   private let longestHandshakeWait: Duration
   /// Started by the first request, since most runs from cron make none.
   private let loop = Mutex<MultiLoop?>(nil)
 
   package init(
-    userAgent: String, environment: Environment, longestHandshakeWait: Duration = .seconds(1)
+    userAgent: String, environment: Environment, longestHandshakeWait: Duration = .seconds(1),
+    descriptors: DescriptorPlan = .ofProcess
   ) {
+    self.descriptors = descriptors
     self.longestHandshakeWait = longestHandshakeWait
     settings = EasyHandle.Settings(userAgent: userAgent, environment: environment)
   }
@@ -22,6 +26,11 @@ package final class Transport: Sendable {
 
   /// Returns the response, whatever its status. Cancelling the task ends the transfer.
   package func send(_ request: Request) async throws -> Response {
+    try await receive(request).response()
+  }
+
+  /// Like `send`, but leaves the body where it is.
+  package func receive(_ request: Request) async throws -> Arrival {
     var request = request
     if !request.mayReachPrivateAddress, settings.mayUseProxy {
       // The socket would lead to the proxy, so only the name can be checked.
@@ -43,12 +52,12 @@ package final class Transport: Sendable {
     }
   }
 
-  private func perform(_ transfer: Transfer) async throws -> Response {
+  private func perform(_ transfer: Transfer) async throws -> Arrival {
     let loop = runningLoop()
     loop.submit(transfer)
     do {
       try await transfer.promise.value()
-      return try transfer.response()
+      return Arrival(transfer: transfer)
     } catch is CancellationError {
       loop.noteCancellation()
       throw CancellationError()
@@ -58,7 +67,9 @@ package final class Transport: Sendable {
   private func runningLoop() -> MultiLoop {
     loop.withLock { loop in
       if let loop { return loop }
-      let started = MultiLoop(settings: settings, longestHandshakeWait: longestHandshakeWait)
+      let started = MultiLoop(
+        settings: settings, longestHandshakeWait: longestHandshakeWait,
+        keptConnections: descriptors.keptConnections)
       loop = started
       return started
     }

@@ -9,22 +9,25 @@ package struct Feed {
 
   package let title: String?
   /// Several may have the same id.
-  package let drafts: DraftList
+  package let posts: PostList
 }
 
 extension Feed {
-  /// `charset` is the label from the headers.
-  package init(_ bytes: [UInt8], charset: String?, url: WebURL, idPrefix: String = "") throws {
+  /// `charset` is the label from the headers, and `outline` that of the feed's earlier posts.
+  package init(
+    _ bytes: [UInt8], charset: String?, url: WebURL, idPrefix: String = "", outline: String? = nil
+  ) throws {
+    let posts = PostList(documentSize: bytes.count, idPrefix: idPrefix, outline: outline)
     let base = LinkBase(feed: url.withoutSecrets)
     guard let firstCharacter = bytes.firstVisibleASCII else {
       throw Failure.invalidData("the reply is empty")
     }
     if firstCharacter == "{" {
-      self = try JSONFeed.read(bytes, base: base, idPrefix: idPrefix)
+      self = try JSONFeed.read(bytes, base: base, into: posts)
       return
     }
     do {
-      self = try XMLFeed.read(bytes, charset: charset, base: base, idPrefix: idPrefix)
+      self = try XMLFeed.read(bytes, charset: charset, base: base, into: posts)
     } catch {
       guard let page = WebPage(bytes) else { throw error }
       let link = try page.feedLink(charset: charset, base: base)

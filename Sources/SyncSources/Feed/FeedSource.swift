@@ -24,23 +24,37 @@ package struct FeedSource: Source {
     lists = feeds + [.latest(of: feeds)]
   }
 
+  package func isUnchanged(_ request: ListRequest, through fetcher: any Fetcher) async throws
+    -> Bool
+  {
+    guard request.sourceState == Feed.decoderVersion else { return false }
+    return try await fetcher.isUnchanged(feed(for: request))
+  }
+
   package func load(_ request: ListRequest, through fetcher: any Fetcher) async throws -> Batch {
+    try await fetcher.load(feed(for: request))
+  }
+
+  private func feed(for request: ListRequest) throws -> Resource<Batch> {
     let list = request.list
     guard let url = list.configuredURL else {
       throw Failure(.refused, "its xmlUrl does not start with https:// or http://")
     }
-    // Ids are scoped by the feed's URL, so that they outlast a new title.
-    let idPrefix = list.key.isEmpty ? "" : Self.digest(url) + ":"
-    let resource = Resource(Fetch(url, stopsWhenGone: true)) { reply in
-      let feed = try Feed(reply.body, charset: reply.charset, url: reply.url, idPrefix: idPrefix)
-      var batch = Batch(items: feed.drafts.items)
+    return Resource(Fetch(url, stopsWhenGone: true)) { reply in
+      // Ids are scoped by the feed's URL, so that they outlast a new title.
+      let idPrefix = list.key.isEmpty ? "" : Self.digest(url) + ":"
+      let isFromNewDecoder = request.sourceState != Feed.decoderVersion
+      let feed = try Feed(
+        reply.body, charset: reply.charset, url: reply.url, idPrefix: idPrefix,
+        outline: isFromNewDecoder ? nil : request.outline)
+      var batch = Batch(items: feed.posts.drafts.items)
       batch.title = list.title ?? feed.title
       batch.mayRepeatIDs = true
-      batch.isFromNewDecoder = request.sourceState != Feed.decoderVersion
+      batch.isFromNewDecoder = isFromNewDecoder
       batch.sourceState = Feed.decoderVersion
+      batch.outline = feed.posts.outline
       return batch
     }
-    return try await fetcher.load(resource)
   }
 
   /// Who keeps a repeated slug follows from the URLs, so that it does not change when the file is

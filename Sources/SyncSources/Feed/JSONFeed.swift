@@ -28,7 +28,7 @@ enum JSONFeed {
     }
   }
 
-  static func read(_ bytes: [UInt8], base: LinkBase, idPrefix: String) throws -> Feed {
+  static func read(_ bytes: [UInt8], base: LinkBase, into posts: PostList) throws -> Feed {
     let itemLimit = GrowthLimit.item(inDocumentOf: bytes.count)
     let feed = Fields(try parse(bytes))
     for key in ["version", "title", "home_page_url", "icon", "author", "authors"] {
@@ -41,12 +41,12 @@ enum JSONFeed {
       author: author(in: feed),
       siteURL: feed.text("home_page_url").flatMap(base.link),
       artworkURL: feed.text("icon").flatMap(base.link))
-    var drafts = DraftList(documentSize: bytes.count)
+    var posts = posts
     for item in items where item.members != nil {
       try item.checkDecodedSize(against: itemLimit)
-      try drafts.add(post(from: Fields(item), base: base).entry(in: head, idPrefix: idPrefix))
+      try posts.add(post(from: Fields(item), base: base), in: head)
     }
-    return Feed(title: head.title, drafts: drafts)
+    return Feed(title: head.title, posts: posts)
   }
 
   private static func parse(_ bytes: [UInt8]) throws -> JSONSlice {

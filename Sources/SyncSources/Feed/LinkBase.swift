@@ -9,7 +9,7 @@ struct LinkBase: Equatable {
   /// Nil if it is too long to repeat. Relative links are then unknown.
   private let url: WebURL?
   /// Whether the feed names it, with `xml:base`.
-  private let isDeclared: Bool
+  let isDeclared: Bool
 
   init(feed url: WebURL) {
     self.url = url

@@ -28,7 +28,24 @@ struct Post {
   /// A post with no id of its own goes by its link, its file, or else its fingerprint.
   func entry(in feed: FeedHead, idPrefix: String) -> Entry {
     let isHTMLNeeded = text == nil || html?.containsByte { $0 == "<" } == true
-    let content = isHTMLNeeded ? html.map(HTMLContent.init) : nil
+    return entry(
+      in: feed, idPrefix: idPrefix, content: isHTMLNeeded ? html.map(HTMLContent.init) : nil)
+  }
+
+  /// The entry without what comes of converting its HTML, and a checksum of all that the whole
+  /// entry is made of.
+  func sketch(in feed: FeedHead, idPrefix: String) -> (entry: Entry, checksum: Int) {
+    let sketch = entry(in: feed, idPrefix: idPrefix, content: nil)
+    var checksum = Checksum()
+    checksum.add(sketch.checksum)
+    checksum.add(url)
+    checksum.add(imageURL)
+    checksum.add(htmlBase.text)
+    checksum.add(htmlBase.isDeclared ? 1 : 0)
+    return (sketch, checksum.value)
+  }
+
+  private func entry(in feed: FeedHead, idPrefix: String, content: HTMLContent?) -> Entry {
     let base = content?.hasRelativeLinks == true ? htmlBase.forHTML(ofPostAt: url) : nil
     var entry = Entry(id: "", kind: .post)
     entry.title = title

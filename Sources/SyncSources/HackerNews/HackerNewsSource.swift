@@ -34,6 +34,7 @@ package struct HackerNewsSource: StreamingSource {
     var batch = try await load(
       Array(ranking.prefix(count)), except: request.storedIDs, threads: threads, through: fetcher)
     batch.cursor = ranking.dropFirst(count).joined(separator: " ").nonEmpty
+    batch.outline = ranking.joined(separator: " ")
     return batch
   }
 
@@ -47,7 +48,11 @@ package struct HackerNewsSource: StreamingSource {
     for request: ListRequest, through fetcher: any Fetcher
   ) async throws -> [String] {
     if let known = request.cursor?.words ?? request.announcedOrder { return known }
-    return try await fetcher.load(api.ranking(request.list.key))
+    let ranking = api.ranking(request.list.key)
+    if let earlier = request.outline, try await fetcher.isUnchanged(ranking) {
+      return earlier.words
+    }
+    return try await fetcher.load(ranking)
   }
 
   /// A few items that fail keep their stored copies. The list fails only when most of them do.
@@ -71,13 +76,16 @@ package struct HackerNewsSource: StreamingSource {
     _ id: String, withThread: Bool, through fetcher: any Fetcher
   ) async throws -> Batch.Item? {
     if let name = id.after(prefix: HackerNewsAPI.userPrefix), HackerNewsAPI.isUserName(name) {
-      return try await fetcher.load(api.user(name)).map(Batch.Item.confirmed)
-        ?? .unconfirmed(id: id)
+      let user = api.user(name)
+      if try await fetcher.isUnchanged(user) { return .unchanged(id: id) }
+      return try await fetcher.load(user).map(Batch.Item.confirmed) ?? .unconfirmed(id: id)
     }
     guard let number = Int(id), number > 0 else {
       throw Failure(.missing, "\(id.quoted) is neither an item's number nor user:NAME")
     }
-    guard let story = try await loadStory(number, through: fetcher) else {
+    let resource = api.story(number)
+    if !withThread, try await fetcher.isUnchanged(resource) { return .unchanged(id: id) }
+    guard let story = try await load(resource, id: number, through: fetcher) else {
       return .unconfirmed(id: id)
     }
     guard var draft = story.draft else { return nil }
@@ -88,9 +96,11 @@ package struct HackerNewsSource: StreamingSource {
     return .confirmed(draft)
   }
 
-  private func loadStory(_ id: Int, through fetcher: any Fetcher) async throws -> HackerNewsStory? {
+  private func load(
+    _ story: Resource<HackerNewsStory?>, id: Int, through fetcher: any Fetcher
+  ) async throws -> HackerNewsStory? {
     do {
-      return try await fetcher.load(api.story(id))
+      return try await fetcher.load(story)
     } catch let failure as Failure {
       throw failure.prefixed("item \(id)")
     }

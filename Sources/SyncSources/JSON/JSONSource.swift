@@ -25,10 +25,20 @@ package struct JSONSource: Source {
     lists = [ListDefinition(key: "", signature: signature, configuredURL: url)]
   }
 
+  /// The outline has the cursors of the pages that were read.
+  package func isUnchanged(_ request: ListRequest, through fetcher: any Fetcher) async throws
+    -> Bool
+  {
+    guard let cursors = request.outline.flatMap(JSON.init(text:))?.array else { return false }
+    return try await fetcher.areUnchanged(cursors.map { try page(at: $0.string) })
+  }
+
   package func load(_ request: ListRequest, through fetcher: any Fetcher) async throws -> Batch {
     var batch = Batch([], cursor: request.cursor)
     var seen = Set(request.heldIDs)
+    var cursors: [String?] = []
     for _ in 0..<request.pages {
+      cursors.append(batch.cursor)
       let page: Page
       do {
         page = try await fetcher.load(self.page(at: batch.cursor))
@@ -45,6 +55,7 @@ package struct JSONSource: Source {
       batch.cursor = isLoop ? nil : page.cursor
       if batch.cursor == nil { break }
     }
+    batch.outline = cursors.json.text
     return batch
   }
 

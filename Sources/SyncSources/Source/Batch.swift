@@ -12,9 +12,15 @@ package struct Batch: Sendable {
     case confirmed(Draft)
     /// The origin did not confirm this id. Its stored copy stays on the list, if there is one.
     case unconfirmed(id: String)
+    /// Its reply is as it was. So it is confirmed if it is on the stored list, and else stays off.
+    case unchanged(id: String)
 
     package var isConfirmed: Bool {
-      if case .confirmed = self { true } else { false }
+      if case .unconfirmed = self { false } else { true }
+    }
+
+    package var isUnchanged: Bool {
+      if case .unchanged = self { true } else { false }
     }
 
     package var draft: Draft? {
@@ -24,7 +30,7 @@ package struct Batch: Sendable {
     package var id: String {
       switch self {
       case .confirmed(let draft): draft.id
-      case .unconfirmed(let id): id
+      case .unconfirmed(let id), .unchanged(let id): id
       }
     }
   }
@@ -38,6 +44,8 @@ package struct Batch: Sendable {
   package var attachments: [Draft]?
   /// A note for the next refresh of this list.
   package var sourceState: String?
+  /// What the source needs to know of this batch to ask for it again without decoding it.
+  package var outline: String?
   /// What is missing from a list that is still worth committing.
   package var problem: Failure?
   /// A problem that is too small to count as a failure of the list, and is only logged.
@@ -72,6 +80,9 @@ package struct Batch: Sendable {
     }
     problem = Self.summary(of: failures, among: ids.count)
   }
+
+  /// About the bytes of the entries that it brings.
+  package var size: Int { items.reduce(0) { $0 + ($1.draft?.size ?? 0) } }
 
   package static func check(count: Int) throws {
     guard count > entryLimit else { return }

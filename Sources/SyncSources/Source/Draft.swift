@@ -14,6 +14,7 @@ package struct Draft: Sendable {
   private enum Content: Sendable {
     indirect case whole(Entry)
     case packed(PackedEntry)
+    indirect case deferred(sketch: Entry, finish: @Sendable () -> Entry)
   }
 
   package private(set) var id: String
@@ -31,13 +32,36 @@ package struct Draft: Sendable {
     checksum = entry.checksum
   }
 
+  /// For an entry that is costly to make, and whose checksum is known from an earlier time. It is
+  /// made only if no such entry is stored. The sketch has its id and its fingerprint.
+  init(sketch: Entry, checksum: Int, finish: @escaping @Sendable () -> Entry) {
+    id = sketch.id
+    content = .deferred(sketch: sketch, finish: finish)
+    fetchNumber = nil
+    self.checksum = checksum
+  }
+
   package var entry: Entry {
+    var entry =
+      switch content {
+      case .packed(let packed): packed.entry(id: id)
+      case .whole(let entry): entry
+      case .deferred(_, let finish): finish()
+      }
+    entry.id = id
+    return entry
+  }
+
+  package var fingerprint: String {
+    if case .deferred(let sketch, _) = content { sketch.fingerprint } else { entry.fingerprint }
+  }
+
+  /// About the bytes that it takes when it is stored.
+  var size: Int {
+    let threadSize = thread?.comments.reduce(0) { $0 + $1.storedSize } ?? 0
     switch content {
-    case .packed(let packed):
-      return packed.entry(id: id)
-    case .whole(var entry):
-      entry.id = id
-      return entry
+    case .packed(let packed): return packed.size + id.utf8.count + threadSize
+    case .whole(let entry), .deferred(let entry, _): return entry.storedSize + threadSize
     }
   }
 
@@ -49,7 +73,7 @@ package struct Draft: Sendable {
 
   /// Takes less memory from now on, and longer to give its entry.
   mutating func pack() {
-    content = .packed(PackedEntry(entry))
+    if case .whole(let entry) = content { content = .packed(PackedEntry(entry)) }
   }
 }
 

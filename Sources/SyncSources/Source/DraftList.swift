@@ -17,14 +17,13 @@ package struct DraftList: Sendable {
   package var entries: [Entry] { items.compactMap(\.draft?.entry) }
 
   mutating func add(_ entry: Entry, fetchNumber: FetchNumber? = nil) throws {
-    let texts = [
-      entry.id, entry.title, entry.url, entry.author, entry.text, entry.html, entry.imageURL,
-      entry.details,
-    ]
-    size += texts.reduce(PackedEntry.overhead) { $0 + ($1?.utf8.count ?? 0) }
+    try add(Draft(entry, fetchNumber: fetchNumber))
+  }
+
+  mutating func add(_ draft: consuming Draft) throws {
+    size += draft.size
     try limit.check(size)
     try Batch.check(count: items.count + 1)
-    var draft = Draft(entry, fetchNumber: fetchNumber)
     if items.count >= Self.unpackedCount { draft.pack() }
     items.append(.confirmed(draft))
   }

@@ -10,6 +10,11 @@ package protocol Fetcher: Sendable {
   /// Fetches and decodes. The response and its validators are saved only if it decodes.
   func load<Value>(_ resource: Resource<Value>) async throws -> Value
 
+  /// Whether the origin still has the very reply that the stored list was made of. It decodes
+  /// nothing, and needs no saved body. A later `load` of the resource goes on from this request,
+  /// and is the one to fail if that has failed.
+  func isUnchanged<Value>(_ resource: Resource<Value>) async throws -> Bool
+
   /// Brings the saved bodies of some URLs up to date, and has each described. One that fails does
   /// not stop the others.
   func keepBodies(
@@ -36,6 +41,14 @@ package struct KeptBody: Sendable {
 }
 
 extension Fetcher {
+  /// Asks one after the other, and no further than the first that has changed.
+  func areUnchanged<Value>(_ resources: [Resource<Value>]) async throws -> Bool {
+    for resource in resources {
+      guard try await isUnchanged(resource) else { return false }
+    }
+    return true
+  }
+
   /// Runs `body` for many inputs at once. One that fails does not stop the others, unless the
   /// cache is at fault.
   package func each<Input: Sendable, Output: Sendable>(

@@ -4,6 +4,8 @@ package struct ListRequest: Sendable {
   package var pages: Int
   /// The `Batch.sourceState` of the last refresh.
   package var sourceState: String?
+  /// The `Batch.outline` of the stored list, as long as that is as its batch has left it.
+  package var outline: String?
 
   /// Where to start: a `Batch.cursor`, or nil for the top of the list.
   package var cursor: String?
@@ -15,14 +17,14 @@ package struct ListRequest: Sendable {
   /// Those of its entries that are stored, and need not be fetched.
   package var storedIDs: Set<String> = []
 
-  /// Set for a light refresh, which saves quota: the list's stored entries by id, whose costly or
-  /// ever-moving parts may be carried over. What is carried over keeps its fetch number.
+  /// False for a light refresh, which saves quota.
+  package var isFull = true
+  /// For the load of a light refresh: the list's stored entries by id, whose costly or ever-moving
+  /// parts may be carried over. What is carried over keeps its fetch number.
   package var reusableEntries: [String: Draft]?
 
   package init(list: ListDefinition, pages: Int) {
     self.list = list
     self.pages = pages
   }
-
-  package var isFull: Bool { reusableEntries == nil }
 }

@@ -7,8 +7,6 @@ import SyncCore
 /// An `Entry` and its strings take some 600 bytes even if they say very little, and one document
 /// may hold 200,000 of them.
 struct PackedEntry: Sendable {
-  /// What one takes beside its texts, with its draft.
-  static let overhead = 150
   // Neither of these bytes occurs in UTF-8.
   private static let endOfField: UInt8 = 0xFF
   private static let missing: UInt8 = 0xFE
@@ -30,6 +28,8 @@ struct PackedEntry: Sendable {
     }
     self.bytes = bytes
   }
+
+  var size: Int { Entry.fixedSize + bytes.count }
 
   func entry(id: String) -> Entry {
     var rest = bytes[...]

@@ -6,7 +6,7 @@ package struct Resource<Value: Sendable>: Sendable {
   /// Whether the response is saved, to make the next request conditional.
   package var isSaved = true
   /// For an origin that sends its ETag in the body.
-  package var tag: @Sendable (Value) -> String? = { _ in nil }
+  package var tag: (@Sendable (Value) -> String?)?
 
   package init(_ fetch: Fetch, decode: @escaping @Sendable (Reply) throws -> Value) {
     self.fetch = fetch

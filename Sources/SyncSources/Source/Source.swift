@@ -7,7 +7,20 @@ package protocol Source: Sendable {
 
   var lists: [ListDefinition] { get }
 
+  /// Whether a load would give the stored list again, since none of its replies has changed. It is
+  /// asked first, and only if the list has a receipt.
+  func isUnchanged(_ request: ListRequest, through fetcher: any Fetcher) async throws -> Bool
+
   func load(_ request: ListRequest, through fetcher: any Fetcher) async throws -> Batch
+}
+
+extension Source {
+  /// For a source that asks for each entry apart, and so tells entry by entry.
+  package func isUnchanged(_ request: ListRequest, through fetcher: any Fetcher) async throws
+    -> Bool
+  {
+    false
+  }
 }
 
 /// A source that can load one entry without its list.

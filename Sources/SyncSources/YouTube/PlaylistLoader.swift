@@ -30,6 +30,19 @@ struct PlaylistLoader {
   let fetcher: any Fetcher
   let request: ListRequest
 
+  func areUploadsUnchanged() async throws -> Bool {
+    guard let known = KnownChannel(sourceState: request.sourceState),
+      try await isUnchanged(playlist: known.uploads)
+    else { return false }
+    return try await request.isFull ? fetcher.isUnchanged(api.channel(id: known.id)) : true
+  }
+
+  func isUnchanged(playlist id: String) async throws -> Bool {
+    guard let outline = try await walk(id).unchangedOutline() else { return false }
+    guard request.isFull else { return outline.isSettled }
+    return try await videoLoader.areUnchanged(outline.videoIDs, withCounts: true)
+  }
+
   /// `name` is a channel's id or its handle.
   func uploads(of name: String) async throws -> Batch {
     let known = KnownChannel(sourceState: request.sourceState)
@@ -46,20 +59,40 @@ struct PlaylistLoader {
   }
 
   func playlist(_ id: String) async throws -> Batch {
-    let walk = PlaylistWalk(playlist: id, api: api, fetcher: fetcher, request: request)
-    let listing = try await walk.listing()
-    var drafts: [String: Draft] = [:]
+    // A full refresh wants only the ids, so an unchanged page need not have been saved.
+    if request.isFull, let outline = try await walk(id).unchangedOutline() {
+      return try await batch(of: outline, reusing: [:])
+    }
+    let listing = try await walk(id).listing()
+    var confirmed: [String: Draft] = [:]
     for item in listing.items {
       if let stored = request.reusableEntries?[item.id], item.confirms(stored.entry) {
-        drafts[item.id] = stored
+        confirmed[item.id] = stored
       }
     }
-    let ids = listing.items.map(\.id)
-    let loader = VideoLoader(api: api, fetcher: fetcher, reusable: request.reusableEntries)
-    for draft in try await loader.videos(ids.filter { drafts[$0] == nil }) {
+    return try await batch(of: PlaylistOutline(listing), reusing: confirmed)
+  }
+
+  private var videoLoader: VideoLoader {
+    VideoLoader(api: api, fetcher: fetcher, reusable: request.reusableEntries)
+  }
+
+  private func walk(_ playlist: String) -> PlaylistWalk {
+    PlaylistWalk(playlist: playlist, api: api, fetcher: fetcher, request: request)
+  }
+
+  private func batch(
+    of outline: PlaylistOutline, reusing confirmed: [String: Draft]
+  ) async throws -> Batch {
+    var drafts = confirmed
+    for draft in try await videoLoader.videos(outline.videoIDs.filter { confirmed[$0] == nil }) {
       drafts[draft.id] = draft
     }
-    return Batch(ids.compactMap { drafts[$0] }, cursor: listing.cursor)
+    var outline = outline
+    outline.isSettled = drafts.values.allSatisfy(\.entry.isSettledVideo)
+    var batch = Batch(outline.videoIDs.compactMap { drafts[$0] }, cursor: outline.cursor)
+    batch.outline = outline.text
+    return batch
   }
 
   private func uploads(of known: KnownChannel, channel: Entry?) async throws -> Batch {

@@ -26,8 +26,7 @@ struct PlaylistPage: Sendable {
 
     /// Whether a stored video needs no looking up. One that is live or upcoming always does.
     func confirms(_ entry: Entry) -> Bool {
-      let isSettled = JSON(text: entry.details)?["live_status"].string == "none"
-      return isSettled && entry.title == title && entry.text == description
+      entry.isSettledVideo && entry.title == title && entry.text == description
     }
   }
 
@@ -38,4 +37,9 @@ struct PlaylistPage: Sendable {
     items = json["items"].array?.compactMap(Item.init) ?? []
     nextToken = json["nextPageToken"].string?.nonEmpty
   }
+}
+
+extension Entry {
+  /// Neither live nor upcoming.
+  var isSettledVideo: Bool { JSON(text: details)?["live_status"].string == "none" }
 }

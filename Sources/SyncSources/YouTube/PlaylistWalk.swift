@@ -8,6 +8,8 @@ struct PlaylistWalk {
   struct Listing {
     private(set) var items: [PlaylistPage.Item] = []
     var cursor: String?
+    /// Those of the pages that were read from the top.
+    var tokens: [String?] = []
     private var ids: Set<String> = []
 
     /// A playlist may hold a video twice.
@@ -41,11 +43,18 @@ struct PlaylistWalk {
     return try await pageAfterHeld(from: cursor == Self.firstPageCursor ? nil : cursor)
   }
 
+  /// The outline of the stored list, if its pages are as they were.
+  func unchangedOutline() async throws -> PlaylistOutline? {
+    guard let outline = PlaylistOutline(text: request.outline) else { return nil }
+    return try await fetcher.areUnchanged(outline.tokens.map(page)) ? outline : nil
+  }
+
   private func firstPages() async throws -> Listing {
     var listing = Listing()
     var token: String?
     for number in 1...request.pages {
       let page = try await load(token)
+      listing.tokens.append(token)
       for item in page.items { listing.add(item) }
       guard let next = page.nextToken, next != token else { return listing }
       if number < request.pages { token = next }
@@ -85,6 +94,10 @@ struct PlaylistWalk {
   }
 
   private func load(_ token: String?) async throws -> PlaylistPage {
-    try await fetcher.load(api.page(ofPlaylist: playlist, token: token, size: pageSize)).content
+    try await fetcher.load(page(token)).content
+  }
+
+  private func page(_ token: String?) -> YouTubeAPI.Call<PlaylistPage> {
+    api.page(ofPlaylist: playlist, token: token, size: pageSize)
   }
 }

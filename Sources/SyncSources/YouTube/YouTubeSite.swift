@@ -20,8 +20,9 @@ struct YouTubeSite: Sendable {
 
   /// A video that fails keeps its stored copy. The list fails only when all of them do.
   func videos(_ ids: [String], through fetcher: any Fetcher) async throws -> Batch {
-    let results = try await fetcher.each(ids) { id in
-      try await video(id, through: fetcher).map(Batch.Item.confirmed)
+    let results = try await fetcher.each(ids) { id -> Batch.Item? in
+      if try await fetcher.isUnchanged(oEmbed(id)) { return .unchanged(id: id) }
+      return try await video(id, through: fetcher).map(Batch.Item.confirmed)
     }
     var batch = Batch(ids: ids, results: results)
     try batch.checkAnySucceeded()

@@ -36,6 +36,21 @@ package struct YouTubeSource: SingleEntrySource {
 
   package var lists: [ListDefinition] { settings.lists }
 
+  package func isUnchanged(_ request: ListRequest, through fetcher: any Fetcher) async throws
+    -> Bool
+  {
+    let key = request.list.key
+    let isVideos = key == YouTubeSettings.videosKey
+    guard let api else { return try await isVideos ? false : fetcher.isUnchanged(feed(of: key)) }
+    if isVideos {
+      let loader = VideoLoader(api: api, fetcher: fetcher, reusable: nil)
+      return try await loader.areUnchanged(settings.videoIDs, withCounts: request.isFull)
+    }
+    let loader = PlaylistLoader(api: api, fetcher: fetcher, request: request)
+    if playlistIDs.contains(key) { return try await loader.isUnchanged(playlist: key) }
+    return try await loader.areUploadsUnchanged()
+  }
+
   package func load(_ request: ListRequest, through fetcher: any Fetcher) async throws -> Batch {
     let key = request.list.key
     guard let api else { return try await loadWithoutKey(key, through: fetcher) }
@@ -68,8 +83,10 @@ package struct YouTubeSource: SingleEntrySource {
     if key == YouTubeSettings.videosKey {
       return try await site.videos(settings.videoIDs, through: fetcher)
     }
-    let feed =
-      playlistIDs.contains(key) ? site.feed(ofPlaylist: key) : try site.feed(ofChannel: key)
-    return try await fetcher.load(feed)
+    return try await fetcher.load(feed(of: key))
+  }
+
+  private func feed(of key: String) throws -> Resource<Batch> {
+    playlistIDs.contains(key) ? site.feed(ofPlaylist: key) : try site.feed(ofChannel: key)
   }
 }

@@ -1,12 +1,16 @@
 import Glibc
 import SyncCache
 import SyncCore
+internal import SyncSQLite
 
-/// A file that only takes up room. On a full disk even a DELETE fails, and giving this up lets
-/// pruning run.
+/// A file that only takes up room, so that a full disk cannot wedge the cache.
+///
+/// On a full disk even a DELETE fails, and giving up the reserve lets pruning run. And a log that
+/// holds more pages than the database has room for could never be checkpointed, so the ballast also
+/// holds that room until it is needed.
 struct Ballast {
-  private static let size = 1 << 20
-  private static let leastFreeRoom = 3 * size
+  static let reserve = 1 << 20
+  private static let leastFreeRoom = 3 * reserve
   private static let pauseAfterFailure = Duration.minutes(10)
 
   private let path: String
@@ -16,22 +20,41 @@ struct Ballast {
     path = layout.database + "-ballast"
   }
 
-  var canBeRestored: Bool { !Path.exists(path) && .now >= nextAttempt && hasRoom }
-
-  func drop() {
-    unlink(path)
-  }
+  var canBeRestored: Bool { Path.size(path) < Self.reserve && .now >= nextAttempt && hasRoom }
 
   mutating func restore() {
     guard canBeRestored else { return }
-    let file = File(path, O_WRONLY | O_CREAT | O_EXCL)
-    let isAllocated = withExtendedLifetime(file) {
-      file.map { posix_fallocate($0.descriptor, 0, Self.size) } == 0
+    let isRestored = (try? grow(to: Self.reserve)) != nil
+    // The daemon hears of a new file, and would try again at once.
+    if !isRestored { nextAttempt = .now + Self.pauseAfterFailure }
+  }
+
+  func grow(to size: Int) throws {
+    let oldSize = Path.size(path)
+    guard size > oldSize else { return }
+    // Another user's is replaced.
+    if access(path, W_OK) != 0 { unlink(path) }
+    guard let file = File(path, O_WRONLY | O_CREAT | O_NOFOLLOW | O_NONBLOCK) else {
+      throw Self.failure(code: errno)
     }
-    guard !isAllocated else { return }
-    drop()
-    // The daemon hears of that deletion, and would try again at once.
-    nextAttempt = .now + Self.pauseAfterFailure
+    let start = file.status.st_size
+    let code = withExtendedLifetime(file) { posix_fallocate(file.descriptor, start, size - start) }
+    guard code != 0 else { return }
+    shrink(to: oldSize)
+    throw Self.failure(code: code)
+  }
+
+  func shrink(to size: Int) {
+    guard Path.size(path) > size else { return }
+    let file = size > 0 ? File(path, O_WRONLY | O_NOFOLLOW | O_NONBLOCK) : nil
+    let isCut = withExtendedLifetime(file) { file.map { ftruncate($0.descriptor, size) } == 0 }
+    if !isCut { unlink(path) }
+  }
+
+  private static func failure(code: Int32) -> SQLiteError {
+    let cause = String(cString: strerror(code))
+    return SQLiteError(
+      lackOfSpace: code == ENOSPC ? "database or disk is full" : "no room can be kept (\(cause))")
   }
 
   private var hasRoom: Bool {

@@ -5,8 +5,6 @@ internal import SyncSQLite
 extension Connection {
   /// With 4 KB pages, a body of 2 KB would take a page to itself.
   private static let pageSize = 8192
-  /// The size of the WAL at which a commit checkpoints it. A checkpoint waits for the disk twice.
-  private static let checkpointSize = 16 << 20
 
   /// Makes or upgrades the cache, and leaves any other database untouched.
   func setUpCache(at path: String) throws {
@@ -25,11 +23,11 @@ extension Connection {
     try execute(script: "PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY")
     // Debian builds with secure delete, which would write as much to the log as pruning frees.
     try execute(script: "PRAGMA secure_delete = FAST")
-    try checkpointAutomatically(true)
   }
 
-  func checkpointAutomatically(_ isOn: Bool) throws {
-    let pages = isOn ? Self.checkpointSize / Self.pageSize : 0
+  /// Has a commit checkpoint the log once that has this size; or never, for nil.
+  func checkpoint(atLogSize size: Int?) throws {
+    let pages = size.map { max(1, $0 / Self.pageSize) } ?? 0
     try execute(script: "PRAGMA wal_autocheckpoint = \(pages)")
   }
 

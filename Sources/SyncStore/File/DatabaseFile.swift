@@ -8,6 +8,9 @@ final class DatabaseFile {
   private static let openingAttempts = 4
   /// A checkpoint waits no longer than this for a reader to finish.
   private static let checkpointPatience = Duration.milliseconds(50)
+  /// A checkpoint waits for the disk twice, so the log may grow by a tenth of `max_size`, within
+  /// these bounds.
+  private static let checkpointSizes = (256 << 10)...(16 << 20)
 
   private let connection: Connection
   private let layout: CacheLayout
@@ -15,7 +18,8 @@ final class DatabaseFile {
   /// file than the connection has.
   private let identities: [Path.Identity?]
   private var ballast: Ballast
-  private var checkpointsItself = true
+  /// Nil if another program checkpoints.
+  private var checkpointSize: Int?
 
   /// Files that SQLite had to create are known for certain only when they are opened a second time.
   static func open(_ layout: CacheLayout, writeLock: FileLock) throws -> DatabaseFile {
@@ -37,9 +41,10 @@ final class DatabaseFile {
     do {
       try connection.setUpCache(at: layout.database)
     } catch let error as SQLiteError where error.isOutOfSpace {
-      ballast.drop()
+      ballast.shrink(to: 0)
       try connection.setUpCache(at: layout.database)
     }
+    try connection.checkpoint(atLogSize: nil)
     let note = InodePair(layout).note
     if writeLock.note != note { writeLock.note = note }
     try restoreCompanions()
@@ -64,15 +69,23 @@ final class DatabaseFile {
     ballast.restore()
   }
 
-  func transaction<Value>(mayDropBallast: Bool, _ body: (Tables) throws -> Value) throws -> Value {
+  /// Work that makes room may use up the ballast's reserve.
+  func transaction<Value>(makesRoom: Bool, _ body: (Tables) throws -> Value) throws -> Value {
+    let reserve = makesRoom ? 0 : Ballast.reserve
     do {
-      return try commit(body)
+      return try commit(keeping: reserve, body)
     } catch let error as SQLiteError where error.isOutOfSpace {
-      if mayDropBallast { ballast.drop() }
+      ballast.shrink(to: reserve)
       // A log that has been checkpointed is written from its start again, in room that it already
-      // has. If the checkpoint fails too, the second attempt reports the lack of room.
-      if checkpointsItself { _ = try? connection.run("PRAGMA wal_checkpoint(PASSIVE)") }
-      return try commit(body)
+      // has. If the checkpoint fails too, the next attempt reports the lack of room.
+      if checkpointSize != nil { _ = try? connection.run("PRAGMA wal_checkpoint(PASSIVE)") }
+    }
+    do {
+      return try commit(keeping: reserve, body)
+    } catch let error as SQLiteError where error.isOutOfSpace {
+      // The log may have taken room that the database needs.
+      guard (try? shrinkLog()) == true else { throw error }
+      return try commit(keeping: reserve, body)
     }
   }
 
@@ -83,6 +96,7 @@ final class DatabaseFile {
   /// tiny commit cuts it to size.
   func shrinkLog() throws -> Bool {
     guard try !tables.settings.hasExternalCheckpoints else { return true }
+    ballast.shrink(to: Ballast.reserve)
     connection.waitWhenBusy(for: Self.checkpointPatience)
     defer { connection.waitWhenBusy(for: Connection.writerPatience) }
     let isBusy = try connection.number("PRAGMA wal_checkpoint(RESTART)") != 0
@@ -110,21 +124,28 @@ final class DatabaseFile {
     }
   }
 
-  private func commit<Value>(_ body: (Tables) throws -> Value) throws -> Value {
+  private func commit<Value>(keeping reserve: Int, _ body: (Tables) throws -> Value) throws -> Value
+  {
     let changesBefore = connection.totalChanges
     let value = try connection.transaction {
       let value = try body(tables)
-      try followCheckpointSetting()
+      try followCheckpointSettings()
+      guard connection.totalChanges != changesBefore else { return value }
+      try tables.searchIndex.catchUp()
+      let growth = try tables.space.fileBytes() - Path.size(layout.database)
+      if growth > 0 { try ballast.grow(to: reserve + growth) }
       return value
     }
     if connection.totalChanges != changesBefore { layout.signalChange() }
     return value
   }
 
-  private func followCheckpointSetting() throws {
-    let isWanted = try !tables.settings.hasExternalCheckpoints
-    guard isWanted != checkpointsItself else { return }
-    try connection.checkpointAutomatically(isWanted)
-    checkpointsItself = isWanted
+  private func followCheckpointSettings() throws {
+    let share = try tables.settings.maxSize / 10
+    let size = min(max(share, Self.checkpointSizes.lowerBound), Self.checkpointSizes.upperBound)
+    let wanted = try tables.settings.hasExternalCheckpoints ? nil : size
+    guard wanted != checkpointSize else { return }
+    try connection.checkpoint(atLogSize: wanted)
+    checkpointSize = wanted
   }
 }

@@ -1,8 +1,11 @@
 /// The script that takes a file from format 1 to format 2.
+///
+/// It leaves the entries' content where it is, so an upgrade needs little time and room.
 enum Format2 {
-  static let script = """
+  static let script = threads + lists + entries + searchIndex + views
+
+  private static let threads = """
     -- Which fetch the row comes from. A later one has a higher number.
-    ALTER TABLE entry ADD COLUMN fetch_number INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE thread ADD COLUMN fetch_number INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE response ADD COLUMN fetch_number INTEGER NOT NULL DEFAULT 0;
 
@@ -18,47 +21,129 @@ enum Format2 {
       END
       FROM entry WHERE key = thread.entry);
 
+    """
+
+  private static let lists = """
     -- A 410 on a later page of a JSON API stopped its list for good. If it was on the first page,
     -- the pause on that URL stops the list again, with no request.
     UPDATE list SET due_at = 0
     WHERE last_error GLOB 'HTTP 410*; stopped:*'
       AND source IN (SELECT name FROM source WHERE type = 'json');
 
-    -- The id that the present decoder makes for a post, if it is stored under an earlier one's.
-    ALTER TABLE entry ADD COLUMN alias TEXT;
-    CREATE INDEX entry_by_alias ON entry (source, alias) WHERE alias IS NOT NULL;
+    -- Set while the list lends its times to its entries: the last fetch that found it unchanged.
+    ALTER TABLE list ADD COLUMN fetch_number INTEGER;
+    -- Whether some of its entries borrow from another list.
+    ALTER TABLE list ADD COLUMN shares_entries INTEGER NOT NULL DEFAULT 0;
+    -- Set while the list is left out for max_size: the bytes that it would take.
+    ALTER TABLE list ADD COLUMN wanted_size INTEGER;
+    CREATE INDEX list_by_source ON list (source, wanted_size);
 
-    -- The search index has only the first megabyte of a text.
-    DROP TRIGGER entry_deleted;
-    CREATE TRIGGER entry_deleted AFTER DELETE ON entry BEGIN
-      DELETE FROM thread WHERE entry = old.key;
-      INSERT INTO entry_search (entry_search, rowid, title, author, text)
-        SELECT 'delete', old.key, \(indexedParts(of: "old"))
-        WHERE coalesce(old.title, old.author, old.text) NOTNULL;
+    -- The responses that a list was made of, without their bodies.
+    CREATE TABLE receipt (list INTEGER PRIMARY KEY, version TEXT NOT NULL, outline TEXT);
+    CREATE TABLE receipt_line (
+      list INTEGER NOT NULL, name TEXT NOT NULL, content_type TEXT, etag TEXT, last_modified TEXT,
+      distrusts_etag INTEGER NOT NULL, final_url INTEGER NOT NULL, checksum INTEGER NOT NULL,
+      lifetime INTEGER NOT NULL, fresh_until INTEGER NOT NULL, downloaded_at INTEGER NOT NULL,
+      PRIMARY KEY (list, name)
+    ) WITHOUT ROWID;
+    CREATE TRIGGER receipt_deleted AFTER DELETE ON receipt BEGIN
+      DELETE FROM receipt_line WHERE list = old.list;
     END;
-    CREATE TEMP VIEW long_entry AS SELECT key, title, author, text FROM entry
-      WHERE (title, author, text) IS NOT (\(indexedParts(of: "entry")));
-    INSERT INTO entry_search (entry_search, rowid, title, author, text)
-      SELECT 'delete', * FROM long_entry;
-    INSERT INTO entry_search (rowid, title, author, text)
-      SELECT key, \(indexedParts(of: "long_entry")) FROM long_entry;
-    DROP VIEW long_entry;
 
-    -- Each commit adds a segment to the search index. Merging them by 4, as is the default, rewrites
-    -- each word twice as often.
-    INSERT INTO entry_search (entry_search, rank) VALUES ('automerge', 16), ('crisismerge', 48);
-
-    -- What the library reads of these columns.
-    CREATE VIEW entry_states AS
-      SELECT source, id, e.refreshed_at, e.fetch_number,
-        t.entry NOTNULL AND story_comment_count IS NOT comment_count AS thread_is_behind
-      FROM entry AS e LEFT JOIN thread AS t ON t.entry = e.key;
     """
 
-  /// `SearchIndex` has to add the very words that the trigger takes out.
-  private static func indexedParts(of row: String) -> String {
-    ["title", "author", "text"]
-      .map { "CAST(substr(CAST(\(row).\($0) AS BLOB), 1, 1000000) AS TEXT)" }
-      .joined(separator: ", ")
+  private static let entries = """
+    -- The views go on naming `entry`, which becomes a view itself. The content's refreshed_at,
+    -- stale_at, expires_at and used_at mean nothing from here on: to drop them would copy it all.
+    DROP TRIGGER entry_deleted;
+    PRAGMA legacy_alter_table = ON;
+    ALTER TABLE entry RENAME TO entry_content;
+    PRAGMA legacy_alter_table = OFF;
+
+    -- What changes or is scanned while the content stays, in short rows.
+    CREATE TABLE entry_state (
+      key INTEGER PRIMARY KEY, refreshed_at INTEGER NOT NULL, stale_at INTEGER NOT NULL,
+      expires_at INTEGER NOT NULL, used_at INTEGER NOT NULL, fetch_number INTEGER NOT NULL,
+      lender INTEGER,              -- the list whose times count if they are later
+      date INTEGER NOT NULL,       -- when it was published, but no later than it was first seen
+      size INTEGER NOT NULL, thread_size INTEGER NOT NULL DEFAULT 0
+    );
+    INSERT INTO entry_state
+      SELECT key, refreshed_at, stale_at, expires_at, used_at, 0, NULL,
+        min(coalesce(published_at, first_seen_at), first_seen_at),
+        150 + \(size(of: "id", "title", "url", "author", "image_url", "details", "text", "html")),
+        (SELECT total(50 + \(size(of: "author", "text", "html"))) FROM comment WHERE entry = key)
+      FROM entry_content;
+
+    CREATE VIEW entry_times AS
+      SELECT s.key,
+        max(s.refreshed_at, coalesce(l.refreshed_at, 0)) AS refreshed_at,
+        CASE WHEN l.refreshed_at >= s.refreshed_at THEN l.stale_at ELSE s.stale_at END AS stale_at,
+        max(s.expires_at, coalesce(l.expires_at, 0)) AS expires_at,
+        max(s.fetch_number, coalesce(l.fetch_number, 0)) AS fetch_number
+      FROM entry_state AS s LEFT JOIN list AS l ON l.key = s.lender;
+
+    -- With a join here, SQLite would copy all entries for a query that has them after a LEFT JOIN.
+    CREATE VIEW entry AS
+      SELECT key, source, id, kind, first_seen_at, score, comment_count, published_at, title, url,
+        author, image_url, details, text, html,
+        (SELECT refreshed_at FROM entry_times WHERE key = c.key) AS refreshed_at,
+        (SELECT stale_at FROM entry_times WHERE key = c.key) AS stale_at,
+        (SELECT expires_at FROM entry_times WHERE key = c.key) AS expires_at
+      FROM entry_content AS c;
+
+    -- The id that the present decoder makes for a post, if it is stored under an earlier one's.
+    ALTER TABLE entry_content ADD COLUMN alias TEXT;
+    CREATE INDEX entry_by_alias ON entry_content (source, alias) WHERE alias IS NOT NULL;
+
+    """
+
+  private static let searchIndex = """
+    -- The entries whose words are still to be added: by the end of the transaction, or else as
+    -- the index is made anew.
+    CREATE TABLE unindexed (key INTEGER PRIMARY KEY, is_backlog INTEGER NOT NULL);
+    CREATE INDEX unindexed_now ON unindexed (key) WHERE NOT is_backlog;
+
+    -- The first megabyte of each text: FTS5 holds a row's words in memory, at 30 times their size.
+    CREATE VIEW entry_words AS
+      SELECT key, \(start(of: "title")), \(start(of: "author")), \(start(of: "text"))
+      FROM entry_content WHERE coalesce(title, author, text) NOTNULL;
+    CREATE TEMP VIEW long_entry AS SELECT key FROM entry_state WHERE size > 1000000;
+    INSERT INTO entry_search (entry_search, rowid, title, author, text)
+      SELECT 'delete', key, title, author, text FROM entry_content
+      WHERE key IN long_entry AND coalesce(title, author, text) NOTNULL;
+    INSERT INTO entry_search (rowid, title, author, text)
+      SELECT * FROM entry_words WHERE key IN long_entry;
+    DROP VIEW long_entry;
+
+    -- Each commit adds a segment to the index. Merging them by 4, as is the default, rewrites each
+    -- word twice as often. A merge that is asked for takes any two.
+    INSERT INTO entry_search (entry_search, rank)
+      VALUES ('automerge', 16), ('crisismerge', 48), ('usermerge', 2);
+
+    """
+
+  private static let views = """
+    -- What the library reads of this format.
+    CREATE VIEW entry_states AS
+      SELECT source, id, times.refreshed_at, times.fetch_number,
+        t.entry NOTNULL AND story_comment_count IS NOT comment_count AS thread_is_behind
+      FROM entry_content AS e JOIN entry_times AS times USING (key)
+        LEFT JOIN thread AS t ON t.entry = e.key;
+    CREATE VIEW response_sizes AS
+      SELECT key, source, role, url, used_at, expires_at, 300 + size AS size FROM response;
+    CREATE VIEW source_sizes AS
+      SELECT source, sum(size + thread_size) AS entry_bytes, 0 AS response_bytes
+      FROM entry_content JOIN entry_state USING (key) GROUP BY source
+      UNION ALL SELECT source, 0, sum(size) FROM response_sizes GROUP BY source
+      UNION ALL SELECT name, 0, 0 FROM source;
+    """
+
+  private static func size(of columns: String...) -> String {
+    columns.map { "coalesce(length(CAST(\($0) AS BLOB)), 0)" }.joined(separator: " + ")
+  }
+
+  private static func start(of column: String) -> String {
+    "CAST(substr(CAST(\(column) AS BLOB), 1, 1000000) AS TEXT) AS \(column)"
   }
 }

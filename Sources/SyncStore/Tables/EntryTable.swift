@@ -3,10 +3,9 @@ import SyncCache
 import SyncCore
 internal import SyncSQLite
 
-/// The entries of all sources. It keeps the search index in step, and deleting an entry takes its
-/// thread along.
+/// The entries of all sources: their content, and beside it their state, which changes more often.
+/// It keeps the search index in step, and deleting an entry takes its thread along.
 package struct EntryTable {
-  static let isUnlisted: SQL = "NOT EXISTS (SELECT 1 FROM listing WHERE listing.entry = entry.key)"
   /// A read of a list counts as a use of this many of its entries.
   private static let entriesUsedByARead = 100
 
@@ -17,8 +16,10 @@ package struct EntryTable {
   /// Also finds an entry that has expired and is not pruned yet.
   package func find(_ id: String, of source: String) throws -> StoredEntry? {
     try db.first(
-      "SELECT \(StoredEntry.columns) FROM entry WHERE source = \(source) AND id = \(id)",
-      read: StoredEntry.init)
+      """
+      SELECT \(StoredEntry.columns) FROM \(StoredEntry.tables)
+      WHERE source = \(source) AND id = \(id)
+      """, read: StoredEntry.init)
   }
 
   package func content(
@@ -46,15 +47,11 @@ package struct EntryTable {
   }
 
   package func hasAliases(in source: String) throws -> Bool {
-    try db.exists("SELECT 1 FROM entry WHERE source = \(source) AND alias NOTNULL")
+    try db.exists("SELECT 1 FROM entry_content WHERE source = \(source) AND alias NOTNULL")
   }
 
   package func id(withAlias alias: String, of source: String) throws -> String? {
-    try db.texts("SELECT id FROM entry WHERE source = \(source) AND alias = \(alias)").first
-  }
-
-  package func count() throws -> Int {
-    try db.number("SELECT count(*) FROM entry")
+    try db.texts("SELECT id FROM entry_content WHERE source = \(source) AND alias = \(alias)").first
   }
 
   // MARK: Writing
@@ -63,37 +60,65 @@ package struct EntryTable {
   package func insert(
     _ entry: Entry, checksum: Int, of source: String, lifetime: Lifetime, fetchNumber: FetchNumber
   ) throws -> Int {
+    let now = lifetime.refreshedAt
     try db.run(
       """
-      INSERT INTO entry (
+      INSERT INTO entry_content (
         source, id, kind,
-        checksum, first_seen_at, refreshed_at,
-        used_at, stale_at, expires_at,
-        score, comment_count, published_at,
-        title, url, author,
-        image_url, details, text,
-        html, fetch_number
+        checksum, first_seen_at, score,
+        comment_count, published_at, title,
+        url, author, image_url,
+        details, text, html,
+        refreshed_at, stale_at, expires_at, used_at
       ) VALUES (
         \(source), \(entry.id), \(entry.kind.rawValue),
-        \(checksum), \(lifetime.refreshedAt), \(lifetime.refreshedAt),
-        \(lifetime.refreshedAt), \(lifetime.staleAt), \(lifetime.expiresAt),
-        \(entry.score), \(entry.commentCount), \(entry.publishedAt),
-        \(entry.title), \(entry.url), \(entry.author),
-        \(entry.imageURL), \(entry.details), \(entry.text),
-        \(entry.html), \(fetchNumber.value)
+        \(checksum), \(now), \(entry.score),
+        \(entry.commentCount), \(entry.publishedAt), \(entry.title),
+        \(entry.url), \(entry.author), \(entry.imageURL),
+        \(entry.details), \(entry.text), \(entry.html),
+        0, 0, 0, 0
       )
       """)
     let key = db.lastInsertedKey
-    try SearchIndex(db: db).add(entry, as: key)
+    try db.run(
+      """
+      INSERT INTO entry_state (
+        key, refreshed_at, used_at,
+        stale_at, expires_at, fetch_number,
+        date, size
+      ) VALUES (
+        \(key), \(now), \(now),
+        \(lifetime.staleAt), \(lifetime.expiresAt), \(fetchNumber.value),
+        \(min(entry.publishedAt ?? now, now)), \(entry.storedSize)
+      )
+      """)
+    let hasWords = entry.title != nil || entry.author != nil || entry.text != nil
+    if hasWords { try SearchIndex(db: db).add(key) }
     return key
+  }
+
+  /// Whether a stored entry has other words than these.
+  package func differsInWords(_ key: Int, from entry: Entry) throws -> Bool {
+    try db.exists(
+      """
+      SELECT 1 FROM entry_content WHERE key = \(key)
+        AND (title, author, text) IS NOT (\(entry.title), \(entry.author), \(entry.text))
+      """)
+  }
+
+  /// Has to come before an `update` that changes an entry's words.
+  package func prepareForNewWords(_ keys: [Int]) throws {
+    guard !keys.isEmpty else { return }
+    let index = SearchIndex(db: db)
+    try index.remove(keys)
+    for key in keys { try index.add(key) }
   }
 
   /// Replaces the content, and leaves the times to `confirm`.
   package func update(_ key: Int, to entry: Entry, checksum: Int) throws {
-    try SearchIndex(db: db).prepareUpdate(of: key, to: entry)
     try db.run(
       """
-      UPDATE entry SET
+      UPDATE entry_content SET
         kind = \(entry.kind.rawValue),
         checksum = \(checksum),
         score = \(entry.score),
@@ -108,25 +133,35 @@ package struct EntryTable {
         html = \(entry.html)
       WHERE key = \(key)
       """)
+    try db.run(
+      """
+      UPDATE entry_state SET size = \(entry.storedSize), date = (
+        SELECT min(coalesce(published_at, first_seen_at), first_seen_at)
+        FROM entry_content WHERE key = \(key))
+      WHERE key = \(key)
+      """)
   }
 
   package func setAlias(_ alias: String, for id: String, of source: String) throws {
-    try db.run("UPDATE entry SET alias = NULL WHERE source = \(source) AND alias = \(alias)")
-    try db.run("UPDATE entry SET alias = \(alias) WHERE source = \(source) AND id = \(id)")
+    try db.run(
+      "UPDATE entry_content SET alias = NULL WHERE source = \(source) AND alias = \(alias)")
+    try db.run("UPDATE entry_content SET alias = \(alias) WHERE source = \(source) AND id = \(id)")
   }
 
-  /// Notes that the origin still has some entries. A later expiry stays, since another list may
-  /// rely on it.
+  /// Notes that the origin still has some entries. A later fetch number stays, and so does a later
+  /// expiry, since another list may rely on it.
   package func confirm(_ keys: [Int], lifetime: Lifetime, fetchNumber: FetchNumber) throws {
     for run in keys.runs {
       try db.run(
         """
-        UPDATE entry SET
+        UPDATE entry_state SET
           refreshed_at = \(lifetime.refreshedAt),
           used_at = \(lifetime.refreshedAt),
           stale_at = \(lifetime.staleAt),
           expires_at = max(expires_at, \(lifetime.expiresAt)),
-          fetch_number = \(fetchNumber.value)
+          fetch_number = CASE
+            WHEN fetch_number BETWEEN \(fetchNumber.value) AND \(FetchNumber.latest.value)
+            THEN fetch_number ELSE \(fetchNumber.value) END
         WHERE key BETWEEN \(run.lowerBound) AND \(run.upperBound)
         """)
     }
@@ -137,26 +172,26 @@ package struct EntryTable {
     for list in report.lists {
       try db.run(
         """
-        UPDATE entry SET used_at = \(now) WHERE used_at < \(now) AND key IN (
+        UPDATE entry_state SET used_at = \(now) WHERE used_at < \(now) AND key IN (
           SELECT entry FROM list JOIN listing ON listing.list = list.key
           WHERE name = \(list) AND position <= \(Self.entriesUsedByARead))
         """)
     }
     for entry in report.entries {
       try db.run(
-        "UPDATE entry SET used_at = \(now) WHERE source = \(entry.source) AND id = \(entry.id)")
+        """
+        UPDATE entry_state SET used_at = \(now) WHERE key = (
+          SELECT key FROM entry_content WHERE source = \(entry.source) AND id = \(entry.id))
+        """)
     }
   }
 
-  package func delete(_ key: Int) throws {
-    try db.run("DELETE FROM entry WHERE key = \(key)")
-  }
-
-  package func deleteAll(of source: String) throws {
-    try db.run("DELETE FROM entry WHERE source = \(source)")
-  }
-
-  package func deleteUnlisted(expiredAt now: Date) throws {
-    try db.run("DELETE FROM entry WHERE expires_at <= \(now) AND \(Self.isUnlisted)")
+  /// None of them may be on a list.
+  func delete(_ keys: [Int]) throws {
+    guard !keys.isEmpty else { return }
+    try SearchIndex(db: db).remove(keys)
+    try db.run("DELETE FROM thread WHERE entry IN \(keys)")
+    try db.run("DELETE FROM entry_state WHERE key IN \(keys)")
+    try db.run("DELETE FROM entry_content WHERE key IN \(keys)")
   }
 }

@@ -14,11 +14,12 @@ extension ListTable {
     }
   }
 
-  /// In the order of the config.
+  /// In the order of the config, without the lists that are left out for their size.
   package func dueTimes() throws -> [DueTime] {
-    try db.rows("SELECT name, due_at FROM list WHERE due_at NOTNULL ORDER BY rank") { row in
-      try DueTime(list: row["name"], date: row["due_at"])
-    }
+    let sql: SQL = """
+      SELECT name, due_at FROM list WHERE due_at NOTNULL AND wanted_size ISNULL ORDER BY rank
+      """
+    return try db.rows(sql) { try DueTime(list: $0["name"], date: $0["due_at"]) }
   }
 
   /// An error changes nothing else about the list.

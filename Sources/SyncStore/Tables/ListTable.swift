@@ -47,14 +47,18 @@ package struct ListTable {
     try db.rows("SELECT key, name, source FROM list", read: Label.init)
   }
 
-  package func names(ofSource source: String) throws -> [String] {
-    try db.texts("SELECT name FROM list WHERE source = \(source)")
+  package func count() throws -> Int {
+    try db.number("SELECT count(*) FROM list")
+  }
+
+  package func keys(ofSource source: String) throws -> [Int] {
+    try db.ints("SELECT key FROM list WHERE source = \(source)")
   }
 
   package func state(of name: String) throws -> ListState {
     let sql: SQL = """
-      SELECT key, revision, entry_count, refreshed_at, stale_at, expires_at, last_error, failures,
-        depth, paged_at, thorough_at, memo, cursor
+      SELECT key, revision, entry_count, refreshed_at, stale_at, expires_at, due_at, last_error,
+        failures, depth, paged_at, thorough_at, memo, cursor, wanted_size
       FROM list WHERE name = \(name)
       """
     let state = try db.first(sql) { row in
@@ -64,6 +68,7 @@ package struct ListTable {
       state.refreshedAt = try row["refreshed_at"]
       state.staleAt = try row["stale_at"]
       state.expiresAt = try row["expires_at"]
+      state.dueAt = try row["due_at"]
       state.lastError = try row["last_error"]
       state.failures = try row["failures"]
       state.loadedPages = try row["depth"]
@@ -71,6 +76,7 @@ package struct ListTable {
       state.fullyRefreshedAt = try row["thorough_at"]
       state.sourceState = try row["memo"]
       state.cursor = try row["cursor"]
+      state.isLeftOut = try row["wanted_size"] as Int? != nil
       return state
     }
     guard let state else { throw Failure(.missing, "the cache has no list \(name.quoted)") }
@@ -103,14 +109,20 @@ package struct ListTable {
     let changed = try db.run(
       """
       UPDATE list SET definition = \(digest), due_at = \(list.firstDueTime),
-        attempted_at = NULL, failures = 0, thorough_at = NULL, memo = NULL, paged_at = NULL
+        attempted_at = NULL, failures = 0, thorough_at = NULL, memo = NULL, paged_at = NULL,
+        wanted_size = NULL
       WHERE name = \(list.name) AND definition IS NOT \(digest)
       """)
     return changed > 0
   }
 
-  package func delete(_ name: String) throws {
-    try db.run("DELETE FROM list WHERE name = \(name)")
+  /// Does nothing while it still has rows in the listing.
+  package func delete(_ key: Int) throws {
+    try db.run(
+      """
+      DELETE FROM list
+      WHERE key = \(key) AND NOT EXISTS (SELECT 1 FROM listing WHERE list = \(key))
+      """)
   }
 
   // MARK: Content
@@ -161,13 +173,14 @@ package struct ListTable {
       """)
   }
 
-  package func setError(_ error: String, of key: Int) throws {
-    try db.run("UPDATE list SET last_error = \(error) WHERE key = \(key)")
-  }
+  // MARK: Closing
 
-  /// Takes the entries off a list, and leaves its times to say why.
-  package func empty(_ key: Int) throws {
-    guard try db.run("DELETE FROM listing WHERE list = \(key)") > 0 else { return }
+  /// Shows a list as empty, and leaves its times to say why. Its rows in the listing stay until
+  /// they are swept, so this takes the same short time for any list.
+  package func close(_ key: Int) throws {
+    try ReceiptTable(db: db).delete(of: key)
+    let hadEntries = try db.exists("SELECT 1 FROM list WHERE key = \(key) AND entry_count > 0")
+    guard hadEntries else { return }
     try db.run(
       """
       UPDATE list SET entry_count = 0, has_more = 0, cursor = NULL, paged_at = NULL
@@ -178,21 +191,24 @@ package struct ListTable {
 
   /// Returns a list to never having been loaded.
   package func reset(_ key: Int) throws {
-    try empty(key)
+    try close(key)
     try db.run(
       """
       UPDATE list SET refreshed_at = NULL, stale_at = NULL, expires_at = NULL,
         due_at = min(due_at, 0), last_error = NULL, attempted_at = NULL, failures = 0,
-        thorough_at = NULL, memo = NULL
+        thorough_at = NULL, memo = NULL, wanted_size = NULL
       WHERE key = \(key)
       """)
+    try SettingTable(db: db).schedulePruning()
   }
 
+  /// The lists that have expired, and still show entries.
   package func keys(expiredAt now: Date) throws -> [Int] {
-    try db.ints("SELECT key FROM list WHERE expires_at <= \(now)")
+    try db.ints("SELECT key FROM list WHERE expires_at <= \(now) AND entry_count > 0")
   }
 
-  package func longestEntryCount() throws -> Int {
-    try db.int("SELECT max(entry_count) FROM list") ?? 0
+  package func close(_ key: Int, ifExpiredAt now: Date) throws {
+    let hasExpired = try db.exists("SELECT 1 FROM list WHERE key = \(key) AND expires_at <= \(now)")
+    if hasExpired { try close(key) }
   }
 }

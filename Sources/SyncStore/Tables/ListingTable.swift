@@ -26,14 +26,27 @@ package struct ListingTable {
 
   /// In their order.
   package func entries(on list: Int) throws -> [StoredEntry] {
-    try db.rows("SELECT \(StoredEntry.columns) \(Self.rows(of: list))", read: StoredEntry.init)
+    let sql: SQL = """
+      SELECT \(StoredEntry.columns) FROM listing CROSS JOIN \(StoredEntry.tables)
+      WHERE key = listing.entry AND list = \(list) AND position > 0 ORDER BY position
+      """
+    return try db.rows(sql, read: StoredEntry.init)
+  }
+
+  /// In their order.
+  package func keys(on list: Int) throws -> [Int] {
+    try db.ints("SELECT entry FROM listing WHERE list = \(list) AND position > 0 ORDER BY position")
+  }
+
+  package func attachments(of list: Int) throws -> [Int] {
+    try db.ints("SELECT entry FROM listing WHERE list = \(list) AND position < 0")
   }
 
   /// In their order.
   package func datedEntries(on list: Int) throws -> [DatedEntry] {
     let sql: SQL = """
-      SELECT key, min(coalesce(published_at, first_seen_at), first_seen_at) AS date
-      \(Self.rows(of: list))
+      SELECT key, date FROM listing JOIN entry_state ON key = listing.entry
+      WHERE list = \(list) AND position > 0 ORDER BY position
       """
     return try db.rows(sql) { try DatedEntry(key: $0["key"], date: $0["date"]) }
   }
@@ -43,8 +56,9 @@ package struct ListingTable {
     of list: Int, source: String, lastingBeyond time: Date
   ) throws -> [Content] {
     let sql: SQL = """
-      SELECT \(Entry.columns), fetch_number FROM listing JOIN entry ON entry.key = listing.entry
-      WHERE list = \(list) AND expires_at > \(time)
+      SELECT \(Entry.columns), fetch_number
+      FROM listing JOIN entry ON entry.key = listing.entry JOIN entry_times AS times USING (key)
+      WHERE list = \(list) AND times.expires_at > \(time)
       """
     return try db.rows(sql) { row in
       Content(
@@ -85,15 +99,24 @@ package struct ListingTable {
       """)
   }
 
-  /// The entries that a fetched list shares with no other fetched list.
-  package func entries(onlyOn list: Int) throws -> [Int] {
-    try db.ints(
+  /// The merged lists that show entries which no open list but this one has fetched, each with the
+  /// keys of those.
+  package func mergedLists(relyingOn list: Int) throws -> [Int: Set<Int>] {
+    let sql: SQL = """
+      SELECT merged.key AS list, own.entry AS entry FROM listing AS own
+        CROSS JOIN listing AS shown ON shown.entry = own.entry
+        CROSS JOIN list AS merged ON merged.key = shown.list
+      WHERE own.list = \(list) AND merged.due_at ISNULL AND merged.entry_count > 0
+        AND NOT EXISTS (
+          SELECT 1 FROM listing JOIN list ON list.key = listing.list
+          WHERE entry = own.entry AND list.key != own.list AND due_at NOTNULL AND entry_count > 0)
       """
-      SELECT entry FROM listing AS own JOIN list ON list.key = own.list
-      WHERE own.list = \(list) AND due_at NOTNULL AND NOT EXISTS (
-        SELECT 1 FROM listing JOIN list ON list.key = listing.list
-        WHERE entry = own.entry AND list.key != own.list AND due_at NOTNULL)
-      """)
+    var entries: [Int: Set<Int>] = [:]
+    try db.forEachRow(sql) { row in
+      entries[try row["list"], default: []].insert(try row["entry"])
+      return true
+    }
+    return entries
   }
 
   // MARK: Writing
@@ -116,22 +139,15 @@ package struct ListingTable {
   }
 
   package func removeAttachments(expiredAt now: Date) throws {
-    try db.run(
+    let hasExpired: SQL = """
+      position < 0 AND (SELECT expires_at FROM entry_times WHERE key = listing.entry) <= \(now)
       """
-      DELETE FROM listing
-      WHERE position < 0 AND (SELECT expires_at FROM entry WHERE key = listing.entry) <= \(now)
-      """)
+    try db.run("DELETE FROM receipt WHERE list IN (SELECT list FROM listing WHERE \(hasExpired))")
+    try db.run("DELETE FROM listing WHERE \(hasExpired)")
   }
 
   private func insert(_ entry: Int, on list: Int, at position: Int) throws {
     try db.run(
       "INSERT INTO listing (list, position, entry) VALUES (\(list), \(position), \(entry))")
-  }
-
-  private static func rows(of list: Int) -> SQL {
-    """
-    FROM listing JOIN entry ON entry.key = listing.entry
-    WHERE list = \(list) AND position > 0 ORDER BY position
-    """
   }
 }

@@ -1,4 +1,3 @@
-import FoundationEssentials
 internal import SyncSQLite
 
 extension ResponseTable {
@@ -7,30 +6,15 @@ extension ResponseTable {
     try db.run("DELETE FROM response WHERE key = \(record.key) AND source IS NULL")
   }
 
-  package func deleteAll() throws {
-    try db.run("DELETE FROM response")
-  }
-
-  package func deleteAll(of source: String) throws {
-    try db.run("DELETE FROM response WHERE source = \(source)")
-  }
-
-  package func deleteAll(of source: String, exceptForAccount account: String) throws {
-    try db.run("DELETE FROM response WHERE source = \(source) AND account IS NOT \(account)")
+  /// For when its successor is not saved.
+  package func delete(_ identity: ResponseIdentity) throws {
+    try db.run("DELETE FROM response WHERE name = \(identity.name)")
   }
 
   /// Deletes anyone's responses to a URL, and returns their number.
   package func deleteAll(cacheKey: String, orShownAs url: String) throws -> Int {
     let namePart = ResponseIdentity.namePart(cacheKey: cacheKey)
     return try db.run("DELETE FROM response WHERE instr(name, \(namePart)) OR url = \(url)")
-  }
-
-  package func delete(expiredAt now: Date) throws {
-    try db.run("DELETE FROM response WHERE expires_at <= \(now)")
-  }
-
-  package func deletePinned(of source: String) throws {
-    try db.run("DELETE FROM response WHERE role = 'pinned' AND source = \(source)")
   }
 
   /// Pinned bodies escape `max_responses`, so they must go when their entries leave the list.
@@ -40,14 +24,6 @@ extension ResponseTable {
       DELETE FROM response WHERE \(Self.isPinned(by: source)) AND url NOT IN (
         SELECT url FROM entry JOIN listing ON listing.entry = entry.key
         WHERE source = \(source) AND url NOTNULL)
-      """)
-  }
-
-  package func deleteImagesOfNoEntry() throws {
-    try db.run(
-      """
-      DELETE FROM response
-      WHERE role = 'image' AND NOT EXISTS (SELECT 1 FROM entry WHERE image_url = response.url)
       """)
   }
 }

@@ -91,37 +91,26 @@ package struct ResponseTable {
     return Checksum(body).value == record.checksum ? body : nil
   }
 
-  package func count() throws -> Int {
-    try db.number("SELECT count(*) FROM response")
-  }
-
   // MARK: Writing
 
   /// Saves a download in place of any earlier one. One that was fetched later stays.
   package func save(_ record: ResponseRecord, body: [UInt8], as identity: ResponseIdentity) throws {
     // INSERT OR REPLACE would skip the trigger that deletes the old body.
     while try !insertIfNew(record, as: identity) {
+      if try updateIfSame(record, body: body, as: identity) { return }
       let deleted = try db.run(
         "DELETE FROM response WHERE name = \(identity.name) AND NOT \(isLater(than: record))")
       guard deleted > 0 else { return }
     }
     try db.run("INSERT INTO body (key, data) VALUES (\(db.lastInsertedKey), \(body))")
+    try SettingTable(db: db).schedulePruning()
   }
 
   /// Notes that the origin still has the saved body, and what it now says of it.
   package func confirm(_ record: ResponseRecord) throws {
     try db.run(
       """
-      UPDATE response SET
-        validated_at = \(record.validatedAt),
-        used_at = \(record.validatedAt),
-        expires_at = \(record.expiresAt),
-        etag = \(record.etag),
-        last_modified = \(record.lastModified),
-        lifetime = \(record.declaredLifetime),
-        fresh_until = \(record.freshUntil),
-        head = \(record.head),
-        fetch_number = \(record.fetchNumber.value)
+      UPDATE response SET \(Self.confirmation(by: record))
       WHERE key = \(record.key) AND checksum = \(record.checksum)
       """)
   }
@@ -154,6 +143,41 @@ package struct ResponseTable {
 
   private func isLater(than record: ResponseRecord) -> SQL {
     "(fetch_number > \(record.fetchNumber.value) AND fetch_number <= \(FetchNumber.latest.value))"
+  }
+
+  /// A body that has come again is not written again.
+  private func updateIfSame(
+    _ record: ResponseRecord, body: [UInt8], as identity: ResponseIdentity
+  ) throws -> Bool {
+    let updated = try db.run(
+      """
+      UPDATE response SET
+        \(Self.confirmation(by: record)),
+        account = \(identity.account),
+        status = \(record.status),
+        content_type = \(record.contentType),
+        distrusts_etag = \(record.distrustsETag),
+        final_url = \(record.finalURLChecksum),
+        downloaded_at = \(record.downloadedAt)
+      WHERE name = \(identity.name) AND role = \(identity.role.rawValue) AND url = \(identity.url)
+        AND checksum = \(record.checksum) AND NOT \(isLater(than: record))
+        AND (SELECT data FROM body WHERE key = response.key) = \(body)
+      """)
+    return updated > 0
+  }
+
+  private static func confirmation(by record: ResponseRecord) -> SQL {
+    """
+    validated_at = \(record.validatedAt),
+    used_at = \(record.validatedAt),
+    expires_at = \(record.expiresAt),
+    etag = \(record.etag),
+    last_modified = \(record.lastModified),
+    lifetime = \(record.declaredLifetime),
+    fresh_until = \(record.freshUntil),
+    head = \(record.head),
+    fetch_number = \(record.fetchNumber.value)
+    """
   }
 
   private func insertIfNew(_ record: ResponseRecord, as identity: ResponseIdentity) throws -> Bool {

@@ -13,6 +13,14 @@ package struct SettingTable {
     case lastIntegrityCheck = "checked_at"
   }
 
+  /// The raw values are stored.
+  enum Counter: String {
+    case bytesRemovedFromIndex = "removed_from_index"
+  }
+
+  /// A time for the next pruning that is due, and says that one has begun since it was set.
+  private static let pruningHasBegun = Date(unixSeconds: 1)
+
   let db: Connection
 
   /// The path of the config that fills the cache.
@@ -66,10 +74,24 @@ package struct SettingTable {
     try set(.nextPruning, to: Date(unixSeconds: 0))
   }
 
+  /// Pruning stays due until it has ended.
+  package func beginPruning() throws {
+    try set(.nextPruning, to: Self.pruningHasBegun)
+  }
+
+  /// If something was added in the meantime, pruning stays due.
+  package func endPruning(nextAt next: Date) throws {
+    if try time(.nextPruning) == Self.pruningHasBegun { try set(.nextPruning, to: next) }
+  }
+
   /// Notes that something may expire sooner than was thought.
   package func scheduleExpiry() throws {
     try schedulePruning()
     try set(.nextExpiry, to: Date(unixSeconds: 0))
+  }
+
+  package var maxSize: Int {
+    get throws { try int("max_size") ?? Limits().maxSize }
   }
 
   var hasExternalCheckpoints: Bool {
@@ -81,6 +103,14 @@ package struct SettingTable {
   func nextRevision() throws -> Int {
     try db.run("UPDATE setting SET value = value + 1 WHERE key = 'revision'")
     return try db.number("SELECT value FROM setting WHERE key = 'revision'")
+  }
+
+  func count(_ counter: Counter) throws -> Int {
+    try int(counter.rawValue) ?? 0
+  }
+
+  func add(_ amount: Int, to counter: Counter) throws {
+    try set(counter.rawValue, toSQL: "max(0, \(try count(counter)) + \(amount))")
   }
 
   func countCheckpoint() throws {

@@ -1,81 +1,104 @@
+import SyncCache
 internal import SyncSQLite
 
 /// The room that the file takes, and what can be given up for it.
 package struct Space {
-  /// Rows that can go without making a hole in a list.
-  package enum Evictable: Sendable {
-    case images
-    /// Those that only make a request conditional, and those of `get`.
-    case responses
-    case unlistedEntries
+  /// A list that takes room, with the sizes of its content.
+  package struct Tenant: Sendable {
+    package let key: Int
+    package let name: String
+    package let entryBytes: Int
+    package let pinnedBytes: Int
+
+    package init(key: Int, name: String, entryBytes: Int, pinnedBytes: Int) {
+      self.key = key
+      self.name = name
+      self.entryBytes = entryBytes
+      self.pinnedBytes = pinnedBytes
+    }
   }
 
-  /// Rough sizes in bytes, indexes included.
-  private static let entryOverhead = 200
-  private static let commentSize = 500
   private static let incrementalVacuumMode = 2
 
   let db: Connection
 
+  // MARK: Measuring
+
   package func usedBytes() throws -> Int {
-    let usedPages = try db.number("PRAGMA page_count") - db.number("PRAGMA freelist_count")
-    return try usedPages * db.number("PRAGMA page_size")
+    try db.usedBytes()
   }
 
-  /// The keys of some rows, the least recently used first.
-  package func keys(of rows: Evictable) throws -> [Int] {
-    try db.ints("SELECT key FROM \(rows.table) WHERE \(rows.condition) ORDER BY used_at, key DESC")
+  /// The size of the database once its log has been checkpointed.
+  func fileBytes() throws -> Int {
+    try bytes(ofPages: db.number("PRAGMA page_count"))
   }
 
-  package func evict(_ key: Int, from rows: Evictable) throws {
-    try db.run("DELETE FROM \(rows.table) WHERE key = \(key)")
+  /// The free pages that can be cut off the file.
+  package func releasableBytes() throws -> Int {
+    guard try db.number("PRAGMA auto_vacuum") == Self.incrementalVacuumMode else { return 0 }
+    return try bytes(ofPages: db.number("PRAGMA freelist_count"))
   }
 
-  /// Deletes all but the most recently used.
-  package func keep(_ count: Int, of rows: Evictable) throws {
-    try db.run(
-      """
-      DELETE FROM \(rows.table) WHERE key IN (
-        SELECT key FROM \(rows.table) WHERE \(rows.condition)
-        ORDER BY used_at DESC, key DESC LIMIT -1 OFFSET \(count))
-      """)
+  package func entryBytes() throws -> Int {
+    try db.int("SELECT sum(size + thread_size) FROM entry_state") ?? 0
   }
 
-  /// By an estimate of their entries, comments and pinned bodies.
-  package func listsLargestFirst() throws -> [ListTable.Label] {
+  package func footprint() throws -> Footprint {
+    Footprint(
+      usedBytes: try usedBytes(),
+      entryBytes: try entryBytes(),
+      responseBytes: try db.int("SELECT sum(size) FROM response_sizes") ?? 0)
+  }
+
+  /// The lists that are fetched, and hold entries or pinned bodies.
+  package func tenants() throws -> [Tenant] {
     let sql: SQL = """
-      SELECT key, name, source FROM list WHERE entry_count > 0 ORDER BY (
-        SELECT total(
-          \(Self.entryOverhead) + length(details) + coalesce(length(text), 0)
-          + coalesce(length(html), 0)
-          + \(Self.commentSize) * (SELECT count(*) FROM comment WHERE entry = entry.key))
-        FROM listing JOIN entry ON entry.key = listing.entry WHERE listing.list = list.key
-      ) + (SELECT total(size) FROM response WHERE role = 'pinned' AND source = list.source) DESC
+      SELECT key, name, coalesce(pinned.size, 0) AS pinned_bytes, (
+        SELECT coalesce(sum(size + thread_size), 0)
+        FROM listing JOIN entry_state ON entry_state.key = listing.entry
+        WHERE listing.list = list.key AND entry_count > 0) AS entry_bytes
+      FROM list LEFT JOIN (
+        SELECT source, sum(size) AS size FROM response_sizes WHERE role = 'pinned' GROUP BY source
+      ) AS pinned USING (source)
+      WHERE due_at NOTNULL AND wanted_size ISNULL AND (entry_count > 0 OR pinned.size > 0)
+      ORDER BY rank
       """
-    return try db.rows(sql, read: ListTable.Label.init)
-  }
-
-  var hasPagesToRelease: Bool {
-    get throws {
-      try db.number("PRAGMA freelist_count") > 0
-        && db.number("PRAGMA auto_vacuum") == Self.incrementalVacuumMode
+    return try db.rows(sql) { row in
+      try Tenant(
+        key: row["key"], name: row["name"], entryBytes: row["entry_bytes"],
+        pinnedBytes: row["pinned_bytes"])
     }
   }
 
-  /// Moving pages writes them to the WAL, so a step is small enough to fit into the ballast.
-  func releaseSomePages() throws {
-    try db.run("PRAGMA incremental_vacuum(32)")
+  // MARK: Piles
+
+  package func bytes(of pile: Pile) throws -> Int {
+    try db.int("SELECT sum(size) FROM (\(pile.rows))") ?? 0
   }
-}
 
-extension Space.Evictable {
-  fileprivate var table: SQL { self == .unlistedEntries ? "entry" : "response" }
+  /// The least recently used first, without as many of the most recently used as are spared.
+  package func rows(of pile: Pile, sparing count: Int = 0) throws -> [SizedRow] {
+    let sql: SQL = "\(pile.rows) ORDER BY used_at DESC, key DESC LIMIT -1 OFFSET \(count)"
+    return try db.rows(sql, read: SizedRow.init).reversed()
+  }
 
-  fileprivate var condition: SQL {
-    switch self {
-    case .images: "role = 'image'"
-    case .responses: "role = 'ordinary'"
-    case .unlistedEntries: EntryTable.isUnlisted
+  /// Deletes those of some rows that still belong to a pile, and returns their number.
+  package func delete(_ keys: [Int], from pile: Pile) throws -> Int {
+    let doomed = try db.ints("SELECT key FROM (\(pile.rows)) WHERE key IN \(keys)")
+    switch pile.kind {
+    case .responses: try db.run("DELETE FROM response WHERE key IN \(doomed)")
+    case .threads: try ThreadTable(db: db).delete(doomed)
+    case .entries: try EntryTable(db: db).delete(doomed)
     }
+    return doomed.count
+  }
+
+  /// Cuts some free pages off the file.
+  func release(pages: Int) throws {
+    try db.execute(script: "PRAGMA incremental_vacuum(\(pages))")
+  }
+
+  private func bytes(ofPages count: Int) throws -> Int {
+    try count * db.number("PRAGMA page_size")
   }
 }

@@ -7,7 +7,7 @@ extension Tables {
     let seconds = try db.int(
       """
       SELECT min(time) FROM (
-        SELECT min(expires_at) AS time FROM entry
+        SELECT min(expires_at) AS time FROM entry_times
         UNION ALL SELECT min(expires_at) FROM response
         UNION ALL SELECT min(expires_at) FROM thread
         UNION ALL SELECT min(expires_at) FROM list WHERE entry_count > 0)
@@ -22,18 +22,17 @@ extension Tables {
       expires_at = min(expires_at, min(refreshed_at, \(now)) + \(maxAge)),
       refreshed_at = min(refreshed_at, \(now))
       """
-    try db.run(
-      "UPDATE entry SET \(limitedTimes), used_at = min(used_at, \(now)) WHERE source = \(source)")
+    let entries: SQL = "(SELECT key FROM entry_content WHERE source = \(source))"
     try db.run(
       """
-      UPDATE thread SET \(limitedTimes)
-      WHERE entry IN (SELECT key FROM entry WHERE source = \(source))
+      UPDATE entry_state SET \(limitedTimes), used_at = min(used_at, \(now)) WHERE key IN \(entries)
       """)
+    try db.run("UPDATE thread SET \(limitedTimes) WHERE entry IN \(entries)")
     try db.run("UPDATE list SET \(limitedTimes) WHERE source = \(source)")
     try db.run(
       """
       UPDATE list SET expires_at = min(expires_at, (
-        SELECT min(entry.expires_at) FROM listing JOIN entry ON entry.key = listing.entry
+        SELECT min(times.expires_at) FROM listing JOIN entry_times AS times ON times.key = entry
         WHERE listing.list = list.key AND position > 0))
       WHERE source = \(source) AND entry_count > 0
       """)
@@ -46,6 +45,11 @@ extension Tables {
         used_at = min(used_at, \(now)),
         fresh_until = 0
       WHERE source = \(source)
+      """)
+    try db.run(
+      """
+      UPDATE receipt_line SET downloaded_at = min(downloaded_at, \(now)), fresh_until = 0
+      WHERE list IN (SELECT key FROM list WHERE source = \(source))
       """)
     try settings.scheduleExpiry()
   }

@@ -85,6 +85,8 @@ package struct ThreadTable {
         )
         """)
     }
+    let size = comments.reduce(0) { $0 + $1.storedSize }
+    try db.run("UPDATE entry_state SET thread_size = \(size) WHERE key = \(entry)")
   }
 
   /// Marks a thread as truncated if its story now counts more comments than it did then.
@@ -97,7 +99,8 @@ package struct ThreadTable {
       """)
   }
 
-  package func delete(expiredAt now: Date) throws {
-    try db.run("DELETE FROM thread WHERE expires_at <= \(now)")
+  func delete(_ entries: [Int]) throws {
+    try db.run("DELETE FROM thread WHERE entry IN \(entries)")
+    try db.run("UPDATE entry_state SET thread_size = 0 WHERE key IN \(entries)")
   }
 }

@@ -9,6 +9,8 @@ package struct ListState: Sendable {
   package var refreshedAt: Date?
   package var staleAt: Date?
   package var expiresAt: Date?
+  /// Nil for a merged list.
+  package var dueAt: Date?
   package var lastError: String?
   /// The failures in a row.
   package var failures = 0
@@ -21,6 +23,8 @@ package struct ListState: Sendable {
   package var sourceState: String?
   /// Where the next page starts.
   package var cursor: String?
+  /// There is no room for it within `max_size`.
+  package var isLeftOut = false
 
   package init(key: Int) {
     self.key = key

@@ -32,7 +32,7 @@ package struct ResponseIdentity: Sendable {
 
   /// Unique in the cache. Sorted by this, an owner's responses stand together, and so do the
   /// variants of a URL.
-  var name: String {
+  package var name: String {
     let owner = role == .image ? "*" : source ?? ""
     return String(joining: [owner, "/ ", cacheKey, " ", variant])
   }

@@ -21,7 +21,8 @@ package struct StoredEntry: Sendable {
 }
 
 extension StoredEntry {
-  static let columns: SQL = "key, id, checksum, expires_at, fetch_number"
+  static let columns: SQL = "key, id, checksum, times.expires_at AS expires_at, fetch_number"
+  static let tables: SQL = "entry_content JOIN entry_times AS times USING (key)"
 
   init(_ row: Row) throws {
     key = try row["key"]

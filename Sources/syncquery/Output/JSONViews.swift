@@ -122,6 +122,7 @@ extension Status {
       "hit_rate": activity.readHitRate,
     ]
     let quotaBySource = JSON.object(quotas.map { JSON.Member($0.source, $0.json) })
+    let sizes = bytesBySource.sorted { $0.key < $1.key }.map { JSON.Member($0.key, $0.value.json) }
     return [
       "healthy": isHealthy,
       "worker": worker.rawValue,
@@ -129,6 +130,7 @@ extension Status {
       "entries": entries.total,
       "responses": responses.total,
       "bytes": bytes.total,
+      "bytes_by_source": JSON.object(sizes),
       "limits": limits,
       "requests": requests,
       "reads": reads,

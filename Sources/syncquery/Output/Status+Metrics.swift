@@ -48,6 +48,12 @@ extension Status {
       Metric("responses", help: "Saved responses.", value: responses.total),
       Metric("size_bytes", help: "The size of the database and its log.", value: bytes.total),
       Metric("size_limit_bytes", help: "The configured max_size.", value: bytes.limit),
+      Metric(
+        "source_size_bytes",
+        help: "About what the source takes in the database.",
+        samples: bytesBySource.sorted { $0.key < $1.key }.map { source, size in
+          Metric.Sample(label: Metric.Label(name: "source", value: source), value: size)
+        }),
     ]
   }
 

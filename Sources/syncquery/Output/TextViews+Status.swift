@@ -19,7 +19,16 @@ extension TextViews {
     let healthRow = 0
     let healthStyle: Line.Style = status.isHealthy ? .good : .bad
     let facts = TextLayout.table([], rows) { row in row == healthRow ? healthStyle : nil }
-    return facts + [""] + table(of: status.lists)
+    let sections = [facts, table(ofSizes: status.bytesBySource), table(of: status.lists)]
+    return Array(sections.filter { !$0.isEmpty }.joined(separator: [""]))
+  }
+
+  /// The largest first.
+  private func table(ofSizes sizes: [String: Int]) -> [Line] {
+    guard !sizes.isEmpty else { return [] }
+    let ordered = sizes.sorted { ($1.value, $0.key) < ($0.value, $1.key) }
+    return TextLayout.table(
+      ["SOURCE", "TAKES"], ordered.map { [$0.key, ByteCount.brief($0.value)] })
   }
 
   private func text(of quota: Status.Quota) -> String {

@@ -26,9 +26,9 @@ struct CommitSpec {
       let state = try tables.lists.state(of: list.name)
       let job = Job.refresh(list: list.name, .hand)
       let plan = try #require(ListPlan(job, list: list, state: state, at: now))
-      let commit = ListCommit(
-        plan: plan, batch: batch, jobFetch: .next(), freshUntil: nil, now: now)
-      return try commit.apply(to: tables)
+      let visit = Visit(
+        plan: plan, receipt: Receipt(), jobFetch: .next(), freshUntil: nil, now: now)
+      try ListCommit(visit: visit, batch: batch).apply(to: tables)
     }
   }
 
@@ -77,11 +77,14 @@ struct CommitSpec {
     #expect(try rig.sandbox.sql("SELECT id FROM entries") == ["1"])
   }
 
-  @Test func aFailingDeleteFailsTwiceAndChangesNothing() async throws {
+  @Test func aFailingDeleteFailsTwiceAndShowsNoPartOfTheList() async throws {
     try await insert(["1"])
-    try forbid("DELETE ON entry")
+    try forbid("DELETE ON entry_content")
     for _ in 1...2 { await #expect(throws: Failure.self) { try await delete() } }
-    #expect(try rig.ids() == ["1"])
+    #expect(try rig.ids() == nil)
+    #expect(try rig.sandbox.sql("SELECT id FROM entries") == [])
+    try rig.sandbox.execute("DROP TRIGGER no")
+    #expect(try await rig.pruner.prune().entries == 1)
   }
 
   @Test(arguments: [(-1, true), (0, false), (1, false)])

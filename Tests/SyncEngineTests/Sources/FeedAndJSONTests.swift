@@ -67,7 +67,8 @@ struct FeedAndJSONTests {
     #expect(counts == [0, 1, 0])
     #expect(try rig.entries("api")?.first?.text?.hasSuffix("omega") == true)
 
-    try sandbox.execute("DELETE FROM listing; DELETE FROM entry")
+    rig.advance(.days(7))
+    #expect(try await rig.pruner.prune().entries == 1)
     #expect(try sandbox.sql("SELECT rowid FROM entry_search('beta OR é')") == [])
   }
 

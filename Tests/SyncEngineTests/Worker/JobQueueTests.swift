@@ -16,18 +16,18 @@ import Testing
   @Test func jobsOnOneListTakeTurnsAndAWaitingOneServesAllWhoAsk() async throws {
     let hold = Promise<Void>()
     var events: [String] = []
-    let first = queue.addInTurn(.refresh(list: "a", .hand), source: "s") {
+    let first = queue.addInTurn(.refresh(list: "a", .hand), source: "s") { _ in
       try await hold.value()
       events.append("first")
       return Outcome(subject: "a")
     }
     let others = ["second", "third"].map { name in
-      queue.addInTurn(.more(list: "a"), source: "s") {
+      queue.addInTurn(.more(list: "a"), source: "s") { _ in
         events.append(name)
         return Outcome(subject: "a")
       }
     }
-    _ = await queue.addInTurn(.more(list: "b"), source: "s") { Outcome(subject: "b") }.outcome
+    _ = await queue.addInTurn(.more(list: "b"), source: "s") { _ in Outcome(subject: "b") }.outcome
     hold.resolve(.success(()))
     #expect(await ([first] + others).outcomes().count == 2)
     #expect(events == ["first", "second"])

@@ -15,7 +15,7 @@ extension Feed {
     try self.init("<rss><channel><title>T</title>\(content)</channel></rss>")
   }
 
-  var entries: [Entry] { drafts.entries }
+  var entries: [Entry] { posts.drafts.entries }
 
   /// Why a document is refused.
   static func problem(with text: String) -> String {

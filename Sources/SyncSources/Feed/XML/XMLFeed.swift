@@ -11,17 +11,15 @@ struct XMLFeed: RecordReader {
   static let rootNames: Set = ["rss", "rdf", "feed"]
 
   private let documentBase: LinkBase
-  private let idPrefix: String
   private var format = Format.rss
   /// What the posts inherit. Unless it is given, it is as much as has come before the first of them.
   private var inherited: XMLChannel?
-  private var drafts: DraftList
+  private var posts: PostList
 
-  static func read(_ bytes: [UInt8], charset: String?, base: LinkBase, idPrefix: String) throws
+  static func read(_ bytes: [UInt8], charset: String?, base: LinkBase, into posts: PostList) throws
     -> Feed
   {
-    let fresh = XMLFeed(
-      documentBase: base, idPrefix: idPrefix, drafts: DraftList(documentSize: bytes.count))
+    let fresh = XMLFeed(documentBase: base, posts: posts)
     var reader = fresh
     let root = try reader.read(bytes, charset: charset)
     let channel = try reader.wholeChannel(under: root)
@@ -32,7 +30,7 @@ struct XMLFeed: RecordReader {
       reader.inherited = channel
       _ = try reader.read(bytes, charset: charset)
     }
-    return Feed(title: channel.head.title, drafts: reader.drafts)
+    return Feed(title: channel.head.title, posts: reader.posts)
   }
 
   mutating func begin(root: Element) throws {
@@ -55,7 +53,7 @@ struct XMLFeed: RecordReader {
     let channel = inherited ?? channel(root.children("channel").first ?? parent, under: root)
     inherited = channel
     let post = XMLFeedItem(item, format: format, feedBase: channel.base).post
-    try drafts.add(post.entry(in: channel.head, idPrefix: idPrefix))
+    try posts.add(post, in: channel.head)
   }
 
   private func wholeChannel(under root: Element) throws -> XMLChannel {

@@ -1,0 +1,58 @@
+import FoundationEssentials
+import SyncStore
+
+/// All that one job on a list leaves in the store.
+struct ListWrite: Sendable {
+  enum Change: Sendable {
+    case commit(ListCommit)
+    case renewal(ListRenewal)
+    case failure(ListFailure)
+  }
+
+  let list: ConfiguredList
+  let change: Change
+  let responses: UnsavedResponses
+  let now: Date
+  /// About the bytes of the entries that it brings.
+  let entryBytes: Int
+
+  init(_ change: Change, to list: ConfiguredList, with responses: UnsavedResponses, at now: Date) {
+    self.list = list
+    self.change = change
+    self.responses = responses
+    self.now = now
+    entryBytes = if case .commit(let commit) = change { commit.batch.size } else { 0 }
+  }
+
+  /// The most that it adds to the cache, by the size of its content.
+  var size: Int { entryBytes + responses.bytes }
+
+  /// Returns the list's state afterwards. A list for which there is no room is left out instead.
+  func apply(to tables: Tables, admission: inout Admission) throws -> ListState {
+    let state = try tables.lists.state(of: list.name)
+    if let size = try refusedSize(of: state, by: &admission) {
+      try tables.leaveOut(list: state.key, size: size, at: now)
+    }
+    try responses.save(in: tables, at: now)
+    guard try !tables.lists.isLeftOut(state.key) else {
+      return try tables.lists.state(of: list.name)
+    }
+    switch change {
+    case .commit(let commit): try commit.apply(to: tables)
+    case .renewal(let renewal): try renewal.apply(to: tables)
+    case .failure(let failure): try failure.apply(to: tables)
+    }
+    return try tables.lists.state(of: list.name)
+  }
+
+  /// The size of a batch that is not to be stored. A list that is stored already may grow, and so
+  /// may one whose bodies are: it is for pruning to find out whether they still fit.
+  private func refusedSize(of state: ListState, by admission: inout Admission) throws -> Int? {
+    guard case .commit(let commit) = change else { return nil }
+    let isNew = state.entryCount == 0 && entryBytes > 0 && commit.pinnedBytes == nil
+    guard try state.isLeftOut || (isNew && !admission.admits(entryBytes: entryBytes)) else {
+      return nil
+    }
+    return try admission.size(ofEntries: entryBytes, responses: commit.pinnedBytes ?? 0)
+  }
+}

@@ -1,0 +1,33 @@
+import FoundationEssentials
+import SyncCore
+import SyncStore
+
+extension Occupancy {
+  /// This looks at every entry's size, so it is for a cache that is at its limit.
+  init(of tables: Tables) throws {
+    let space = tables.space
+    let footprint = try space.footprint()
+    let evictable = try footprint.bytes(
+      forEntries: space.bytes(of: .unlistedEntries),
+      responses: space.bytes(of: .images) + space.bytes(of: .ordinaryResponses))
+    let tenants = try space.tenants().map { list in
+      let size = footprint.bytes(forEntries: list.entryBytes, responses: list.pinnedBytes)
+      return Tenant(key: list.key, name: list.name, size: size)
+    }
+    self.init(
+      limit: SizeLimit(try tables.settings.maxSize), footprint: footprint,
+      neededBytes: try space.usedBytes() - evictable, tenants: tenants)
+  }
+}
+
+extension Tables {
+  /// Its entries go with it, also from the lists that are made of others. Those stay.
+  func leaveOut(list key: Int, size: Int, at now: Date) throws {
+    for (merged, leaving) in try listings.mergedLists(relyingOn: key) {
+      let before = try listings.keys(on: merged)
+      try listings.setOrder(before.filter { !leaving.contains($0) }, on: merged, replacing: before)
+      try lists.raiseRevision(of: merged)
+    }
+    try lists.leaveOut(key, size: size, reason: Shortage.cause.description, at: now)
+  }
+}

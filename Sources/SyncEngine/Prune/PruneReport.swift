@@ -1,0 +1,13 @@
+import SyncCore
+
+/// What one pruning has removed.
+package struct PruneReport: Sendable, Equatable, CustomStringConvertible {
+  package var entries = 0
+  package var responses = 0
+  /// The lists that had to go for `max_size`.
+  package var droppedLists: [String] = []
+
+  package var description: String {
+    "pruned \(entries.counting("entry", "entries")) and \(responses.counting("response"))"
+  }
+}

@@ -1,0 +1,147 @@
+import FoundationEssentials
+import SyncCore
+import SyncStore
+
+/// Applies the limits, and gives the freed room back to the disk.
+package struct Pruner: Sendable {
+  /// Free pages are used again, so they stay unless they are more than this share of the file.
+  private static let toleratedFreeShare = 8
+
+  private let store: Store
+  private let clock: WallClock
+  private let log: Log
+  /// Two prunings at once would each drop enough.
+  private let turns = KeyedSemaphore<Bool>()
+
+  package init(store: Store, clock: WallClock, log: Log) {
+    self.store = store
+    self.clock = clock
+    self.log = log
+  }
+
+  /// Whether something has been added or has expired since the last time.
+  func isDue() async throws -> Bool {
+    let now = clock.now
+    return try await store.read { try $0.settings.time(.nextPruning) } ?? now <= now
+  }
+
+  /// Unless `force` is set, this costs one small read when it is not due.
+  @discardableResult
+  package func prune(force: Bool = false) async throws -> PruneReport {
+    try await inTurn { sweeper in
+      let isDue = try await isDue()
+      if force || isDue { try await applyLimits(with: sweeper, givesAllBack: force) }
+    }
+  }
+
+  /// Keeps the cache near `max_size` in the middle of a cycle, before it grows by some bytes.
+  @Sendable func makeRoom(for bytes: Int) async throws {
+    let (usedBytes, maxSize) = try await store.read {
+      (try $0.space.usedBytes(), try $0.settings.maxSize)
+    }
+    let limit = SizeLimit(maxSize)
+    guard usedBytes + bytes > limit.bytes else { return }
+    try await inTurn { sweeper in
+      try await sweeper.removeExpired()
+      try await sweeper.fit(within: limit, tolerating: limit.bytesDuringCycle)
+    }
+  }
+
+  /// Takes the database over for a config, and removes what that no longer has.
+  func adopt(_ config: Config) async throws {
+    try await checkOwnership(by: config)
+    try await inTurn { sweeper in
+      try await sweeper.clearSourcesOfAnotherType(in: config)
+      try await store.write(makesRoom: true) { [now = clock.now] in
+        try ConfigReconciler(config: config, tables: $0, now: now).adopt()
+      }
+      try await sweeper.removeWhatHasLeft(config)
+    }
+  }
+
+  /// Takes a config's limits, and applies them. The lists of a running worker are its own until it
+  /// reloads. The failure is set if any list had to go.
+  package func prune(
+    under config: Config, isBesideWorker: Bool
+  ) async throws -> (report: PruneReport, shortage: Failure?) {
+    if isBesideWorker {
+      try await checkOwnership(by: config)
+      try await store.write(makesRoom: true) { [now = clock.now] in
+        try ConfigReconciler(config: config, tables: $0, now: now).adoptOnlyLimits()
+      }
+    } else {
+      try await adopt(config)
+    }
+    let report = try await prune(force: true)
+    guard !report.droppedLists.isEmpty else { return (report, nil) }
+    let shortage = try await store.noteShortage()
+    return (report, shortage?.failure.prefixed(report.droppedLists.enumeration))
+  }
+
+  /// Forgets some sources, lists or URLs, or else everything. As after a logout, none of it is left
+  /// in the files: the search index is merged, freed pages are cut off, and a damaged copy goes.
+  package func clear(_ names: [String]) async throws {
+    try await inTurn { sweeper in
+      try await names.isEmpty ? sweeper.clearAll() : sweeper.clear(names)
+      await store.removeDamagedCopy()
+      try await sweeper.removeExpired()
+      if try await store.read({ try $0.searchIndex.removedBytes }) > 0 {
+        try await store.mergeSearchIndex()
+      }
+      try await applyLimits(with: sweeper, givesAllBack: true)
+    }
+  }
+
+  @discardableResult
+  private func inTurn(_ body: (Sweeper) async throws -> Void) async throws -> PruneReport {
+    try await turns.withTurn(true, limit: 1) {
+      let sweeper = Sweeper(store: store, at: clock.now)
+      try await body(sweeper)
+      return sweeper.report
+    }
+  }
+
+  private func checkOwnership(by config: Config) async throws {
+    let owner = try await store.read { try $0.settings.owningConfig }
+    try config.checkOwnership(of: store.layout.database, owner: owner)
+  }
+
+  /// Age, then counts, then size.
+  private func applyLimits(with sweeper: Sweeper, givesAllBack: Bool) async throws {
+    let limits = try await store.write(makesRoom: true) { [now = sweeper.now] tables in
+      try tables.settings.beginPruning()
+      try tables.answers.deleteOld(at: now)
+      return try tables.settings.limits ?? Limits()
+    }
+    let sizeLimit = SizeLimit(limits.maxSize)
+    try await sweeper.removeExpired()
+    try await sweeper.remove(.ordinaryResponses, sparing: limits.maxResponses)
+    try await sweeper.remove(.unlistedEntries, sparing: limits.maxEntries)
+    try await sweeper.remove(.unwantedResponses)
+    try await sweeper.fit(within: sizeLimit, tolerating: sizeLimit.bytes)
+    try await tendSearchIndex(with: sweeper, under: sizeLimit)
+    try await giveRoomBack(all: givesAllBack || store.layout.bytes > limits.maxSize)
+    try await store.write(makesRoom: true) { [now = sweeper.now] tables in
+      try tables.settings.endPruning(nextAt: tables.settings.time(.nextExpiry) ?? now)
+    }
+    let isTight = givesAllBack || store.layout.bytes > limits.maxSize
+    try await store.shrinkLog(over: isTight ? .least : .usual)
+  }
+
+  private func tendSearchIndex(with sweeper: Sweeper, under limit: SizeLimit) async throws {
+    do {
+      try await store.indexBacklog()
+      try await sweeper.mergeIndexIfWorthIt(under: limit)
+    } catch let failure as Failure where failure.kind == .cache {
+      // On a full disk this has to wait, and must not keep the free pages from being released.
+      log.notice("the search index was not merged: \(failure)")
+    }
+  }
+
+  private func giveRoomBack(all: Bool) async throws {
+    let isWorthIt = try await store.read { tables in
+      try tables.space.releasableBytes() > tables.space.usedBytes() / Self.toleratedFreeShare
+    }
+    if all || isWorthIt { try await store.releaseFreePages() }
+  }
+}

@@ -1,0 +1,101 @@
+import SyncCore
+import SyncHTTP
+import SyncStore
+
+// Forgetting on purpose. Quota that is spent and pauses that servers have asked for always stay.
+extension Sweeper {
+  /// Forgets everything, and releases the database from its config.
+  func clearAll() async throws {
+    try await clear(sources: store.read { try $0.sources.names() })
+    try await remove(.responses(ofSources: nil))
+    try await store.write(makesRoom: true) { try $0.settings.setOwningConfig(nil) }
+  }
+
+  /// Forgets some sources, lists or URLs' responses; or nothing, if one of the names is unknown.
+  func clear(_ names: [String]) async throws {
+    let (sources, lists) = try await store.write(makesRoom: true) { tables in
+      let sources = Set(try tables.sources.names())
+      let lists = Dictionary(try tables.lists.all().map { ($0.name, $0) }) { first, _ in first }
+      for name in names where !sources.contains(name) && lists[name] == nil {
+        guard let url = WebURL(name) else {
+          throw Failure.unknownName(name, among: sources.sorted() + lists.keys.sorted())
+        }
+        try tables.clear(url, typedAs: name)
+      }
+      return (names.filter(sources.contains), names.compactMap { lists[$0] })
+    }
+    try await clear(lists)
+    try await clear(sources: sources)
+  }
+
+  func clearSourcesOfAnotherType(in config: Config) async throws {
+    let retyped = try await store.read { tables in
+      try config.sources.filter { source in
+        guard let stored = try tables.sources.terms(of: source.name) else { return false }
+        return stored.type != source.traits.type
+      }
+    }
+    try await clear(sources: retyped.map(\.name))
+  }
+
+  /// Removes the lists and sources that a config no longer has.
+  func removeWhatHasLeft(_ config: Config) async throws {
+    let (lists, gone) = try await store.read { tables in
+      let lists = try tables.lists.all().filter { config.list(named: $0.name) == nil }
+      return (lists, try tables.sources.names().filter { config.source(named: $0) == nil })
+    }
+    try await clear(lists)
+    try await clear(sources: gone)
+    try await store.writeInSteps(lists, size: { _ in Self.sizeOfClosing }) { tables, lists in
+      for list in lists { try tables.lists.delete(list.key) }
+      return lists.count
+    }
+    try await store.writeInSteps(gone) { tables, names in
+      for name in names { try tables.sources.delete(name) }
+      return names.count
+    }
+  }
+
+  private func clear(sources: [String]) async throws {
+    guard !sources.isEmpty else { return }
+    let names = Set(sources)
+    try await clear(store.read { try $0.lists.all() }.filter { names.contains($0.source) })
+    try await remove(.responses(ofSources: sources))
+    try await remove(.entries(ofSources: sources))
+    // Until here, a change of account must still be told from no change.
+    try await store.writeInSteps(sources) { tables, names in
+      for name in names {
+        try tables.pauses.liftOwn(earnedBy: name)
+        try tables.sources.forgetCredentials(of: name)
+      }
+      return names.count
+    }
+  }
+
+  /// Returns lists to never having been loaded, and marks the entries that were only on them as
+  /// expired. The merged lists that showed one of those are reset too.
+  private func clear(_ lists: [ListTable.Label]) async throws {
+    guard !lists.isEmpty else { return }
+    try await store.writeInSteps(lists, size: { _ in Self.sizeOfClosing }) { tables, lists in
+      for list in lists {
+        let merged = try tables.listings.mergedLists(relyingOn: list.key).keys
+        for key in [list.key] + merged { try tables.lists.reset(key) }
+      }
+      for source in Set(lists.map(\.source)) { try tables.pauses.liftGone(earnedBy: source) }
+      return lists.count
+    }
+    try await sweepClosedLists()
+  }
+}
+
+extension Tables {
+  fileprivate func clear(_ url: WebURL, typedAs text: String) throws {
+    let forgotten =
+      try responses.deleteAll(cacheKey: url.cacheKey, orShownAs: text)
+      + receipts.deleteAll(cacheKey: url.cacheKey)
+    let lifted = try pauses.liftOwn(onURL: url.cacheKey)
+    guard forgotten + lifted > 0 else {
+      throw Failure(.missing, "nothing is saved for \(url.redacted)")
+    }
+  }
+}

@@ -1,0 +1,95 @@
+import FoundationEssentials
+import SyncCore
+import SyncStore
+
+/// Removes rows, a few in each transaction, and counts them.
+///
+/// A list changes whole, by being closed. What it leaves behind is marked in the file, so whoever
+/// prunes next finishes the work of a process that was killed.
+final class Sweeper {
+  /// Expired rows are looked for at least this often.
+  private static let longestTimeBetweenExpiries = Duration.days(1)
+  /// How long a pause and a quota's day are remembered after their end.
+  private static let memory = Duration.days(2)
+  /// Closing a list counts as this many bytes of a step, for the pages that it touches.
+  static let sizeOfClosing = 16_384
+
+  let store: Store
+  let now: Date
+  var report = PruneReport()
+
+  init(store: Store, at now: Date) {
+    self.store = store
+    self.now = now
+  }
+
+  /// Removes all of a pile but its most recently used rows.
+  func remove(_ pile: Pile, sparing count: Int = 0) async throws {
+    try await remove(store.read { try $0.space.rows(of: pile, sparing: count) }, from: pile)
+  }
+
+  func remove(_ rows: [SizedRow], from pile: Pile) async throws {
+    // Rows that were stored together share their pages.
+    let rows = rows.sorted { $0.key < $1.key }
+    let count = try await store.writeInSteps(rows, size: \.size) { tables, rows in
+      try tables.space.delete(rows.map(\.key), from: pile)
+    }
+    switch pile.kind {
+    case .entries: report.entries += count
+    case .responses: report.responses += count
+    case .threads: break
+    }
+  }
+
+  /// Removes what has expired, and what closed lists have left behind.
+  func removeExpired() async throws {
+    if try await isExpiryDue() { try await closeExpiredLists() }
+    try await sweepClosedLists()
+    guard try await isExpiryDue() else { return }
+    try await store.write(makesRoom: true) { [now] tables in
+      try tables.listings.removeAttachments(expiredAt: now)
+      try tables.pauses.delete(endedBefore: now - Self.memory)
+      try tables.quotas.deleteDays(endedBefore: now - Self.memory)
+      try tables.activity.deleteHoursNotShown(at: now)
+    }
+    // Bodies free the most room for what they write, which counts on a full disk.
+    try await remove(.expiredResponses(at: now))
+    try await remove(.expiredEntries(at: now))
+    try await remove(.expiredThreads(at: now))
+    try await store.write(makesRoom: true) { [now] tables in
+      try tables.settings.set(.nextExpiry, to: Self.nextExpiry(in: tables, at: now))
+    }
+  }
+
+  func sweepClosedLists() async throws {
+    let places = try await store.read { [now] in try $0.listings.placesOnClosedLists(at: now) }
+    try await store.writeInSteps(places) { [now] tables, places in
+      try tables.listings.sweep(places, at: now)
+      return places.count
+    }
+  }
+
+  private func closeExpiredLists() async throws {
+    let keys = try await store.read { [now] in try $0.lists.keys(expiredAt: now) }
+    try await store.writeInSteps(keys, size: { _ in Self.sizeOfClosing }) { [now] tables, keys in
+      for key in keys { try tables.lists.close(key, ifExpiredAt: now) }
+      return keys.count
+    }
+  }
+
+  private func isExpiryDue() async throws -> Bool {
+    guard let planned = try await store.read({ try $0.settings.time(.nextExpiry) }) else {
+      return true
+    }
+    // A time beyond the horizon was set before the clock went back.
+    return planned <= now || planned > now + Self.longestTimeBetweenExpiries
+  }
+
+  /// A time before which nothing will expire, not even what is stored from now on.
+  private static func nextExpiry(in tables: Tables, at now: Date) throws -> Date {
+    let horizon = now + longestTimeBetweenExpiries
+    let maxAge = (try tables.settings.limits ?? Limits()).maxAge
+    let shortestAge = min(maxAge, try tables.sources.shortestMaxAge() ?? maxAge)
+    return min(try tables.earliestExpiry() ?? horizon, now + shortestAge, horizon)
+  }
+}

@@ -1,0 +1,27 @@
+import Glibc
+
+/// How the file descriptors that the process may have divide between requests and kept connections.
+package struct DescriptorPlan: Sendable, Equatable {
+  /// For the cache's files, the log, inotify, timers and streams.
+  private static let otherUses = 40
+  /// While it connects, a request may have a socket for each kind of address and two for its name
+  /// lookup. Later it has one, and perhaps a file for its body.
+  private static let descriptorsPerRequest = 4
+  private static let mostRequests = 512
+  private static let mostKeptConnections = 128
+
+  /// The most at a time.
+  package let requests: Int
+  package let keptConnections: Int
+
+  package init(limit: Int) {
+    let usable = max(0, limit - Self.otherUses)
+    keptConnections = min(max(usable / 4, 1), Self.mostKeptConnections)
+    requests = min(
+      max((usable - keptConnections) / Self.descriptorsPerRequest, 2), Self.mostRequests)
+  }
+
+  package static var ofProcess: DescriptorPlan {
+    DescriptorPlan(limit: Int(getdtablesize()))
+  }
+}

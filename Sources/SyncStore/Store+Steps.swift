@@ -1,0 +1,75 @@
+import SyncCore
+internal import SyncSQLite
+
+// Long work goes in small transactions. Other work uses the store in between, a kill loses only
+// the step under way, and on a full disk each step fits into the room that the ballast leaves.
+extension Store {
+  /// Another process finds the write lock only if it is free for a moment now and then.
+  private static let timeBetweenRests = Duration.milliseconds(50)
+  private static let rest = Duration.milliseconds(2)
+
+  /// Hands `body` a few of the items in each transaction, and returns the sum of its results.
+  /// `size` is about the bytes that an item's work goes through.
+  @discardableResult
+  package func writeInSteps<Item: Sendable>(
+    _ items: [Item], size: @Sendable (Item) -> Int = { _ in 0 },
+    _ body: @Sendable (Tables, ArraySlice<Item>) throws -> Int
+  ) async throws -> Int {
+    var rest = items[...]
+    var sum = 0
+    while !rest.isEmpty {
+      try await tidyUp()
+      let done = try await step { [rest] tables, stride in
+        let count = stride.count(of: rest, size: size)
+        return (count: count, result: try body(tables, rest.prefix(count)))
+      }
+      guard let done else { continue }
+      rest = rest.dropFirst(done.count)
+      sum += done.result
+    }
+    return sum
+  }
+
+  /// Nil if the disk lacked room for it. The next one is then shorter.
+  @discardableResult
+  func step<Value: Sendable>(_ body: (Tables, Stride) throws -> Value) async throws -> Value? {
+    try await makeWayForOthers()
+    return try await exclusively { file in
+      do {
+        let value = try file.transaction(makesRoom: true) { tables in
+          try body(tables, stride.limited(toShareOf: tables.settings.maxSize))
+        }
+        stride.lengthen()
+        return value
+      } catch let error as SQLiteError where error.isOutOfSpace && stride.canBeShortened {
+        stride.shorten()
+        return nil
+      }
+    }
+  }
+
+  private func makeWayForOthers() async throws {
+    try Task.checkCancellation()
+    guard lastRest.duration(to: .now) > Self.timeBetweenRests else { return await Task.yield() }
+    try await Alarm.sleep(for: Self.rest)
+    lastRest = .now
+  }
+
+  private func tidyUp() async throws {
+    // The time that it takes to release a page grows with the number of free ones.
+    let mostFreeBytes = 32 << 20
+    guard stride.isShortened else {
+      if try await read({ try $0.space.releasableBytes() }) > mostFreeBytes {
+        try await releaseFreePages()
+      }
+      return
+    }
+    do {
+      // Otherwise a step would sooner or later set off a merge that is too large for the disk.
+      try await finishMerges()
+      try await releaseFreePages()
+    } catch let failure as Failure where failure.kind == .cache {
+      log.debug("no room was gained before the next step: \(failure)")
+    }
+  }
+}

@@ -1,0 +1,64 @@
+import SyncCore
+internal import SyncSQLite
+
+// A list can lend its times to its entries, so that finding it unchanged writes one row however
+// long it is. An entry borrows from one list at most, and only while it is on it. The view
+// `entry_times` gives the later of its own times and its lender's.
+extension ListTable {
+  /// For a list whose entries have all just been confirmed with it.
+  package func lendTimes(of key: Int) throws {
+    let borrowerCount = try db.run(
+      """
+      UPDATE entry_state SET lender = \(key) WHERE lender ISNULL AND key IN (
+        SELECT entry FROM listing WHERE list = \(key) AND position > 0)
+      """)
+    try db.run(
+      """
+      UPDATE list SET fetch_number = 0, shares_entries = entry_count > \(borrowerCount)
+      WHERE key = \(key)
+      """)
+  }
+
+  /// Makes the times that entries have borrowed their own. It has to come before they leave the
+  /// list, and before the list gets times that do not hold for all of them.
+  package func stopLending(_ key: Int) throws {
+    guard try db.exists("SELECT 1 FROM list WHERE key = \(key) AND fetch_number NOTNULL") else {
+      return
+    }
+    try stopLending(key, fromPosition: 1)
+    try db.run("UPDATE list SET fetch_number = NULL WHERE key = \(key)")
+  }
+
+  /// The entries that a list's new times do not reach, and that have to be confirmed one by one.
+  package func entriesThatDoNotBorrow(from key: Int) throws -> [Int] {
+    try db.ints(
+      """
+      SELECT entry FROM list
+        CROSS JOIN listing ON listing.list = list.key
+        CROSS JOIN entry_state ON entry_state.key = listing.entry
+      WHERE list.key = \(key) AND (shares_entries OR list.fetch_number ISNULL)
+        AND position > 0 AND lender IS NOT \(key)
+      """)
+  }
+
+  package func lend(_ fetchNumber: FetchNumber, of key: Int) throws {
+    try db.run(
+      """
+      UPDATE list SET fetch_number = \(fetchNumber.value)
+      WHERE key = \(key) AND fetch_number NOTNULL
+      """)
+  }
+
+  func stopLending(_ key: Int, fromPosition position: Int) throws {
+    try db.run(
+      """
+      UPDATE entry_state SET
+        (refreshed_at, used_at, stale_at, expires_at, fetch_number) = (
+          SELECT refreshed_at, max(used_at, refreshed_at), stale_at, expires_at, fetch_number
+          FROM entry_times WHERE key = entry_state.key),
+        lender = NULL
+      WHERE lender = \(key) AND key IN (
+        SELECT entry FROM listing WHERE list = \(key) AND position >= \(position))
+      """)
+  }
+}

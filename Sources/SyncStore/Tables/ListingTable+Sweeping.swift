@@ -1,0 +1,62 @@
+import FoundationEssentials
+internal import SyncSQLite
+
+// The rows that closed lists leave behind. No reader sees them, so they can go a few at a time.
+extension ListingTable {
+  package struct Place: Sendable {
+    fileprivate let list: Int
+    fileprivate let position: Int
+  }
+
+  /// Each list's last row first.
+  package func placesOnClosedLists(at now: Date) throws -> [Place] {
+    let sql: SQL = """
+      SELECT list, position FROM list CROSS JOIN listing ON listing.list = list.key
+      WHERE \(Self.isClosed(at: now)) ORDER BY list.key DESC, position DESC
+      """
+    return try db.rows(sql) { try Place(list: $0["list"], position: $0["position"]) }
+  }
+
+  /// Spares a list that has been loaded again in the meantime.
+  package func sweep(_ places: some Sequence<Place>, at now: Date) throws {
+    let firstPositions = Dictionary(places.map { ($0.list, $0.position) }, uniquingKeysWith: min)
+    for (list, position) in firstPositions {
+      guard try db.exists("SELECT 1 FROM list WHERE key = \(list) AND \(Self.isClosed(at: now))")
+      else { continue }
+      try ListTable(db: db).stopLending(list, fromPosition: position)
+      if try isForgotten(list) { try expireEntries(onlyOn: list, from: position) }
+      try db.run("DELETE FROM listing WHERE list = \(list) AND position >= \(position)")
+    }
+  }
+
+  /// In one go, for a source whose entries are about to be deleted.
+  func deleteAll(of source: String) throws {
+    try db.run("DELETE FROM listing WHERE list IN (SELECT key FROM list WHERE source = \(source))")
+  }
+
+  private static func isClosed(at now: Date) -> SQL {
+    "entry_count = 0 AND (expires_at ISNULL OR expires_at <= \(now) OR wanted_size NOTNULL)"
+  }
+
+  /// Whether a fetched list was cleared or left out, and so takes its entries along.
+  private func isForgotten(_ list: Int) throws -> Bool {
+    try db.exists(
+      """
+      SELECT 1 FROM list
+      WHERE key = \(list) AND due_at NOTNULL AND (expires_at ISNULL OR wanted_size NOTNULL)
+      """)
+  }
+
+  /// They are hidden from then on, and any later pruning deletes them.
+  private func expireEntries(onlyOn list: Int, from position: Int) throws {
+    try db.run(
+      """
+      UPDATE entry_state SET expires_at = 0
+      WHERE key IN (SELECT entry FROM listing WHERE list = \(list) AND position >= \(position))
+        AND NOT EXISTS (
+          SELECT 1 FROM listing JOIN list ON list.key = listing.list
+          WHERE entry = entry_state.key AND list.key != \(list) AND due_at NOTNULL)
+      """)
+    try SettingTable(db: db).set(.nextExpiry, to: Date(unixSeconds: 0))
+  }
+}

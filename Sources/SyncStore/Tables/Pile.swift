@@ -1,0 +1,74 @@
+import FoundationEssentials
+internal import SyncSQLite
+
+/// Rows of one kind that can go without making a hole in a list.
+package enum Pile: Sendable, Equatable {
+  case images
+  /// Those that only make a request conditional, and those of `get`.
+  case ordinaryResponses
+  case expiredResponses(at: Date)
+  /// The images of no entry, and the pinned bodies of lists that are left out.
+  case unwantedResponses
+  /// Nil stands for everyone's. The pinned bodies of a list that is open stay.
+  case responses(ofSources: [String]?)
+  case expiredThreads(at: Date)
+  case unlistedEntries
+  case expiredEntries(at: Date)
+  /// Those that are on a list stay.
+  case entries(ofSources: [String])
+
+  package enum Kind: Sendable {
+    case responses, threads, entries
+  }
+
+  package var kind: Kind {
+    switch self {
+    case .images, .ordinaryResponses, .expiredResponses, .unwantedResponses, .responses: .responses
+    case .expiredThreads: .threads
+    case .unlistedEntries, .expiredEntries, .entries: .entries
+    }
+  }
+
+  /// A query with the columns `key`, `size` and `used_at`.
+  var rows: SQL {
+    switch kind {
+    case .responses:
+      "SELECT key, size, used_at FROM response_sizes WHERE \(condition)"
+    case .threads:
+      """
+      SELECT key, thread_size AS size, used_at FROM thread CROSS JOIN entry_state ON key = entry
+      WHERE \(condition)
+      """
+    case .entries:
+      """
+      SELECT key, size + thread_size AS size, used_at FROM entry_state WHERE \(condition)
+        AND NOT EXISTS (SELECT 1 FROM listing WHERE entry = entry_state.key)
+      """
+    }
+  }
+
+  private var condition: SQL {
+    switch self {
+    case .images: "role = 'image'"
+    case .ordinaryResponses: "role = 'ordinary'"
+    case .expiredThreads(let now): "thread.expires_at <= \(now)"
+    case .expiredResponses(let now), .expiredEntries(let now): "expires_at <= \(now)"
+    case .unlistedEntries: "1"
+    case .unwantedResponses:
+      """
+      CASE role
+        WHEN 'image' THEN NOT EXISTS (
+          SELECT 1 FROM entry_content WHERE image_url = response_sizes.url)
+        WHEN 'pinned' THEN source IN (SELECT source FROM list WHERE wanted_size NOTNULL)
+      END
+      """
+    case .responses(let sources):
+      """
+      \(sources.map { "source IN \($0)" } ?? "1") AND NOT (
+        role = 'pinned' AND source IN (SELECT source FROM list WHERE entry_count > 0))
+      """
+    case .entries(let sources):
+      "(SELECT source FROM entry_content WHERE key = entry_state.key) IN \(sources)"
+    }
+  }
+}

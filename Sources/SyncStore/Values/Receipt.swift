@@ -1,0 +1,18 @@
+/// What a stored list was made of. It lets the next refresh ask conditionally, and know an
+/// unchanged reply, whether or not the bodies are still saved.
+package struct Receipt: Sendable {
+  /// The source's own note on the list's shape.
+  package var outline: String?
+  /// By the names of the responses.
+  var lines: [String: ResponseRecord] = [:]
+
+  package init() {}
+
+  package var isEmpty: Bool { lines.isEmpty }
+
+  /// A record from here has no key, since it stands for no saved body.
+  package subscript(identity: ResponseIdentity) -> ResponseRecord? {
+    get { lines[identity.name] }
+    set { lines[identity.name] = newValue }
+  }
+}
