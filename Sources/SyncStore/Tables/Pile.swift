@@ -21,6 +21,9 @@ package enum Pile: Sendable, Equatable {
     case responses, threads, entries
   }
 
+  private static let isPinnedByOpenList: SQL =
+    "(role = 'pinned' AND source IN (SELECT source FROM list WHERE entry_count > 0))"
+
   package var kind: Kind {
     switch self {
     case .images, .ordinaryResponses, .expiredResponses, .unwantedResponses, .responses: .responses
@@ -62,11 +65,8 @@ package enum Pile: Sendable, Equatable {
         WHEN 'pinned' THEN source IN (SELECT source FROM list WHERE wanted_size NOTNULL)
       END
       """
-    case .responses(let sources):
-      """
-      \(sources.map { "source IN \($0)" } ?? "1") AND NOT (
-        role = 'pinned' AND source IN (SELECT source FROM list WHERE entry_count > 0))
-      """
+    case .responses(let sources?): "source IN \(sources) AND NOT \(Self.isPinnedByOpenList)"
+    case .responses(nil): "NOT \(Self.isPinnedByOpenList)"
     case .entries(let sources):
       "(SELECT source FROM entry_content WHERE key = entry_state.key) IN \(sources)"
     }

@@ -58,12 +58,13 @@ struct ScheduleTests {
     let worker = try await rig.makeWorker()
     try rig.sandbox.execute(
       "CREATE TRIGGER no BEFORE UPDATE ON list BEGIN SELECT raise(FAIL, 'no'); END")
+    var complaints: [String] = []
     for seconds in [0, 1, 58, 1] {
       rig.advance(.seconds(seconds))
-      _ = try await worker.runOnce(.due)
+      complaints.append(try await worker.runOnce(.due).complaints)
     }
     #expect(rig.statuses().count == 2)
-    #expect(rig.messages.contains { $0.contains("its failure was not recorded") })
+    #expect((rig.messages + complaints).count { $0.contains("cannot write") } == 2)
   }
 
   @Test func aClockThatJumpsEitherWayIsSurvived() async throws {
