@@ -56,7 +56,7 @@ package actor Store {
   package func read<Value: Sendable>(_ body: Body<Value>) async throws -> Value {
     if let file {
       do {
-        return try body(file.tables)
+        return try file.snapshot(body)
       } catch let error as SQLiteError {
         guard error.isCorruption else {
           throw Failure(.cache, "cannot read \(layout.database): \(error)")

@@ -3,54 +3,55 @@ import SyncCore
 /// Places that hosts compete for. A host gets another only while it holds fewer than are free. So
 /// one that is slow holds half of them at most, and any few leave room for the next.
 @Loop final class FairShare {
+  @Loop private final class Host {
+    var heldCount = 0
+    var waiters: ArraySlice<Promise<Void>> = []
+  }
+
   private var freeCount: Int
-  private var heldCounts: [String: Int] = [:]
-  private var waiters: [String: ArraySlice<Promise<Void>>] = [:]
-  /// The hosts that have waiters, in the order of their next turns.
-  private var rotation: ArraySlice<String> = []
+  /// Those that hold a place or wait for one.
+  private var hosts: [String: Host] = [:]
+  /// Those that wait, in the order of their next turns.
+  private var rotation: ArraySlice<Host> = []
 
   init(places: Int) {
     freeCount = places
   }
 
-  func take(for host: String) async throws -> Permit {
-    if waiters[host] == nil, mayEnter(host) {
+  func take(for name: String) async throws -> Permit {
+    let host = hosts[name] ?? Host()
+    hosts[name] = host
+    if host.waiters.isEmpty, mayEnter(host) {
       enter(host)
     } else {
       let turn = Promise<Void>()
-      if waiters[host] == nil { rotation.append(host) }
-      waiters[host, default: []].append(turn)
+      if host.waiters.isEmpty { rotation.append(host) }
+      host.waiters.append(turn)
       try await turn.value()
     }
-    return Permit { [self] in leave(host) }
+    return Permit { [self] in
+      leave(host)
+      if host.heldCount == 0, host.waiters.isEmpty { hosts[name] = nil }
+    }
   }
 
-  private func mayEnter(_ host: String) -> Bool { heldCounts[host, default: 0] < freeCount }
+  private func mayEnter(_ host: Host) -> Bool { host.heldCount < freeCount }
 
-  private func enter(_ host: String) {
+  private func enter(_ host: Host) {
     freeCount -= 1
-    heldCounts[host, default: 0] += 1
+    host.heldCount += 1
   }
 
-  private func leave(_ host: String) {
+  /// Only a host that holds a place can be passed over, so the search is short.
+  private func leave(_ leaving: Host) {
     freeCount += 1
-    let heldCount = heldCounts[host, default: 0] - 1
-    heldCounts[host] = heldCount > 0 ? heldCount : nil
-    admitWaiters()
-  }
-
-  /// Only a host that holds a place can be passed over, so a round is short.
-  private func admitWaiters() {
-    var passedOverCount = 0
-    while freeCount > 0, passedOverCount < rotation.count, let host = rotation.popFirst() {
-      if mayEnter(host) {
-        passedOverCount = 0
-        let isWaiting = waiters[host]?.popFirst()?.resolve(.success(())) == true
-        if isWaiting { enter(host) }
-      } else {
-        passedOverCount += 1
-      }
-      if waiters[host]?.isEmpty == false { rotation.append(host) } else { waiters[host] = nil }
+    leaving.heldCount -= 1
+    while freeCount > 0, let index = rotation.firstIndex(where: mayEnter) {
+      rotation.swapAt(rotation.startIndex, index)
+      guard let host = rotation.popFirst(), let turn = host.waiters.popFirst() else { continue }
+      let isStillWaiting = turn.resolve(.success(()))
+      if isStillWaiting { enter(host) }
+      if !host.waiters.isEmpty { rotation.append(host) }
     }
   }
 }

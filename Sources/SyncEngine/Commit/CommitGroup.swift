@@ -118,9 +118,6 @@ import SyncStore
   private func apply(_ writes: [ListWrite]) async throws -> [ListState] {
     let size = writes.reduce(0) { $0 + $1.size }
     if size > 0 { try await pruner.makeRoom(for: size) }
-    return try await store.write { tables in
-      var admission = Admission(tables)
-      return try writes.map { try $0.apply(to: tables, admission: &admission) }
-    }
+    return try await store.write { try ListWrite.apply(writes, to: $0) }
   }
 }

@@ -27,7 +27,7 @@ struct ListCommit: Sendable {
     // Another job has changed an entry that this one takes for unchanged.
     let hasLostReceipt = try buildsOnReceipt && !tables.receipts.hasReceipt(state.key)
     try tables.lists.stopLending(state.key)
-    let lifetime = try visit.stamp(state.key, problem: batch.problem, in: tables)
+    let lifetime = try visit.stamp(state.key, problem: batch.problem, in: tables).lifetime
     let diff = try saveEntries(of: state, lifetime: lifetime, in: tables)
     try tables.lists.expire(state.key, noLaterThan: min(lifetime.expiresAt, diff.earliestExpiry))
     try tables.lists.update(state.key, title: batch.title, sourceState: batch.sourceState)

@@ -17,7 +17,7 @@ struct ListFailure: Sendable {
     let next = schedule.retryTime(
       after: failure, failures: failures, attemptedAt: attemptedAt,
       interval: schedule.interval(paced: paced), jitter: jitter)
-    try tables.lists.recordAttempt(
-      on: state.key, at: attemptedAt, next: next, failures: failures, error: failure.description)
+    try tables.lists.recordFailure(
+      of: state.key, at: attemptedAt, next: next, failures: failures, error: failure.description)
   }
 }

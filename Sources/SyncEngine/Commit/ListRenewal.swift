@@ -6,10 +6,10 @@ import SyncStore
 struct ListRenewal: Sendable {
   let visit: Visit
 
-  func apply(to tables: Tables) throws {
-    let state = try tables.lists.state(of: visit.list.name)
+  /// Takes the list's present state, and returns it with its next due time.
+  func apply(to tables: Tables, state: ListState) throws -> ListState {
     guard state.isLoaded(at: visit.now) else { throw ListCommit.listWasCleared }
-    let lifetime = try visit.stamp(state.key, problem: nil, in: tables)
+    let refresh = try visit.stamp(state.key, problem: nil, in: tables)
     var others = try tables.lists.entriesThatDoNotBorrow(from: state.key)
     if visit.plan.request.isFull {
       try tables.lists.lend(visit.jobFetch, of: state.key)
@@ -17,7 +17,7 @@ struct ListRenewal: Sendable {
     }
     // What a light refresh carries over keeps its fetch number.
     let fetchNumber = visit.plan.request.isFull ? visit.jobFetch : .unknown
-    try tables.entries.confirm(others, lifetime: lifetime, fetchNumber: fetchNumber)
+    try tables.entries.confirm(others, lifetime: refresh.lifetime, fetchNumber: fetchNumber)
     if visit.pagedAt(of: state) != state.pagedAt {
       try tables.lists.setPaging(
         of: state.key, loadedPages: visit.plan.request.pages, cursor: state.cursor, pagedAt: nil)
@@ -25,5 +25,8 @@ struct ListRenewal: Sendable {
     if try tables.receipts.hasReceipt(state.key) {
       try tables.receipts.saveLines(of: visit.receipt, of: state.key)
     }
+    var renewed = state
+    renewed.dueAt = refresh.nextAt
+    return renewed
   }
 }

@@ -1,8 +1,9 @@
 import FoundationEssentials
+import SyncCache
 import SyncStore
 
 /// All that one job on a list leaves in the store.
-struct ListWrite: Sendable {
+final class ListWrite: Sendable {
   enum Change: Sendable {
     case commit(ListCommit)
     case renewal(ListRenewal)
@@ -27,19 +28,27 @@ struct ListWrite: Sendable {
   /// The most that it adds to the cache, by the size of its content.
   var size: Int { entryBytes + responses.bytes }
 
-  /// Returns the list's state afterwards. A list for which there is no room is left out instead.
-  func apply(to tables: Tables, admission: inout Admission) throws -> ListState {
-    let state = try tables.lists.state(of: list.name)
+  /// Applies some in one transaction, and returns what has become of each list.
+  static func apply(_ writes: [ListWrite], to tables: Tables) throws -> [ListState] {
+    var admission = Admission(tables)
+    let states = try writes.map { try $0.apply(to: tables, admission: &admission) }
+    let activity = writes.reduce(into: Status.Activity()) { $0 += $1.responses.activity }
+    if let last = writes.last { try tables.activity.add(activity, at: last.now) }
+    return states
+  }
+
+  /// A list for which there is no room is left out instead.
+  private func apply(to tables: Tables, admission: inout Admission) throws -> ListState {
+    var state = try tables.lists.state(of: list.name)
     if let size = try refusedSize(of: state, by: &admission) {
       try tables.leaveOut(list: state.key, size: size, at: now)
+      state.isLeftOut = true
     }
-    try responses.save(in: tables, at: now)
-    guard try !tables.lists.isLeftOut(state.key) else {
-      return try tables.lists.state(of: list.name)
-    }
+    try responses.saveResponses(in: tables)
+    guard !state.isLeftOut else { return state }
     switch change {
+    case .renewal(let renewal): return try renewal.apply(to: tables, state: state)
     case .commit(let commit): try commit.apply(to: tables)
-    case .renewal(let renewal): try renewal.apply(to: tables)
     case .failure(let failure): try failure.apply(to: tables)
     }
     return try tables.lists.state(of: list.name)

@@ -3,7 +3,7 @@ import SyncCore
 import SyncStore
 
 /// A job's requests for a list, which have succeeded: what they mean for its times.
-struct Visit: Sendable {
+final class Visit: Sendable {
   let plan: ListPlan
   /// The responses that it has decoded, or has found unchanged.
   let receipt: Receipt
@@ -12,24 +12,30 @@ struct Visit: Sendable {
   let freshUntil: Date?
   let now: Date
 
+  init(plan: ListPlan, receipt: Receipt, jobFetch: FetchNumber, freshUntil: Date?, now: Date) {
+    self.plan = plan
+    self.receipt = receipt
+    self.jobFetch = jobFetch
+    self.freshUntil = freshUntil
+    self.now = now
+  }
+
   var list: ConfiguredList { plan.list }
   var source: ConfiguredSource { plan.list.source }
 
-  /// What the list's entries get. For a refresh, the list gets it too, and its next due time.
-  func stamp(_ key: Int, problem: Failure?, in tables: Tables) throws -> Lifetime {
+  /// For a refresh, gives the list its new times. Those of the result are also for its entries.
+  func stamp(_ key: Int, problem: Failure?, in tables: Tables) throws -> ListTable.Refresh {
     let freshness = problem == nil ? freshUntil?.since(plan.startedAt) : nil
     let paced = try QuotaLedger(source)?.pacedInterval(in: tables, at: plan.startedAt)
     let interval = source.schedule.interval(paced: paced, serverFreshness: freshness)
     let fullyRefreshedAt = plan.request.isFull ? now : plan.state.fullyRefreshedAt ?? now
     let retentionEnd = source.traits.retention.map { fullyRefreshedAt + $0 }
-    let lifetime = source.schedule.lifetime(from: now, interval: interval, endingBy: retentionEnd)
-    guard plan.isRefresh else { return lifetime }
-    try tables.lists.setLifetime(lifetime, of: key)
-    try tables.lists.setFullRefreshTime(fullyRefreshedAt, of: key)
-    try tables.lists.recordAttempt(
-      on: key, at: plan.startedAt, next: .at(plan.startedAt + interval), failures: 0,
-      error: problem?.description)
-    return lifetime
+    let refresh = ListTable.Refresh(
+      lifetime: source.schedule.lifetime(from: now, interval: interval, endingBy: retentionEnd),
+      fullyRefreshedAt: fullyRefreshedAt, startedAt: plan.startedAt,
+      nextAt: plan.startedAt + interval)
+    if plan.isRefresh { try tables.lists.record(refresh, of: key, error: problem?.description) }
+    return refresh
   }
 
   /// When a reader has last asked for a page. A refresh by hand returns a list to its configured

@@ -64,18 +64,7 @@ package struct Config: Sendable {
   }
 
   /// What is allowed, but probably not what the user wants.
-  package var advice: [String] {
-    var advice = sources.flatMap(\.advice)
-    let responseCount = lists.reduce(0) { $0 + $1.definition.responseCount }
-    if responseCount > limits.maxResponses {
-      advice.append(
-        """
-        the lists revalidate \(responseCount) responses, but limits.max_responses keeps \
-        \(limits.maxResponses); raise it, or the rest are downloaded anew each time
-        """)
-    }
-    return advice
-  }
+  package var advice: [String] { sources.flatMap(\.advice) }
 }
 
 extension Failure {

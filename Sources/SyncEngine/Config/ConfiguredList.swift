@@ -1,7 +1,7 @@
 import SyncSources
 
 /// A list under its full name.
-package struct ConfiguredList: Sendable {
+package final class ConfiguredList: Sendable {
   package let name: String
   package let source: ConfiguredSource
   let definition: ListDefinition

@@ -8,6 +8,17 @@ import SyncStore
 /// The requests of one job, or of one `get`: their policy, and their way to the saved responses
 /// and pauses. Writes wait for the job's own commit, or until a batch of them is full.
 @Loop final class FetchSession {
+  /// What a session has to know of the store before its first request.
+  struct Start: Sendable {
+    let digester: Digester
+    let hasPauses: Bool
+
+    init(in tables: Tables, at now: Date) throws {
+      digester = try tables.settings.digester
+      hasPauses = try tables.pauses.hasAny(at: now)
+    }
+  }
+
   let policy: FetchPolicy
   /// Comes before the number of each of this session's fetches.
   let firstFetch = FetchNumber.next()
@@ -27,8 +38,9 @@ import SyncStore
   private var unsaved: UnsavedResponses
   private let batchTurns = KeyedSemaphore<Bool>()
 
+  /// `start` spares it a read of its own.
   init(
-    _ policy: FetchPolicy, store: Store?, clock: WallClock,
+    _ policy: FetchPolicy, store: Store?, clock: WallClock, start: Start? = nil,
     onLossOfStore: ((Failure) -> Void)? = nil
   ) async throws {
     self.policy = policy
@@ -37,8 +49,10 @@ import SyncStore
     self.onLossOfStore = onLossOfStore
     unsaved = UnsavedResponses(source: policy.sourceName)
     let now = clock.now
-    let found = try await read { (try $0.settings.digester, try $0.pauses.hasAny(at: now)) }
-    if let found { (digester, hasStoredPauses) = found }
+    var known = start
+    if known == nil { known = try await read { try Start(in: $0, at: now) } }
+    digester = known?.digester ?? digester
+    hasStoredPauses = known?.hasPauses ?? false
   }
 
   // MARK: The store

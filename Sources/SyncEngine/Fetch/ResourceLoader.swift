@@ -84,7 +84,7 @@ import SyncStore
     _ resource: Resource<Value>, savedAs identity: ResponseIdentity, with line: ResponseRecord
   ) async throws -> Answer {
     let mask = naming.mask(for: resource.fetch)
-    var saved = try await revalidator.savedRecord(identity) ?? line
+    var saved = storedReceipt?.savedRecord(for: identity) ?? line
     saved.revealSecrets(with: mask)
     var version = try await revalidator.latestVersion(of: resource.fetch, saved: saved)
     bodies.settle(version.charge.take())

@@ -21,17 +21,23 @@ import SyncStore
   private let source: ConfiguredSource
   private let services: Services
 
-  /// `receipt` is that of the stored list, for a refresh.
+  /// `start` spares it a read of its own. `receipt` is that of the stored list, for a refresh.
   init(
-    _ source: ConfiguredSource, trigger: Job.Trigger, bodyLimit: Int, receipt: Receipt? = nil,
-    services: Services
+    _ source: ConfiguredSource, trigger: Job.Trigger, bodyLimit: Int,
+    start: FetchSession.Start? = nil, receipt: Receipt? = nil, services: Services
   ) async throws {
+    var start = start
+    if start == nil {
+      let now = services.clock.now
+      start = try await services.store.read { try source.startFetching(in: $0, at: now) }
+    }
     self.source = source
     self.services = services
     connections = source.connections
     var policy = FetchPolicy(source, trigger: trigger, bodyLimit: bodyLimit)
     policy.spool = services.spool
-    session = try await FetchSession(policy, store: services.store, clock: services.clock)
+    session = try await FetchSession(
+      policy, store: services.store, clock: services.clock, start: start)
     bodies = BodyAccount(services.bodyBudget)
     session.bodies = bodies
     session.makeRoom = services.pruner.makeRoom
@@ -41,7 +47,6 @@ import SyncStore
     resources = ResourceLoader(
       storedReceipt: receipt, naming: naming, revalidator: revalidator, session: session,
       bodies: bodies, services: services)
-    if let obstacle = try await session.read({ try source.obstacle(in: $0) }) { throw obstacle }
   }
 
   /// Until when the origin has declared all of this job's responses fresh.
@@ -108,6 +113,14 @@ import SyncStore
       try await revalidator.keep(version, as: identity)
       return KeptBody(size: version.record.size, checksum: version.record.checksum)
     }
+  }
+}
+
+extension ConfiguredSource {
+  /// Throws if the source must not be refreshed in this environment.
+  func startFetching(in tables: Tables, at now: Date) throws -> FetchSession.Start {
+    if let obstacle = try obstacle(in: tables) { throw obstacle }
+    return try FetchSession.Start(in: tables, at: now)
   }
 }
 

@@ -45,6 +45,12 @@ struct UnsavedResponses: Sendable {
   }
 
   func save(in tables: Tables, at now: Date) throws {
+    try saveResponses(in: tables)
+    try tables.activity.add(activity, at: now)
+  }
+
+  /// Leaves the activity to the caller.
+  func saveResponses(in tables: Tables) throws {
     let roles = try rolesWithRoom(in: tables)
     var renewed: [ResponseRecord] = []
     for write in writes {
@@ -66,7 +72,6 @@ struct UnsavedResponses: Sendable {
       try tables.responses.renew(
         renewed.compactMap(\.key), of: source, at: first.validatedAt, expiresAt: first.expiresAt)
     }
-    try tables.activity.add(activity, at: now)
   }
 
   /// A source's body is not written if pruning would only take it out again.

@@ -41,7 +41,7 @@ import SyncCore
     var interval = Self.firstInterval
     while true {
       try await Alarm.sleep(for: interval)
-      let endedCount = members.count(where: queue.hasEnded)
+      let endedCount = members.count(where: \.hasEnded)
       guard endedCount > mergedCount else { continue }
       mergedCount = endedCount
       interval *= 2

@@ -1,27 +1,5 @@
 import SyncCore
 
-/// A job that is waiting, running or done.
-struct StartedJob: Sendable {
-  let job: Job
-  fileprivate let id: Int
-  fileprivate let task: Task<Outcome, Never>
-
-  var outcome: Outcome {
-    get async { await task.value }
-  }
-}
-
-extension [StartedJob] {
-  /// Waits for them all. A job that was asked for twice counts once.
-  func outcomes() async -> [Outcome] {
-    var outcomes: [Outcome] = []
-    for started in unique(by: \.id) {
-      outcomes.append(await started.outcome)
-    }
-    return outcomes
-  }
-}
-
 /// Runs all of a worker's tasks, and logs each failure that would otherwise reach nobody.
 @Loop final class JobQueue {
   /// What two jobs may not work on at the same time.
@@ -38,7 +16,7 @@ extension [StartedJob] {
   private let log: Log
   private let targetTurns = KeyedSemaphore<Target>()
   private var sourceTurns: [String: FairShare] = [:]
-  private var unfinished: [Int: StartedJob] = [:]
+  private var unfinished: [ObjectIdentifier: StartedJob] = [:]
   /// The jobs that have not had their turn yet.
   private var waiting: [Job: StartedJob] = [:]
   private var otherTasks: [Int: Task<Void, Never>] = [:]
@@ -52,8 +30,6 @@ extension [StartedJob] {
   /// The jobs that are waiting or running.
   var jobs: [Job] { unfinished.values.map(\.job) }
   var isIdle: Bool { unfinished.isEmpty }
-
-  func hasEnded(_ started: StartedJob) -> Bool { unfinished[started.id] == nil }
 
   /// A job that has not had its turn yet serves all who ask for it.
   func waitingJob(_ job: Job) -> StartedJob? { waiting[job] }
@@ -83,19 +59,17 @@ extension [StartedJob] {
   /// Runs a job at once.
   @discardableResult
   func add(_ job: Job, _ work: @escaping @Loop () async throws -> Outcome) -> StartedJob {
-    let id = nextID()
-    let task = Loop.start { [self] in
+    let started = StartedJob(job) { [self] started in
       let result = await Result { try await work() }
       let outcome = result.success ?? Outcome(subject: job.subject, failure: result.failure)
-      unfinished[id] = nil
-      if waiting[job]?.id == id { waiting[job] = nil }
+      unfinished[ObjectIdentifier(started)] = nil
+      if waiting[job] === started { waiting[job] = nil }
       if let failure = outcome.failure { report(failure, of: job) }
       onEnd(job, outcome)
       return outcome
     }
-    if isStopped { task.cancel() }
-    let started = StartedJob(job: job, id: id, task: task)
-    unfinished[id] = started
+    if isStopped { started.cancel() }
+    unfinished[ObjectIdentifier(started)] = started
     return started
   }
 
@@ -117,7 +91,7 @@ extension [StartedJob] {
 
   func cancel(_ job: Job) {
     for started in unfinished.values where started.job == job {
-      started.task.cancel()
+      started.cancel()
     }
   }
 
@@ -132,7 +106,7 @@ extension [StartedJob] {
   /// Cancels all tasks, and any that are added from now on.
   func stop() async {
     isStopped = true
-    for started in unfinished.values { started.task.cancel() }
+    for started in unfinished.values { started.cancel() }
     for task in otherTasks.values { task.cancel() }
     await drain()
   }

@@ -53,13 +53,14 @@ import SyncStore
   }
 
   private func refresh(at now: Date, in turn: Permit) async throws {
-    let plan = try await services.store.read { [job, list] in
-      try ListPlan(job, list: list, in: $0, at: now)
+    let (plan, start) = try await services.store.read { [job, list] tables in
+      let plan = try ListPlan(job, list: list, in: tables, at: now)
+      return (plan, try list.source.startFetching(in: tables, at: now))
     }
     guard let plan else { return }
     job = plan.job
     let fetcher = try await SourceFetcher(
-      source, trigger: job.trigger, bodyLimit: limits.maxBody, receipt: plan.receipt,
+      source, trigger: job.trigger, bodyLimit: limits.maxBody, start: start, receipt: plan.receipt,
       services: services)
     self.fetcher = fetcher
     let batch = try await load(plan, through: fetcher)

@@ -50,8 +50,7 @@ struct HackerNewsSettings: Sendable {
       signature: "\(base.text) \(pageSize) \(pages) \(threads) \(commentLimit)",
       configuredURL: base,
       pageSize: pageSize,
-      pages: pages,
-      responseCount: 1 + min(pageSize * pages, Self.longestRanking))
+      pages: pages)
   }
 
   private var listOfUsers: ListDefinition {
@@ -59,8 +58,7 @@ struct HackerNewsSettings: Sendable {
       key: Self.usersKey,
       title: "Users",
       signature: "\(base.text) \(userIDs)",
-      configuredURL: base,
-      responseCount: userIDs.count)
+      configuredURL: base)
   }
 
   private static func userID(_ value: ConfigValue) throws -> String {

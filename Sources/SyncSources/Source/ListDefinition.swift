@@ -14,14 +14,11 @@ package struct ListDefinition: Sendable {
   package var pages = 1
   /// If set, the list is not fetched: it holds the newest entries of these other lists.
   package var memberKeys: [String]?
-  /// The saved responses that each refresh revalidates.
-  package var responseCount = 1
 
   static let latestKey = "latest"
 
   static func latest(of lists: [ListDefinition]) -> ListDefinition {
     let keys = lists.map(\.key)
-    return ListDefinition(
-      key: latestKey, title: "Latest", signature: "\(keys)", memberKeys: keys, responseCount: 0)
+    return ListDefinition(key: latestKey, title: "Latest", signature: "\(keys)", memberKeys: keys)
   }
 }

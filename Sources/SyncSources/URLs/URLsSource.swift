@@ -22,7 +22,7 @@ package struct URLsSource: Source {
     var checksum = Checksum()
     for url in urls { checksum.add(url.redacted) }
     let signature = "\(checksum.hex) \(config.context.secrets)"
-    lists = [ListDefinition(key: "", signature: signature, responseCount: 0)]
+    lists = [ListDefinition(key: "", signature: signature)]
   }
 
   package func load(_ request: ListRequest, through fetcher: any Fetcher) async throws -> Batch {

@@ -61,7 +61,6 @@ struct YouTubeSettings: Sendable {
     var videos = list(Self.videosKey)
     videos.title = "Videos"
     videos.signature += " \(videoIDs)"
-    videos.responseCount = quota.key.secret == nil ? videoIDs.count : 2 * videoBatches
     return videos
   }
 

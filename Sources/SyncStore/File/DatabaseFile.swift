@@ -69,6 +69,10 @@ final class DatabaseFile {
     ballast.restore()
   }
 
+  func snapshot<Value>(_ body: (Tables) throws -> Value) throws -> Value {
+    try connection.snapshot { try body(tables) }
+  }
+
   /// Work that makes room may use up the ballast's reserve.
   func transaction<Value>(makesRoom: Bool, _ body: (Tables) throws -> Value) throws -> Value {
     let reserve = makesRoom ? 0 : Ballast.reserve

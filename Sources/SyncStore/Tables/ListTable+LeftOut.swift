@@ -30,10 +30,6 @@ extension ListTable {
     }
   }
 
-  package func isLeftOut(_ key: Int) throws -> Bool {
-    try db.exists("SELECT 1 FROM list WHERE key = \(key) AND wanted_size NOTNULL")
-  }
-
   package func hasLeftOut(in source: String) throws -> Bool {
     try db.exists("SELECT 1 FROM list WHERE source = \(source) AND wanted_size NOTNULL")
   }

@@ -14,6 +14,21 @@ extension ListTable {
     }
   }
 
+  /// The times of a refresh that has succeeded.
+  package struct Refresh: Sendable {
+    package let lifetime: Lifetime
+    package let fullyRefreshedAt: Date
+    package let startedAt: Date
+    package let nextAt: Date
+
+    package init(lifetime: Lifetime, fullyRefreshedAt: Date, startedAt: Date, nextAt: Date) {
+      self.lifetime = lifetime
+      self.fullyRefreshedAt = fullyRefreshedAt
+      self.startedAt = startedAt
+      self.nextAt = nextAt
+    }
+  }
+
   /// In the order of the config, without the lists that are left out for their size.
   package func dueTimes() throws -> [DueTime] {
     let sql: SQL = """
@@ -22,9 +37,26 @@ extension ListTable {
     return try db.rows(sql) { try DueTime(list: $0["name"], date: $0["due_at"]) }
   }
 
-  /// An error changes nothing else about the list.
-  package func recordAttempt(
-    on key: Int, at time: Date, next: Deadline, failures: Int, error: String?
+  /// `error` says what is missing from the list all the same.
+  package func record(_ refresh: Refresh, of key: Int, error: String?) throws {
+    try db.run(
+      """
+      UPDATE list SET
+        refreshed_at = \(refresh.lifetime.refreshedAt),
+        stale_at = \(refresh.lifetime.staleAt),
+        expires_at = \(refresh.lifetime.expiresAt),
+        thorough_at = \(refresh.fullyRefreshedAt),
+        attempted_at = \(refresh.startedAt),
+        due_at = \(refresh.nextAt),
+        failures = 0,
+        last_error = \(error)
+      WHERE key = \(key)
+      """)
+  }
+
+  /// This changes nothing else about the list.
+  package func recordFailure(
+    of key: Int, at time: Date, next: Deadline, failures: Int, error: String
   ) throws {
     try db.run(
       """

@@ -147,10 +147,6 @@ package struct ListTable {
     try db.run("UPDATE list SET expires_at = min(expires_at, \(time)) WHERE key = \(key)")
   }
 
-  package func setFullRefreshTime(_ time: Date, of key: Int) throws {
-    try db.run("UPDATE list SET thorough_at = \(time) WHERE key = \(key)")
-  }
-
   /// `cursor` is where the next page starts, and `pagedAt` when a reader last asked for one.
   package func setPaging(of key: Int, loadedPages: Int, cursor: String?, pagedAt: Date?) throws {
     try db.run(

@@ -20,7 +20,9 @@ package struct ReceiptTable {
         FROM receipt_line WHERE list = \(list)
         """
       try db.forEachRow(lines) { line in
-        receipt.lines[try line["name"]] = try Self.record(from: line, at: now)
+        let name: String = try line["name"]
+        receipt.lines[name] = try Self.record(from: line, at: now)
+        receipt.savedRecords[name] = try ResponseTable(db: db).record(named: name, at: now)
         return true
       }
       return receipt

@@ -39,9 +39,12 @@ package struct ResponseTable {
   // MARK: Reading
 
   package func record(for identity: ResponseIdentity, at now: Date) throws -> ResponseRecord? {
+    try record(named: identity.name, at: now)
+  }
+
+  func record(named name: String, at now: Date) throws -> ResponseRecord? {
     let sql: SQL = """
-      SELECT \(ResponseRecord.columns) FROM response
-      WHERE name = \(identity.name) AND expires_at > \(now)
+      SELECT \(ResponseRecord.columns) FROM response WHERE name = \(name) AND expires_at > \(now)
       """
     return try db.first(sql, read: ResponseRecord.init)
   }

@@ -5,6 +5,8 @@ package struct Receipt: Sendable {
   package var outline: String?
   /// By the names of the responses.
   var lines: [String: ResponseRecord] = [:]
+  /// Those of the responses that were saved with their bodies when the receipt was read.
+  var savedRecords: [String: ResponseRecord] = [:]
 
   package init() {}
 
@@ -14,5 +16,9 @@ package struct Receipt: Sendable {
   package subscript(identity: ResponseIdentity) -> ResponseRecord? {
     get { lines[identity.name] }
     set { lines[identity.name] = newValue }
+  }
+
+  package func savedRecord(for identity: ResponseIdentity) -> ResponseRecord? {
+    savedRecords[identity.name]
   }
 }

@@ -13,28 +13,22 @@ package struct ResponseIdentity: Sendable {
   package let role: Role
   /// Nil for `get`.
   package let source: String?
-  /// The URL, redacted and with its parameters sorted.
-  package let cacheKey: String
-  /// A digest of whatever else selects the response.
-  package var variant: String
   /// As the views show it.
   package let url: String
   /// A digest of the source's headers.
   package var account: String?
+  /// Unique in the cache. Sorted by this, an owner's responses stand together, and so do the
+  /// variants of a URL.
+  package let name: String
 
+  /// `cacheKey` is the URL, redacted and with its parameters sorted, and `variant` a digest of
+  /// whatever else selects the response.
   package init(role: Role, source: String?, cacheKey: String, variant: String, url: String) {
     self.role = role
     self.source = source
-    self.cacheKey = cacheKey
-    self.variant = variant
     self.url = url
-  }
-
-  /// Unique in the cache. Sorted by this, an owner's responses stand together, and so do the
-  /// variants of a URL.
-  package var name: String {
     let owner = role == .image ? "*" : source ?? ""
-    return String(joining: [owner, "/ ", cacheKey, " ", variant])
+    name = String(joining: [owner, "/ ", cacheKey, " ", variant])
   }
 
   /// The names of a source's responses, without its images. `0` is the character after `/`.

@@ -59,10 +59,4 @@ struct ConfigTests {
         == "blog: sources.blog.url: the environment variable FEED_URL is not set")
     #expect(try rig.ids()?.count == 30)
   }
-
-  @Test func aWorkingSetOverTheLimitIsPointedOut() throws {
-    #expect(
-      try config(#"{"limits": {"max_responses": 61}}"#).advice.first?.contains(
-        "revalidate 62 responses") == true)
-  }
 }
