@@ -50,7 +50,7 @@ lint:
 	swift format lint --strict --recursive --parallel $(SWIFT_FILES)
 	shellcheck $(SHELL_FILES)
 	pyflakes3 Tools
-	mypy --strict --cache-dir .build/mypy Tools/Bench/podcast.py
+	MYPYPATH=Tools/Bench mypy --strict --cache-dir .build/mypy Tools/Bench/load.py Tools/Soak/crowded.py
 
 format:
 	swift format --in-place --recursive --parallel $(SWIFT_FILES)
@@ -73,11 +73,11 @@ fuzz: libraries
 	Tools/fuzz.sh .build/fuzz $(or $(SECONDS),600)
 
 soak: build origin
-	@$(NEED) python3 sqlite3
-	python3 -B Tools/Soak/soak.py $(BIN) $(ARGS)
+	@$(NEED) python3 sqlite3 nginx-light
+	PYTHONPATH=Tools/Bench python3 -B Tools/Soak/soak.py $(BIN) $(ARGS)
 
-bench: build origin
-	@$(NEED) curl nginx-light sqlite3 openssl python3-venv gcc time libxml2-utils
+bench: build origin .build/first-release
+	@$(NEED) curl nginx-light newsboat sqlite3 openssl python3-venv gcc time libxml2-utils
 	$(RELEASE) --product SyncReadBenchmark
 	python3 -B Tools/Bench/bench.py $(BIN) $(ARGS)
 
@@ -93,6 +93,11 @@ test-tools: libraries
 
 libcurls:
 	@for version in $(LIBCURLS); do Tools/Systems/fetch-libcurl.sh $$version || exit; done
+
+# A yardstick of the benchmarks. It needs the git history.
+.build/first-release:
+	mkdir -p $@.new && git archive $(RELEASED) | tar -x -C $@.new
+	$(MAKE) -C $@.new build && mv $@.new $@
 
 origin: libraries
 	$(RELEASE) --product SyncDemoOrigin

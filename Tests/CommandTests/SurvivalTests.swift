@@ -167,11 +167,7 @@ struct SurvivalTests {
     #expect(try await sandbox.run("syncworker", "once").code == 0)
   }
 
-  @Test(
-    .enabled("needs the right to mount") {
-      try await Sandbox().run("unshare", "-rm", "mount", "-t", "tmpfs", "x", ".").code == 0
-    })
-  func onAFullDiskNothingIsLostAndPruningStillRuns() async throws {
+  @Test(CapacityTests.mayMount) func onAFullDiskNothingIsLostAndPruningStillRuns() async throws {
     let script = """
       mount -t tmpfs -o size=32m x cache && syncworker once -q || exit
       for n in 1 2 3 4 5 6; do syncworker get \(sandbox.origin.url)/big?$n >/dev/null; done

@@ -71,6 +71,15 @@ package final class Child: Sendable {
     }
   }
 
+  /// The most bytes that it has had resident.
+  package func peakMemory() throws -> Int {
+    let words = try File.readText(userFile: "/proc/\(pid)/status").words
+    guard
+      let kibibytes = words.drop(while: { $0 != "VmHWM:" }).dropFirst().first.flatMap({ Int($0) })
+    else { throw Failure(.missing, "the process has ended") }
+    return kibibytes * 1024
+  }
+
   package func signal(_ number: Int32) { if !exit.isResolved { kill(pid, number) } }
 
   @discardableResult

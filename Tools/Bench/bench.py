@@ -1,6 +1,6 @@
 """bench.py BIN [GROUP...]: measures the release build side by side with its yardsticks, on loopback.
 
-The groups are preload, bulk, feeds, peers, reads, idle, scale and memory. The method is in docs/performance.md.
+The groups are preload, bulk, feeds, load, peers, reads, idle, scale and memory. The method is in docs/performance.md.
 """
 
 import json
@@ -17,6 +17,7 @@ import time
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from load import Load
 from podcast import podcast
 
 BIN, HERE = Path(sys.argv[1]).resolve(), Path(__file__).resolve().parent
@@ -65,7 +66,7 @@ def running(*command):
 
 
 def report(work, measured, value, must, unit="x"):
-    print(f"{work:<44}{measured:<34}{value:6.2f}{unit} (must be at most {must:g}{unit})", flush=True)
+    print(f"{work:<48}{measured:<34}{value:6.2f}{unit} (must be at most {must:g}{unit})", flush=True)
     if value > must:
         missed.append(work)
 
@@ -156,6 +157,10 @@ def feeds():
     assert count == 21 * 100, f"work was skipped: {count} entries"
 
 
+def load():
+    Load(HOME, ENV, report).measure(NEWS, released=BIN.parents[1] / "first-release/.build/release/syncworker")
+
+
 def peers():
     output(sys.executable, "-m", "venv", "venv")
     subprocess.run([HOME / "venv/bin/pip", "install", "-q", "--disable-pip-version-check", "aiohttp-client-cache[sqlite]",
@@ -218,6 +223,12 @@ def memory():
         configure({"max_size": "1GB"}, large={"type": kind, "url": f"{FILES}/large"})
         report(f"Peak memory for {len(text) / 1e6:.0f} MB of {shape}", "", peak() * 2**20 / 1e6, 150, " MB")
 
+    (HOME / "www/large").write_text(podcast(episodes=2000), encoding="utf-8")
+    configure({"max_size": "2GB"}, **{f"show{n}": {"type": "feed", "url": f"{FILES}/large?{n}"} for n in range(32)})
+    report("Peak memory for 32 podcasts of 8 MB", "", peak() * 2**20 / 1e6, 200, " MB")
+    configure({"max_size": "2GB"}, api={"type": "urls", "connections": 32, "urls": [f"{FILES}/large?{n}" for n in range(100)]})
+    report("Peak memory for 100 URLs of 8 MB", "", peak() * 2**20 / 1e6, 200, " MB")
+
 
 def idle():
     def switches(pid):
@@ -274,6 +285,6 @@ with ExitStack() as stack:
     stack.callback(shutil.rmtree, HOME)
     HOME.chmod(0o755)
     NEWS, SECURE, FILES = start_servers(stack)
-    for group in sys.argv[2:] or ["preload", "bulk", "feeds", "peers", "reads", "idle", "scale", "memory"]:
+    for group in sys.argv[2:] or ["preload", "bulk", "feeds", "load", "peers", "reads", "idle", "scale", "memory"]:
         globals()[group]()
 sys.exit(f"missed: {'; '.join(missed)}" if missed else 0)

@@ -1,7 +1,7 @@
-"""soak.py BIN [kills=N] [litestream=SECONDS] [daemon=SECONDS]: long runs against a restless loopback origin.
+"""soak.py BIN [kills=N] [litestream=SECONDS] [daemon=SECONDS] [crowded=ROUNDS]: long runs against loopback origins.
 
-Without arguments: 10,000 kills, a minute under Litestream, and ten minutes of the daemon. As root, half of the readers
-run as another user.
+Without arguments: 10,000 kills, a minute under Litestream, ten minutes of the daemon, and five rounds of more feeds than
+fit. As root, half of the readers run as another user.
 """
 
 import json
@@ -19,6 +19,8 @@ import time
 from collections import Counter
 from contextlib import closing, contextmanager
 from pathlib import Path
+
+from crowded import Crowded
 
 HOME = Path(tempfile.mkdtemp(prefix="syncworker-soak-"))
 DATABASE = HOME / "cache/cache.db"
@@ -157,11 +159,15 @@ def daemon(seconds):
         assert late <= early * 1.15 + 4, f"{name} grows"
 
 
+def crowded(rounds):
+    Crowded(HOME, ENV).soak(rounds)
+
+
 try:
     HOME.chmod(0o755)
     for program in ("syncworker", "syncquery", "SyncDemoOrigin"):
         shutil.copy(Path(sys.argv[1]) / program, HOME)
-    for part in sys.argv[2:] or ["kills=10000", "litestream=60", "daemon=600"]:
+    for part in sys.argv[2:] or ["kills=10000", "litestream=60", "daemon=600", "crowded=5"]:
         print(part, flush=True)
         name, amount = part.split("=")
         globals()[name](int(amount))

@@ -67,6 +67,14 @@ package enum Path {
 
   package static func exists(_ path: String) -> Bool { status(path) != nil }
   package static func identity(_ path: String) -> Identity? { status(path).map(Identity.init) }
+
+  /// The room on a file system that any user may take; zero if that cannot be told.
+  package static func freeBytes(at path: String) -> Int {
+    var disk = statvfs()
+    guard statvfs(path, &disk) == 0 else { return 0 }
+    return Int(clamping: min(Double(disk.f_bavail) * Double(disk.f_frsize), 1e18))
+  }
+
   package static func size(_ path: String) -> Int { status(path)?.st_size ?? 0 }
 
   /// Creates a folder and its parents, as far as they are missing. `FileManager` would set the

@@ -6,6 +6,10 @@
 @Loop final class BodyAccount {
   /// The size of the bodies that the job is done with, and that still count.
   private(set) var heldBytes = 0
+  /// The bodies that the job is keeping back for a later commit.
+  var unsavedBytes = 0 {
+    didSet { budget.unsavedBytes += unsavedBytes - oldValue }
+  }
   private let budget: ByteBudget
   private var settled: [Permit] = []
   private var waitingCount = 0
@@ -13,6 +17,9 @@
   init(_ budget: ByteBudget) {
     self.budget = budget
   }
+
+  /// Whether it had better commit those now, since it may have to wait and many jobs do the same.
+  var shouldSave: Bool { unsavedBytes > 0 && budget.hasTooMuchUnsaved }
 
   /// To be put around each wait for a server or for the budget.
   func waiting<Value>(_ body: () async throws -> Value) async rethrows -> Value {
@@ -35,7 +42,12 @@
     heldBytes += charge.size
   }
 
-  func releaseSettled() {
+  func close() {
+    releaseSettled()
+    unsavedBytes = 0
+  }
+
+  private func releaseSettled() {
     for permit in exchange(&settled, with: []) { permit.release() }
     heldBytes = 0
   }

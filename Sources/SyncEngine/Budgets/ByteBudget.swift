@@ -38,9 +38,14 @@ import SyncCore
   }
 
   private static let largestSmallBody = 500_000
+  private static let mostUnsavedBytes = 8_000_000
 
+  /// The bodies that all jobs are keeping back for a later commit.
+  var unsavedBytes = 0
   private let small = Lane(capacity: 4_000_000)
   private let large = Lane(capacity: 16_000_000)
+
+  var hasTooMuchUnsaved: Bool { unsavedBytes > Self.mostUnsavedBytes }
 
   func take(_ bytes: Int) async throws -> Permit {
     try await (bytes <= Self.largestSmallBody ? small : large).take(bytes)

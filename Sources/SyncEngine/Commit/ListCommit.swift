@@ -20,19 +20,16 @@ struct ListCommit: Sendable {
     let name = visit.list.name
     if plan.isRefresh { try source.switchAccountIfChanged(in: tables, keeping: name) }
     let state = try tables.lists.state(of: name)
-    let buildsOnReceipt = batch.items.contains(where: \.isUnchanged)
-    if !plan.isRefresh || buildsOnReceipt, !state.isLoaded(at: visit.now) {
+    if !plan.isRefresh || batch.buildsOnReceipt, !state.isLoaded(at: visit.now) {
       throw Self.listWasCleared
     }
-    // Another job has changed an entry that this one takes for unchanged.
-    let hasLostReceipt = try buildsOnReceipt && !tables.receipts.hasReceipt(state.key)
     try tables.lists.stopLending(state.key)
     let lifetime = try visit.stamp(state.key, problem: batch.problem, in: tables).lifetime
     let diff = try saveEntries(of: state, lifetime: lifetime, in: tables)
     try tables.lists.expire(state.key, noLaterThan: min(lifetime.expiresAt, diff.earliestExpiry))
     try tables.lists.update(state.key, title: batch.title, sourceState: batch.sourceState)
     try savePaging(of: state, in: tables)
-    if !hasLostReceipt, isWhollyAsFetched(diff) {
+    if isWhollyAsFetched(diff) {
       var receipt = visit.receipt
       receipt.outline = batch.outline
       try tables.receipts.save(receipt, of: state.key)
@@ -45,8 +42,12 @@ struct ListCommit: Sendable {
   /// Whether the stored list now shows just what the responses of the receipt gave.
   private func isWhollyAsFetched(_ diff: ListDiff) -> Bool {
     guard plan.isRefresh, batch.problem == nil, !visit.receipt.isEmpty else { return false }
-    return diff.listed.allSatisfy(\.item.isConfirmed)
-      && !EntryDiff(diff.listed, jobFetch: visit.jobFetch).hasOvertaken
+    // Another job may have changed an entry in the meantime.
+    let isEachAsConfirmed = diff.listed.allSatisfy { match in
+      guard match.item.isUnchanged, let stored = match.stored else { return match.item.isConfirmed }
+      return plan.receiptChecksums.contains(stored.checksum)
+    }
+    return isEachAsConfirmed && !EntryDiff(diff.listed, jobFetch: visit.jobFetch).hasOvertaken
   }
 
   private func saveEntries(
@@ -78,6 +79,9 @@ struct ListCommit: Sendable {
     }
     if let attachments = batch.attachments {
       try tables.listings.setAttachments(writer.save(attachments), of: state.key)
+    } else if batch.confirmsAttachments {
+      let attachments = try tables.listings.attachments(of: state.key)
+      try tables.entries.confirm(attachments, lifetime: lifetime, fetchNumber: visit.jobFetch)
     }
     return diff
   }

@@ -35,7 +35,9 @@ import SyncStore
   private var store: Store?
   /// If set, a store that fails is reported here and then done without.
   private let onLossOfStore: ((Failure) -> Void)?
-  private var unsaved: UnsavedResponses
+  private var unsaved: UnsavedResponses {
+    didSet { bodies?.unsavedBytes = unsaved.bytes }
+  }
   private let batchTurns = KeyedSemaphore<Bool>()
 
   /// `start` spares it a read of its own.
@@ -104,13 +106,15 @@ import SyncStore
   /// While one batch is being written and the next is full, the callers wait, and so fetch no more.
   func add(_ write: UnsavedResponses.Write) async throws {
     unsaved.add(write)
-    guard unsaved.isFull else { return }
+    guard isBatchFull else { return }
     try await batchTurns.withTurn(true, limit: 1) {
-      guard unsaved.isFull else { return }
+      guard isBatchFull else { return }
       if unsaved.bytes > 0 { try await makeRoom(unsaved.bytes) }
       try await flush()
     }
   }
+
+  private var isBatchFull: Bool { unsaved.isFull || bodies?.shouldSave == true }
 
   /// Drops the responses that are still unsaved. Their requests count all the same.
   func discardResponses() {

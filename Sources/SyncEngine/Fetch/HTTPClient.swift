@@ -20,7 +20,7 @@ import SyncStore
 
   /// One request of a fetch, which may take several.
   @Loop private struct Call {
-    let request: Request
+    var request: Request
     let fetch: Fetch
     let session: FetchSession
 
@@ -36,6 +36,9 @@ import SyncStore
 
   package nonisolated static let userAgent = "syncworker/\(productVersion)"
 
+  /// Of an error's body, a job looks only at the start.
+  private static let errorBodyLimit = 65536
+
   /// How many requests have been answered.
   private(set) var requestCount = 0
   private let transport: Transport
@@ -43,6 +46,8 @@ import SyncStore
   private let log: Log
   private let connections = KeyedSemaphore<HostKey>()
   private let descriptors: FairShare
+  /// For the requests whose bodies the spool has had no room for.
+  private let unspooled = FairShare(places: 2)
   private var recentPauses = RecentPauses()
 
   package init(transport: Transport, clock: WallClock, log: Log) {
@@ -82,9 +87,15 @@ import SyncStore
     if request.stream != nil { return try await sendNow(call) }
     let host = HostKey(source: session.policy.sourceName, origin: request.url.origin)
     return try await connections.withTurn(host, limit: session.policy.connections) {
-      let permit = try await descriptors.take(for: host.origin)
-      defer { permit.release() }
-      return try await sendNow(call)
+      do {
+        return try await sendInTurn(call)
+      } catch is Spool.Overflow {
+        var again = call
+        again.request.spool = nil
+        let permit = try await unspooled.take(for: host.origin)
+        defer { permit.release() }
+        return try await sendInTurn(again)
+      }
     }
   }
 
@@ -95,6 +106,12 @@ import SyncStore
   /// For when the clock has gone back. The store's copies keep their length.
   func forgetAllPauses() {
     recentPauses = RecentPauses()
+  }
+
+  private func sendInTurn(_ call: Call) async throws -> Exchange {
+    let permit = try await descriptors.take(for: call.request.url.origin)
+    defer { permit.release() }
+    return try await sendNow(call)
   }
 
   private func sendNow(_ call: Call) async throws -> Exchange {
@@ -108,21 +125,28 @@ import SyncStore
     }
     requestCount += 1
     log.debug(call.session.policy.logLine("\(arrival.status) \(call.request.url.redacted)"))
-    let bodies = HTTPStatus.isWholeSuccess(arrival.status) ? call.session.bodies : nil
-    let charge = try await bodies?.admit(bodyOf: arrival.bodySize)
-    let response: Response
+    var exchange = try await take(arrival, of: call, fetchNumber: fetchNumber)
+    if HTTPStatus.isError(exchange.response.status) {
+      exchange.failure = try await handleError(exchange.response, to: call)
+    }
+    return exchange
+  }
+
+  /// Waits until the body may be in memory.
+  private func take(_ arrival: Arrival, of call: Call, fetchNumber: FetchNumber) async throws
+    -> Exchange
+  {
+    let bodies = call.session.bodies
+    let isWanted = bodies == nil || HTTPStatus.isWholeSuccess(arrival.status)
+    let charge = isWanted ? try await bodies?.admit(bodyOf: arrival.bodySize) : nil
     do {
-      response = try arrival.response()
+      let response = try arrival.response(bodyLimit: isWanted ? .max : Self.errorBodyLimit)
+      return Exchange(
+        url: call.request.url, response: response, fetchNumber: fetchNumber, charge: charge)
     } catch {
       bodies?.settle(charge)
       throw error
     }
-    var exchange = Exchange(
-      url: call.request.url, response: response, fetchNumber: fetchNumber, charge: charge)
-    if HTTPStatus.isError(response.status) {
-      exchange.failure = try await handleError(response, to: call)
-    }
-    return exchange
   }
 
   private func checkRecentPauses(for call: Call) throws {

@@ -56,7 +56,7 @@ import SyncStore
   var receipt: Receipt { resources.receipt }
 
   func close() {
-    bodies.releaseSettled()
+    bodies.close()
   }
 
   @Loop func isUnchanged<Value>(_ resource: Resource<Value>) async throws -> Bool {

@@ -16,6 +16,8 @@ struct ListPlan: Sendable {
   var request: ListRequest
   /// That of the stored list, if it `mayBeUnchanged`.
   var receipt: Receipt?
+  /// Those of the entries that the receipt's responses gave, where each has its own.
+  var receiptChecksums: Set<Int> = []
 
   /// Nil if there is nothing to do.
   init?(_ wanted: Job, list: ConfiguredList, state: ListState, at now: Date) {

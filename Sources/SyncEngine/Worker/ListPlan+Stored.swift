@@ -14,6 +14,9 @@ extension ListPlan {
       receipt = try tables.receipts.receipt(of: state.key, at: now)
       request.outline = receipt?.outline
     }
+    if receipt != nil, list.definition.hasReplyPerEntry {
+      receiptChecksums = Set(try tables.listings.entries(on: state.key).map(\.checksum))
+    }
     if isAppending {
       request.heldIDs = try tables.listings.entries(on: state.key).map(\.id)
     }

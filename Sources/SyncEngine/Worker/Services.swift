@@ -24,7 +24,7 @@ import SyncStore
     self.clock = clock
     self.log = log
     self.jitter = jitter
-    spool = Spool(folder: store.layout.folder)
+    spool = Spool(folder: store.layout.spool)
     pruner = Pruner(store: store, clock: clock, log: log)
   }
 }

@@ -44,6 +44,7 @@ import SyncStore
     queue.onEnd = { [weak self] job, outcome in
       if let time = self?.noteEnd(of: job, outcome) { onDue(time) }
     }
+    services.spool.limitFiles(to: config.limits.maxSize)
     try await adoptConfig()
   }
 

@@ -1,4 +1,3 @@
-import Glibc
 import SyncCore
 
 /// The bytes of one body: in memory, until its spool has no more room for them there.
@@ -6,7 +5,7 @@ final class BodyBuffer {
   private(set) var count = 0
   private let spool: Spool?
   private var bytes: [UInt8] = []
-  private var file: File?
+  private var file: SpoolFile?
 
   init(spool: Spool?) {
     self.spool = spool
@@ -19,27 +18,21 @@ final class BodyBuffer {
     bytes.reserveCapacity(size)
   }
 
-  func append(_ piece: UnsafeRawBufferPointer) throws(Failure) {
+  func append(_ piece: UnsafeRawBufferPointer) throws(Spool.Overflow) {
     count += piece.count
-    guard let spool, file != nil || !spool.claimMemory(piece.count, forBodyOf: bytes.count) else {
-      return bytes.append(contentsOf: piece)
+    if let spool, file == nil, !spool.claimMemory(piece.count, forBodyOf: bytes.count) {
+      file = try spool.makeFile()
+      try file?.append(takeFromMemory())
     }
-    let target = if let file { file } else { try spool.makeFile() }
-    file = target
-    let isWritten = [takeFromMemory(), Array(piece)].allSatisfy {
-      File.write($0, to: target.descriptor)
-    }
-    guard isWritten else { throw spool.failure }
+    guard let file else { return bytes.append(contentsOf: piece) }
+    try file.append(Array(piece))
   }
 
-  /// Hands the bytes over, which then no longer count against the spool.
-  func take() throws(Failure) -> [UInt8] {
-    guard let spool, let file = file.take() else { return takeFromMemory() }
-    let whole = [UInt8](unsafeUninitializedCapacity: count) { buffer, readCount in
-      readCount = max(0, pread(file.descriptor, buffer.baseAddress, count, 0))
-    }
-    guard whole.count == count else { throw spool.failure }
-    return whole
+  /// Hands the first bytes over. None of the body counts against the spool any longer.
+  func take(upTo limit: Int) throws(Failure) -> [UInt8] {
+    if let file = file.take() { return try file.read(upTo: limit) }
+    let whole = takeFromMemory()
+    return whole.count > limit ? Array(whole.prefix(limit)) : whole
   }
 
   private func takeFromMemory() -> [UInt8] {

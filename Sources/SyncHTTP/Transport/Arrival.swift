@@ -6,7 +6,8 @@ package struct Arrival: Sendable {
   package var status: Int { transfer.status }
   package var bodySize: Int { transfer.body?.buffer.count ?? 0 }
 
-  package consuming func response() throws -> Response {
-    try transfer.response()
+  /// What the body has beyond `bodyLimit` is dropped.
+  package consuming func response(bodyLimit: Int = .max) throws -> Response {
+    try transfer.response(bodyLimit: bodyLimit)
   }
 }

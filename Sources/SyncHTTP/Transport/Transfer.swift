@@ -20,7 +20,7 @@ final class Transfer: @unchecked Sendable {
   var hasEnded = false
   /// Zero until the final head is complete.
   private(set) var status = 0
-  /// Why this has told libcurl to stop: a `Failure`, or an `Attempt.Retry`.
+  /// Why this has told libcurl to stop: a `Failure`, an `Attempt.Retry` or a `Spool.Overflow`.
   private(set) var objection: (any Error)?
   /// Nil until the first byte of the body.
   private(set) var body: BodyCollector?
@@ -59,9 +59,9 @@ final class Transfer: @unchecked Sendable {
   private(set) lazy var responseHead = Response(status: status, head: head)
 
   /// The response of a transfer that libcurl has seen through to its end. It can be had only once.
-  func response() throws(Failure) -> Response {
+  func response(bodyLimit: Int) throws(Failure) -> Response {
     var response = responseHead
-    response.body = try body?.buffer.take() ?? []
+    response.body = try body?.buffer.take(upTo: bodyLimit) ?? []
     guard isDecoded(ContentCoding(response.headers)) else { return response }
 
     // A body that ends with its connection can be cut before its first byte.

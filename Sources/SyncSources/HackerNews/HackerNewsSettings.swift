@@ -50,7 +50,8 @@ struct HackerNewsSettings: Sendable {
       signature: "\(base.text) \(pageSize) \(pages) \(threads) \(commentLimit)",
       configuredURL: base,
       pageSize: pageSize,
-      pages: pages)
+      pages: pages,
+      hasReplyPerEntry: true)
   }
 
   private var listOfUsers: ListDefinition {
@@ -58,7 +59,8 @@ struct HackerNewsSettings: Sendable {
       key: Self.usersKey,
       title: "Users",
       signature: "\(base.text) \(userIDs)",
-      configuredURL: base)
+      configuredURL: base,
+      hasReplyPerEntry: true)
   }
 
   private static func userID(_ value: ConfigValue) throws -> String {

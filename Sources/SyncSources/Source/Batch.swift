@@ -42,6 +42,8 @@ package struct Batch: Sendable {
   /// Entries that belong to the list without being on it, such as its channel. Nil keeps the
   /// earlier ones.
   package var attachments: [Draft]?
+  /// The origin still has the earlier ones.
+  package var confirmsAttachments = false
   /// A note for the next refresh of this list.
   package var sourceState: String?
   /// What the source needs to know of this batch to ask for it again without decoding it.
@@ -79,6 +81,11 @@ package struct Batch: Sendable {
       }
     }
     problem = Self.summary(of: failures, among: ids.count)
+  }
+
+  /// Whether it takes anything that is stored to be as its receipt says.
+  package var buildsOnReceipt: Bool {
+    confirmsAttachments || items.contains(where: \.isUnchanged)
   }
 
   /// About the bytes of the entries that it brings.

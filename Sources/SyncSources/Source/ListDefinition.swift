@@ -12,6 +12,8 @@ package struct ListDefinition: Sendable {
   package var configuredURL: WebURL?
   package var pageSize = 30
   package var pages = 1
+  /// Each entry has a reply of its own, and may come as `Batch.Item.unchanged`.
+  package var hasReplyPerEntry = false
   /// If set, the list is not fetched: it holds the newest entries of these other lists.
   package var memberKeys: [String]?
 

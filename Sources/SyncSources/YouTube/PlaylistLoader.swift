@@ -31,15 +31,16 @@ struct PlaylistLoader {
   let request: ListRequest
 
   func areUploadsUnchanged() async throws -> Bool {
-    guard let known = KnownChannel(sourceState: request.sourceState),
-      try await isUnchanged(playlist: known.uploads)
-    else { return false }
-    return try await request.isFull ? fetcher.isUnchanged(api.channel(id: known.id)) : true
+    guard let known = KnownChannel(sourceState: request.sourceState) else { return false }
+    if request.isFull, try await !isUnchanged(channel: known) { return false }
+    return try await isUnchanged(playlist: known.uploads)
   }
 
   func isUnchanged(playlist id: String) async throws -> Bool {
-    guard let outline = try await walk(id).unchangedOutline() else { return false }
-    guard request.isFull else { return outline.isSettled }
+    guard let outline = storedOutline, request.isFull || outline.isSettled,
+      try await walk(id).hasSamePages(as: outline)
+    else { return false }
+    guard request.isFull else { return true }
     return try await videoLoader.areUnchanged(outline.videoIDs, withCounts: true)
   }
 
@@ -47,12 +48,17 @@ struct PlaylistLoader {
   func uploads(of name: String) async throws -> Batch {
     let known = KnownChannel(sourceState: request.sourceState)
     if let known, let stored = request.reusableEntries {
-      return try await uploads(of: known, channel: stored["channel:" + known.id]?.entry)
+      return try await uploads(of: known) { stored["channel:" + known.id]?.entry }
+    }
+    if let known, try await isUnchanged(channel: known) {
+      var batch = try await uploads(of: known) { try await lookUp(known.id)?.entry }
+      batch.confirmsAttachments = true
+      return batch
     }
     guard let channel = try await lookUp(known?.id ?? name) else {
       throw Failure(.missing, "YouTube knows no channel \(name)")
     }
-    var batch = try await uploads(of: KnownChannel(channel), channel: channel.entry)
+    var batch = try await uploads(of: KnownChannel(channel)) { channel.entry }
     batch.title = channel.entry.title
     batch.attachments = [Draft(channel.entry)]
     return batch
@@ -60,18 +66,21 @@ struct PlaylistLoader {
 
   func playlist(_ id: String) async throws -> Batch {
     // A full refresh wants only the ids, so an unchanged page need not have been saved.
-    if request.isFull, let outline = try await walk(id).unchangedOutline() {
-      return try await batch(of: outline, reusing: [:])
+    if request.isFull, var outline = storedOutline, try await walk(id).hasSamePages(as: outline) {
+      let drafts = try await videos(outline.videoIDs, reusing: [:])
+      let areAllSettled = outline.videoIDs.allSatisfy { drafts[$0]?.entry.isSettledVideo == true }
+      outline.isSettled = outline.isSettled && areAllSettled
+      return batch(of: drafts, as: outline)
     }
     let listing = try await walk(id).listing()
-    var confirmed: [String: Draft] = [:]
-    for item in listing.items {
-      if let stored = request.reusableEntries?[item.id], item.confirms(stored.entry) {
-        confirmed[item.id] = stored
-      }
-    }
-    return try await batch(of: PlaylistOutline(listing), reusing: confirmed)
+    let confirmed = listing.confirmed(among: request.reusableEntries ?? [:])
+    var outline = PlaylistOutline(listing)
+    let drafts = try await videos(outline.videoIDs, reusing: confirmed)
+    outline.isSettled = listing.confirmed(among: drafts).count == listing.items.count
+    return batch(of: drafts, as: outline)
   }
+
+  private var storedOutline: PlaylistOutline? { PlaylistOutline(text: request.outline) }
 
   private var videoLoader: VideoLoader {
     VideoLoader(api: api, fetcher: fetcher, reusable: request.reusableEntries)
@@ -81,27 +90,32 @@ struct PlaylistLoader {
     PlaylistWalk(playlist: playlist, api: api, fetcher: fetcher, request: request)
   }
 
-  private func batch(
-    of outline: PlaylistOutline, reusing confirmed: [String: Draft]
-  ) async throws -> Batch {
-    var drafts = confirmed
-    for draft in try await videoLoader.videos(outline.videoIDs.filter { confirmed[$0] == nil }) {
-      drafts[draft.id] = draft
-    }
-    var outline = outline
-    outline.isSettled = drafts.values.allSatisfy(\.entry.isSettledVideo)
+  private func isUnchanged(channel: KnownChannel) async throws -> Bool {
+    try await fetcher.isUnchanged(api.channel(id: channel.id))
+  }
+
+  private func videos(
+    _ ids: [String], reusing confirmed: [String: Draft]
+  ) async throws -> [String: Draft] {
+    let loaded = try await videoLoader.videos(ids.filter { confirmed[$0] == nil })
+    return confirmed.merging(loaded.map { ($0.id, $0) }) { _, new in new }
+  }
+
+  private func batch(of drafts: [String: Draft], as outline: PlaylistOutline) -> Batch {
     var batch = Batch(outline.videoIDs.compactMap { drafts[$0] }, cursor: outline.cursor)
     batch.outline = outline.text
     return batch
   }
 
-  private func uploads(of known: KnownChannel, channel: Entry?) async throws -> Batch {
+  private func uploads(
+    of known: KnownChannel, channel: () async throws -> Entry?
+  ) async throws -> Batch {
     var batch: Batch
     do {
       batch = try await playlist(known.uploads)
     } catch let failure as Failure where failure.kind == .missing {
       // A channel with no public video has no uploads playlist.
-      let videoCount = channel.flatMap { JSON(text: $0.details) }?["video_count"].int
+      let videoCount = try await channel().flatMap { JSON(text: $0.details) }?["video_count"].int
       guard videoCount == 0 else { throw failure }
       batch = Batch([])
     }

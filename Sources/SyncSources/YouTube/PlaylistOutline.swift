@@ -5,7 +5,7 @@ struct PlaylistOutline {
   let tokens: [String?]
   let videoIDs: [String]
   let cursor: String?
-  /// No video is live or upcoming, which would have to be looked up each time.
+  /// No video has to be looked up each time, as one that is live, upcoming or not there yet.
   var isSettled = false
 
   var text: String {

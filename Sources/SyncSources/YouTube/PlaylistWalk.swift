@@ -17,6 +17,15 @@ struct PlaylistWalk {
       if ids.insert(item.id).inserted { items.append(item) }
     }
 
+    /// Those of some videos, by id, that need no looking up.
+    func confirmed(among videos: [String: Draft]) -> [String: Draft] {
+      var confirmed: [String: Draft] = [:]
+      for item in items {
+        if let video = videos[item.id], item.confirms(video.entry) { confirmed[item.id] = video }
+      }
+      return confirmed
+    }
+
     /// The first videos alone, with a cursor at the page that has this token.
     func ending(after count: Int = .max, onPage token: String?) -> Listing {
       var listing = self
@@ -43,10 +52,8 @@ struct PlaylistWalk {
     return try await pageAfterHeld(from: cursor == Self.firstPageCursor ? nil : cursor)
   }
 
-  /// The outline of the stored list, if its pages are as they were.
-  func unchangedOutline() async throws -> PlaylistOutline? {
-    guard let outline = PlaylistOutline(text: request.outline) else { return nil }
-    return try await fetcher.areUnchanged(outline.tokens.map(page)) ? outline : nil
+  func hasSamePages(as outline: PlaylistOutline) async throws -> Bool {
+    try await fetcher.areUnchanged(outline.tokens.map(page))
   }
 
   private func firstPages() async throws -> Listing {

@@ -61,6 +61,7 @@ struct YouTubeSettings: Sendable {
     var videos = list(Self.videosKey)
     videos.title = "Videos"
     videos.signature += " \(videoIDs)"
+    videos.hasReplyPerEntry = quota.key.secret == nil
     return videos
   }
 

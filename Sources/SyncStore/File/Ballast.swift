@@ -57,9 +57,5 @@ struct Ballast {
       lackOfSpace: code == ENOSPC ? "database or disk is full" : "no room can be kept (\(cause))")
   }
 
-  private var hasRoom: Bool {
-    var disk = statvfs()
-    guard statvfs(Path.folder(of: path), &disk) == 0 else { return false }
-    return Double(disk.f_bavail) * Double(disk.f_frsize) > Double(Self.leastFreeRoom)
-  }
+  private var hasRoom: Bool { Path.freeBytes(at: Path.folder(of: path)) > Self.leastFreeRoom }
 }

@@ -6,6 +6,8 @@ import SyncCore
 extension CacheLayout {
   var sqliteFiles: [String] { [database, wal, sharedMemory] }
   var writeLock: String { database + "-write-lock" }
+  /// A folder of its own, or each file in it would wake those who watch the cache's.
+  package var spool: String { database + "-spool" }
   var damagedCopy: CacheLayout { CacheLayout(database: database + ".corrupt") }
 
   /// Whether no other user can read the database: by its own mode, or because a folder above it

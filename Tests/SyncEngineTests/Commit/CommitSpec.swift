@@ -34,10 +34,6 @@ struct CommitSpec {
 
   private func delete() async throws { try await rig.pruner.clear(["hn/top"]) }
 
-  private func forbid(_ event: String) throws {
-    try rig.sandbox.execute("CREATE TRIGGER no BEFORE \(event) BEGIN SELECT raise(FAIL, 'no'); END")
-  }
-
   @Test func readsNothingFromEmptyTwice() throws {
     for _ in 1...2 { #expect(try rig.ids() == nil) }
     #expect(try rig.summary()?.freshness == .neverLoaded)
@@ -71,7 +67,7 @@ struct CommitSpec {
 
   @Test func aFailingInsertFailsTwiceAndChangesNothing() async throws {
     try await insert(["1"])
-    try forbid("INSERT ON listing")
+    try rig.sandbox.forbid("INSERT ON listing")
     for _ in 1...2 { await #expect(throws: Failure.self) { try await insert(["2"]) } }
     #expect(try rig.ids() == ["1"])
     #expect(try rig.sandbox.sql("SELECT id FROM entries") == ["1"])
@@ -79,11 +75,11 @@ struct CommitSpec {
 
   @Test func aFailingDeleteFailsTwiceAndShowsNoPartOfTheList() async throws {
     try await insert(["1"])
-    try forbid("DELETE ON entry_content")
+    try rig.sandbox.forbid("DELETE ON entry_content")
     for _ in 1...2 { await #expect(throws: Failure.self) { try await delete() } }
     #expect(try rig.ids() == nil)
     #expect(try rig.sandbox.sql("SELECT id FROM entries") == [])
-    try rig.sandbox.execute("DROP TRIGGER no")
+    try rig.sandbox.allowAll()
     #expect(try await rig.pruner.prune().entries == 1)
   }
 

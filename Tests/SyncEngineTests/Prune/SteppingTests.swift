@@ -1,0 +1,96 @@
+import SyncCache
+import SyncCore
+import SyncFakeOrigin
+import SyncSQLite
+import SyncTestSupport
+import Testing
+
+@testable import SyncEngine
+@testable import SyncStore
+
+/// Long work goes in steps, and the search index stays in proportion.
+struct SteppingTests {
+  let rig: Rig
+  var sandbox: Sandbox { rig.sandbox }
+
+  init() async throws { rig = try await Rig() }
+
+  private func indexBytes() throws -> Int {
+    try sandbox.sql("SELECT sum(length(block)) FROM entry_search_data").first.flatMap { Int($0) }
+      ?? 0
+  }
+
+  @Test(arguments: ["expiry", "clear", "config"])
+  func whatIsCutShortIsKeptAndTheNextPruningFinishesIt(cause: String) async throws {
+    try sandbox.configure(["s": sandbox.feeds(3, posts: 1000, size: 10)])
+    try await rig.once()
+    try sandbox.forbid("DELETE ON entry_content WHEN old.key > 2500")
+    await #expect(throws: Failure.self) {
+      switch cause {
+      case "expiry":
+        rig.advance(.days(7))
+        try await rig.pruner.prune()
+      case "clear":
+        try await rig.pruner.clear(["s"])
+      default:
+        try sandbox.configure(["hn": sandbox.hackerNews()])
+        try await rig.pruner.adopt(rig.config())
+      }
+    }
+    let left = try sandbox.sql("SELECT key FROM entry_content").count
+    #expect((500..<1500).contains(left))
+    #expect(try rig.cache.search("Post").isEmpty)
+    try sandbox.allowAll()
+    #expect(try await rig.pruner.prune().entries == left)
+    try sandbox.checkSearchIndex()
+  }
+
+  @Test func aListThatIsLoadedWhileItIsHalfSweptIsWhole() async throws {
+    try sandbox.configure(["s": sandbox.feeds(1, posts: 1500, size: 10)])
+    try await rig.once()
+    try sandbox.forbid("DELETE ON listing WHEN old.position = 1")
+    await #expect(throws: Failure.self) { try await rig.pruner.clear(["s/f0"]) }
+    try sandbox.allowAll()
+    let worker = try await rig.makeWorker()
+    _ = try await worker.finish(worker.startCycle(.due))
+    #expect(try rig.entries("s/f0")?.map(\.title) == (1...1500).map { "Post \($0)" })
+    #expect(try sandbox.sql("SELECT id FROM entries").count == 1500)
+  }
+
+  @Test func theSearchIndexLevelsOffUnderChurn() async throws {
+    try sandbox.configure(["s": sandbox.source("feed", "/a")], limits: ["max_entries": 0])
+    var sizes: [Int] = []
+    for round in 0..<40 {
+      sandbox.publish("a", posts: round * 5..<round * 5 + 30, size: 3000)
+      try await rig.once()
+      sizes.append(try indexBytes())
+    }
+    #expect(try #require(sizes.max()) < #require(sizes.first) * 3)
+    try sandbox.checkSearchIndex()
+  }
+
+  @Test func anIndexThatManyMergesHaveWornOutIsMadeAnew() async throws {
+    try sandbox.configure(["s": sandbox.feeds(2, posts: 30, size: 3000)])
+    try await rig.once()
+    let rewrite = """
+      INSERT INTO entry_search (entry_search, rowid, title) VALUES ('delete', 0, 'a');
+      INSERT INTO entry_search (entry_search) VALUES ('optimize');
+      """
+    let insert = "INSERT INTO entry_search (rowid, title) VALUES (0, 'a');"
+    try sandbox.execute("BEGIN; \(String(repeating: insert + rewrite, count: 600)) COMMIT")
+    try await rig.pruner.clear(["s/f0"])
+    #expect(try await rig.store.read { try !$0.searchIndex.isWornOut })
+    #expect(try rig.cache.search("f1word7").count == 1)
+    try sandbox.checkSearchIndex()
+  }
+
+  @Test(arguments: 1...20) func aStepTakesAtLeastOneItemAndNoMoreThanFit(seed: Int) {
+    var random = SeededGenerator(seed: seed)
+    var stride = Stride()
+    for _ in 0..<random.int(0...6) { stride.shorten() }
+    let sizes = (0..<random.int(1...2000)).map { _ in random.int(0...random.int(0...100_000)) }
+    let count = stride.count(of: sizes[...]) { $0 }
+    #expect((1...stride.rows).contains(count))
+    #expect(count == 1 || sizes.prefix(count).reduce(0, +) <= stride.rows * 2048)
+  }
+}

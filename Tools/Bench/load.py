@@ -1,0 +1,139 @@
+"""A heavy user's feeds, side by side with newsboat and curl, and an unchanged cycle beside the first release's."""
+
+import json
+import os
+import shutil
+import sqlite3
+import statistics
+import subprocess
+import time
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+from blogs import Blogs
+
+# Takes the work, what was measured, the figure, its limit and its unit.
+Report = Callable[[str, str, float, float, str], None]
+ONCE = ["syncworker", "once", "-q"]
+NEWSBOAT = ["newsboat", "-q", "-C", "newsboat.conf", "-u", "urls", "-c", "newsboat/cache.db", "-x", "reload"]
+
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    megabytes_written: float
+
+
+class Load:
+    def __init__(self, home: Path, environment: dict[str, str], report: Report) -> None:
+        self.home = home
+        self.environment = environment | {"LANG": "C.UTF-8"}
+        self.report = report
+        self.blogs = Blogs(home)
+
+    def measure(self, news: str, released: Path) -> None:
+        with self.blogs.served():
+            self.ordinary_day()
+            self.ten_times_as_many()
+            self.over_max_size()
+        self.unchanged_news(news, released)
+
+    def ordinary_day(self) -> None:
+        self.blogs.start(blogs=300, posts=30, size=4000)
+        self.blogs.subscribe({"max_size": "1GB"})
+        pairs = [(self.cold(ONCE), self.cold(NEWSBOAT)) for _ in range(3)]
+        self.compare("300 feeds, first load / newsboat", [(a.seconds, b.seconds) for a, b in pairs], 0.7)
+        print(f"  they take {self.database.stat().st_size / 1e6:.0f} MB, for {self.feed_megabytes:.0f} MB of feeds")
+
+        curl = ["curl", "-fs", "--no-progress-meter", "--parallel", "--parallel-immediate", "--parallel-max", "32",
+                "-H", f"If-Modified-Since: {self.blogs.last_modified}", *self.blogs.urls]
+        pairs = [(self.run(ONCE), self.run(curl)) for _ in range(15)]
+        self.compare("The same, unchanged / curl", [(a.seconds, b.seconds) for a, b in pairs], 4)
+        self.report("The same, bytes written", "", statistics.median(a.megabytes_written for a, _ in pairs), 2, " MB")
+
+        pairs = []
+        for _ in range(3):
+            self.blogs.add_post_to_each(size=4000)
+            pairs.append((self.run(ONCE), self.run(NEWSBOAT)))
+        self.compare("The same, a new post in each / newsboat", [(a.seconds, b.seconds) for a, b in pairs], 0.12)
+        counts = [self.count("entries"), self.count("rss_item", self.home / "newsboat/cache.db")]
+        assert counts == [9900, 9900], f"work was skipped: {counts}"
+
+    def ten_times_as_many(self) -> None:
+        def cpu_per_feed(count: int) -> list[float]:
+            self.blogs.start(blogs=count, posts=3, size=500)
+            self.blogs.subscribe({"max_size": "1GB"})
+            costs = [self.cold(ONCE).cpu_seconds, self.run(ONCE).cpu_seconds]
+            self.blogs.add_post_to_each(size=500)
+            costs += [self.run(ONCE).cpu_seconds, self.first_load_by_daemon(lists=count + 1)]
+            return [cost / count for cost in costs]
+
+        runs = [(cpu_per_feed(10_000), cpu_per_feed(1000)) for _ in range(3)]
+        for index, work in enumerate(("first load", "unchanged", "a new post", "by the daemon")):
+            self.compare(f"A feed among 10,000 / 1,000, CPU: {work}", [(many[index], few[index]) for many, few in runs], 1.5)
+
+    def over_max_size(self) -> None:
+        def first_load(max_size: str, code: int) -> float:
+            self.blogs.subscribe({"max_size": max_size})
+            return self.cold(ONCE, code).cpu_seconds
+
+        self.blogs.start(blogs=60, posts=60, size=10_000)
+        self.compare("A first load over max_size / within, CPU", [(first_load("50MB", 1), first_load("1GB", 0)) for _ in range(3)], 1.5)
+
+    def unchanged_news(self, news: str, released: Path) -> None:
+        def written(program: str) -> float:
+            command = [program, "once", "-q"]
+            self.cold(command)
+            costs = []
+            for _ in range(9):
+                # Within the same second, the times would not change either.
+                time.sleep(1)
+                costs.append(self.run(command))
+            return statistics.mean(cost.megabytes_written for cost in costs)
+
+        source = {"type": "hackernews", "base_url": f"{news}/v0"}
+        (self.home / "config.json").write_text(json.dumps({"sources": {"hn": source}}))
+        self.compare("HN unchanged, bytes written / 1.0", [(written("syncworker"), written(str(released)))], 0.5, "KB")
+
+    @property
+    def database(self) -> Path:
+        return Path(self.environment["SYNCWORKER_DATABASE"])
+
+    @property
+    def feed_megabytes(self) -> float:
+        return sum(len(post) for posts in self.blogs.posts for post in posts) / 1e6
+
+    def compare(self, work: str, pairs: Sequence[tuple[float, float]], must: float, unit: str = "ms") -> None:
+        ours, theirs = (statistics.median(side) * 1000 for side in zip(*pairs))
+        self.report(work, f"{ours:.2f} against {theirs:.2f} {unit}", statistics.median(a / b for a, b in pairs), must, "x")
+
+    def count(self, rows: str, database: Path | None = None) -> int:
+        with closing(sqlite3.connect(f"file:{database or self.database}?mode=ro", uri=True)) as connection:
+            return int(connection.execute(f"SELECT count(*) FROM {rows}").fetchone()[0])
+
+    def start(self, command: Sequence[str]) -> "subprocess.Popen[bytes]":
+        return subprocess.Popen(command, env=self.environment, cwd=self.home, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+
+    def run(self, command: Sequence[str], code: int = 0) -> Cost:
+        started = time.perf_counter()
+        _, status, usage = os.wait4(self.start(command).pid, 0)
+        assert os.waitstatus_to_exitcode(status) == code, command[:3]
+        return Cost(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_oublock * 512 / 1e6)
+
+    def cold(self, command: Sequence[str], code: int = 0) -> Cost:
+        folder = self.home / "newsboat" if command == NEWSBOAT else self.database.parent
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir()
+        return self.run(command, code)
+
+    def first_load_by_daemon(self, lists: int) -> float:
+        """The CPU time until it has logged the end of its first cycle."""
+        shutil.rmtree(self.database.parent)
+        daemon = subprocess.Popen(["syncworker", "run"], env=self.environment, cwd=self.home, stderr=subprocess.PIPE, text=True)
+        assert daemon.stderr and any("downloaded" in line for line in daemon.stderr)
+        daemon.terminate()
+        _, _, usage = os.wait4(daemon.pid, 0)
+        assert self.count("lists WHERE entry_count > 0") == lists, "work was skipped"
+        return usage.ru_utime + usage.ru_stime
