@@ -47,6 +47,8 @@ package struct SQLiteError: Error, CustomStringConvertible {
   /// The file's content is damaged. No other error justifies a rebuild.
   package var isCorruption: Bool { isOne(of: SQLITE_CORRUPT, SQLITE_NOTADB) }
 
+  package var isFull: Bool { isOne(of: SQLITE_FULL) }
+
   /// The disk is full, or a write failed as it does at a limit on file size.
   package var isOutOfSpace: Bool { isOne(of: SQLITE_FULL, SQLITE_IOERR) }
 

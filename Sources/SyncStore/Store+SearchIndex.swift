@@ -3,13 +3,9 @@ extension Store {
   /// Takes all that is left of removed words out of the index.
   package func mergeSearchIndex() async throws {
     let removedBytes = try await read { try $0.searchIndex.removedBytes }
-    var hasBegun = false
-    while !hasBegun {
-      let begun: Void? = try await step { tables, stride in
-        let index = tables.searchIndex
-        try index.isWornOut ? index.restart() : index.startFullMerge(pages: stride.pages)
-      }
-      hasBegun = begun != nil
+    try await mergeInSteps { index, pages in
+      try index.isBetterMadeAnew ? index.restart() : index.startFullMerge(pages: pages)
+      return false
     }
     try await finishMerges()
     try await indexBacklog()
@@ -27,9 +23,17 @@ extension Store {
   }
 
   func finishMerges() async throws {
-    var mayHaveMore = true
-    while mayHaveMore {
-      mayHaveMore = try await step { try $0.searchIndex.merge(pages: $1.pages) } ?? true
+    try await mergeInSteps { index, pages in try index.merge(pages: pages) }
+  }
+
+  /// Repeats `body` while it returns true, or lacks room.
+  private func mergeInSteps(_ body: (SearchIndex, _ pages: Int) throws -> Bool) async throws {
+    while true {
+      let hasMore = try await step { tables, stride in try body(tables.searchIndex, stride.pages) }
+      if hasMore == false { return }
+      // FTS5 counts only the pages that it writes. Where all words were removed, it drops any
+      // number in one step, for which the room of their entries has to do.
+      if hasMore == nil { try await releaseFreePages() }
     }
   }
 }

@@ -65,9 +65,9 @@ extension Store {
       return
     }
     do {
+      try await releaseFreePages()
       // Otherwise a step would sooner or later set off a merge that is too large for the disk.
       try await finishMerges()
-      try await releaseFreePages()
     } catch let failure as Failure where failure.kind == .cache {
       log.debug("no room was gained before the next step: \(failure)")
     }

@@ -86,6 +86,18 @@ struct CapacityTests {
     #expect(result.output.words == ["0", "0"], "\(result)")
   }
 
+  @Test(mayMount) func aLowerMaxAgeFreesAFullDiskOfManySmallEntries() async throws {
+    sandbox.origin.serve("/items", (1...40_000).map { ["id": $0] as JSON }.json.text)
+    try sandbox.configure(["s": sandbox.source("json", "/items")], limits: ["max_age": "1d"])
+    let script = """
+      syncworker once -q && cat /dev/zero >cache/filler 2>/dev/null
+      sed -i 's/"1d"/"1s"/' config.json; sleep 1
+      syncworker prune -q; echo $? $(( $(stat -c %s cache/cache.db) / 500000 ))
+      """
+    let result = try await onSmallDisk(megabytes: 40, script)
+    #expect(result.output.words == ["0", "0"], "\(result)")
+  }
+
   @Test(mayMount) func aDiskThatTheWorkerHasFilledIsOneMessageAndCanBeCleared() async throws {
     try sandbox.configure(["s": sandbox.feeds(30, posts: 10, size: 10_000)])
     let script = """
@@ -102,7 +114,7 @@ struct CapacityTests {
       sqlite3 cache/cache.db <\(dump) && sqlite3 cache/cache.db 'PRAGMA journal_mode = WAL' >/dev/null
       head -c 50000 /dev/zero >cache/room; cat /dev/zero >cache/filler 2>/dev/null; rm cache/room
       state() { sqlite3 -readonly cache/cache.db 'PRAGMA user_version' 'PRAGMA integrity_check'; }
-      syncworker clear -q hn/new 2>errors; echo $? $(grep -c 'disk is full' errors) $(state)
+      syncworker clear -q hn/new 2>errors; echo $? $(grep -c 'disk is full.*Free about' errors) $(state)
       syncquery search sqlite --json | jq length
       rm cache/filler; syncworker get -q \(sandbox.origin.url)/v0/item/1.json >/dev/null; state
       """

@@ -17,16 +17,16 @@ struct Admission {
   mutating func admits(entryBytes: Int) throws -> Bool {
     let mostBytes = try tables.space.usedBytes() + entryBytes * Self.mostOverhead
     if occupancy == nil, try mostBytes <= SizeLimit(tables.settings.maxSize).bytes { return true }
-    let size = try size(ofEntries: entryBytes, responses: 0)
+    let size = try size(ofEntries: entryBytes)
     return occupancy?.admit(size: size) ?? true
   }
 
   /// What they would take in the file.
-  mutating func size(ofEntries entryBytes: Int, responses responseBytes: Int) throws -> Int {
+  mutating func size(ofEntries entryBytes: Int) throws -> Int {
     // The words of the lists before this one are to be measured too.
     if occupancy == nil { try tables.searchIndex.catchUp() }
     let known = try occupancy ?? Occupancy(of: tables)
     occupancy = known
-    return known.footprint.bytes(forEntries: entryBytes, responses: responseBytes)
+    return known.footprint.bytes(forEntries: entryBytes)
   }
 }

@@ -51,14 +51,13 @@ enum Chore: Sendable {
   }
 
   func apply(to tables: Tables, config: Config, at now: Date) throws {
-    let reconciler = ConfigReconciler(config: config, tables: tables, now: now)
     switch self {
     case .adoptConfig:
-      try reconciler.adopt()
+      try ConfigReconciler(config: config, tables: tables, now: now).adopt()
     case .letIn(let lists):
       for list in lists { try tables.lists.letIn(list.key) }
     case .followClockBack:
-      try reconciler.limitLifetimes()
+      for cap in config.sources.lifetimeCaps(at: now) { try cap.apply(to: tables) }
       try tables.lists.rewind(to: now)
       try tables.pauses.rewind(to: now)
     case .openQuotaDay(let ledger):

@@ -19,18 +19,6 @@ struct ConfigReconciler {
     }
   }
 
-  /// Leaves the lists as they are.
-  func adoptOnlyLimits() throws {
-    try tables.settings.setLimits(config.limits)
-    try limitLifetimes()
-  }
-
-  func limitLifetimes() throws {
-    for source in config.sources {
-      try tables.limitLifetimes(of: source.name, to: source.schedule.maxAge, at: now)
-    }
-  }
-
   private func adoptTerms(of source: ConfiguredSource) throws {
     let schedule = source.schedule
     let new = SourceTable.Terms(
@@ -38,9 +26,13 @@ struct ConfigReconciler {
     let old = try tables.sources.terms(of: source.name)
     guard new != old else { return }
     try tables.sources.setTerms(new, of: source.name)
-    guard old != nil else { return }
+    guard let old else { return }
+    if new.type != old.type { try tables.sources.beginClearing([source.name]) }
     try tables.lists.reschedule(source: source.name, every: schedule.every)
-    try tables.limitLifetimes(of: source.name, to: schedule.maxAge, at: now)
+    // The `Pruner` has done this in steps, unless the file has just been replaced.
+    if new.maxAge < old.maxAge {
+      try LifetimeCap(sources: [source.name], maxAge: new.maxAge, at: now).apply(to: tables)
+    }
   }
 
   private func adoptLists(of source: ConfiguredSource, rank: inout Int) throws {
@@ -62,5 +54,14 @@ struct ConfigReconciler {
     }
     // What was gone for one account may be there for another.
     if hasChanged, !account.isEmpty { try tables.pauses.liftGone(earnedBy: source.name) }
+  }
+}
+
+extension [ConfiguredSource] {
+  /// One for each `max_age` that they have.
+  func lifetimeCaps(at now: Date) -> [LifetimeCap] {
+    Dictionary(grouping: self, by: \.schedule.maxAge).map { maxAge, sources in
+      LifetimeCap(sources: sources.map(\.name), maxAge: maxAge, at: now)
+    }
   }
 }

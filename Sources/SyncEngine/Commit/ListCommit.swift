@@ -10,7 +10,7 @@ struct ListCommit: Sendable {
 
   let visit: Visit
   let batch: Batch
-  /// The size of the bodies that are kept for its entries; nil if it has none such.
+  /// The room for the bodies that are kept for its entries; nil if it has none such.
   var pinnedBytes: Int?
 
   private var plan: ListPlan { visit.plan }
@@ -20,7 +20,7 @@ struct ListCommit: Sendable {
     let name = visit.list.name
     if plan.isRefresh { try source.switchAccountIfChanged(in: tables, keeping: name) }
     let state = try tables.lists.state(of: name)
-    if !plan.isRefresh || batch.buildsOnReceipt, !state.isLoaded(at: visit.now) {
+    if !plan.isRefresh || batch.buildsOnReceipt, !visit.findsListAsItWas(state) {
       throw Self.listWasCleared
     }
     try tables.lists.stopLending(state.key)

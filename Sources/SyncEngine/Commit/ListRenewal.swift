@@ -8,7 +8,7 @@ struct ListRenewal: Sendable {
 
   /// Takes the list's present state, and returns it with its next due time.
   func apply(to tables: Tables, state: ListState) throws -> ListState {
-    guard state.isLoaded(at: visit.now) else { throw ListCommit.listWasCleared }
+    guard visit.findsListAsItWas(state) else { throw ListCommit.listWasCleared }
     let refresh = try visit.stamp(state.key, problem: nil, in: tables)
     var others = try tables.lists.entriesThatDoNotBorrow(from: state.key)
     if visit.plan.request.isFull {

@@ -62,6 +62,6 @@ final class ListWrite: Sendable {
     guard try state.isLeftOut || (isNew && !admission.admits(entryBytes: entryBytes)) else {
       return nil
     }
-    return try admission.size(ofEntries: entryBytes, responses: commit.pinnedBytes ?? 0)
+    return try admission.size(ofEntries: entryBytes) + (commit.pinnedBytes ?? 0)
   }
 }

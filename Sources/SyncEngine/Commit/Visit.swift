@@ -38,6 +38,13 @@ final class Visit: Sendable {
     return refresh
   }
 
+  /// Whether the list that this visit builds on is still there. It may have been cleared since, or
+  /// have expired while the commit was waiting.
+  func findsListAsItWas(_ state: ListState) -> Bool {
+    let hasBeenClosed = state.entryCount == 0 && plan.state.entryCount > 0
+    return state.isLoaded(at: now) && !hasBeenClosed
+  }
+
   /// When a reader has last asked for a page. A refresh by hand returns a list to its configured
   /// pages.
   func pagedAt(of state: ListState) -> Date? {

@@ -13,7 +13,7 @@ import SyncStore
   nonisolated let connections: Int
   let session: FetchSession
   let bodies: BodyAccount
-  /// The size of the bodies that are kept for the list's entries; nil if it has none such.
+  /// The room for the bodies that are kept for the list's entries; nil if it has none such.
   private(set) var pinnedBytes: Int?
   private let revalidator: Revalidator
   private let naming: ResponseNaming
@@ -84,7 +84,7 @@ import SyncStore
         let body = try await keepBody(of: fetch, as: identity, saved: records?[identity]) {
           try $0.checkIsNoLoginPage()
         }
-        pinnedBytes? += body.size
+        pinnedBytes? += Space.room(forBodyOf: body.size)
         return describe(pin, body)
       } catch let failure as Failure {
         throw failure.prefixed(pin.listedAs)

@@ -64,7 +64,8 @@ struct Occupancy: Sendable {
   /// A round `max_size` under which all of them would return, with a little room to grow.
   func sufficientSize(for leftOut: [ListTable.LeftOut]) -> Int {
     let leastSize = 1_000_000
-    let wanted = max(leftOut.reduce(neededBytes) { $0 + $1.size } / 4 * 5, leastSize)
+    let total = max(leftOut.reduce(neededBytes) { $0 + $1.size }, limit.maxSize)
+    let wanted = max(total / 4 * 5, leastSize)
     var unit = 1
     while wanted / unit >= 100 { unit *= 10 }
     return (wanted + unit - 1) / unit * unit

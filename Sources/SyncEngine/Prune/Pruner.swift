@@ -51,10 +51,16 @@ package struct Pruner: Sendable {
   func adopt(_ config: Config) async throws {
     try await checkOwnership(by: config)
     try await inTurn { sweeper in
-      try await sweeper.clearSourcesOfAnotherType(in: config)
-      try await store.write(makesRoom: true) { [now = clock.now] in
-        try ConfigReconciler(config: config, tables: $0, now: now).adopt()
+      let shortened = try await sweeper.shortenLifetimes(under: config)
+      let adopt: Store.Body<Void> = { [now = sweeper.now] tables in
+        for source in shortened {
+          try tables.sources.setMaxAge(source.schedule.maxAge, of: source.name)
+        }
+        try ConfigReconciler(config: config, tables: tables, now: now).adopt()
       }
+      try await store.write(makesRoom: true, adopt)
+      // Clearing forgets a source's API key, which the config may still have.
+      if try await sweeper.finishClearing() { try await store.write(makesRoom: true, adopt) }
       try await sweeper.removeWhatHasLeft(config)
     }
   }
@@ -66,9 +72,8 @@ package struct Pruner: Sendable {
   ) async throws -> (report: PruneReport, shortage: Failure?) {
     if isBesideWorker {
       try await checkOwnership(by: config)
-      try await store.write(makesRoom: true) { [now = clock.now] in
-        try ConfigReconciler(config: config, tables: $0, now: now).adoptOnlyLimits()
-      }
+      try await store.write(makesRoom: true) { try $0.settings.setLimits(config.limits) }
+      try await inTurn { _ = try await $0.shortenLifetimes(under: config) }
     } else {
       try await adopt(config)
     }
@@ -114,6 +119,7 @@ package struct Pruner: Sendable {
       return try tables.settings.limits ?? Limits()
     }
     let sizeLimit = SizeLimit(limits.maxSize)
+    try await sweeper.finishClearing()
     try await sweeper.removeExpired()
     try await sweeper.remove(.ordinaryResponses, sparing: limits.maxResponses)
     try await sweeper.remove(.unlistedEntries, sparing: limits.maxEntries)

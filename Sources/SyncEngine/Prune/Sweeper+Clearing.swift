@@ -24,18 +24,8 @@ extension Sweeper {
       }
       return (names.filter(sources.contains), names.compactMap { lists[$0] })
     }
-    try await clear(lists)
     try await clear(sources: sources)
-  }
-
-  func clearSourcesOfAnotherType(in config: Config) async throws {
-    let retyped = try await store.read { tables in
-      try config.sources.filter { source in
-        guard let stored = try tables.sources.terms(of: source.name) else { return false }
-        return stored.type != source.traits.type
-      }
-    }
-    try await clear(sources: retyped.map(\.name))
+    try await clear(lists.filter { !sources.contains($0.source) })
   }
 
   /// Removes the lists and sources that a config no longer has.
@@ -56,20 +46,29 @@ extension Sweeper {
     }
   }
 
-  private func clear(sources: [String]) async throws {
-    guard !sources.isEmpty else { return }
+  /// Goes on with the sources that anyone has begun to clear. Returns whether there were any.
+  @discardableResult
+  func finishClearing() async throws -> Bool {
+    let sources = try await store.read { try $0.sources.namesBeingCleared() }
+    guard !sources.isEmpty else { return false }
     let names = Set(sources)
     try await clear(store.read { try $0.lists.all() }.filter { names.contains($0.source) })
     try await remove(.responses(ofSources: sources))
     try await remove(.entries(ofSources: sources))
-    // Until here, a change of account must still be told from no change.
     try await store.writeInSteps(sources) { tables, names in
       for name in names {
         try tables.pauses.liftOwn(earnedBy: name)
-        try tables.sources.forgetCredentials(of: name)
+        try tables.sources.endClearing(name)
       }
       return names.count
     }
+    return true
+  }
+
+  private func clear(sources: [String]) async throws {
+    guard !sources.isEmpty else { return }
+    try await store.write(makesRoom: true) { try $0.sources.beginClearing(sources) }
+    try await finishClearing()
   }
 
   /// Returns lists to never having been loaded, and marks the entries that were only on them as

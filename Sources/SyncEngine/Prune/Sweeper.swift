@@ -61,6 +61,27 @@ final class Sweeper {
     }
   }
 
+  /// Applies a `max_age` that is lower than the one under which a source's data was stored, and
+  /// returns those sources.
+  func shortenLifetimes(under config: Config) async throws -> [ConfiguredSource] {
+    let sources = try await store.read { tables in
+      try config.sources.filter { source in
+        guard let stored = try tables.sources.terms(of: source.name) else { return false }
+        return source.schedule.maxAge.wholeSeconds < stored.maxAge.wholeSeconds
+      }
+    }
+    for cap in sources.lifetimeCaps(at: now) {
+      for kind in LifetimeCap.Kind.allCases {
+        let keys = try await store.read { try cap.keys(of: kind, in: $0) }
+        try await store.writeInSteps(keys) { tables, keys in
+          try cap.apply(to: Array(keys), of: kind, in: tables)
+          return keys.count
+        }
+      }
+    }
+    return sources
+  }
+
   func sweepClosedLists() async throws {
     let places = try await store.read { [now] in try $0.listings.placesOnClosedLists(at: now) }
     try await store.writeInSteps(places) { [now] tables, places in

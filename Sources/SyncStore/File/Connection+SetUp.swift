@@ -4,7 +4,7 @@ internal import SyncSQLite
 
 extension Connection {
   /// With 4 KB pages, a body of 2 KB would take a page to itself.
-  private static let pageSize = 8192
+  static let pageSize = 8192
 
   /// Makes or upgrades the cache, and leaves any other database untouched.
   func setUpCache(at path: String) throws {

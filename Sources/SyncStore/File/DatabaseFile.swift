@@ -42,7 +42,11 @@ final class DatabaseFile {
       try connection.setUpCache(at: layout.database)
     } catch let error as SQLiteError where error.isOutOfSpace {
       ballast.shrink(to: 0)
-      try connection.setUpCache(at: layout.database)
+      do {
+        try connection.setUpCache(at: layout.database)
+      } catch let error as SQLiteError where error.isFull {
+        throw try Schema.lackOfRoom(in: connection, path: layout.database) ?? error
+      }
     }
     try connection.checkpoint(atLogSize: nil)
     let note = InodePair(layout).note

@@ -38,6 +38,8 @@ enum Format2 {
     ALTER TABLE list ADD COLUMN wanted_size INTEGER;
     CREATE INDEX list_by_source ON list (source, wanted_size);
 
+    ALTER TABLE source ADD COLUMN is_being_cleared INTEGER NOT NULL DEFAULT 0;
+
     -- The responses that a list was made of, without their bodies.
     CREATE TABLE receipt (list INTEGER PRIMARY KEY, version TEXT NOT NULL, outline TEXT);
     CREATE TABLE receipt_line (

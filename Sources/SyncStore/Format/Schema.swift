@@ -19,6 +19,19 @@ enum Schema {
     }
   }
 
+  /// What to say when the disk has no room to upgrade a file; nil if it needs no upgrade.
+  static func lackOfRoom(in db: Connection, path: String) throws -> Failure? {
+    guard try (1..<migrations.count).contains(format(of: db)) else { return nil }
+    let bytesPerEntry = 150
+    let room = try (2 << 20) + db.number("SELECT count(*) FROM entry") * bytesPerEntry
+    return Failure(
+      .cache,
+      """
+      cannot upgrade \(path), since the disk is full; it is as it was. Free about \
+      \(ByteCount.brief(room)), or delete it
+      """)
+  }
+
   /// Throws if a later release has written the file.
   static func checkFormat(of db: Connection, path: String) throws {
     let format = try format(of: db)

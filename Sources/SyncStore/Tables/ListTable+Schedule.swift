@@ -29,10 +29,12 @@ extension ListTable {
     }
   }
 
-  /// In the order of the config, without the lists that are left out for their size.
+  /// In the order of the config, without the lists that are left out or are being cleared.
   package func dueTimes() throws -> [DueTime] {
     let sql: SQL = """
-      SELECT name, due_at FROM list WHERE due_at NOTNULL AND wanted_size ISNULL ORDER BY rank
+      SELECT name, due_at FROM list WHERE due_at NOTNULL AND wanted_size ISNULL
+        AND source NOT IN (SELECT name FROM source WHERE is_being_cleared)
+      ORDER BY rank
       """
     return try db.rows(sql) { try DueTime(list: $0["name"], date: $0["due_at"]) }
   }

@@ -51,10 +51,6 @@ package struct ListTable {
     try db.number("SELECT count(*) FROM list")
   }
 
-  package func keys(ofSource source: String) throws -> [Int] {
-    try db.ints("SELECT key FROM list WHERE source = \(source)")
-  }
-
   package func state(of name: String) throws -> ListState {
     let sql: SQL = """
       SELECT key, revision, entry_count, refreshed_at, stale_at, expires_at, due_at, last_error,

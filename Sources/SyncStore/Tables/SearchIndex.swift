@@ -59,6 +59,10 @@ package struct SearchIndex {
 
   // MARK: Starting anew
 
+  var isBetterMadeAnew: Bool {
+    get throws { try isWornOut || !db.exists("SELECT 1 FROM entry_state") }
+  }
+
   /// Whether further full merges would soon damage it.
   var isWornOut: Bool {
     get throws {

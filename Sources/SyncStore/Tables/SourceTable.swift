@@ -52,8 +52,29 @@ package struct SourceTable {
       "UPDATE source SET account = \(account) WHERE name = \(name) AND account IS NOT \(account)")
   }
 
-  package func forgetCredentials(of name: String) throws {
-    try db.run("UPDATE source SET account = NULL, key_digest = NULL WHERE name = \(name)")
+  /// For when all that the source has stored is within it.
+  package func setMaxAge(_ maxAge: Duration, of name: String) throws {
+    try db.run("UPDATE source SET max_age = \(maxAge) WHERE name = \(name)")
+  }
+
+  /// Until this has ended, their lists are not due, and any pruning goes on with it.
+  package func beginClearing(_ names: [String]) throws {
+    try db.run("UPDATE source SET is_being_cleared = 1 WHERE name IN \(names)")
+    try SettingTable(db: db).schedulePruning()
+  }
+
+  package func namesBeingCleared() throws -> [String] {
+    try db.texts("SELECT name FROM source WHERE is_being_cleared")
+  }
+
+  /// Forgets its credentials, unless a job has stored something under them in the meantime.
+  package func endClearing(_ name: String) throws {
+    try db.run("UPDATE source SET is_being_cleared = 0 WHERE name = \(name)")
+    try db.run(
+      """
+      UPDATE source SET account = NULL, key_digest = NULL WHERE name = \(name)
+        AND NOT EXISTS (SELECT 1 FROM entry_content WHERE source = \(name))
+      """)
   }
 
   package func shortestMaxAge() throws -> Duration? {

@@ -24,6 +24,15 @@ package struct Space {
 
   // MARK: Measuring
 
+  /// The most that a response takes in the file, for when it is not there to be measured. A page
+  /// holds only whole bodies, and the first part of a longer one may have a page to itself.
+  package static func room(forBodyOf size: Int) -> Int {
+    let pageSize = Connection.pageSize
+    let recordSize = 500
+    let bodiesPerPage = pageSize / (size + 64)
+    return recordSize + (bodiesPerPage > 0 ? pageSize / bodiesPerPage : size + pageSize / 2)
+  }
+
   package func usedBytes() throws -> Int {
     try db.usedBytes()
   }

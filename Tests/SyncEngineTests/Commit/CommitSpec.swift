@@ -83,6 +83,22 @@ struct CommitSpec {
     #expect(try await rig.pruner.prune().entries == 1)
   }
 
+  @Test func aRenewalDoesNotReviveAListThatHasExpiredWhileItWaited() async throws {
+    try await insert(["1"])
+    let state = try await rig.store.read { [list] in try $0.lists.state(of: list.name) }
+    let now = rig.clock.now
+    let plan = try #require(
+      ListPlan(.refresh(list: list.name, .hand), list: list, state: state, at: now))
+    let visit = Visit(plan: plan, receipt: Receipt(), jobFetch: .next(), freshUntil: nil, now: now)
+    rig.advance(.days(7))
+    try await rig.pruner.prune()
+    await #expect(throws: ListCommit.listWasCleared) {
+      try await rig.store.write { [list] in
+        try ListRenewal(visit: visit).apply(to: $0, state: $0.lists.state(of: list.name))
+      }
+    }
+  }
+
   @Test(arguments: [(-1, true), (0, false), (1, false)])
   func expiresAtSevenDays(offset: Int, isKept: Bool) async throws {
     try await insert(["1"])

@@ -86,10 +86,12 @@ struct RoomTests {
     #expect(try loadedLists().count == names.count + 1)
   }
 
-  @Test func bodiesThatAreTheProductGoWholeAndAreCountedToTheirEnd() async throws {
-    for number in 1...12 { rig.origin.serve("/\(number)", String(repeating: "x", count: 600_000)) }
-    let urls: JSON = ["type": "urls", "urls": (1...12).map { "\(rig.origin.url)/\($0)" }]
-    try sandbox.configure(["u": urls], limits: ["max_size": "2MB"])
+  /// A body of 4,200 bytes takes a whole page.
+  @Test(arguments: [(12, 600_000), (300, 4200), (1500, 4200)])
+  func bodiesThatAreTheProductGoWholeAndAreCountedToTheirEnd(count: Int, size: Int) async throws {
+    rig.origin.route("/*", reply: Reply(String(repeating: "x", count: size)))
+    let urls: JSON = ["type": "urls", "urls": (1...count).map { "\(rig.origin.url)/\($0)" }]
+    try sandbox.configure(["u": urls], limits: ["max_size": "2.5MB"])
     let complaint = try await rig.once().complaints
     #expect(try sandbox.sql("SELECT url FROM responses") == [])
     rig.statuses()
@@ -97,7 +99,7 @@ struct RoomTests {
     #expect(rig.statuses() == [])
     try sandbox.configure(["u": urls], limits: ["max_size": sufficientSize(in: complaint)])
     #expect(try await rig.cron().complaints == "")
-    #expect(try sandbox.sql("SELECT url FROM responses").count == 12)
+    #expect(try sandbox.sql("SELECT url FROM responses").count == count)
   }
 
   @Test func theSourcesSizesAddUpToTheFile() async throws {

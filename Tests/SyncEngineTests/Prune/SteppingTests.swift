@@ -45,6 +45,26 @@ struct SteppingTests {
     try sandbox.checkSearchIndex()
   }
 
+  @Test func aLogoutThatIsCutShortIsFinishedBeforeItsListsAreDueAgain() async throws {
+    try sandbox.configure(["s": sandbox.feeds(3, posts: 2, size: 10)])
+    try await rig.once()
+    try sandbox.forbid("DELETE ON response")
+    await #expect(throws: Failure.self) { try await rig.pruner.clear(["s"]) }
+    #expect(try await rig.store.read { try $0.lists.dueTimes() }.isEmpty)
+    try sandbox.allowAll()
+    try await rig.pruner.prune()
+    #expect(try sandbox.sql("SELECT url FROM response UNION ALL SELECT id FROM entry") == [])
+    #expect(try await rig.cron().activity.downloaded == 3)
+  }
+
+  @Test func aSourceThatChangesItsTypeStartsAnew() async throws {
+    try sandbox.configure(["s": sandbox.feeds(1, posts: 2, size: 10)])
+    try await rig.once()
+    try sandbox.configure(["s": sandbox.urls("/f0")])
+    #expect(try await rig.cron().complaints == "")
+    #expect(try sandbox.sql("SELECT kind FROM entry") == ["url"])
+  }
+
   @Test func aListThatIsLoadedWhileItIsHalfSweptIsWhole() async throws {
     try sandbox.configure(["s": sandbox.feeds(1, posts: 1500, size: 10)])
     try await rig.once()

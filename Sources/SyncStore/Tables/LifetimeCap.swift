@@ -1,0 +1,92 @@
+import FoundationEssentials
+internal import SyncSQLite
+
+/// Lets nothing of some sources last longer than `maxAge` from its confirmation, or from now if that
+/// lies ahead: for when `max_age` is lowered, or the clock has gone back.
+package struct LifetimeCap: Sendable {
+  /// In the order in which they are to be capped: a list must not outlive its entries.
+  package enum Kind: CaseIterable, Sendable {
+    case lists, entries, responses
+  }
+
+  private let sources: [String]
+  private let maxAge: Duration
+  private let now: Date
+
+  package init(sources: [String], maxAge: Duration, at now: Date) {
+    self.sources = sources
+    self.maxAge = maxAge
+    self.now = now
+  }
+
+  /// In one go.
+  package func apply(to tables: Tables) throws {
+    for kind in Kind.allCases { try apply(to: keys(of: kind, in: tables), of: kind, in: tables) }
+  }
+
+  package func keys(of kind: Kind, in tables: Tables) throws -> [Int] {
+    let table: SQL =
+      switch kind {
+      case .lists: "list"
+      case .entries: "entry_content"
+      case .responses: "response"
+      }
+    return try tables.db.ints("SELECT key FROM \(table) WHERE source IN \(sources) ORDER BY key")
+  }
+
+  package func apply(to keys: [Int], of kind: Kind, in tables: Tables) throws {
+    let statements =
+      switch kind {
+      case .lists: capping(lists: keys)
+      case .entries: capping(entries: keys)
+      case .responses: capping(responses: keys)
+      }
+    for statement in statements { try tables.db.run(statement) }
+    try tables.settings.scheduleExpiry()
+  }
+
+  private var cappedTimes: SQL {
+    """
+    expires_at = min(expires_at, min(refreshed_at, \(now)) + \(maxAge)),
+    refreshed_at = min(refreshed_at, \(now))
+    """
+  }
+
+  private func capping(lists keys: [Int]) -> [SQL] {
+    [
+      "UPDATE list SET \(cappedTimes) WHERE key IN \(keys)",
+      """
+      UPDATE list SET expires_at = min(expires_at, (
+        SELECT min(min(times.expires_at, times.refreshed_at + \(maxAge)))
+        FROM listing JOIN entry_times AS times ON times.key = entry
+        WHERE listing.list = list.key AND position > 0))
+      WHERE key IN \(keys) AND entry_count > 0
+      """,
+      """
+      UPDATE receipt_line SET downloaded_at = min(downloaded_at, \(now)), fresh_until = 0
+      WHERE list IN \(keys)
+      """,
+    ]
+  }
+
+  private func capping(entries keys: [Int]) -> [SQL] {
+    [
+      "UPDATE entry_state SET \(cappedTimes), used_at = min(used_at, \(now)) WHERE key IN \(keys)",
+      "UPDATE thread SET \(cappedTimes) WHERE entry IN \(keys)",
+    ]
+  }
+
+  private func capping(responses keys: [Int]) -> [SQL] {
+    [
+      """
+      UPDATE response SET
+        expires_at = min(expires_at, min(validated_at, \(now)) + \(maxAge)),
+        validated_at = min(validated_at, \(now)),
+        downloaded_at = min(downloaded_at, \(now)),
+        used_at = min(used_at, \(now)),
+        fresh_until = 0
+      WHERE key IN \(keys)
+      """
+    ]
+  }
+}
