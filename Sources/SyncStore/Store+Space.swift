@@ -19,7 +19,12 @@ extension Store {
   /// Moves the log into the database and shrinks it, if it is over its allowance.
   package func shrinkLog(over allowance: LogAllowance) async throws {
     guard Path.size(layout.wal) > allowance.rawValue else { return }
-    let isHeldByReader = try await exclusively { try !$0.shrinkLog() }
+    let isHeldByReader = try await exclusively { file in
+      let isShrunk = try file.shrinkLog()
+      // Work that has made room may have used up the ballast, and the next may need it as much.
+      try file.restoreCompanions()
+      return !isShrunk
+    }
     let size = Path.size(layout.wal)
     let isAlarming = isHeldByReader && size > Self.alarmingLogSize
     defer { hasWarnedOfPinnedLog = isAlarming }
