@@ -8,8 +8,9 @@ extension Store {
   package enum LogAllowance: Int, Sendable {
     /// When every byte counts. A log that has just been shrunk is within this.
     case least = 10_000
-    /// With no worker running, each new reader has to scan the log.
-    case atExit = 40_000
+    /// With no worker running, each new reader has to scan the log. But a checkpoint writes its
+    /// pages a second time, so a few small cycles share one.
+    case atExit = 256_000
     case usual = 1_048_576
   }
 

@@ -1,6 +1,6 @@
 """bench.py BIN [GROUP...]: measures the release build side by side with its yardsticks, on loopback.
 
-The groups are preload, bulk, feeds, load, peers, reads, idle, scale and memory. The method is in docs/performance.md.
+The groups are preload, bulk, feeds, load, writes, peers, reads, idle, scale and memory. The method is in docs/performance.md.
 """
 
 import json
@@ -158,7 +158,11 @@ def feeds():
 
 
 def load():
-    Load(HOME, ENV, report).measure(NEWS, released=BIN.parents[1] / "first-release/.build/release/syncworker")
+    Load(HOME, ENV, report).measure()
+
+
+def writes():
+    Load(HOME, ENV, report).unchanged_news(NEWS, released=BIN.parents[1] / "first-release/.build/release/syncworker")
 
 
 def peers():
@@ -285,6 +289,6 @@ with ExitStack() as stack:
     stack.callback(shutil.rmtree, HOME)
     HOME.chmod(0o755)
     NEWS, SECURE, FILES = start_servers(stack)
-    for group in sys.argv[2:] or ["preload", "bulk", "feeds", "load", "peers", "reads", "idle", "scale", "memory"]:
+    for group in sys.argv[2:] or ["preload", "bulk", "feeds", "load", "writes", "peers", "reads", "idle", "scale", "memory"]:
         globals()[group]()
 sys.exit(f"missed: {'; '.join(missed)}" if missed else 0)

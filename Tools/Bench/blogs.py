@@ -21,7 +21,7 @@ class Blogs:
     def __init__(self, home: Path) -> None:
         self.home = home
         self.folder = home / "blogs"
-        self.folder.mkdir()
+        self.folder.mkdir(exist_ok=True)
         self.writer = Writer()
         self.paragraphs = [f"<p>{self.writer.words(35)} {self.writer.link()} {self.writer.words(25)}</p>" for _ in range(6000)]
         self.posts: list[list[str]] = []

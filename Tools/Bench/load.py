@@ -33,12 +33,11 @@ class Load:
         self.report = report
         self.blogs = Blogs(home)
 
-    def measure(self, news: str, released: Path) -> None:
+    def measure(self) -> None:
         with self.blogs.served():
             self.ordinary_day()
             self.ten_times_as_many()
             self.over_max_size()
-        self.unchanged_news(news, released)
 
     def ordinary_day(self) -> None:
         self.blogs.start(blogs=300, posts=30, size=4000)
@@ -87,7 +86,7 @@ class Load:
             command = [program, "once", "-q"]
             self.cold(command)
             costs = []
-            for _ in range(9):
+            for _ in range(16):
                 # Within the same second, the times would not change either.
                 time.sleep(1)
                 costs.append(self.run(command))

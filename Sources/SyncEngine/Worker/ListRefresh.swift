@@ -86,6 +86,7 @@ import SyncStore
       request.reusableEntries = try await services.store.read(plan.reusableEntries)
     }
     var batch = try await source.loader.load(request, through: fetcher)
+    if batch.isUnchanged(since: request) { return nil }
     batch.problem = batch.problem.map(source.scrubbed)
     if let problem = batch.toleratedProblem {
       services.log.info("\(list.name): going on without: \(source.scrubbed(problem))")

@@ -91,6 +91,11 @@ package struct Batch: Sendable {
   /// About the bytes of the entries that it brings.
   package var size: Int { items.reduce(0) { $0 + ($1.draft?.size ?? 0) } }
 
+  /// Whether its entries have turned out, one by one, to be just the stored list.
+  package func isUnchanged(since request: ListRequest) -> Bool {
+    !items.isEmpty && items.allSatisfy(\.isUnchanged) && outline == request.outline
+  }
+
   package static func check(count: Int) throws {
     guard count > entryLimit else { return }
     throw Failure(.refused, "the entries are over the limit of \(entryLimit) for a list")

@@ -53,6 +53,9 @@ struct UnchangedTests {
     let first = rig.statuses()
     let revisions = try rig.cache.lists().map(\.revision)
     try sandbox.forbid("UPDATE ON entry_content", "INSERT ON body", "INSERT ON listing")
+    // A channel is attached to its list, and confirmed apart from it.
+    try sandbox.forbid(
+      "UPDATE ON entry_state WHEN old.key IN (SELECT entry FROM listing WHERE position > 0)")
     rig.advance(.minutes(10))
     #expect(try await rig.once().complaints == "")
     // YouTube sends no validators without a key.
