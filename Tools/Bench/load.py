@@ -135,4 +135,4 @@ class Load:
         daemon.terminate()
         _, _, usage = os.wait4(daemon.pid, 0)
         assert self.count("lists WHERE entry_count > 0") == lists, "work was skipped"
-        return usage.ru_utime + usage.ru_stime
+        return float(usage.ru_utime + usage.ru_stime)

@@ -2,24 +2,52 @@
 ///
 /// It leaves the entries' content where it is, so an upgrade needs little time and room.
 enum Format2 {
-  static let script = threads + lists + entries + searchIndex + views
+  /// Each ALTER has SQLite parse the whole schema again, and a new cache comes this way too. So they
+  /// are first, while the views are out of the way.
+  static let script =
+    withoutViews + columns + threads + lists + entries + searchIndex + Format1.views + views
 
-  private static let threads = """
+  private static let withoutViews = [
+    "lists", "entries", "list_entries", "hn_stories", "hn_threads", "hn_comments", "hn_users",
+    "youtube_videos", "youtube_channels", "responses", "images",
+  ].map { "DROP VIEW IF EXISTS \($0);" }.joined()
+
+  private static let columns = """
     -- Which fetch the row comes from. A later one has a higher number.
     ALTER TABLE thread ADD COLUMN fetch_number INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE response ADD COLUMN fetch_number INTEGER NOT NULL DEFAULT 0;
-
-    -- Whether some comments failed to load, which format 1 said with a checksum of zero.
+    -- Whether some comments failed to load; and the story's count when they were loaded.
     ALTER TABLE thread ADD COLUMN has_holes INTEGER NOT NULL DEFAULT 0;
-    UPDATE thread SET has_holes = 1 WHERE checksum = 0;
-
-    -- The story's count when its thread was loaded. That of a whole thread was at most its length.
     ALTER TABLE thread ADD COLUMN story_comment_count INTEGER;
+
+    -- Set while the list lends its times to its entries: the last fetch that found it unchanged.
+    ALTER TABLE list ADD COLUMN fetch_number INTEGER;
+    -- Whether some of its entries borrow from another list.
+    ALTER TABLE list ADD COLUMN shares_entries INTEGER NOT NULL DEFAULT 0;
+    -- Set while the list is left out for max_size: the bytes that it would take.
+    ALTER TABLE list ADD COLUMN wanted_size INTEGER;
+    ALTER TABLE source ADD COLUMN is_being_cleared INTEGER NOT NULL DEFAULT 0;
+
+    -- The id that the present decoder makes for a post, if it is stored under an earlier one's.
+    ALTER TABLE entry ADD COLUMN alias TEXT;
+    -- Whatever names `entry` goes on doing so: it becomes a view. The content's refreshed_at,
+    -- stale_at, expires_at and used_at mean nothing from here on: to drop them would copy it all.
+    DROP TRIGGER entry_deleted;
+    PRAGMA legacy_alter_table = ON;
+    ALTER TABLE entry RENAME TO entry_content;
+    PRAGMA legacy_alter_table = OFF;
+
+    """
+
+  private static let threads = """
+    -- Format 1 marked holes with a checksum of zero.
+    UPDATE thread SET has_holes = 1 WHERE checksum = 0;
+    -- The count of a whole thread was at most its length.
     UPDATE thread SET story_comment_count = (
       SELECT CASE WHEN truncated THEN comment_count
         ELSE min(comment_count, (SELECT count(*) FROM comment WHERE comment.entry = thread.entry))
       END
-      FROM entry WHERE key = thread.entry);
+      FROM entry_content WHERE key = thread.entry);
 
     """
 
@@ -29,16 +57,7 @@ enum Format2 {
     UPDATE list SET due_at = 0
     WHERE last_error GLOB 'HTTP 410*; stopped:*'
       AND source IN (SELECT name FROM source WHERE type = 'json');
-
-    -- Set while the list lends its times to its entries: the last fetch that found it unchanged.
-    ALTER TABLE list ADD COLUMN fetch_number INTEGER;
-    -- Whether some of its entries borrow from another list.
-    ALTER TABLE list ADD COLUMN shares_entries INTEGER NOT NULL DEFAULT 0;
-    -- Set while the list is left out for max_size: the bytes that it would take.
-    ALTER TABLE list ADD COLUMN wanted_size INTEGER;
     CREATE INDEX list_by_source ON list (source, wanted_size);
-
-    ALTER TABLE source ADD COLUMN is_being_cleared INTEGER NOT NULL DEFAULT 0;
 
     -- The responses that a list was made of, without their bodies.
     CREATE TABLE receipt (list INTEGER PRIMARY KEY, version TEXT NOT NULL, outline TEXT);
@@ -55,13 +74,6 @@ enum Format2 {
     """
 
   private static let entries = """
-    -- The views go on naming `entry`, which becomes a view itself. The content's refreshed_at,
-    -- stale_at, expires_at and used_at mean nothing from here on: to drop them would copy it all.
-    DROP TRIGGER entry_deleted;
-    PRAGMA legacy_alter_table = ON;
-    ALTER TABLE entry RENAME TO entry_content;
-    PRAGMA legacy_alter_table = OFF;
-
     -- What changes or is scanned while the content stays, in short rows.
     CREATE TABLE entry_state (
       key INTEGER PRIMARY KEY, refreshed_at INTEGER NOT NULL, stale_at INTEGER NOT NULL,
@@ -94,8 +106,6 @@ enum Format2 {
         (SELECT expires_at FROM entry_times WHERE key = c.key) AS expires_at
       FROM entry_content AS c;
 
-    -- The id that the present decoder makes for a post, if it is stored under an earlier one's.
-    ALTER TABLE entry_content ADD COLUMN alias TEXT;
     CREATE INDEX entry_by_alias ON entry_content (source, alias) WHERE alias IS NOT NULL;
 
     """
