@@ -61,7 +61,8 @@ import SyncStore
     let mask = naming.mask(for: fetch)
     return try await revalidator.countingFailure {
       let answer = try await takeAnswer(to: fetch, savedAs: identity, mask: mask)
-      var (version, isKept) = (answer.version, answer.isKept)
+      var version = answer.version
+      var isKept = answer.isKept
       defer { bodies.settle(version.charge) }
       var body = try await body(of: &version, mask: mask)
       if body == nil {

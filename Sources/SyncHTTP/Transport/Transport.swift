@@ -7,17 +7,15 @@ package final class Transport: Sendable {
   private static let attemptLimit = 4
 
   /// Its callers have to keep to the number of requests.
-  package let descriptors: DescriptorPlan
+  package let descriptors = DescriptorPlan.ofProcess
   private let settings: EasyHandle.Settings
   private let longestHandshakeWait: Duration
   /// Started by the first request, since most runs from cron make none.
   private let loop = Mutex<MultiLoop?>(nil)
 
   package init(
-    userAgent: String, environment: Environment, longestHandshakeWait: Duration = .seconds(1),
-    descriptors: DescriptorPlan = .ofProcess
+    userAgent: String, environment: Environment, longestHandshakeWait: Duration = .seconds(1)
   ) {
-    self.descriptors = descriptors
     self.longestHandshakeWait = longestHandshakeWait
     settings = EasyHandle.Settings(userAgent: userAgent, environment: environment)
   }

@@ -9,13 +9,6 @@ package struct Space {
     package let name: String
     package let entryBytes: Int
     package let pinnedBytes: Int
-
-    package init(key: Int, name: String, entryBytes: Int, pinnedBytes: Int) {
-      self.key = key
-      self.name = name
-      self.entryBytes = entryBytes
-      self.pinnedBytes = pinnedBytes
-    }
   }
 
   private static let incrementalVacuumMode = 2
