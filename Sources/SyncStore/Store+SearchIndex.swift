@@ -18,7 +18,6 @@ extension Store {
   package func indexBacklog() async throws {
     try await writeInSteps(read { try $0.searchIndex.backlog() }, size: \.size) { tables, rows in
       try tables.searchIndex.indexBacklog(rows.map(\.key))
-      return rows.count
     }
   }
 

@@ -8,15 +8,15 @@ extension Store {
   private static let timeBetweenRests = Duration.milliseconds(50)
   private static let rest = Duration.milliseconds(2)
 
-  /// Hands `body` a few of the items in each transaction, and returns the sum of its results.
+  /// Hands `body` a few of the items in each transaction, and returns its results.
   /// `size` is about the bytes that an item's work goes through.
   @discardableResult
-  package func writeInSteps<Item: Sendable>(
+  package func writeInSteps<Item: Sendable, Value: Sendable>(
     _ items: [Item], size: @Sendable (Item) -> Int = { _ in 0 },
-    _ body: @Sendable (Tables, ArraySlice<Item>) throws -> Int
-  ) async throws -> Int {
+    _ body: @Sendable (Tables, ArraySlice<Item>) throws -> Value
+  ) async throws -> [Value] {
     var rest = items[...]
-    var sum = 0
+    var results: [Value] = []
     while !rest.isEmpty {
       try await tidyUp()
       let done = try await step { [rest] tables, stride in
@@ -25,9 +25,9 @@ extension Store {
       }
       guard let done else { continue }
       rest = rest.dropFirst(done.count)
-      sum += done.result
+      results.append(done.result)
     }
-    return sum
+    return results
   }
 
   /// Nil if the disk lacked room for it. The next one is then shorter.

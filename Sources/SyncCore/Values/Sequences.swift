@@ -4,6 +4,15 @@ extension Sequence {
     var seen = Set<Key>()
     return filter { seen.insert(key($0)).inserted }
   }
+
+  /// The fewest elements from the start whose sizes add up to `total`, or else all.
+  package func prefix(covering total: Int, by size: (Element) -> Int) -> [Element] {
+    var missing = total
+    return prefix { element in
+      defer { missing -= size(element) }
+      return missing > 0
+    }
+  }
 }
 
 extension Sequence where Element: Hashable {

@@ -45,11 +45,7 @@ struct Occupancy: Sendable {
 
   /// The lists that have to go for the rest to fit.
   var victims: [Tenant] {
-    var excess = neededBytes - limit.bytes
-    return tenants.reversed().prefix { tenant in
-      defer { excess -= tenant.size }
-      return excess > 0
-    }
+    tenants.reversed().prefix(covering: neededBytes - limit.bytes, by: \.size)
   }
 
   /// Those of the lists that are left out which get another try.

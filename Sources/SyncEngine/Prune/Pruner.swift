@@ -49,7 +49,7 @@ package struct Pruner: Sendable {
 
   /// Takes the database over for a config, and removes what that no longer has.
   func adopt(_ config: Config) async throws {
-    try await checkOwnership(by: config)
+    try await writeIfOwner(config) { try $0.settings.setOwningConfig(config.path) }
     try await inTurn { sweeper in
       let shortened = try await sweeper.shortenLifetimes(under: config)
       let adopt: Store.Body<Void> = { [now = sweeper.now] tables in
@@ -71,8 +71,7 @@ package struct Pruner: Sendable {
     under config: Config, isBesideWorker: Bool
   ) async throws -> (report: PruneReport, shortage: Failure?) {
     if isBesideWorker {
-      try await checkOwnership(by: config)
-      try await store.write(makesRoom: true) { try $0.settings.setLimits(config.limits) }
+      try await writeIfOwner(config) { try $0.settings.setLimits(config.limits) }
       try await inTurn { _ = try await $0.shortenLifetimes(under: config) }
     } else {
       try await adopt(config)
@@ -106,9 +105,12 @@ package struct Pruner: Sendable {
     }
   }
 
-  private func checkOwnership(by config: Config) async throws {
-    let owner = try await store.read { try $0.settings.owningConfig }
-    try config.checkOwnership(of: store.layout.database, owner: owner)
+  /// The check shares the transaction, so that no other config can take the cache in between.
+  private func writeIfOwner(_ config: Config, _ body: @escaping Store.Body<Void>) async throws {
+    try await store.write(makesRoom: true) { tables in
+      try config.checkOwnership(of: store.layout.database, owner: tables.settings.owningConfig)
+      try body(tables)
+    }
   }
 
   /// Age, then counts, then size.

@@ -38,11 +38,9 @@ extension Sweeper {
     try await clear(sources: gone)
     try await store.writeInSteps(lists, size: { _ in Self.sizeOfClosing }) { tables, lists in
       for list in lists { try tables.lists.delete(list.key) }
-      return lists.count
     }
     try await store.writeInSteps(gone) { tables, names in
       for name in names { try tables.sources.delete(name) }
-      return names.count
     }
   }
 
@@ -60,7 +58,6 @@ extension Sweeper {
         try tables.pauses.liftOwn(earnedBy: name)
         try tables.sources.endClearing(name)
       }
-      return names.count
     }
     return true
   }
@@ -81,7 +78,6 @@ extension Sweeper {
         for key in [list.key] + merged { try tables.lists.reset(key) }
       }
       for source in Set(lists.map(\.source)) { try tables.pauses.liftGone(earnedBy: source) }
-      return lists.count
     }
     try await sweepClosedLists()
   }

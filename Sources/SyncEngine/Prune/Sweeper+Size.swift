@@ -41,13 +41,9 @@ extension Sweeper {
     guard try await usedBytes() > target else { return }
     var rows = try await store.read { try $0.space.rows(of: pile) }[...]
     while !rows.isEmpty {
-      var excess = try await usedBytes() - target
-      let enough = rows.prefix { row in
-        defer { excess -= row.size }
-        return excess > 0
-      }
+      let enough = rows.prefix(covering: try await usedBytes() - target, by: \.size)
       guard !enough.isEmpty else { return }
-      try await remove(Array(enough), from: pile)
+      try await remove(enough, from: pile)
       rows = rows.dropFirst(enough.count)
     }
   }
@@ -59,7 +55,6 @@ extension Sweeper {
     try await store.writeInSteps(victims, size: { _ in Self.sizeOfClosing }) {
       [now] tables, lists in
       for list in lists { try tables.leaveOut(list: list.key, size: list.size, at: now) }
-      return lists.count
     }
     report.droppedLists += victims.map(\.name)
     try await remove(.unwantedResponses)

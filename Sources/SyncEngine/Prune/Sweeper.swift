@@ -31,9 +31,10 @@ final class Sweeper {
   func remove(_ rows: [SizedRow], from pile: Pile) async throws {
     // Rows that were stored together share their pages.
     let rows = rows.sorted { $0.key < $1.key }
-    let count = try await store.writeInSteps(rows, size: \.size) { tables, rows in
+    let counts = try await store.writeInSteps(rows, size: \.size) { tables, rows in
       try tables.space.delete(rows.map(\.key), from: pile)
     }
+    let count = counts.reduce(0, +)
     switch pile.kind {
     case .entries: report.entries += count
     case .responses: report.responses += count
@@ -75,7 +76,6 @@ final class Sweeper {
         let keys = try await store.read { try cap.keys(of: kind, in: $0) }
         try await store.writeInSteps(keys) { tables, keys in
           try cap.apply(to: Array(keys), of: kind, in: tables)
-          return keys.count
         }
       }
     }
@@ -86,7 +86,6 @@ final class Sweeper {
     let places = try await store.read { [now] in try $0.listings.placesOnClosedLists(at: now) }
     try await store.writeInSteps(places) { [now] tables, places in
       try tables.listings.sweep(places, at: now)
-      return places.count
     }
   }
 
@@ -94,7 +93,6 @@ final class Sweeper {
     let keys = try await store.read { [now] in try $0.lists.keys(expiredAt: now) }
     try await store.writeInSteps(keys, size: { _ in Self.sizeOfClosing }) { [now] tables, keys in
       for key in keys { try tables.lists.close(key, ifExpiredAt: now) }
-      return keys.count
     }
   }
 
