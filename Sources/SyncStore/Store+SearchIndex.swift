@@ -25,14 +25,15 @@ extension Store {
     try await mergeInSteps { index, pages in try index.merge(pages: pages) }
   }
 
-  /// Repeats `body` while it returns true, or lacks room.
+  /// Repeats `body` while it returns true.
   private func mergeInSteps(_ body: (SearchIndex, _ pages: Int) throws -> Bool) async throws {
-    while true {
-      let hasMore = try await step { tables, stride in try body(tables.searchIndex, stride.pages) }
-      if hasMore == false { return }
+    var hasMore = true
+    while hasMore {
       // FTS5 counts only the pages that it writes. Where all words were removed, it drops any
       // number in one step, for which the room of their entries has to do.
-      if hasMore == nil { try await releaseFreePages() }
+      hasMore = try await step(gainingRoomBy: releaseFreePages) { tables, stride in
+        try body(tables.searchIndex, stride.pages)
+      }
     }
   }
 }

@@ -19,32 +19,40 @@ extension Store {
     var results: [Value] = []
     while !rest.isEmpty {
       try await tidyUp()
-      let done = try await step { [rest] tables, stride in
+      let done = try await step(gainingRoomBy: gainRoom) { [rest] tables, stride in
         let count = stride.count(of: rest, size: size)
         return (count: count, result: try body(tables, rest.prefix(count)))
       }
-      guard let done else { continue }
       rest = rest.dropFirst(done.count)
       results.append(done.result)
     }
     return results
   }
 
-  /// Nil if the disk lacked room for it. The next one is then shorter.
-  @discardableResult
-  func step<Value: Sendable>(_ body: (Tables, Stride) throws -> Value) async throws -> Value? {
-    try await makeWayForOthers()
-    return try await exclusively { file in
-      do {
-        let value = try file.transaction(makesRoom: true) { tables in
-          try body(tables, stride.limited(toShareOf: tables.settings.maxSize))
+  /// While the disk lacks room for it, it is tried with ever shorter strides, down to one row.
+  func step<Value: Sendable>(
+    gainingRoomBy gainRoom: () async throws -> Void = {}, _ body: (Tables, Stride) throws -> Value
+  ) async throws -> Value {
+    // A copy, since the steps that succeed in the meantime lengthen the store's.
+    var attempt = stride
+    while true {
+      try await makeWayForOthers()
+      let value: Value? = try await exclusively { file in
+        do {
+          return try file.transaction(makesRoom: true) { tables in
+            try body(tables, attempt.limited(toShareOf: tables.settings.maxSize))
+          }
+        } catch let error as SQLiteError where error.isOutOfSpace && attempt.canBeShortened {
+          return nil
         }
+      }
+      if let value {
         stride.lengthen()
         return value
-      } catch let error as SQLiteError where error.isOutOfSpace && stride.canBeShortened {
-        stride.shorten()
-        return nil
       }
+      attempt.shorten()
+      stride = attempt
+      try await gainRoom()
     }
   }
 
@@ -58,12 +66,14 @@ extension Store {
   private func tidyUp() async throws {
     // The time that it takes to release a page grows with the number of free ones.
     let mostFreeBytes = 32 << 20
-    guard stride.isShortened else {
-      if try await read({ try $0.space.releasableBytes() }) > mostFreeBytes {
-        try await releaseFreePages()
-      }
-      return
+    if stride.isShortened {
+      try await gainRoom()
+    } else if try await read({ try $0.space.releasableBytes() }) > mostFreeBytes {
+      try await releaseFreePages()
     }
+  }
+
+  private func gainRoom() async throws {
     do {
       try await releaseFreePages()
       // Otherwise a step would sooner or later set off a merge that is too large for the disk.

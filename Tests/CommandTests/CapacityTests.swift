@@ -108,6 +108,20 @@ struct CapacityTests {
     #expect(try await onSmallDisk(megabytes: 9, script).output.words == ["3", "1", "0", "0"])
   }
 
+  @Test(mayMount) func anEntryThatAFullDiskCannotDeleteIsAnErrorAndGoesLater() async throws {
+    let words = (1...150_000).map { String($0 * 7919, radix: 36) }.joined(separator: " ")
+    sandbox.origin.serve("/items", ([["id": 1, "title": words] as JSON]).json.text)
+    let source = sandbox.source("json", "/items")
+    try sandbox.configure(["s": source], limits: ["max_responses": 0])
+    let script = """
+      syncworker once -q && syncworker prune -q && cat /dev/zero >cache/filler 2>/dev/null
+      timeout 20 syncworker clear -q s 2>errors; echo $? $(grep -c 'disk is full' errors)
+      rm cache/filler; syncworker prune -q; sqlite3 cache/cache.db 'SELECT count(*) FROM entry'
+      """
+    let result = try await onSmallDisk(megabytes: 30, script)
+    #expect(result.output.words == ["3", "1", "0"], "\(result)")
+  }
+
   @Test(mayMount) func anUpgradeThatLacksRoomLeavesTheOldFileAsItWas() async throws {
     let dump = Path.folder(of: #filePath) + "/../SyncStoreTests/Formats/1.sql"
     let script = """
