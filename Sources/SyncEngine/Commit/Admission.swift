@@ -17,16 +17,23 @@ struct Admission {
   mutating func admits(entryBytes: Int) throws -> Bool {
     let mostBytes = try tables.space.usedBytes() + entryBytes * Self.mostOverhead
     if occupancy == nil, try mostBytes <= SizeLimit(tables.settings.maxSize).bytes { return true }
-    let size = try size(ofEntries: entryBytes)
-    return occupancy?.admit(size: size) ?? true
+    var occupancy = try presentOccupancy()
+    let isAdmitted = occupancy.admit(size: occupancy.footprint.bytes(forEntries: entryBytes))
+    self.occupancy = occupancy
+    return isAdmitted
   }
 
   /// What they would take in the file.
   mutating func size(ofEntries entryBytes: Int) throws -> Int {
+    try presentOccupancy().footprint.bytes(forEntries: entryBytes)
+  }
+
+  private mutating func presentOccupancy() throws -> Occupancy {
+    if let occupancy { return occupancy }
     // The words of the lists before this one are to be measured too.
-    if occupancy == nil { try tables.searchIndex.catchUp() }
-    let known = try occupancy ?? Occupancy(of: tables)
-    occupancy = known
-    return known.footprint.bytes(forEntries: entryBytes)
+    try tables.searchIndex.catchUp()
+    let measured = try Occupancy(of: tables)
+    occupancy = measured
+    return measured
   }
 }

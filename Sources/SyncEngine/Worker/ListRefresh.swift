@@ -41,7 +41,8 @@ import SyncStore
         guard case .refresh = job else { throw failure }
         try await fetcher?.session.flush()
         closeFetcher()
-        try await refresh(at: startedAt, in: turn)
+        // At the first attempt's time, a list that has expired since would still look loaded.
+        try await refresh(at: services.clock.now, in: turn)
       }
     } catch {
       turn.release()

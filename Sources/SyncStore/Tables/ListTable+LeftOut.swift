@@ -35,6 +35,7 @@ extension ListTable {
   }
 
   package func leaveOut(_ key: Int, size: Int, reason: String, at now: Date) throws {
+    try stopLendingToSharedEntries(key)
     try close(key)
     try db.run(
       """

@@ -50,6 +50,24 @@ extension ListTable {
   }
 
   func stopLending(_ key: Int, fromPosition position: Int) throws {
+    try stopLending(
+      key, to: "SELECT entry FROM listing WHERE list = \(key) AND position >= \(position)")
+  }
+
+  /// For a list that is about to lose its times, and the entries that only it has. Other lists may
+  /// rely on what the rest have borrowed.
+  func stopLendingToSharedEntries(_ key: Int) throws {
+    try stopLending(
+      key,
+      to: """
+        SELECT own.entry FROM listing AS own
+          CROSS JOIN listing AS other ON other.entry = own.entry AND other.list != own.list
+          CROSS JOIN list ON list.key = other.list
+        WHERE own.list = \(key) AND due_at NOTNULL
+        """)
+  }
+
+  private func stopLending(_ key: Int, to entries: SQL) throws {
     try db.run(
       """
       UPDATE entry_state SET
@@ -57,8 +75,7 @@ extension ListTable {
           SELECT refreshed_at, max(used_at, refreshed_at), stale_at, expires_at, fetch_number
           FROM entry_times WHERE key = entry_state.key),
         lender = NULL
-      WHERE lender = \(key) AND key IN (
-        SELECT entry FROM listing WHERE list = \(key) AND position >= \(position))
+      WHERE lender = \(key) AND key IN (\(entries))
       """)
   }
 }

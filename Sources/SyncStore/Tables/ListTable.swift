@@ -183,6 +183,7 @@ package struct ListTable {
 
   /// Returns a list to never having been loaded.
   package func reset(_ key: Int) throws {
+    try stopLendingToSharedEntries(key)
     try close(key)
     try db.run(
       """

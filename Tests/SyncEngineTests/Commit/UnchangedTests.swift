@@ -105,6 +105,18 @@ struct UnchangedTests {
     }
   }
 
+  @Test(arguments: ["hn/top", "hn/new"])
+  func anEntryKeepsTheTimesThatAClearedListHasLentIt(cleared: String) async throws {
+    sandbox.rank([1, 2])
+    sandbox.rank([2, 3], in: "new")
+    try sandbox.configure(["hn": sandbox.hackerNews()])
+    try await rig.once()
+    rig.advance(.minutes(1))
+    try await rig.ask(.refresh(cleared))
+    try await rig.pruner.clear([cleared])
+    #expect(try rig.cache.entry(source: "hn", id: "2")?.entry.refreshedAt == rig.clock.now)
+  }
+
   @Test func aChangedFeedWritesOnlyThePostsThatChanged() async throws {
     sandbox.publish("a", posts: [1, 2])
     try sandbox.configure(["s": sandbox.source("feed", "/a")])
@@ -178,7 +190,8 @@ struct UnchangedTests {
     #expect(try rig.entries()?.first?.score == 1)
   }
 
-  @Test func aListThatIsClearedWhileItIsConfirmedIsLoadedAgain() async throws {
+  @Test(arguments: ["cleared", "expired"])
+  func aListThatGoesWhileItIsConfirmedIsLoadedAgain(fate: String) async throws {
     sandbox.publish("a", posts: [1])
     try sandbox.configure(["s": sandbox.source("feed", "/a")])
     try await rig.once()
@@ -188,7 +201,7 @@ struct UnchangedTests {
     }
     async let report = rig.once()
     try await eventually { meeting.missingCount == 1 }
-    try await rig.pruner.clear(["s"])
+    if fate == "cleared" { try await rig.pruner.clear(["s"]) } else { rig.advance(.days(8)) }
     #expect(await Task.detached(operation: meeting.attend).value)
     #expect(try await report.complaints == "")
     #expect(try rig.ids("s") == ["1"])
