@@ -29,11 +29,8 @@ enum Chore: Sendable {
     {
       chores.append(.adoptConfig)
     }
-    let leftOut = isIdle ? try tables.lists.leftOut() : []
-    if !leftOut.isEmpty {
-      let returning = try Occupancy(of: tables).returning(among: leftOut, at: now)
-      if !returning.isEmpty { chores.append(.letIn(returning)) }
-    }
+    let returning = isIdle ? try tables.returningLists(at: now) : []
+    if !returning.isEmpty { chores.append(.letIn(returning)) }
     if try tables.lists.hasAttempt(after: now + toleratedClockError) {
       chores.append(.followClockBack)
     }

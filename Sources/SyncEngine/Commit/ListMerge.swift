@@ -57,3 +57,12 @@ struct ListMerge: Sendable {
     return Lifetime(refreshedAt: refreshedAt, staleAt: staleAt, expiresAt: expiresAt)
   }
 }
+
+extension Store {
+  /// Rebuilds those of some lists that are made of others, for when they have lost members.
+  func merge(_ lists: [ConfiguredList], at now: Date) async throws {
+    try await writeInSteps(lists.filter(\.isMerged)) { tables, lists in
+      for list in lists { try ListMerge(list: list, now: now).apply(to: tables) }
+    }
+  }
+}

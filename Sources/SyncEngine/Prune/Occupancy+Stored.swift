@@ -21,6 +21,12 @@ extension Occupancy {
 }
 
 extension Tables {
+  /// The lists that are left out, and are to get another try.
+  func returningLists(at now: Date) throws -> [ListTable.LeftOut] {
+    let leftOut = try lists.leftOut()
+    return leftOut.isEmpty ? [] : try Occupancy(of: self).returning(among: leftOut, at: now)
+  }
+
   /// Its entries go with it, also from the lists that are made of others. Those stay.
   func leaveOut(list key: Int, size: Int, at now: Date) throws {
     for (merged, leaving) in try listings.mergedLists(relyingOn: key) {

@@ -77,8 +77,15 @@ package struct Pruner: Sendable {
       try await adopt(config)
     }
     let report = try await prune(force: true)
-    guard !report.droppedLists.isEmpty else { return (report, nil) }
+    if !isBesideWorker {
+      // A worker does these by itself.
+      if !report.droppedLists.isEmpty { try await store.merge(config.lists, at: clock.now) }
+      try await store.write(makesRoom: true) { [now = clock.now] tables in
+        for list in try tables.returningLists(at: now) { try tables.lists.letIn(list.key) }
+      }
+    }
     let shortage = try await store.noteShortage()
+    guard !report.droppedLists.isEmpty else { return (report, nil) }
     return (report, shortage?.failure.prefixed(report.droppedLists.enumeration))
   }
 

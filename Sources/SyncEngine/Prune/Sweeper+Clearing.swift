@@ -34,6 +34,8 @@ extension Sweeper {
       let lists = try tables.lists.all().filter { config.list(named: $0.name) == nil }
       return (lists, try tables.sources.names().filter { config.source(named: $0) == nil })
     }
+    // A merged list that no longer shows their entries is not cleared with them.
+    if !lists.isEmpty { try await store.merge(config.lists, at: now) }
     try await clear(lists)
     try await clear(sources: gone)
     try await store.writeInSteps(lists, size: { _ in Self.sizeOfClosing }) { tables, lists in

@@ -135,6 +135,7 @@ import SyncStore
     let leftOut = try await services.store.read { try $0.lists.leftOut().map(\.name) }
     let news = leftOut.filter { !knownLeftOut.contains($0) }
     knownLeftOut = Set(leftOut)
+    if !news.isEmpty { try await services.store.merge(config.lists, at: services.clock.now) }
     let isConcerned =
       !news.isEmpty || report.outcomes.contains { knownLeftOut.contains($0.subject) }
     guard isConcerned, let shortage = try await services.store.noteShortage() else { return }
@@ -153,11 +154,14 @@ import SyncStore
   }
 
   private func adoptConfig() async throws {
+    // Under another limit, it is news that a list is still left out.
+    knownLeftOut = try await services.store.read { [maxSize = config.limits.maxSize] tables in
+      try tables.settings.maxSize == maxSize ? Set(tables.lists.leftOut().map(\.name)) : []
+    }
     try await services.pruner.adopt(config)
     await services.store.prepareNewFiles { [config, clock = services.clock] tables in
       try ConfigReconciler(config: config, tables: tables, now: clock.now).adopt()
     }
-    knownLeftOut = Set(try await services.store.read { try $0.lists.leftOut().map(\.name) })
   }
 
   private func doChores() async throws {

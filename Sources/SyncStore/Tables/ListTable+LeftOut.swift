@@ -59,6 +59,7 @@ extension ListTable {
   }
 
   package func letIn(_ key: Int) throws {
-    try db.run("UPDATE list SET wanted_size = NULL, due_at = 0 WHERE key = \(key)")
+    try db.run(
+      "UPDATE list SET wanted_size = NULL, due_at = 0, last_error = NULL WHERE key = \(key)")
   }
 }

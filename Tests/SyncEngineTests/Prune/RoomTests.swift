@@ -59,6 +59,48 @@ struct RoomTests {
     try sandbox.checkSearchIndex()
   }
 
+  @Test(arguments: ["prune", "cron"])
+  func latestIsFilledUpFromTheListsThatStay(command: String) async throws {
+    sandbox.publish("large", posts: 1...100, size: 5000)
+    sandbox.publish("small", posts: 1...100)
+    let feeds = try sandbox.subscriptions(["large", "small"])
+    try sandbox.configure(["s": feeds])
+    try await rig.once()
+    try sandbox.configure(["s": feeds], limits: ["max_size": "700KB"])
+    if command == "cron" {
+      try await rig.cron()
+    } else {
+      _ = try await rig.pruner.prune(under: rig.config(), isBesideWorker: false)
+    }
+    #expect(try loadedLists() == ["s/small", "s/latest"])
+    #expect(try rig.ids("s/latest")?.count == 100)
+  }
+
+  @Test func latestOutlastsAFeedThatLeavesTheConfig() async throws {
+    for name in ["a", "b", "c"] { sandbox.publish(name, posts: 1...2) }
+    try sandbox.configure(["s": sandbox.subscriptions(["a", "b", "c"])])
+    try await rig.once()
+    try sandbox.configure(["s": sandbox.subscriptions(["a", "b"])])
+    _ = try await rig.pruner.prune(under: rig.config(), isBesideWorker: false)
+    #expect(try rig.ids("s/latest")?.count == 4)
+    #expect(try rig.cache.status()?.isHealthy == true)
+  }
+
+  @Test func theReasonForBeingLeftOutFollowsTheLimit() async throws {
+    sandbox.publish("huge", posts: 1...40, size: 20_000)
+    let feeds = try sandbox.subscriptions(["huge"])
+    try sandbox.configure(["s": feeds], limits: ["max_size": "1MB"])
+    try await rig.once()
+    try sandbox.configure(["s": feeds], limits: ["max_size": "900KB"])
+    #expect(try await rig.cron().complaints.contains("(900 KB)"))
+    #expect(try await rig.cron().complaints == "")
+    try sandbox.configure(["s": feeds], limits: ["max_size": "50MB"])
+    _ = try await rig.pruner.prune(under: rig.config(), isBesideWorker: false)
+    let list = try #require(try rig.summary("s/huge"))
+    #expect(list.lastError == nil)
+    #expect(try #require(list.nextRefreshAt) <= rig.clock.now)
+  }
+
   @Test func aListThatCanNeverFitTakesNothingWithItAndIsTriedAgainAfterMaxAge() async throws {
     sandbox.publish("huge", posts: 1...40, size: 20_000)
     sandbox.publish("small", posts: 1...5)
