@@ -28,13 +28,18 @@ package actor Store {
   /// SQLite before 3.51.3 can corrupt a WAL database when two connections write or checkpoint at
   /// the same instant.
   private let writeLock: FileLock
+  private let beforeUpgrade: Body<Void>
   private var file: DatabaseFile?
   private var preparation: Body<Void>?
 
   package nonisolated var unownedExecutor: UnownedSerialExecutor { queue.asUnownedSerialExecutor() }
 
-  /// Opens the cache, and makes or upgrades it if need be.
-  package init(_ location: StoreLocation, log: Log) async throws {
+  /// Opens the cache, and makes or upgrades it if need be. `beforeUpgrade` may read the settings of
+  /// the old file, and throw to leave it as it is.
+  package init(
+    _ location: StoreLocation, log: Log, beforeUpgrade: @escaping Body<Void> = { _ in }
+  ) async throws {
+    self.beforeUpgrade = beforeUpgrade
     self.location = location
     self.log = log
     layout = CacheLayout(database: location.path)
@@ -97,6 +102,8 @@ package actor Store {
     } catch {
       log.debug("the log was left as it is: \(error)")
     }
+    // The next run may need the ballast as much as this one has.
+    if let file, file.isCurrent, file.lacksCompanions { try? await checkFiles() }
     file = nil
   }
 
@@ -158,7 +165,7 @@ package actor Store {
       file = nil
       log.warning("\(layout.database) was deleted or replaced; opening it anew")
     }
-    let opened = try DatabaseFile.open(layout, writeLock: writeLock)
+    let opened = try DatabaseFile.open(layout, writeLock: writeLock, beforeUpgrade: beforeUpgrade)
     if let preparation { try opened.transaction(makesRoom: true, preparation) }
     layout.signalChange()
     openingCount += 1

@@ -22,7 +22,7 @@ import SyncStore
   let setup = try Setup(invocation, readsSources: false)
   let names = invocation.arguments.unique()
   if !names.isEmpty { try setup.requireCache() }
-  try setup.withStore { try await setup.makePruner($0).clear(names) }
+  try setup.withStore(isOnlyForOwner: false) { try await setup.makePruner($0).clear(names) }
   if setup.layout.workerState == .daemon {
     // A report of no reads wakes the daemon. Without it, that finds the lists due within a minute.
     try? Inbox(setup.layout).submit(ReadReport())

@@ -11,7 +11,7 @@ import SyncEngine
   let lock = try setup.takeDaemonLock()
   try setup.withStore { store in
     let daemon = Daemon(
-      services: setup.makeServices(store),
+      services: try setup.makeServices(store),
       lock: lock,
       manager: ServiceManager(environment: invocation.environment),
       loadConfig: { try setup.reloadConfig() })

@@ -23,13 +23,14 @@ struct Setup: Sendable {
 
   var layout: CacheLayout { CacheLayout(database: location.path) }
 
-  @Loop func makeClient() -> HTTPClient {
+  @Loop func makeClient() throws -> HTTPClient {
+    try DescriptorPlan.checkLimitOfProcess()
     let transport = Transport(userAgent: HTTPClient.userAgent, environment: invocation.environment)
     return HTTPClient(transport: transport, clock: .system, log: log)
   }
 
-  @Loop func makeServices(_ store: Store) -> Services {
-    Services(store: store, client: makeClient(), clock: .system, log: log)
+  @Loop func makeServices(_ store: Store) throws -> Services {
+    Services(store: store, client: try makeClient(), clock: .system, log: log)
   }
 
   func makePruner(_ store: Store) -> Pruner {
@@ -44,11 +45,17 @@ struct Setup: Sendable {
   }
 
   /// Opens the store, and waits for `body` to have run on the loop.
+  ///
+  /// A command that is only for the cache's owner does not upgrade another's, whose worker may be
+  /// an older one.
   func withStore<Value: Sendable>(
-    _ body: @escaping @Loop (Store) async throws -> Value
+    isOnlyForOwner: Bool = true, _ body: @escaping @Loop (Store) async throws -> Value
   ) throws -> Value {
     try Loop.wait {
-      let store = try await Store(location, log: log)
+      let store = try await Store(location, log: log) { tables in
+        guard isOnlyForOwner else { return }
+        try config.checkOwnership(of: location.path, owner: tables.settings.owningConfig)
+      }
       let result = await Result { try await body(store) }
       await store.close()
       return try result.get()

@@ -33,6 +33,13 @@ struct CapacityTests {
     #expect(result.errors == "" && result.code == 0)
   }
 
+  @Test func tooFewDescriptorsForAnyRequestAreRefused() async throws {
+    let result = try await sandbox.run("prlimit", "--nofile=16", "syncworker", "once", "-q")
+    #expect(result.code == 2 && result.errors.contains("ulimit -n"), "\(result)")
+    let least = try await sandbox.run("prlimit", "--nofile=32", "syncworker", "once", "-q")
+    #expect(least.code == 0, "\(least)")
+  }
+
   @Test func aStalledHostKeepsNoOtherFeedOfItsSourceWaiting() async throws {
     let stalled = try Origin()
     defer { stalled.close() }
@@ -106,6 +113,22 @@ struct CapacityTests {
       syncworker clear -q; echo $? $(( $(stat -c %s cache/cache.db) / 500000 ))
       """
     #expect(try await onSmallDisk(megabytes: 9, script).output.words == ["3", "1", "0", "0"])
+  }
+
+  @Test(mayMount) func refreshesThatFailOnAFullDiskLeaveTheBallastForClearing() async throws {
+    try sandbox.configure(
+      ["s": sandbox.feeds(30, posts: 10, size: 10_000)], limits: ["max_size": "4MB"])
+    let script = """
+      syncworker once -q 2>/dev/null
+      for size in 5MB 6MB 7MB; do
+        cat /dev/zero >>cache/filler 2>/dev/null
+        sed -i "s/[0-9]MB/$size/" config.json; syncworker once -q 2>/dev/null
+      done
+      cat /dev/zero >>cache/filler 2>/dev/null
+      syncworker clear -q; echo $? $(( $(stat -c %s cache/cache.db) / 500000 ))
+      """
+    let result = try await onSmallDisk(megabytes: 20, script)
+    #expect(result.output.words == ["0", "0"], "\(result)")
   }
 
   @Test(mayMount) func anEntryThatAFullDiskCannotDeleteIsAnErrorAndGoesLater() async throws {

@@ -94,6 +94,17 @@ struct CommandLineTests {
     #expect(try await sandbox.run("syncworker", "once", "--config", "other.json").code == 0)
   }
 
+  @Test(arguments: ["once", "run", "prune"])
+  func anotherConfigsCacheIsNotUpgraded(command: String) async throws {
+    let dump = Path.folder(of: #filePath) + "/../SyncStoreTests/Formats/1.sql"
+    let script = """
+      mkdir -p cache; sqlite3 cache/cache.db <\(dump); touch other.json
+      sqlite3 cache/cache.db "REPLACE INTO setting VALUES ('config', '$PWD/other.json')"
+      syncworker \(command) 2>/dev/null; echo $? $(sqlite3 cache/cache.db 'PRAGMA user_version')
+      """
+    #expect(try await sandbox.run("sh", "-c", script).output.words == ["2", "1"])
+  }
+
   @Test func aThreadIsIndentedAndRemoteTextIsDefused() async throws {
     sandbox.change(item: 1, ["title": "a\u{1B}]0;x\u{7}\nb", "kids": [901]])
     sandbox.change(item: 901, ["type": "comment", "deleted": true, "kids": [902]])

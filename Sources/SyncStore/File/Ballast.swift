@@ -10,7 +10,6 @@ internal import SyncSQLite
 /// holds that room until it is needed.
 struct Ballast {
   static let reserve = 1 << 20
-  private static let leastFreeRoom = 3 * reserve
   private static let pauseAfterFailure = Duration.minutes(10)
 
   private let path: String
@@ -20,11 +19,12 @@ struct Ballast {
     path = layout.database + "-ballast"
   }
 
-  var canBeRestored: Bool { Path.size(path) < Self.reserve && .now >= nextAttempt && hasRoom }
+  var canBeRestored: Bool { Path.size(path) < Self.reserve && .now >= nextAttempt && freeBytes > 0 }
 
+  /// Takes what is free even if that is not enough, or whatever has filled the disk would.
   mutating func restore() {
     guard canBeRestored else { return }
-    let isRestored = (try? grow(to: Self.reserve)) != nil
+    let isRestored = (try? grow(to: min(Self.reserve, Path.size(path) + freeBytes))) != nil
     // The daemon hears of a new file, and would try again at once.
     if !isRestored { nextAttempt = .now + Self.pauseAfterFailure }
   }
@@ -44,9 +44,10 @@ struct Ballast {
     throw Self.failure(code: code)
   }
 
+  /// An empty file stays, since to remove it and make it anew would wake the daemon.
   func shrink(to size: Int) {
     guard Path.size(path) > size else { return }
-    let file = size > 0 ? File(path, O_WRONLY | O_NOFOLLOW | O_NONBLOCK) : nil
+    let file = File(path, O_WRONLY | O_NOFOLLOW | O_NONBLOCK)
     let isCut = withExtendedLifetime(file) { file.map { ftruncate($0.descriptor, size) } == 0 }
     if !isCut { unlink(path) }
   }
@@ -57,5 +58,5 @@ struct Ballast {
       lackOfSpace: code == ENOSPC ? "database or disk is full" : "no room can be kept (\(cause))")
   }
 
-  private var hasRoom: Bool { Path.freeBytes(at: Path.folder(of: path)) > Self.leastFreeRoom }
+  private var freeBytes: Int { Path.freeBytes(at: Path.folder(of: path)) }
 }

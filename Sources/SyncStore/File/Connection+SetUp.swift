@@ -7,7 +7,7 @@ extension Connection {
   static let pageSize = 8192
 
   /// Makes or upgrades the cache, and leaves any other database untouched.
-  func setUpCache(at path: String) throws {
+  func setUpCache(at path: String, beforeUpgrade: Store.Body<Void>) throws {
     let isBlank = try isBlank
     guard try isBlank || isSyncworkerCache else {
       throw Failure(
@@ -15,6 +15,7 @@ extension Connection {
         "\(path) is another program's database, and was left untouched; choose another path")
     }
     try Schema.checkFormat(of: self, path: path)
+    if try Schema.needsUpgrade(self) { try beforeUpgrade(Tables(db: self)) }
     if isBlank { try prepareBlankFile() }
     guard try text("PRAGMA journal_mode = WAL") == "wal" else {
       throw Failure(.cache, "\(path) is on a file system that cannot hold a write-ahead log")

@@ -22,15 +22,17 @@ final class DatabaseFile {
   private var checkpointSize: Int?
 
   /// Files that SQLite had to create are known for certain only when they are opened a second time.
-  static func open(_ layout: CacheLayout, writeLock: FileLock) throws -> DatabaseFile {
+  static func open(
+    _ layout: CacheLayout, writeLock: FileLock, beforeUpgrade: Store.Body<Void>
+  ) throws -> DatabaseFile {
     for _ in 1..<openingAttempts {
-      let file = try DatabaseFile(layout, writeLock: writeLock)
+      let file = try DatabaseFile(layout, writeLock: writeLock, beforeUpgrade: beforeUpgrade)
       if file.isCurrent { return file }
     }
-    return try DatabaseFile(layout, writeLock: writeLock)
+    return try DatabaseFile(layout, writeLock: writeLock, beforeUpgrade: beforeUpgrade)
   }
 
-  private init(_ layout: CacheLayout, writeLock: FileLock) throws {
+  private init(_ layout: CacheLayout, writeLock: FileLock, beforeUpgrade: Store.Body<Void>) throws {
     self.layout = layout
     ballast = Ballast(layout)
     layout.removeForeignLog(lastSeen: InodePair(note: writeLock.note))
@@ -39,11 +41,11 @@ final class DatabaseFile {
     connection = try Connection(path: layout.database, .readWrite)
     if isNew { Path.handToFolderOwner(layout.database) }
     do {
-      try connection.setUpCache(at: layout.database)
+      try connection.setUpCache(at: layout.database, beforeUpgrade: beforeUpgrade)
     } catch let error as SQLiteError where error.isOutOfSpace {
       ballast.shrink(to: 0)
       do {
-        try connection.setUpCache(at: layout.database)
+        try connection.setUpCache(at: layout.database, beforeUpgrade: beforeUpgrade)
       } catch let error as SQLiteError where error.isFull {
         throw try Schema.lackOfRoom(in: connection, path: layout.database) ?? error
       }

@@ -19,9 +19,13 @@ enum Schema {
     }
   }
 
+  static func needsUpgrade(_ db: Connection) throws -> Bool {
+    try (1..<migrations.count).contains(format(of: db))
+  }
+
   /// What to say when the disk has no room to upgrade a file; nil if it needs no upgrade.
   static func lackOfRoom(in db: Connection, path: String) throws -> Failure? {
-    guard try (1..<migrations.count).contains(format(of: db)) else { return nil }
+    guard try needsUpgrade(db) else { return nil }
     let bytesPerEntry = 150
     let room = try (2 << 20) + db.number("SELECT count(*) FROM entry") * bytesPerEntry
     return Failure(
