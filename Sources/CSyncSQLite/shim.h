@@ -14,3 +14,8 @@ static inline int sync_bind_blob(sqlite3_stmt *statement, int index, const void 
 }
 
 static inline int sync_disable_memory_statistics(void) { return sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); }
+
+static inline int sync_keep_only_json_modules(sqlite3 *db) {
+  const char *kept[] = {"json_each", "json_tree", 0};
+  return sqlite3_drop_modules(db, kept);
+}

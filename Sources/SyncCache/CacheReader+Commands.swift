@@ -5,7 +5,7 @@ import SyncSQLite
 extension CacheReader {
   /// Nil if there is no cache yet.
   package func listsIfCacheExists() throws -> [ListSummary]? {
-    try query { try $0.lists(at: clock.now) }
+    try query { connection in try connection.snapshot { try connection.lists(at: clock.now) } }
   }
 
   /// Nil if there is no cache yet.

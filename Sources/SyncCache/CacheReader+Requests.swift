@@ -90,7 +90,7 @@ extension CacheReader {
     }
   }
 
-  package func commits(for timeout: Duration) -> AsyncStream<Void> {
+  package func commits(for timeout: Duration? = nil) -> AsyncStream<Void> {
     signal.ticks(for: timeout)
   }
 

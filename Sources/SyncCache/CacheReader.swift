@@ -160,7 +160,7 @@ public final class CacheReader: Sendable {
     try withTiers { try $0.file.read(body) }
   }
 
-  private func withTiers<Value: Sendable>(_ body: (inout Tiers) throws -> Value) throws -> Value {
+  func withTiers<Value: Sendable>(_ body: (inout Tiers) throws -> Value) throws -> Value {
     do {
       return try tiers.withLock { try body(&$0) }
     } catch let error as CacheError where error.code == .damaged {

@@ -12,12 +12,14 @@ package final class Connection {
     /// Creates the file if need be, and leaves `-wal` and `-shm` behind: without them, a user who
     /// may not write the folder could not read.
     case readWrite
+    /// An empty database in memory. The path is only its name.
+    case scratch
   }
 
   package static let writerPatience = Duration.seconds(5)
   private static let readerPatience = Duration.milliseconds(250)
 
-  private let handle: OpaquePointer?
+  let handle: OpaquePointer?
   private var statements: [SQL.Template: Statement] = [:]
 
   package init(path: String, _ access: Access) throws {
@@ -112,7 +114,10 @@ package final class Connection {
 
 extension Connection.Access {
   fileprivate var openingFlags: Int32 {
-    self == .readWrite ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY
+    switch self {
+    case .readOnly, .immutable: SQLITE_OPEN_READONLY
+    case .readWrite, .scratch: SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE
+    }
   }
 
   fileprivate var uriQuery: String {
@@ -120,6 +125,7 @@ extension Connection.Access {
     case .readOnly: "?readonly_shm=1"
     case .immutable: "?immutable=1"
     case .readWrite: ""
+    case .scratch: "?mode=memory"
     }
   }
 }

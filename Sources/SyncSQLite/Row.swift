@@ -42,7 +42,9 @@ package struct Row {
   }
 
   package subscript(name: String) -> [UInt8] {
-    get throws { Array(bytes(of: try required(value(at: statement.column(named: name)), name))) }
+    get throws {
+      Array(Self.bytes(of: try required(value(at: statement.column(named: name)), name)))
+    }
   }
 
   func int(at column: Int32) -> Int? {
@@ -50,7 +52,7 @@ package struct Row {
   }
 
   func text(at column: Int32) -> String? {
-    value(at: column).map { String(decoding: bytes(of: $0), as: UTF8.self) }
+    value(at: column).map { String(decoding: Self.bytes(of: $0), as: UTF8.self) }
   }
 
   private func value(at column: Int32) -> OpaquePointer? {
@@ -58,7 +60,7 @@ package struct Row {
     return sqlite3_value_type(value) == SQLITE_NULL ? nil : value
   }
 
-  private func bytes(of value: OpaquePointer) -> UnsafeBufferPointer<UInt8> {
+  static func bytes(of value: OpaquePointer) -> UnsafeBufferPointer<UInt8> {
     let start = sqlite3_value_blob(value)?.assumingMemoryBound(to: UInt8.self)
     let count = start == nil ? 0 : Int(sqlite3_value_bytes(value))
     return UnsafeBufferPointer(start: start, count: count)

@@ -26,6 +26,11 @@ package struct SQL: Sendable {
 
   private(set) var template = Template()
   private(set) var values: [Value] = []
+
+  /// One value with a JSON array, for `json_each`, whose `key` then counts the numbers from 0.
+  package static func array(_ numbers: [Int]) -> SQL {
+    "\(numbers.json.text)"
+  }
 }
 
 /// A literal stays at one address for as long as the program runs. So the prepared statement for a

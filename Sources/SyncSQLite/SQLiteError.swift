@@ -57,6 +57,12 @@ package struct SQLiteError: Error, CustomStringConvertible {
 
   package var isCannotOpen: Bool { isOne(of: SQLITE_CANTOPEN) }
 
+  /// A query has run out of its time.
+  package var isInterruption: Bool { isOne(of: SQLITE_INTERRUPT) }
+
+  /// The query itself is at fault, and the database and its transaction are as they were.
+  package var isFaultOfQuery: Bool { isOne(of: SQLITE_ERROR, SQLITE_TOOBIG, SQLITE_MISMATCH) }
+
   private func isOne(of primaryCodes: Int32...) -> Bool {
     primaryCodes.contains(Self.primary(of: code))
   }

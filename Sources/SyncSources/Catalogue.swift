@@ -7,6 +7,7 @@ package let sourceCatalogue: [any Source.Type] = [
   FeedSource.self,
   JSONSource.self,
   URLsSource.self,
+  FilterSource.self,
 ]
 
 /// The `sources` of a config that gives none.

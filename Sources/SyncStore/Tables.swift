@@ -9,6 +9,9 @@ package struct Tables {
   package var sources: SourceTable { SourceTable(db: db) }
   package var lists: ListTable { ListTable(db: db) }
   package var listings: ListingTable { ListingTable(db: db) }
+  package var filters: FilterTable { FilterTable(db: db) }
+  package var kept: KeptTable { KeptTable(db: db) }
+  package var arrivals: ArrivalTable { ArrivalTable(db: db) }
   package var receipts: ReceiptTable { ReceiptTable(db: db) }
   package var entries: EntryTable { EntryTable(db: db) }
   package var searchIndex: SearchIndex { SearchIndex(db: db) }

@@ -22,6 +22,15 @@ enum Commands {
       options: [.limit, .page],
       run: { try $0.list() }),
     command(
+      "new", .fixed(["LIST"]),
+      """
+      Print each entry once. These are the ones that have arrived on a list since the last call \
+      with the same cursor file, or at first those that are on it.
+      """,
+      example: "new hn/top --cursor ~/.top.cursor",
+      options: [.cursor, .after, .follow],
+      run: { try $0.new() }),
+    command(
       "show", .fixed(["SOURCE", "ID"]),
       """
       Show one entry, and a story's comments. An ID is an item's number, user:NAME, a video's id \

@@ -46,7 +46,9 @@ extension Query {
     if found.isEmpty {
       try requireCache()
     }
-    try print(json: found.map(\.json).json, text: TextViews().lines(of: found, numberedFrom: 1))
+    try print(
+      json: found.map(\.json).json, text: TextViews().lines(of: found, numberedFrom: 1, mixed: true)
+    )
     return .done
   }
 

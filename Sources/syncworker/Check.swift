@@ -20,18 +20,25 @@ private func overview(of config: Config, database: String) -> [Line] {
     ["config", config.path ?? "none; these are the defaults"],
     ["database", database],
   ]
-  let headings = ["LIST", "TYPE", "EVERY", "STALE AFTER", "EXPIRES AFTER"]
+  var headings = ["LIST", "TYPE", "EVERY", "STALE AFTER", "EXPIRES AFTER"]
+  if config.sources.contains(where: { $0.keep != nil }) { headings.append("KEEPS") }
   var lines = TextLayout.table([], files) + [""]
   lines += TextLayout.table(headings, config.sources.flatMap(rows(of:)))
-  let quotas = config.sources.filter { $0.missingSecret == nil }.compactMap { source in
-    source.quotaForecast.map { Line("\(source.name): \($0.summary)") }
+  let filters = config.lists.filter { $0.kind == .usersFilter }.map { filter in
+    "\(filter.name): made of \(config.listsFetched(for: filter).map(\.name).enumeration)"
   }
-  return quotas.isEmpty ? lines : lines + [""] + quotas
+  let quotas = config.sources.filter { $0.missingSecret == nil }.compactMap { source in
+    source.quotaForecast.map { "\(source.name): \($0.summary)" }
+  }
+  let notes = (filters + quotas).map { Line($0) }
+  return notes.isEmpty ? lines : lines + [""] + notes
 }
 
 private func rows(of source: ConfiguredSource) -> [[String]] {
+  guard source.traits.fetches else { return [[source.name, source.traits.type, "-", "-", "-"]] }
   let schedule = source.schedule
   let interval = source.quotaForecast?.interval ?? schedule.every
   let times = [interval, schedule.timeUntilStale(atInterval: interval), schedule.maxAge]
-  return source.lists.map { [$0.name, source.traits.type] + times.map(\.brief) }
+  let cells = times.map(\.brief) + [source.keep?.brief ?? ""]
+  return source.lists.map { [$0.name, source.traits.type] + cells }
 }

@@ -32,7 +32,8 @@ extension Program {
   var commandPattern: String { commandNames.joined(separator: "|") }
 
   var fileOptionPattern: String {
-    options.filter(\.takesFile).flatMap(\.spellings).joined(separator: "|")
+    let all = options + commands.flatMap(\.options)
+    return all.filter(\.takesFile).flatMap(\.spellings).unique().joined(separator: "|")
   }
 
   /// The options to offer after a command, or before any.

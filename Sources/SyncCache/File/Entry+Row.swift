@@ -1,18 +1,18 @@
 import SyncSQLite
 
 extension Entry {
-  /// The columns that `init(_:source:)` reads.
+  /// The columns that `init(_:)` reads.
   package static let columns: SQL = """
-    entry.id AS id, entry.kind AS kind, entry.title AS title, entry.url AS url,
-    entry.author AS author, entry.text AS text, entry.html AS html,
+    entry.source AS source, entry.id AS id, entry.kind AS kind, entry.title AS title,
+    entry.url AS url, entry.author AS author, entry.text AS text, entry.html AS html,
     entry.published_at AS published_at, entry.image_url AS image_url, entry.score AS score,
     entry.comment_count AS comment_count, entry.details AS details,
     entry.first_seen_at AS first_seen_at, entry.refreshed_at AS refreshed_at
     """
 
-  package init(_ row: Row, source: String) throws {
+  package init(_ row: Row) throws {
     self.init(
-      source: source,
+      source: try row["source"],
       id: try row["id"],
       kind: Kind(rawValue: try row["kind"]),
       title: try row["title"],

@@ -15,7 +15,7 @@ extension Connection {
     return try snapshot {
       try first(sql) { row in
         var detail = EntryDetail(
-          entry: try Entry(row, source: key.source),
+          entry: try Entry(row),
           staleAt: try row["stale_at"],
           validUntil: try row["valid_until"])
         guard let isTruncated: Bool = try row["truncated"] else { return detail }
@@ -42,12 +42,12 @@ extension Connection {
     // The index ranks by itself, so only the entries that are returned are read. The weights are
     // those of the title, the author and the text.
     let sql: SQL = """
-      SELECT entry.source AS source, \(Entry.columns)
+      SELECT \(Entry.columns)
       FROM entry_search CROSS JOIN entry ON key = entry_search.rowid
       WHERE entry_search MATCH \(query) AND rank MATCH 'bm25(8, 4, 1)' AND expires_at > \(now)
       ORDER BY rank LIMIT \(max(0, limit))
       """
-    return try rows(sql) { try Entry($0, source: $0["source"]) }
+    return try rows(sql, read: Entry.init)
   }
 
   func savedResponse(
@@ -97,7 +97,7 @@ extension Connection {
   }
 
   /// Each word becomes a quoted string, in which FTS5 sees no syntax.
-  private static func searchQuery(for text: String) -> String? {
+  package static func searchQuery(for text: String) -> String? {
     let words = text.unicodeScalars.split { scalar in
       scalar <= " " || scalar == "\"" || scalar.properties.isWhitespace
     }

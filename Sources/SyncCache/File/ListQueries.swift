@@ -5,6 +5,16 @@ import SyncSQLite
 // Compiled readers outlive the worker that they were built beside, so every table and column that
 // this folder reads must go on answering in all later formats.
 
+/// A list, with what it takes to read its entries.
+struct StoredList {
+  let key: Int
+  var summary: ListSummary
+  /// For a filter: from then on, it may have gaps and expired entries until the worker next runs.
+  let wholeUntil: Date?
+
+  func isWhole(at now: Date) -> Bool { wholeUntil ?? .distantFuture > now }
+}
+
 extension Connection {
   /// A damaged file may claim any number.
   private static let mostEntriesReserved = 1000
@@ -14,37 +24,57 @@ extension Connection {
     """
 
   func lists(at now: Date) throws -> [ListSummary] {
-    try rows("SELECT \(Self.listColumns) FROM list ORDER BY rank") { try ListSummary($0, at: now) }
+    try rows("\(selectingLists()) ORDER BY rank") { try storedList($0, at: now).summary }
+  }
+
+  func storedList(_ name: String, at now: Date) throws -> StoredList? {
+    try first("\(selectingLists()) WHERE name = \(name)") { try storedList($0, at: now) }
   }
 
   /// Nil unless the list is fresh or stale.
   func page(of name: String, number: Int?, instance: String, at now: Date) throws -> Page? {
     try snapshot {
-      try first("SELECT \(Self.listColumns) FROM list WHERE name = \(name)") { row in
-        let key: Int = try row["key"]
-        let list = try ListSummary(row, at: now)
-        guard list.isReadable else { return nil }
-        let entries = try entries(of: list, key: key, page: number)
-        return Page(list: list, entries: entries, number: number, fileInstance: instance)
-      }
+      guard let list = try storedList(name, at: now), list.summary.isReadable else { return nil }
+      return Page(
+        list: list.summary, entries: try entries(of: list, page: number, at: now), number: number,
+        fileInstance: instance, validUntil: list.wholeUntil ?? list.summary.expiresAt)
     }
   }
 
-  private func entries(of list: ListSummary, key: Int, page number: Int?) throws -> [Entry] {
-    let start = Page.firstPosition(number: number, size: list.pageSize)
-    let count = number == nil ? Int.max : list.pageSize
-    let sql: SQL = """
-      SELECT \(Entry.columns) FROM listing JOIN entry ON entry.key = listing.entry
-      WHERE listing.list = \(key) AND position >= \(start) AND position < \(start) + \(count)
-      ORDER BY position
-      """
+  private func selectingLists() throws -> SQL {
+    try isFormat2OrLater
+      ? "SELECT \(Self.listColumns), whole_until FROM list_summaries"
+      : "SELECT \(Self.listColumns), NULL AS whole_until FROM list"
+  }
+
+  private func storedList(_ row: Row, at now: Date) throws -> StoredList {
+    var list = try StoredList(
+      key: row["key"], summary: ListSummary(row, at: now), wholeUntil: row["whole_until"])
+    if list.summary.isReadable, !list.isWhole(at: now) {
+      list.summary.entryCount = try number(
+        "SELECT count(*) \(Self.rows(of: list)) AND entry.expires_at > \(now)")
+    }
+    return list
+  }
+
+  private func entries(of list: StoredList, page number: Int?, at now: Date) throws -> [Entry] {
+    let start = Page.firstPosition(number: number, size: list.summary.pageSize)
+    let count = number == nil ? Int.max : list.summary.pageSize
+    let range: SQL =
+      list.isWhole(at: now)
+      ? "position >= \(start) AND position < \(start) + \(count) ORDER BY position"
+      : "entry.expires_at > \(now) ORDER BY position LIMIT \(count) OFFSET \(start - 1)"
     var entries: [Entry] = []
-    entries.reserveCapacity(min(count, max(list.entryCount, 0), Self.mostEntriesReserved))
-    try forEachRow(sql) { row in
-      entries.append(try Entry(row, source: list.source))
+    entries.reserveCapacity(min(count, max(list.summary.entryCount, 0), Self.mostEntriesReserved))
+    try forEachRow("SELECT \(Entry.columns) \(Self.rows(of: list)) AND \(range)") { row in
+      entries.append(try Entry(row))
       return true
     }
     return entries
+  }
+
+  private static func rows(of list: StoredList) -> SQL {
+    "FROM listing JOIN entry ON entry.key = listing.entry WHERE listing.list = \(list.key)"
   }
 }
 

@@ -40,8 +40,10 @@ extension Connection {
   }
 
   private func entryUsage(at now: Date) throws -> Status.Usage {
+    let isNotKept: SQL = try isFormat2OrLater ? "key NOT IN (SELECT entry FROM kept_entries)" : "1"
     let sql: SQL = """
-      SELECT count(*) AS total, total(key NOT IN (SELECT entry FROM listing)) AS limited
+      SELECT count(*) AS total,
+        total(key NOT IN (SELECT entry FROM listing) AND \(isNotKept)) AS limited
       FROM entry WHERE expires_at > \(now)
       """
     return try usage(sql, limit: limit("max_entries"))

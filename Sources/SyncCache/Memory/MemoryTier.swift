@@ -86,7 +86,7 @@ struct MemoryTier {
 extension MemoryTier.Value {
   fileprivate var validUntil: Date {
     switch self {
-    case .page(let page): page.list.expiresAt ?? .distantPast
+    case .page(let page): page.validUntil ?? .distantPast
     case .entry(let detail): detail.validUntil
     }
   }

@@ -28,6 +28,12 @@ struct Tiers {
     return detail
   }
 
+  /// These are never remembered, since each is read once.
+  func arrivals(on list: String, after cursor: ArrivalCursor?, at now: Date) throws -> ArrivalBatch?
+  {
+    try file.read { try $0.arrivals(on: list, after: cursor, instance: file.instance, at: now) }
+  }
+
   /// The version is taken before the read, so a commit in between costs only a later miss.
   private mutating func find(
     _ key: MemoryTier.Key, at now: Date, load: (Connection) throws -> MemoryTier.Value?

@@ -16,7 +16,7 @@ public enum Freshness: String, Sendable {
 public struct ListSummary: Sendable, Hashable {
   /// As in `hn/top`.
   public let name: String
-  /// The name of the source in the worker's config.
+  /// The name of the source in the worker's config. A filter's entries each have their own.
   public let source: String
   /// The name to show.
   public let title: String?
@@ -34,7 +34,7 @@ public struct ListSummary: Sendable, Hashable {
   public let staleAt: Date?
   /// When the list expires, unless it is refreshed.
   public let expiresAt: Date?
-  /// When the worker next plans to refresh it; nil for a list that is merged from others.
+  /// When the worker next plans to refresh it; nil for a list that is made of others.
   public let nextRefreshAt: Date?
   /// Why the last refresh failed, if it did.
   public let lastError: String?

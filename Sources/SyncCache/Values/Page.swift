@@ -1,3 +1,5 @@
+import FoundationEssentials
+
 /// Where a result was found.
 public enum Tier: Sendable {
   /// In the reader's own memory.
@@ -24,6 +26,8 @@ public struct Page: Sendable {
 
   /// Tells a rebuilt file, whose revisions start again, from the one before it.
   let fileInstance: String
+  /// When the list or the first of its entries may expire.
+  let validUntil: Date?
   /// The reader's own edits that show here.
   var editIDs: [Int] = []
 
@@ -43,8 +47,8 @@ public struct Page: Sendable {
 
   /// The number of entries here that `other` lacks.
   package func newEntryCount(against other: Page?) -> Int {
-    let known = Set(other?.entries.map(\.id) ?? [])
-    return entries.count { !known.contains($0.id) }
+    let known = Set(other?.entries.map(\.key) ?? [])
+    return entries.count { !known.contains($0.key) }
   }
 
   static func firstPosition(number: Int?, size: Int) -> Int {

@@ -71,7 +71,7 @@ public struct Status: Sendable {
   public internal(set) var worker: WorkerState = .stopped
   /// Every configured list.
   public let lists: [ListSummary]
-  /// The entries. The limit is on those that no list holds.
+  /// The entries. The limit is on those that no list holds and no source keeps.
   public let entries: Usage
   /// The saved responses, without images. The limit spares those of `urls` sources.
   public let responses: Usage

@@ -11,8 +11,6 @@ enum Chore: Sendable {
   case letIn([ListTable.LeftOut])
   case followClockBack
   case openQuotaDay(QuotaLedger)
-  /// A kill may come between the commit of a member and that of its merged list.
-  case merge(ConfiguredList)
   /// Damage where the worker never reads would otherwise wait for a reader to find it.
   case checkIntegrity
   /// A new file's first check is a day away.
@@ -21,8 +19,7 @@ enum Chore: Sendable {
   private static let toleratedClockError = Duration.seconds(30)
   private static let timeBetweenIntegrityChecks = Duration.days(1)
 
-  /// Mostly there is none. While jobs run, a merged list may rightly be behind, and the size of
-  /// a list that is left out may not be known yet.
+  /// Mostly there is none. While jobs run, the size of a list that is left out may not be known.
   static func all(in tables: Tables, config: Config, isIdle: Bool, at now: Date) throws -> [Chore] {
     var chores: [Chore] = []
     if try tables.settings.owningConfig != config.path || tables.lists.count() != config.lists.count
@@ -36,9 +33,6 @@ enum Chore: Sendable {
     }
     for ledger in config.sources.compactMap(QuotaLedger.init) {
       if try !ledger.isDayOpen(in: tables, at: now) { chores.append(.openQuotaDay(ledger)) }
-    }
-    for list in config.lists where isIdle && list.isMerged {
-      if try tables.lists.isBehindItsMembers(list.name) { chores.append(.merge(list)) }
     }
     guard let lastCheck = try tables.settings.time(.lastIntegrityCheck) else {
       return chores + [.scheduleIntegrityCheck]
@@ -56,11 +50,10 @@ enum Chore: Sendable {
     case .followClockBack:
       for cap in config.sources.lifetimeCaps(at: now) { try cap.apply(to: tables) }
       try tables.lists.rewind(to: now)
+      try tables.kept.rewind(to: now)
       try tables.pauses.rewind(to: now)
     case .openQuotaDay(let ledger):
       try ledger.openDay(in: tables, at: now)
-    case .merge(let list):
-      try ListMerge(list: list, now: now).apply(to: tables)
     case .checkIntegrity, .scheduleIntegrityCheck:
       try tables.settings.set(.lastIntegrityCheck, to: now)
     }

@@ -15,6 +15,7 @@ struct ConfigReconciler {
     var rank = 1
     for source in config.sources {
       try adoptTerms(of: source)
+      try tables.kept.setDuration(source.keep, retention: source.traits.retention, of: source.name)
       try adoptLists(of: source, rank: &rank)
     }
   }
@@ -30,7 +31,7 @@ struct ConfigReconciler {
     if new.type != old.type { try tables.sources.beginClearing([source.name]) }
     try tables.lists.reschedule(source: source.name, every: schedule.every)
     // The `Pruner` has done this in steps, unless the file has just been replaced.
-    if new.maxAge < old.maxAge {
+    if new.maxAge < old.maxAge, source.traits.fetches {
       try LifetimeCap(sources: [source.name], maxAge: new.maxAge, at: now).apply(to: tables)
     }
   }
@@ -45,7 +46,7 @@ struct ConfigReconciler {
     for list in source.lists {
       let description = ListTable.Description(
         name: list.name, source: source.name, rank: rank, title: list.definition.title,
-        pageSize: list.definition.pageSize, isMerged: list.isMerged)
+        pageSize: list.definition.pageSize, kind: list.kind)
       rank += 1
       try tables.lists.describe(description)
       guard isUsable else { continue }
@@ -58,9 +59,9 @@ struct ConfigReconciler {
 }
 
 extension [ConfiguredSource] {
-  /// One for each `max_age` that they have.
+  /// One for each `max_age` that they have. A filter's times are those of its members.
   func lifetimeCaps(at now: Date) -> [LifetimeCap] {
-    Dictionary(grouping: self, by: \.schedule.maxAge).map { maxAge, sources in
+    Dictionary(grouping: filter(\.traits.fetches), by: \.schedule.maxAge).map { maxAge, sources in
       LifetimeCap(sources: sources.map(\.name), maxAge: maxAge, at: now)
     }
   }

@@ -57,6 +57,7 @@ struct EntryWriter {
     for change in changes {
       try tables.entries.update(change.key, to: change.draft.entry, checksum: change.draft.checksum)
       try tables.threads.markIfOutgrown(entry: change.key)
+      try tables.kept.noteEdit(of: change.key)
       changedLists.formUnion(try tables.listings.lists(showing: change.key))
     }
     for list in changedLists {

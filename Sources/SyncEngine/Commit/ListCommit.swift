@@ -24,8 +24,9 @@ struct ListCommit: Sendable {
       throw Self.listWasCleared
     }
     try tables.lists.stopLending(state.key)
+    let keeping = source.keep == nil ? nil : try tables.kept.terms(of: state.key)
     let lifetime = try visit.stamp(state.key, problem: batch.problem, in: tables).lifetime
-    let diff = try saveEntries(of: state, lifetime: lifetime, in: tables)
+    let diff = try saveEntries(of: state, lifetime: lifetime, keeping: keeping, in: tables)
     try tables.lists.expire(state.key, noLaterThan: min(lifetime.expiresAt, diff.earliestExpiry))
     try tables.lists.update(state.key, title: batch.title, sourceState: batch.sourceState)
     try savePaging(of: state, in: tables)
@@ -51,13 +52,13 @@ struct ListCommit: Sendable {
   }
 
   private func saveEntries(
-    of state: ListState, lifetime: Lifetime, in tables: Tables
+    of state: ListState, lifetime: Lifetime, keeping: KeptTable.Terms?, in tables: Tables
   ) throws -> ListDiff {
     let writer = EntryWriter(
       tables: tables, source: source.name, lifetime: lifetime, jobFetch: visit.jobFetch)
     // The rows of a closed list may be half swept.
     let before = state.entryCount > 0 ? try tables.listings.entries(on: state.key) : []
-    let kept = plan.isAppending ? before : []
+    let earlier = plan.isAppending ? before : []
     let leastExpiry = source.schedule.earliestReusableExpiry(at: visit.now)
     var items = batch.items
     if batch.mayRepeatIDs {
@@ -70,9 +71,10 @@ struct ListCommit: Sendable {
     }
     let keysBefore = before.map(\.key)
     let matches = try writer.match(items, against: consume before)
-    let diff = try ListDiff(consume matches, after: kept, leastExpiry: leastExpiry)
-    let keys = try kept.map(\.key) + writer.save(diff.listed)
-    try tables.setOrder(keys, of: state, replacing: keysBefore)
+    let diff = try ListDiff(consume matches, after: earlier, leastExpiry: leastExpiry)
+    let keys = try earlier.map(\.key) + writer.save(diff.listed)
+    try OrderWriter(tables: tables, list: state, now: visit.now)
+      .writeFetched(keys, replacing: keysBefore, keeping: keeping)
     let mayHaveLostEntries = !keys.starts(with: keysBefore)
     if mayHaveLostEntries, pinnedBytes != nil {
       try tables.responses.deleteUnlistedPinned(of: source.name)
@@ -93,18 +95,5 @@ struct ListCommit: Sendable {
     try tables.lists.setPaging(
       of: state.key, loadedPages: earlierPages + plan.request.pages, cursor: batch.cursor,
       pagedAt: pagedAt)
-  }
-}
-
-extension Tables {
-  /// A list's first content raises its revision too, even if it is empty.
-  func setOrder(_ keys: [Int], of list: ListState, replacing before: [Int]) throws {
-    // With nothing before, this also takes away what is left from when the list was closed.
-    if keys != before || before.isEmpty {
-      try listings.setOrder(keys, on: list.key, replacing: before)
-    }
-    guard keys != before || list.revision == 0 else { return }
-    try lists.raiseRevision(of: list.key)
-    try settings.schedulePruning()
   }
 }

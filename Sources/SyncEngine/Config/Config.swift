@@ -10,9 +10,12 @@ package struct Config: Sendable {
   package let limits: Limits
   package let sources: [ConfiguredSource]
   package let lists: [ConfiguredList]
+  /// Each after those that it is made of.
+  let filters: [Filter]
   private let database: String?
   private let sourcesByName: [String: ConfiguredSource]
   private let listsByName: [String: ConfiguredList]
+  private let filtersByName: [String: Filter]
 
   /// Without `readsSources`, only the database and the limits are read.
   package init(
@@ -40,11 +43,19 @@ package struct Config: Sendable {
     lists = sources.flatMap(\.lists)
     sourcesByName = Dictionary(sources.map { ($0.name, $0) }) { first, _ in first }
     listsByName = Dictionary(lists.map { ($0.name, $0) }) { first, _ in first }
+    var resolver = FilterResolver(sources: sourcesByName, lists: listsByName)
+    filters = try lists.compactMap { try resolver.filter(for: $0) }.sorted { $0.depth < $1.depth }
+    filtersByName = Dictionary(filters.map { ($0.name, $0) }) { first, _ in first }
   }
 
   func source(named name: String) -> ConfiguredSource? { sourcesByName[name] }
 
   func list(named name: String) -> ConfiguredList? { listsByName[name] }
+
+  /// The list itself, or for a filter those that it is made of in the end.
+  package func listsFetched(for list: ConfiguredList) -> [ConfiguredList] {
+    filtersByName[list.name]?.fetchedLists ?? [list]
+  }
 
   /// The lists that a name stands for: one list, or all of a source. An empty name stands for all.
   package func lists(named name: String) throws -> [ConfiguredList] {

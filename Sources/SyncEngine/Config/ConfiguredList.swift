@@ -1,4 +1,5 @@
 import SyncSources
+import SyncStore
 
 /// A list under its full name.
 package final class ConfiguredList: Sendable {
@@ -12,8 +13,11 @@ package final class ConfiguredList: Sendable {
     self.definition = definition
   }
 
-  var isMerged: Bool { definition.memberKeys != nil }
-
-  /// The lists that this one is merged from; nil if it is fetched.
-  var memberNames: [String]? { definition.memberKeys?.map(source.name(ofList:)) }
+  package var kind: ListTable.Kind {
+    switch definition.making {
+    case .fetched: .fetched
+    case .newest: .builtInFilter
+    case .filtered: .usersFilter
+    }
+  }
 }

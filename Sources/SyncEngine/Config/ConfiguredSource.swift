@@ -6,7 +6,7 @@ import SyncStore
 /// A source under its name, with the settings that all types share.
 package final class ConfiguredSource: Sendable {
   private static let sharedKeys = [
-    "type", "every", "stale_after", "max_age", "timeout", "connections", "headers", "images",
+    "every", "stale_after", "max_age", "keep", "timeout", "connections", "headers", "images",
     "allow_private_hosts",
   ]
   private static let messageLengthLimit = 1000
@@ -14,6 +14,8 @@ package final class ConfiguredSource: Sendable {
   package let name: String
   package let traits: SourceTraits
   package let schedule: Schedule
+  /// How long entries stay after they have left its lists.
+  package let keep: Duration?
   /// Why the source cannot work in this environment.
   package let missingSecret: String?
   let loader: any Source
@@ -42,6 +44,7 @@ package final class ConfiguredSource: Sendable {
       every: try config["every"].duration() ?? traits.every,
       staleAfter: try config["stale_after"].duration(),
       maxAge: min(maxAge, traits.retention ?? maxAge))
+    keep = try config["keep"].duration()
     timeout = try config["timeout"].duration() ?? FetchPolicy.defaultTimeout
     connections = try config["connections"].int(in: 1...256) ?? traits.connections
     fetchesImages = try config["images"].bool() ?? false
@@ -64,7 +67,10 @@ package final class ConfiguredSource: Sendable {
 
   var advice: [String] {
     var advice = [quotaForecast?.warning]
-    if schedule.every >= schedule.maxAge {
+    if let keep, let retention = traits.retention, keep > retention {
+      advice.append("\"keep\" ends after \(retention.brief), the longest that the origin allows")
+    }
+    if traits.fetches, schedule.every >= schedule.maxAge {
       advice.append(
         """
         data expires after \(schedule.maxAge.brief), before the refresh every \
@@ -94,14 +100,18 @@ package final class ConfiguredSource: Sendable {
   private static func type(in config: ConfigValue) throws -> any Source.Type {
     let names = sourceCatalogue.map { $0.traits.type }
     // Without a type, a misspelt "type" is the likely mistake, and is named first.
-    let allKeys = sharedKeys + sourceCatalogue.flatMap { $0.traits.keys }
+    let allKeys = ["type"] + sharedKeys + sourceCatalogue.flatMap { $0.traits.keys }
     try config.members(allowed: config["type"].isPresent ? nil : allKeys)
     let name = try config["type"].choice(of: names)
     guard let type = sourceCatalogue.first(where: { $0.traits.type == name }) else {
       let choices = names.joined(separator: ", ")
       throw config["type"].mistake("this key is required; expected one of: \(choices)")
     }
-    try config.members(allowed: sharedKeys + type.traits.keys)
+    if !type.traits.fetches, let key = sharedKeys.first(where: { config[$0].isPresent }) {
+      throw config[key].mistake("a \(type.traits.type) fetches nothing; give this to its sources")
+    }
+    try config.members(
+      allowed: ["type"] + (type.traits.fetches ? sharedKeys : []) + type.traits.keys)
     return type
   }
 

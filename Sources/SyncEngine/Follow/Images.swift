@@ -22,15 +22,16 @@ import SyncStore
     self.queue = queue
   }
 
-  func follow(_ loads: [ListLoad]) -> [StartedJob] {
-    for load in loads where load.list.source.fetchesImages {
+  func follow(_ loads: [Load]) -> [StartedJob] {
+    for load in loads where load.source.fetchesImages {
+      guard let list = load.list else { continue }
       let job = load.started.job
       // Another page is no reason to retry the images of the pages before it.
-      let trigger: Job.Trigger = job == .refresh(list: load.list.name, .hand) ? .hand : .schedule
-      queue.spawn("the images of \(load.list.name)") { [self] in
+      let trigger: Job.Trigger = job == .refresh(list: list.name, .hand) ? .hand : .schedule
+      queue.spawn("the images of \(list.name)") { [self] in
         guard await load.started.outcome.entryCount != nil else { return }
-        queue.add(.images(list: load.list.name, trigger)) { [self] in
-          try await prefetch(load.list, trigger: trigger)
+        queue.add(.images(list: list.name, trigger)) { [self] in
+          try await prefetch(list, trigger: trigger)
         }
       }
     }

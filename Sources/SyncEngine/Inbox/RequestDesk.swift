@@ -66,12 +66,23 @@ import SyncStore
       }
       let started = dispatcher.start(accepted.jobs)
       // An entry or an image that fails is for the reader alone to hear of.
-      if request.kind != .entry, request.kind != .image { cycle.jobs += started }
+      let isForReaderAlone = request.kind == .entry || request.kind == .image
+      cycle.jobs += started.filter { !isForReaderAlone || $0.job.rebuiltFilter != nil }
       let answer = queue.spawn("answering a request for \(request.name.quoted)") { [self] in
-        try await self.answer(accepted.item, with: Report(outcomes: await started.outcomes()))
+        try await self.answer(accepted.item, with: report(on: started, for: request))
       }
       cycle.answers.append(answer)
     }
+  }
+
+  /// A reader waits for the filters that follow, but one that fails is not its list's failure.
+  private func report(on jobs: [StartedJob], for request: WorkerRequest) async -> Report {
+    _ = await jobs.outcomes()
+    let askedFor = jobs.filter { started in
+      guard request.kind != .once, let filter = started.job.rebuiltFilter else { return true }
+      return filter == request.name
+    }
+    return Report(outcomes: await askedFor.outcomes())
   }
 
   private func accept(_ item: InboxDrain.Request, at now: Date) throws(CacheError) -> Accepted {

@@ -25,12 +25,12 @@ enum Job: Hashable, Sendable {
   /// Fetch the images that a list lacks.
   case images(list: String, Trigger)
   /// Rebuild a list that is made of others.
-  case merge(list: String, Trigger)
+  case rebuild(filter: String, Trigger)
 
   var trigger: Trigger {
     switch self {
     case .refresh(_, let trigger), .entries(_, _, let trigger): trigger
-    case .images(_, let trigger), .merge(_, let trigger): trigger
+    case .images(_, let trigger), .rebuild(_, let trigger): trigger
     case .more, .image: .hand
     case .reorder: .stream
     }
@@ -40,14 +40,18 @@ enum Job: Hashable, Sendable {
   var loadedList: String? {
     switch self {
     case .refresh(let list, _), .more(let list), .reorder(let list, _): list
-    case .entries, .image, .images, .merge: nil
+    case .entries, .image, .images, .rebuild: nil
     }
+  }
+
+  var rebuiltFilter: String? {
+    if case .rebuild(let filter, _) = self { filter } else { nil }
   }
 
   /// What a report or the log calls it.
   var subject: String {
     switch self {
-    case .refresh(let list, _), .more(let list), .reorder(let list, _), .merge(let list, _):
+    case .refresh(let list, _), .more(let list), .reorder(let list, _), .rebuild(let list, _):
       return list
     case .entries(let source, let ids, _):
       let others = ids.count > 1 ? " and \(ids.count - 1) more" : ""
@@ -61,10 +65,9 @@ enum Job: Hashable, Sendable {
 }
 
 extension Job {
-  /// A merged list is refreshed through its members.
-  static func refreshing(_ lists: [ConfiguredList], _ trigger: Trigger) -> [Job] {
-    let names = lists.flatMap { $0.memberNames ?? [$0.name] }
-    return names.unique().map { .refresh(list: $0, trigger) }
+  /// A filter is refreshed through its members.
+  static func refreshing(_ lists: [ConfiguredList], under config: Config) -> [Job] {
+    lists.flatMap(config.listsFetched).map(\.name).unique().map { .refresh(list: $0, .hand) }
   }
 
   /// What a reader's request calls for. Throws if it names something that the config lacks.
@@ -75,9 +78,9 @@ extension Job {
     switch request.kind {
     case .refresh where source != nil || list != nil,
       .once where source != nil || list != nil || name.isEmpty:
-      return refreshing(try config.lists(named: name), .hand)
+      return refreshing(try config.lists(named: name), under: config)
     case .more where list != nil:
-      return list?.isMerged == true ? [] : [.more(list: name)]
+      return list?.kind == .fetched ? [.more(list: name)] : []
     case .entry where source != nil:
       return [.entries(source: name, ids: [request.id], .hand)]
     case .image where source != nil:

@@ -8,7 +8,7 @@ extension Occupancy {
     let space = tables.space
     let footprint = try space.footprint()
     let evictable = try footprint.bytes(
-      forEntries: space.bytes(of: .unlistedEntries),
+      forEntries: space.bytes(of: .unlistedEntries) + space.bytes(of: .keptEntries(ofLists: nil)),
       responses: space.bytes(of: .images) + space.bytes(of: .ordinaryResponses))
     let tenants = try space.tenants().map { list in
       let size = footprint.bytes(forEntries: list.entryBytes, responses: list.pinnedBytes)
@@ -27,13 +27,8 @@ extension Tables {
     return leftOut.isEmpty ? [] : try Occupancy(of: self).returning(among: leftOut, at: now)
   }
 
-  /// Its entries go with it, also from the lists that are made of others. Those stay.
+  /// Its entries go with it, also from the filters. Those stay.
   func leaveOut(list key: Int, size: Int, at now: Date) throws {
-    for (merged, leaving) in try listings.mergedLists(relyingOn: key) {
-      let before = try listings.keys(on: merged)
-      try listings.setOrder(before.filter { !leaving.contains($0) }, on: merged, replacing: before)
-      try lists.raiseRevision(of: merged)
-    }
     try lists.leaveOut(key, size: size, reason: Shortage.cause.description, at: now)
   }
 }

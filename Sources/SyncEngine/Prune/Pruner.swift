@@ -79,7 +79,7 @@ package struct Pruner: Sendable {
     let report = try await prune(force: true)
     if !isBesideWorker {
       // A worker does these by itself.
-      if !report.droppedLists.isEmpty { try await store.merge(config.lists, at: clock.now) }
+      try await rebuildFilters(of: config)
       try await store.write(makesRoom: true) { [now = clock.now] tables in
         for list in try tables.returningLists(at: now) { try tables.lists.letIn(list.key) }
       }
@@ -100,6 +100,24 @@ package struct Pruner: Sendable {
         try await store.mergeSearchIndex()
       }
       try await applyLimits(with: sweeper, givesAllBack: true)
+    }
+  }
+
+  private func rebuildFilters(of config: Config) async throws {
+    try await whereThereIsRoom(orElse: "the filters were not rebuilt") {
+      for filter in config.filters {
+        try await store.write { try FilterRebuild(filter: filter, now: clock.now).apply(to: $0) }
+      }
+    }
+  }
+
+  /// For work that has to wait on a full disk, and must not keep room from being made.
+  private func whereThereIsRoom(orElse notice: String, _ body: () async throws -> Void) async throws
+  {
+    do {
+      try await body()
+    } catch let failure as Failure where failure.kind == .cache {
+      log.notice("\(notice): \(failure)")
     }
   }
 
@@ -134,23 +152,17 @@ package struct Pruner: Sendable {
     try await sweeper.remove(.unlistedEntries, sparing: limits.maxEntries)
     try await sweeper.remove(.unwantedResponses)
     try await sweeper.fit(within: sizeLimit, tolerating: sizeLimit.bytes)
-    try await tendSearchIndex(with: sweeper, under: sizeLimit)
+    try await whereThereIsRoom(orElse: "the search index was not merged") {
+      try await store.indexBacklog()
+      try await sweeper.mergeIndexIfWorthIt(under: sizeLimit)
+    }
+    try await whereThereIsRoom(orElse: "a filter has gaps", sweeper.closeGapsInFilters)
     try await giveRoomBack(all: givesAllBack || store.layout.bytes > limits.maxSize)
     try await store.write(makesRoom: true) { [now = sweeper.now] tables in
       try tables.settings.endPruning(nextAt: tables.settings.time(.nextExpiry) ?? now)
     }
     let isTight = givesAllBack || store.layout.bytes > limits.maxSize
     try await store.shrinkLog(over: isTight ? .least : .usual)
-  }
-
-  private func tendSearchIndex(with sweeper: Sweeper, under limit: SizeLimit) async throws {
-    do {
-      try await store.indexBacklog()
-      try await sweeper.mergeIndexIfWorthIt(under: limit)
-    } catch let failure as Failure where failure.kind == .cache {
-      // On a full disk this has to wait, and must not keep the free pages from being released.
-      log.notice("the search index was not merged: \(failure)")
-    }
   }
 
   private func giveRoomBack(all: Bool) async throws {

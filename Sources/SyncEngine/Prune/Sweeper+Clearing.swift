@@ -34,8 +34,6 @@ extension Sweeper {
       let lists = try tables.lists.all().filter { config.list(named: $0.name) == nil }
       return (lists, try tables.sources.names().filter { config.source(named: $0) == nil })
     }
-    // A merged list that no longer shows their entries is not cleared with them.
-    if !lists.isEmpty { try await store.merge(config.lists, at: now) }
     try await clear(lists)
     try await clear(sources: gone)
     try await store.writeInSteps(lists, size: { _ in Self.sizeOfClosing }) { tables, lists in
@@ -55,6 +53,7 @@ extension Sweeper {
     try await clear(store.read { try $0.lists.all() }.filter { names.contains($0.source) })
     try await remove(.responses(ofSources: sources))
     try await remove(.entries(ofSources: sources))
+    try await forgetArrivals(for: .clearedSources(sources))
     try await store.writeInSteps(sources) { tables, names in
       for name in names {
         try tables.pauses.liftOwn(earnedBy: name)
@@ -71,17 +70,16 @@ extension Sweeper {
   }
 
   /// Returns lists to never having been loaded, and marks the entries that were only on them as
-  /// expired. The merged lists that showed one of those are reset too.
+  /// expired. What they have left to be kept goes too, and their memory of arrivals.
   private func clear(_ lists: [ListTable.Label]) async throws {
     guard !lists.isEmpty else { return }
     try await store.writeInSteps(lists, size: { _ in Self.sizeOfClosing }) { tables, lists in
-      for list in lists {
-        let merged = try tables.listings.mergedLists(relyingOn: list.key).keys
-        for key in [list.key] + merged { try tables.lists.reset(key) }
-      }
+      for list in lists { try tables.lists.reset(list.key) }
       for source in Set(lists.map(\.source)) { try tables.pauses.liftGone(earnedBy: source) }
     }
     try await sweepClosedLists()
+    try await remove(.keptEntries(ofLists: lists.map(\.key)))
+    try await forgetArrivals(for: .clearedLists(lists.map(\.key)))
   }
 }
 

@@ -6,11 +6,14 @@ import SyncStore
 // places.
 extension Sweeper {
   /// Whole lists come after these.
-  private static let evictionOrder: [Pile] = [.images, .ordinaryResponses, .unlistedEntries]
+  private static let evictionOrder: [Pile] = [
+    .images, .ordinaryResponses, .unlistedEntries, .keptEntries(ofLists: nil),
+  ]
 
   /// Evicts what lists can do without. Lists go only while more than `tolerated` bytes are in use.
   func fit(within limit: SizeLimit, tolerating tolerated: Int) async throws {
     if try await usedBytes() > limit.bytes {
+      try await forgetExcessArrivals()
       for pile in Self.evictionOrder { try await evict(pile, downTo: limit.bytesAfterEviction) }
     }
     while try await usedBytes() > tolerated {

@@ -38,7 +38,7 @@ final class Sweeper {
     switch pile.kind {
     case .entries: report.entries += count
     case .responses: report.responses += count
-    case .threads: break
+    case .threads, .keeping: break
     }
   }
 
@@ -55,8 +55,11 @@ final class Sweeper {
     }
     // Bodies free the most room for what they write, which counts on a full disk.
     try await remove(.expiredResponses(at: now))
+    try await remove(.endedKeeping(at: now))
     try await remove(.expiredEntries(at: now))
     try await remove(.expiredThreads(at: now))
+    try await forgetArrivals(for: .ended(at: now))
+    try await forgetExcessArrivals()
     try await store.write(makesRoom: true) { [now] tables in
       try tables.settings.set(.nextExpiry, to: Self.nextExpiry(in: tables, at: now))
     }
@@ -89,6 +92,13 @@ final class Sweeper {
     }
   }
 
+  /// Numbers the entries of those filters anew that have lost some.
+  func closeGapsInFilters() async throws {
+    for key in try await store.read({ [now] in try $0.filters.keys(notWholeAt: now) }) {
+      try await store.write { [now] in try $0.filters.closeGaps(in: key, at: now) }
+    }
+  }
+
   private func closeExpiredLists() async throws {
     let keys = try await store.read { [now] in try $0.lists.keys(expiredAt: now) }
     try await store.writeInSteps(keys, size: { _ in Self.sizeOfClosing }) { [now] tables, keys in
@@ -108,7 +118,7 @@ final class Sweeper {
   private static func nextExpiry(in tables: Tables, at now: Date) throws -> Date {
     let horizon = now + longestTimeBetweenExpiries
     let maxAge = (try tables.settings.limits ?? Limits()).maxAge
-    let shortestAge = min(maxAge, try tables.sources.shortestMaxAge() ?? maxAge)
+    let shortestAge = min(maxAge, try tables.sources.shortestLifetime() ?? maxAge)
     return min(try tables.earliestExpiry() ?? horizon, now + shortestAge, horizon)
   }
 }

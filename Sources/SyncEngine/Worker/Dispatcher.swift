@@ -2,6 +2,7 @@ import SyncCore
 
 /// Puts each job on the queue with the work that it stands for, and lets the follow-ups know.
 @Loop struct Dispatcher {
+  let filters: Filters
   private let config: Config
   private let services: Services
   private let queue: JobQueue
@@ -13,7 +14,8 @@ import SyncCore
     self.services = services
     self.queue = queue
     images = Images(config: config, services: services, queue: queue)
-    followUps = [MergedLists(config: config, services: services, queue: queue), images]
+    filters = Filters(config: config, store: services.store, clock: services.clock, queue: queue)
+    followUps = [filters, images]
   }
 
   /// Returns these jobs, and then those that follow from them and belong to their result.
@@ -22,13 +24,17 @@ import SyncCore
     let group = CommitGroup(
       store: services.store, pruner: services.pruner, limit: SizeLimit(config.limits.maxSize))
     let started = jobs.compactMap { queue.waitingJob($0) ?? start($0, in: group) }
-    let loads = started.compactMap { started in
-      started.job.loadedList.flatMap(config.list(named:)).map {
-        ListLoad(list: $0, started: started)
-      }
-    }
+    let loads = started.compactMap(load(of:))
     guard !loads.isEmpty else { return started }
     return started + followUps.flatMap { $0.follow(loads) }
+  }
+
+  private func load(of started: StartedJob) -> Load? {
+    if case .entries(let name, _, _) = started.job {
+      return config.source(named: name).map { Load(source: $0, list: nil, started: started) }
+    }
+    let list = started.job.loadedList.flatMap(config.list(named:))
+    return list.map { Load(source: $0.source, list: $0, started: started) }
   }
 
   /// Nil for a job that names something unknown, or is a follow-up's own.
@@ -55,7 +61,7 @@ import SyncCore
         try await images.fetch(ofEntry: id, of: source)
         return Outcome(subject: job.subject)
       }
-    case .images, .merge:
+    case .images, .rebuild:
       return nil
     }
   }

@@ -129,7 +129,7 @@ import SyncCore
     // The reader that has asked gets this as its answer.
     case .entries, .image: log.debug(message)
     // These are in their cycle's report.
-    case .refresh, .more, .reorder, .merge: break
+    case .refresh, .more, .reorder, .rebuild: break
     }
   }
 

@@ -32,8 +32,7 @@ extension ListPlan {
 
   /// For a light refresh that has found a change.
   func reusableEntries(in tables: Tables) throws -> [String: Draft] {
-    let contents = try tables.listings.contents(
-      of: state.key, source: list.source.name, lastingBeyond: leastExpiry)
+    let contents = try tables.listings.contents(of: state.key, lastingBeyond: leastExpiry)
     let drafts = contents.map { Draft($0.entry, fetchNumber: $0.fetchNumber) }
     return Dictionary(drafts.map { ($0.id, $0) }) { first, _ in first }
   }

@@ -38,6 +38,12 @@ package struct Report: Sendable {
     return line
   }
 
+  /// Adds later outcomes, in place of any earlier ones of the same subjects.
+  mutating func update(with later: [Outcome]) {
+    let subjects = outcomes.isEmpty ? [] : Set(later.map(\.subject))
+    outcomes = outcomes.filter { !subjects.contains($0.subject) } + later
+  }
+
   /// Fails those of its lists that are left out, and adds some others that are.
   mutating func add(_ shortage: Shortage, naming others: [String] = []) {
     let leftOut = Set(shortage.listNames)

@@ -18,8 +18,10 @@ import SyncStore
     var jobs: [StartedJob] = []
     /// These file the answers to readers' requests.
     var answers: [Task<Void, Never>] = []
+    /// The filters that were behind, and have been rebuilt before the jobs.
+    var caughtUp: [Outcome] = []
 
-    var isEmpty: Bool { jobs.isEmpty && answers.isEmpty }
+    var isEmpty: Bool { jobs.isEmpty && answers.isEmpty && caughtUp.isEmpty }
   }
 
   let config: Config
@@ -69,22 +71,26 @@ import SyncStore
   func startCycle(_ selection: Selection, pruningFirst: Bool = false) async throws -> Cycle {
     try await services.store.checkFiles()
     try await doChores()
+    // While jobs run, a filter may rightly be behind.
+    var caughtUp = queue.isIdle ? try await dispatcher.filters.catchUp() : []
     let jobs = try await jobs(for: selection)
     // From here on nothing throws, since the requests are no longer in the inbox.
     let requests = await desk.takeInbox()
     // If this fails, so will the pruning at the end of a cycle, which reports it.
-    if pruningFirst { _ = try? await services.pruner.prune() }
-    var cycle = Cycle(jobs: dispatcher.start(jobs))
+    if pruningFirst { caughtUp += (try? await prune()) ?? [] }
+    var cycle = Cycle(jobs: dispatcher.start(jobs), caughtUp: caughtUp)
     desk.start(requests, in: &cycle)
     return cycle
   }
 
   /// Waits for a cycle's jobs, and prunes.
   func finish(_ cycle: Cycle) async throws -> Report {
-    var report = Report(outcomes: await cycle.jobs.outcomes())
+    var report = Report()
+    report.update(with: cycle.caughtUp)
+    report.update(with: await cycle.jobs.outcomes())
     for answer in cycle.answers { await answer.value }
     try Task.checkCancellation()
-    try await services.pruner.prune()
+    report.update(with: try await prune())
     try await addShortage(to: &report)
     try await services.store.shrinkLog(over: .usual)
     return report
@@ -127,15 +133,21 @@ import SyncStore
   private func jobs(for selection: Selection) async throws -> [Job] {
     switch selection {
     case .due: try await agenda().jobs(at: services.clock.now)
-    case .lists(let lists): Job.refreshing(lists, .hand)
+    case .lists(let lists): Job.refreshing(lists, under: config)
     }
+  }
+
+  /// Returns the outcomes of the filters that have lost entries by it, and were rebuilt.
+  private func prune() async throws -> [Outcome] {
+    let pruned = try await services.pruner.prune()
+    let mayHaveTouchedFilters = pruned.entries > 0 || !pruned.droppedLists.isEmpty
+    return mayHaveTouchedFilters ? try await dispatcher.filters.catchUp() : []
   }
 
   private func addShortage(to report: inout Report) async throws {
     let leftOut = try await services.store.read { try $0.lists.leftOut().map(\.name) }
     let news = leftOut.filter { !knownLeftOut.contains($0) }
     knownLeftOut = Set(leftOut)
-    if !news.isEmpty { try await services.store.merge(config.lists, at: services.clock.now) }
     let isConcerned =
       !news.isEmpty || report.outcomes.contains { knownLeftOut.contains($0.subject) }
     guard isConcerned, let shortage = try await services.store.noteShortage() else { return }

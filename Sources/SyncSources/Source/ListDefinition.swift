@@ -2,6 +2,13 @@ import SyncHTTP
 
 /// A list that a source offers.
 package struct ListDefinition: Sendable {
+  package enum Making: Sendable {
+    case fetched
+    /// Of the newest entries on the source's lists with these keys.
+    case newest(keys: [String])
+    case filtered(FilterRecipe)
+  }
+
   /// What follows the source's name and a slash; empty for a source's only list.
   package let key: String
   package var title: String?
@@ -14,13 +21,13 @@ package struct ListDefinition: Sendable {
   package var pages = 1
   /// Each entry has a reply of its own, and may come as `Batch.Item.unchanged`.
   package var hasReplyPerEntry = false
-  /// If set, the list is not fetched: it holds the newest entries of these other lists.
-  package var memberKeys: [String]?
+  package var making = Making.fetched
 
   static let latestKey = "latest"
 
   static func latest(of lists: [ListDefinition]) -> ListDefinition {
     let keys = lists.map(\.key)
-    return ListDefinition(key: latestKey, title: "Latest", signature: "\(keys)", memberKeys: keys)
+    return ListDefinition(
+      key: latestKey, title: "Latest", signature: "\(keys)", making: .newest(keys: keys))
   }
 }

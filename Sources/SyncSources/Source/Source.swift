@@ -46,4 +46,6 @@ package struct SourceTraits: Sendable {
   package var agentComment: String?
   /// The longest that the origin allows its data to be kept after a full refresh.
   package var retention: Duration?
+  /// Without it, the source has none of the keys that the others share.
+  package var fetches = true
 }

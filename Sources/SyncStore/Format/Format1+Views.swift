@@ -1,5 +1,5 @@
 extension Format1 {
-  private static let now = "CAST(strftime('%s', 'now') AS INTEGER)"
+  static let now = "CAST(strftime('%s', 'now') AS INTEGER)"
 
   /// The public contract for SQL readers. Each view hides expired data by itself, with no worker
   /// running.

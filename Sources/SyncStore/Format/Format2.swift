@@ -2,10 +2,14 @@
 ///
 /// It leaves the entries' content where it is, so an upgrade needs little time and room.
 enum Format2 {
+  /// The script needs `EntryTable.identity` under this name.
+  static let identityFunction = "entry_identity"
+
   /// Each ALTER has SQLite parse the whole schema again, and a new cache comes this way too. So they
   /// are first, while the views are out of the way.
   static let script =
-    withoutViews + columns + threads + lists + entries + searchIndex + Format1.views + views
+    withoutViews + columns + threads + lists + keeping + entries + searchIndex + arrivals
+    + Format1.views + listViews + views
 
   private static let withoutViews = [
     "lists", "entries", "list_entries", "hn_stories", "hn_threads", "hn_comments", "hn_users",
@@ -20,12 +24,6 @@ enum Format2 {
     ALTER TABLE thread ADD COLUMN has_holes INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE thread ADD COLUMN story_comment_count INTEGER;
 
-    -- Set while the list lends its times to its entries: the last fetch that found it unchanged.
-    ALTER TABLE list ADD COLUMN fetch_number INTEGER;
-    -- Whether some of its entries borrow from another list.
-    ALTER TABLE list ADD COLUMN shares_entries INTEGER NOT NULL DEFAULT 0;
-    -- Set while the list is left out for max_size: the bytes that it would take.
-    ALTER TABLE list ADD COLUMN wanted_size INTEGER;
     ALTER TABLE source ADD COLUMN is_being_cleared INTEGER NOT NULL DEFAULT 0;
 
     -- The id that the present decoder makes for a post, if it is stored under an earlier one's.
@@ -51,28 +49,6 @@ enum Format2 {
 
     """
 
-  private static let lists = """
-    -- A 410 on a later page of a JSON API stopped its list for good. If it was on the first page,
-    -- the pause on that URL stops the list again, with no request.
-    UPDATE list SET due_at = 0
-    WHERE last_error GLOB 'HTTP 410*; stopped:*'
-      AND source IN (SELECT name FROM source WHERE type = 'json');
-    CREATE INDEX list_by_source ON list (source, wanted_size);
-
-    -- The responses that a list was made of, without their bodies.
-    CREATE TABLE receipt (list INTEGER PRIMARY KEY, version TEXT NOT NULL, outline TEXT);
-    CREATE TABLE receipt_line (
-      list INTEGER NOT NULL, name TEXT NOT NULL, content_type TEXT, etag TEXT, last_modified TEXT,
-      distrusts_etag INTEGER NOT NULL, final_url INTEGER NOT NULL, checksum INTEGER NOT NULL,
-      lifetime INTEGER NOT NULL, fresh_until INTEGER NOT NULL, downloaded_at INTEGER NOT NULL,
-      PRIMARY KEY (list, name)
-    ) WITHOUT ROWID;
-    CREATE TRIGGER receipt_deleted AFTER DELETE ON receipt BEGIN
-      DELETE FROM receipt_line WHERE list = old.list;
-    END;
-
-    """
-
   private static let entries = """
     -- What changes or is scanned while the content stays, in short rows.
     CREATE TABLE entry_state (
@@ -80,11 +56,12 @@ enum Format2 {
       expires_at INTEGER NOT NULL, used_at INTEGER NOT NULL, fetch_number INTEGER NOT NULL,
       lender INTEGER,              -- the list whose times count if they are later
       date INTEGER NOT NULL,       -- when it was published, but no later than it was first seen
+      identity INTEGER NOT NULL,   -- a checksum of its source and id
       size INTEGER NOT NULL, thread_size INTEGER NOT NULL DEFAULT 0
     );
     INSERT INTO entry_state
       SELECT key, refreshed_at, stale_at, expires_at, used_at, 0, NULL,
-        min(coalesce(published_at, first_seen_at), first_seen_at),
+        min(coalesce(published_at, first_seen_at), first_seen_at), \(identityFunction)(source, id),
         150 + \(size(of: "id", "title", "url", "author", "image_url", "details", "text", "html")),
         (SELECT total(50 + \(size(of: "author", "text", "html"))) FROM comment WHERE entry = key)
       FROM entry_content;
@@ -95,7 +72,7 @@ enum Format2 {
         CASE WHEN l.refreshed_at >= s.refreshed_at THEN l.stale_at ELSE s.stale_at END AS stale_at,
         max(s.expires_at, coalesce(l.expires_at, 0)) AS expires_at,
         max(s.fetch_number, coalesce(l.fetch_number, 0)) AS fetch_number
-      FROM entry_state AS s LEFT JOIN list AS l ON l.key = s.lender;
+      FROM entry_state AS s LEFT JOIN list_state AS l ON l.key = s.lender;
 
     -- With a join here, SQLite would copy all entries for a query that has them after a LEFT JOIN.
     CREATE VIEW entry AS
@@ -103,7 +80,7 @@ enum Format2 {
         author, image_url, details, text, html,
         (SELECT refreshed_at FROM entry_times WHERE key = c.key) AS refreshed_at,
         (SELECT stale_at FROM entry_times WHERE key = c.key) AS stale_at,
-        (SELECT expires_at FROM entry_times WHERE key = c.key) AS expires_at
+        (SELECT max(expires_at, \(keptUntil)) FROM entry_times WHERE key = c.key) AS expires_at
       FROM entry_content AS c;
 
     CREATE INDEX entry_by_alias ON entry_content (source, alias) WHERE alias IS NOT NULL;
@@ -148,7 +125,7 @@ enum Format2 {
       SELECT source, sum(size + thread_size) AS entry_bytes, 0 AS response_bytes
       FROM entry_content JOIN entry_state USING (key) GROUP BY source
       UNION ALL SELECT source, 0, sum(size) FROM response_sizes GROUP BY source
-      UNION ALL SELECT name, 0, 0 FROM source;
+      UNION ALL SELECT name, 0, 0 FROM source WHERE type != 'filter';
     """
 
   private static func size(of columns: String...) -> String {

@@ -11,8 +11,11 @@ enum Schema {
   static func migrate(_ db: Connection, through migrations: [String] = migrations) throws {
     guard try format(of: db) < migrations.count else { return }
     try db.transaction {
-      for script in migrations.dropFirst(try format(of: db)) {
-        try db.execute(script: script)
+      let scripts = migrations.dropFirst(try format(of: db))
+      try db.withFunction(Format2.identityFunction, argumentCount: 2) { arguments in
+        EntryTable.identity(of: arguments.text(at: 1) ?? "", in: arguments.text(at: 0) ?? "")
+      } during: {
+        for script in scripts { try db.execute(script: script) }
       }
       try db.execute(script: "PRAGMA application_id = \(CacheLayout.applicationID)")
       try db.execute(script: "PRAGMA user_version = \(migrations.count)")
@@ -26,7 +29,7 @@ enum Schema {
   /// What to say when the disk has no room to upgrade a file; nil if it needs no upgrade.
   static func lackOfRoom(in db: Connection, path: String) throws -> Failure? {
     guard try needsUpgrade(db) else { return nil }
-    let bytesPerEntry = 150
+    let bytesPerEntry = 250
     let room = try (2 << 20) + db.number("SELECT count(*) FROM entry") * bytesPerEntry
     return Failure(
       .cache,

@@ -11,6 +11,13 @@ package struct EntryTable {
 
   let db: Connection
 
+  /// Stands for an entry where it has to be known again after it was deleted. It is stored.
+  static func identity(of id: String, in source: String) -> Int {
+    var checksum = Checksum(source)
+    checksum.add(id)
+    return checksum.value
+  }
+
   // MARK: Reading
 
   /// Also finds an entry that has expired and is not pruned yet.
@@ -29,16 +36,19 @@ package struct EntryTable {
       SELECT \(Entry.columns) FROM entry
       WHERE source = \(source) AND id = \(id) AND expires_at > \(time)
       """
-    return try db.first(sql) { try Entry($0, source: source) }
+    return try db.first(sql, read: Entry.init)
   }
 
-  /// Those of some ids whose entries last beyond a time.
+  /// Those of some ids whose entries last beyond a time, without being kept.
   package func ids(
     among ids: [String], of source: String, lastingBeyond time: Date
   ) throws -> [String] {
     try ids.filter { id in
       try db.exists(
-        "SELECT 1 FROM entry WHERE source = \(source) AND id = \(id) AND expires_at > \(time)")
+        """
+        SELECT 1 FROM \(StoredEntry.tables)
+        WHERE source = \(source) AND id = \(id) AND times.expires_at > \(time)
+        """)
     }
   }
 
@@ -80,16 +90,17 @@ package struct EntryTable {
       )
       """)
     let key = db.lastInsertedKey
+    let identity = Self.identity(of: entry.id, in: source)
     try db.run(
       """
       INSERT INTO entry_state (
         key, refreshed_at, used_at,
         stale_at, expires_at, fetch_number,
-        date, size
+        date, identity, size
       ) VALUES (
         \(key), \(now), \(now),
         \(lifetime.staleAt), \(lifetime.expiresAt), \(fetchNumber.value),
-        \(min(entry.publishedAt ?? now, now)), \(entry.storedSize)
+        \(min(entry.publishedAt ?? now, now)), \(identity), \(entry.storedSize)
       )
       """)
     let hasWords = entry.title != nil || entry.author != nil || entry.text != nil
@@ -173,7 +184,7 @@ package struct EntryTable {
       try db.run(
         """
         UPDATE entry_state SET used_at = \(now) WHERE used_at < \(now) AND key IN (
-          SELECT entry FROM list JOIN listing ON listing.list = list.key
+          SELECT entry FROM list_state AS list JOIN listing ON listing.list = list.key
           WHERE name = \(list) AND position <= \(Self.entriesUsedByARead))
         """)
     }
@@ -186,9 +197,11 @@ package struct EntryTable {
     }
   }
 
-  /// None of them may be on a list.
+  /// None of them may be on a fetched list.
   func delete(_ keys: [Int]) throws {
     guard !keys.isEmpty else { return }
+    try FilterTable(db: db).withdraw(keys)
+    try KeptTable(db: db).release(keys)
     try SearchIndex(db: db).remove(keys)
     try db.run("DELETE FROM thread WHERE entry IN \(keys)")
     try db.run("DELETE FROM entry_state WHERE key IN \(keys)")

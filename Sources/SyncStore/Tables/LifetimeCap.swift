@@ -27,7 +27,7 @@ package struct LifetimeCap: Sendable {
   package func keys(of kind: Kind, in tables: Tables) throws -> [Int] {
     let table: SQL =
       switch kind {
-      case .lists: "list"
+      case .lists: "list_state"
       case .entries: "entry_content"
       case .responses: "response"
       }
@@ -42,6 +42,7 @@ package struct LifetimeCap: Sendable {
       case .responses: capping(responses: keys)
       }
     for statement in statements { try tables.db.run(statement) }
+    try tables.filters.expectExpiredEntries()
     try tables.settings.scheduleExpiry()
   }
 
@@ -54,12 +55,12 @@ package struct LifetimeCap: Sendable {
 
   private func capping(lists keys: [Int]) -> [SQL] {
     [
-      "UPDATE list SET \(cappedTimes) WHERE key IN \(keys)",
+      "UPDATE list_state SET \(cappedTimes) WHERE key IN \(keys)",
       """
-      UPDATE list SET expires_at = min(expires_at, (
+      UPDATE list_state SET expires_at = min(expires_at, (
         SELECT min(min(times.expires_at, times.refreshed_at + \(maxAge)))
         FROM listing JOIN entry_times AS times ON times.key = entry
-        WHERE listing.list = list.key AND position > 0))
+        WHERE listing.list = list_state.key AND position > 0))
       WHERE key IN \(keys) AND entry_count > 0
       """,
       """

@@ -2,7 +2,7 @@ import FoundationEssentials
 import SyncCore
 internal import SyncSQLite
 
-// When lists were tried, and when they are due. A merged list has no due time.
+// When lists were tried, and when they are due. A filter has no due time.
 extension ListTable {
   package struct DueTime: Sendable {
     package let list: String
@@ -32,7 +32,7 @@ extension ListTable {
   /// In the order of the config, without the lists that are left out or are being cleared.
   package func dueTimes() throws -> [DueTime] {
     let sql: SQL = """
-      SELECT name, due_at FROM list WHERE due_at NOTNULL AND wanted_size ISNULL
+      SELECT name, due_at FROM list_state WHERE due_at NOTNULL AND wanted_size ISNULL
         AND source NOT IN (SELECT name FROM source WHERE is_being_cleared)
       ORDER BY rank
       """
@@ -43,7 +43,7 @@ extension ListTable {
   package func record(_ refresh: Refresh, of key: Int, error: String?) throws {
     try db.run(
       """
-      UPDATE list SET
+      UPDATE list_state SET
         refreshed_at = \(refresh.lifetime.refreshedAt),
         stale_at = \(refresh.lifetime.staleAt),
         expires_at = \(refresh.lifetime.expiresAt),
@@ -62,7 +62,7 @@ extension ListTable {
   ) throws {
     try db.run(
       """
-      UPDATE list SET
+      UPDATE list_state SET
         attempted_at = \(time),
         due_at = \(next.storedTime(at: time)),
         failures = \(failures),
@@ -71,24 +71,11 @@ extension ListTable {
       """)
   }
 
-  package func recordMerge(of key: Int, at time: Date, error: String?) throws {
-    try db.run("UPDATE list SET attempted_at = \(time), last_error = \(error) WHERE key = \(key)")
-  }
-
-  /// Whether another list of its source has been tried since this one was merged.
-  package func isBehindItsMembers(_ name: String) throws -> Bool {
-    try db.exists(
-      """
-      SELECT 1 FROM list AS merged JOIN list AS member USING (source)
-      WHERE merged.name = \(name) AND member.attempted_at > coalesce(merged.attempted_at, 0)
-      """)
-  }
-
   /// Makes a source's lists due one interval after their last attempt.
   package func reschedule(source: String, every interval: Duration) throws {
     try db.run(
       """
-      UPDATE list SET due_at = attempted_at + \(interval)
+      UPDATE list_state SET due_at = attempted_at + \(interval)
       WHERE source = \(source) AND due_at > 0 AND attempted_at NOTNULL
       """)
   }
@@ -97,20 +84,20 @@ extension ListTable {
   package func bringForward(source: String, every interval: Duration) throws {
     try db.run(
       """
-      UPDATE list SET due_at = min(due_at, coalesce(refreshed_at + \(interval), 0))
+      UPDATE list_state SET due_at = min(due_at, coalesce(refreshed_at + \(interval), 0))
       WHERE source = \(source)
       """)
   }
 
   package func hasAttempt(after time: Date) throws -> Bool {
-    try db.exists("SELECT 1 FROM list WHERE attempted_at > \(time)")
+    try db.exists("SELECT 1 FROM list_state WHERE attempted_at > \(time)")
   }
 
   /// After the clock has gone back: what was tried in the future is stale and due now.
   package func rewind(to now: Date) throws {
     try db.run(
       """
-      UPDATE list SET
+      UPDATE list_state SET
         due_at = min(due_at, 0),
         stale_at = min(stale_at, \(now)),
         attempted_at = \(now),

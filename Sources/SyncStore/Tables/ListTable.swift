@@ -16,6 +16,15 @@ package struct ListTable {
     }
   }
 
+  /// A filter is made of other lists, and so is never due itself.
+  package enum Kind: Sendable {
+    case fetched
+    /// One that a source makes of its own lists, such as `latest`.
+    case builtInFilter
+    /// Its entries are other sources'.
+    case usersFilter
+  }
+
   /// How a config describes a list.
   package struct Description: Sendable {
     package let name: String
@@ -24,38 +33,37 @@ package struct ListTable {
     package let rank: Int
     package let title: String?
     package let pageSize: Int
-    /// A merged list is made of others, and so is never due itself.
-    package let isMerged: Bool
+    package let kind: Kind
 
     package init(
-      name: String, source: String, rank: Int, title: String?, pageSize: Int, isMerged: Bool
+      name: String, source: String, rank: Int, title: String?, pageSize: Int, kind: Kind
     ) {
       self.name = name
       self.source = source
       self.rank = rank
       self.title = title
       self.pageSize = pageSize
-      self.isMerged = isMerged
+      self.kind = kind
     }
 
-    fileprivate var firstDueTime: Date? { isMerged ? nil : Date(unixSeconds: 0) }
+    fileprivate var firstDueTime: Date? { kind == .fetched ? Date(unixSeconds: 0) : nil }
   }
 
   let db: Connection
 
   package func all() throws -> [Label] {
-    try db.rows("SELECT key, name, source FROM list", read: Label.init)
+    try db.rows("SELECT key, name, source FROM list_state", read: Label.init)
   }
 
   package func count() throws -> Int {
-    try db.number("SELECT count(*) FROM list")
+    try db.number("SELECT count(*) FROM list_state")
   }
 
   package func state(of name: String) throws -> ListState {
     let sql: SQL = """
       SELECT key, revision, entry_count, refreshed_at, stale_at, expires_at, due_at, last_error,
         failures, depth, paged_at, thorough_at, memo, cursor, wanted_size
-      FROM list WHERE name = \(name)
+      FROM list_state WHERE name = \(name)
       """
     let state = try db.first(sql) { row in
       var state = ListState(key: try row["key"])
@@ -85,18 +93,22 @@ package struct ListTable {
   package func describe(_ list: Description) throws {
     try db.run(
       """
-      INSERT INTO list (
+      INSERT INTO list_state (
         name, source, rank,
-        title, page_size, due_at
+        title, page_size, due_at,
+        spans_sources
       ) VALUES (
         \(list.name), \(list.source), \(list.rank),
-        \(list.title), \(list.pageSize), \(list.firstDueTime)
+        \(list.title), \(list.pageSize), \(list.firstDueTime),
+        \(list.kind == .usersFilter)
       ) ON CONFLICT (name) DO UPDATE SET
         rank = excluded.rank,
         page_size = excluded.page_size,
-        title = coalesce(excluded.title, title)
-      WHERE (rank, page_size, title)
-        IS NOT (excluded.rank, excluded.page_size, coalesce(excluded.title, title))
+        title = coalesce(excluded.title, title),
+        due_at = CASE WHEN excluded.due_at NOTNULL THEN coalesce(due_at, excluded.due_at) END,
+        spans_sources = excluded.spans_sources
+      WHERE (rank, page_size, title, spans_sources) IS NOT (
+        excluded.rank, excluded.page_size, coalesce(excluded.title, title), excluded.spans_sources)
       """)
   }
 
@@ -104,9 +116,9 @@ package struct ListTable {
   package func redefine(_ list: Description, as digest: String) throws -> Bool {
     let changed = try db.run(
       """
-      UPDATE list SET definition = \(digest), due_at = \(list.firstDueTime),
+      UPDATE list_state SET definition = \(digest), due_at = \(list.firstDueTime),
         attempted_at = NULL, failures = 0, thorough_at = NULL, memo = NULL, paged_at = NULL,
-        wanted_size = NULL
+        wanted_size = NULL, built_from = NULL
       WHERE name = \(list.name) AND definition IS NOT \(digest)
       """)
     return changed > 0
@@ -116,7 +128,7 @@ package struct ListTable {
   package func delete(_ key: Int) throws {
     try db.run(
       """
-      DELETE FROM list
+      DELETE FROM list_state
       WHERE key = \(key) AND NOT EXISTS (SELECT 1 FROM listing WHERE list = \(key))
       """)
   }
@@ -125,29 +137,18 @@ package struct ListTable {
 
   package func raiseRevision(of key: Int) throws {
     let revision = try SettingTable(db: db).nextRevision()
-    try db.run("UPDATE list SET revision = \(revision) WHERE key = \(key)")
-  }
-
-  package func setLifetime(_ lifetime: Lifetime, of key: Int) throws {
-    try db.run(
-      """
-      UPDATE list SET
-        refreshed_at = \(lifetime.refreshedAt),
-        stale_at = \(lifetime.staleAt),
-        expires_at = \(lifetime.expiresAt)
-      WHERE key = \(key)
-      """)
+    try db.run("UPDATE list_state SET revision = \(revision) WHERE key = \(key)")
   }
 
   package func expire(_ key: Int, noLaterThan time: Date) throws {
-    try db.run("UPDATE list SET expires_at = min(expires_at, \(time)) WHERE key = \(key)")
+    try db.run("UPDATE list_state SET expires_at = min(expires_at, \(time)) WHERE key = \(key)")
   }
 
   /// `cursor` is where the next page starts, and `pagedAt` when a reader last asked for one.
   package func setPaging(of key: Int, loadedPages: Int, cursor: String?, pagedAt: Date?) throws {
     try db.run(
       """
-      UPDATE list SET
+      UPDATE list_state SET
         depth = \(loadedPages),
         cursor = \(cursor),
         has_more = \(cursor != nil),
@@ -160,7 +161,7 @@ package struct ListTable {
   package func update(_ key: Int, title: String?, sourceState: String?) throws {
     try db.run(
       """
-      UPDATE list SET title = coalesce(\(title), title), memo = coalesce(\(sourceState), memo)
+      UPDATE list_state SET title = coalesce(\(title), title), memo = coalesce(\(sourceState), memo)
       WHERE key = \(key)
       """)
   }
@@ -171,11 +172,13 @@ package struct ListTable {
   /// they are swept, so this takes the same short time for any list.
   package func close(_ key: Int) throws {
     try ReceiptTable(db: db).delete(of: key)
-    let hadEntries = try db.exists("SELECT 1 FROM list WHERE key = \(key) AND entry_count > 0")
+    let hadEntries = try db.exists(
+      "SELECT 1 FROM list_state WHERE key = \(key) AND entry_count > 0")
     guard hadEntries else { return }
     try db.run(
       """
-      UPDATE list SET entry_count = 0, has_more = 0, cursor = NULL, paged_at = NULL
+      UPDATE list_state SET
+        entry_count = 0, has_more = 0, cursor = NULL, paged_at = NULL, built_from = NULL
       WHERE key = \(key)
       """)
     try raiseRevision(of: key)
@@ -187,9 +190,9 @@ package struct ListTable {
     try close(key)
     try db.run(
       """
-      UPDATE list SET refreshed_at = NULL, stale_at = NULL, expires_at = NULL,
+      UPDATE list_state SET refreshed_at = NULL, stale_at = NULL, expires_at = NULL,
         due_at = min(due_at, 0), last_error = NULL, attempted_at = NULL, failures = 0,
-        thorough_at = NULL, memo = NULL, wanted_size = NULL
+        thorough_at = NULL, memo = NULL, wanted_size = NULL, built_from = NULL, whole_until = NULL
       WHERE key = \(key)
       """)
     try SettingTable(db: db).schedulePruning()
@@ -197,11 +200,12 @@ package struct ListTable {
 
   /// The lists that have expired, and still show entries.
   package func keys(expiredAt now: Date) throws -> [Int] {
-    try db.ints("SELECT key FROM list WHERE expires_at <= \(now) AND entry_count > 0")
+    try db.ints("SELECT key FROM list_state WHERE expires_at <= \(now) AND entry_count > 0")
   }
 
   package func close(_ key: Int, ifExpiredAt now: Date) throws {
-    let hasExpired = try db.exists("SELECT 1 FROM list WHERE key = \(key) AND expires_at <= \(now)")
+    let hasExpired = try db.exists(
+      "SELECT 1 FROM list_state WHERE key = \(key) AND expires_at <= \(now)")
     if hasExpired { try close(key) }
   }
 }

@@ -11,7 +11,7 @@ extension ListingTable {
   /// Each list's last row first.
   package func placesOnClosedLists(at now: Date) throws -> [Place] {
     let sql: SQL = """
-      SELECT list, position FROM list CROSS JOIN listing ON listing.list = list.key
+      SELECT list, position FROM list_state AS list CROSS JOIN listing ON listing.list = list.key
       WHERE \(Self.isClosed(at: now)) ORDER BY list.key DESC, position DESC
       """
     return try db.rows(sql) { try Place(list: $0["list"], position: $0["position"]) }
@@ -21,17 +21,26 @@ extension ListingTable {
   package func sweep(_ places: some Sequence<Place>, at now: Date) throws {
     let firstPositions = Dictionary(places.map { ($0.list, $0.position) }, uniquingKeysWith: min)
     for (list, position) in firstPositions {
-      guard try db.exists("SELECT 1 FROM list WHERE key = \(list) AND \(Self.isClosed(at: now))")
+      guard
+        try db.exists("SELECT 1 FROM list_state WHERE key = \(list) AND \(Self.isClosed(at: now))")
       else { continue }
       try ListTable(db: db).stopLending(list, fromPosition: position)
-      if try isForgotten(list) { try expireEntries(onlyOn: list, from: position) }
-      try db.run("DELETE FROM listing WHERE list = \(list) AND position >= \(position)")
+      let rows: SQL = "FROM listing WHERE list = \(list) AND position >= \(position)"
+      let entries = try db.ints("SELECT entry \(rows) AND position > 0")
+      let attachments = try db.ints("SELECT entry \(rows) AND position < 0")
+      try db.run("DELETE \(rows)")
+      if try isForgotten(list) {
+        try expireIfUnlisted(entries + attachments)
+      } else if let terms = try KeptTable(db: db).terms(of: list) {
+        try KeptTable(db: db).keep(entries, on: terms, at: now)
+      }
     }
   }
 
   /// In one go, for a source whose entries are about to be deleted.
   func deleteAll(of source: String) throws {
-    try db.run("DELETE FROM listing WHERE list IN (SELECT key FROM list WHERE source = \(source))")
+    try db.run(
+      "DELETE FROM listing WHERE list IN (SELECT key FROM list_state WHERE source = \(source))")
   }
 
   private static func isClosed(at now: Date) -> SQL {
@@ -42,21 +51,18 @@ extension ListingTable {
   private func isForgotten(_ list: Int) throws -> Bool {
     try db.exists(
       """
-      SELECT 1 FROM list
+      SELECT 1 FROM list_state
       WHERE key = \(list) AND due_at NOTNULL AND (expires_at ISNULL OR wanted_size NOTNULL)
       """)
   }
 
   /// They are hidden from then on, and any later pruning deletes them.
-  private func expireEntries(onlyOn list: Int, from position: Int) throws {
-    try db.run(
-      """
-      UPDATE entry_state SET expires_at = 0
-      WHERE key IN (SELECT entry FROM listing WHERE list = \(list) AND position >= \(position))
-        AND NOT EXISTS (
-          SELECT 1 FROM listing JOIN list ON list.key = listing.list
-          WHERE entry = entry_state.key AND list.key != \(list) AND due_at NOTNULL)
-      """)
+  private func expireIfUnlisted(_ entries: [Int]) throws {
+    let unlisted = try db.ints(
+      "SELECT key FROM entry_state WHERE key IN \(entries) AND NOT \(Self.isFetched("entry_state.key"))"
+    )
+    try db.run("UPDATE entry_state SET expires_at = 0 WHERE key IN \(unlisted)")
+    try FilterTable(db: db).withdraw(unlisted)
     try SettingTable(db: db).set(.nextExpiry, to: Date(unixSeconds: 0))
   }
 }

@@ -8,19 +8,21 @@ internal import SyncSQLite
 /// Positions count from 1. Negative ones hold a list's attachments: entries that belong to it
 /// without being on it, such as its channel.
 package struct ListingTable {
-  /// An entry with the time by which merged lists are sorted: when it was published, but no later
-  /// than it was first seen, or a mistyped year would keep it on top.
-  package struct DatedEntry: Sendable {
-    package let key: Int
-    package let date: Date
-  }
-
   package struct Content: Sendable {
     package let entry: Entry
     package let fetchNumber: FetchNumber
   }
 
   let db: Connection
+
+  /// Whether a fetched list holds the entry with this key.
+  static func isFetched(_ entry: SQL) -> SQL {
+    """
+    EXISTS (
+      SELECT 1 FROM listing AS holding JOIN list_state AS holder ON holder.key = holding.list
+      WHERE holding.entry = \(entry) AND holder.due_at NOTNULL)
+    """
+  }
 
   // MARK: Reading
 
@@ -42,19 +44,8 @@ package struct ListingTable {
     try db.ints("SELECT entry FROM listing WHERE list = \(list) AND position < 0")
   }
 
-  /// In their order.
-  package func datedEntries(on list: Int) throws -> [DatedEntry] {
-    let sql: SQL = """
-      SELECT key, date FROM listing JOIN entry_state ON key = listing.entry
-      WHERE list = \(list) AND position > 0 ORDER BY position
-      """
-    return try db.rows(sql) { try DatedEntry(key: $0["key"], date: $0["date"]) }
-  }
-
   /// A list's entries and attachments, as far as they last beyond a time.
-  package func contents(
-    of list: Int, source: String, lastingBeyond time: Date
-  ) throws -> [Content] {
+  package func contents(of list: Int, lastingBeyond time: Date) throws -> [Content] {
     let sql: SQL = """
       SELECT \(Entry.columns), fetch_number
       FROM listing JOIN entry ON entry.key = listing.entry JOIN entry_times AS times USING (key)
@@ -62,7 +53,7 @@ package struct ListingTable {
       """
     return try db.rows(sql) { row in
       Content(
-        entry: try Entry(row, source: source),
+        entry: try Entry(row),
         fetchNumber: FetchNumber(stored: try row["fetch_number"]))
     }
   }
@@ -70,7 +61,7 @@ package struct ListingTable {
   /// Each once, top entries first and attachments last.
   package func imageURLs(on name: String) throws -> [String] {
     let sql: SQL = """
-      SELECT image_url FROM list
+      SELECT image_url FROM list_state AS list
         JOIN listing ON listing.list = list.key
         JOIN entry ON entry.key = listing.entry
       WHERE name = \(name) AND image_url NOTNULL ORDER BY position < 0, position
@@ -88,54 +79,30 @@ package struct ListingTable {
     try db.ints("SELECT list FROM listing WHERE entry = \(entry) AND position > 0")
   }
 
-  /// The names of the lists that hold an entry, without those that are merged from others.
+  /// The names of the lists that hold an entry, without the filters.
   package func fetchedLists(holding id: String, of source: String) throws -> [String] {
     try db.texts(
       """
       SELECT name FROM entry
         JOIN listing ON listing.entry = entry.key
-        JOIN list ON list.key = listing.list
+        JOIN list_state AS list ON list.key = listing.list
       WHERE entry.source = \(source) AND id = \(id) AND due_at NOTNULL
       """)
   }
 
-  /// The merged lists that show entries which no open list but this one has fetched, each with the
-  /// keys of those.
-  package func mergedLists(relyingOn list: Int) throws -> [Int: Set<Int>] {
-    let sql: SQL = """
-      SELECT merged.key AS list, own.entry AS entry FROM listing AS own
-        CROSS JOIN listing AS shown ON shown.entry = own.entry
-        CROSS JOIN list AS merged ON merged.key = shown.list
-      WHERE own.list = \(list) AND merged.due_at ISNULL AND merged.entry_count > 0
-        AND NOT EXISTS (
-          SELECT 1 FROM listing JOIN list ON list.key = listing.list
-          WHERE entry = own.entry AND list.key != own.list AND due_at NOTNULL AND entry_count > 0)
-      """
-    var entries: [Int: Set<Int>] = [:]
-    try db.forEachRow(sql) { row in
-      entries[try row["list"], default: []].insert(try row["entry"])
-      return true
-    }
-    return entries
-  }
-
   // MARK: Writing
 
-  /// Rewrites the positions from the first that differs.
+  /// Rewrites the positions from the first that differs. `before` must have no gaps.
   package func setOrder(_ keys: [Int], on list: Int, replacing before: [Int]) throws {
     let unchangedCount = zip(keys, before).prefix { $0 == $1 }.count
     try db.run("DELETE FROM listing WHERE list = \(list) AND position > \(unchangedCount)")
-    for index in unchangedCount..<keys.count {
-      try insert(keys[index], on: list, at: index + 1)
-    }
-    try db.run("UPDATE list SET entry_count = \(keys.count) WHERE key = \(list)")
+    try insert(Array(keys[unchangedCount...]), on: list, from: unchangedCount + 1, by: 1)
+    try db.run("UPDATE list_state SET entry_count = \(keys.count) WHERE key = \(list)")
   }
 
   package func setAttachments(_ keys: [Int], of list: Int) throws {
     try db.run("DELETE FROM listing WHERE list = \(list) AND position < 0")
-    for (index, key) in keys.enumerated() {
-      try insert(key, on: list, at: -(index + 1))
-    }
+    try insert(keys, on: list, from: -1, by: -1)
   }
 
   package func removeAttachments(expiredAt now: Date) throws {
@@ -146,8 +113,12 @@ package struct ListingTable {
     try db.run("DELETE FROM listing WHERE \(hasExpired)")
   }
 
-  private func insert(_ entry: Int, on list: Int, at position: Int) throws {
+  private func insert(_ entries: [Int], on list: Int, from position: Int, by step: Int) throws {
+    guard !entries.isEmpty else { return }
     try db.run(
-      "INSERT INTO listing (list, position, entry) VALUES (\(list), \(position), \(entry))")
+      """
+      INSERT INTO listing (list, position, entry)
+      SELECT \(list), \(position) + \(step) * key, value FROM json_each(\(SQL.array(entries)))
+      """)
   }
 }

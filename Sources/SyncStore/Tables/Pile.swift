@@ -12,23 +12,31 @@ package enum Pile: Sendable, Equatable {
   /// Nil stands for everyone's. The pinned bodies of a list that is open stay.
   case responses(ofSources: [String]?)
   case expiredThreads(at: Date)
+  /// On no list, and not kept.
   case unlistedEntries
+  /// Nil stands for those of every list. The oldest count as the least recently used.
+  case keptEntries(ofLists: [Int]?)
   case expiredEntries(at: Date)
-  /// Those that are on a list stay.
+  /// Those that are on a fetched list stay.
   case entries(ofSources: [String])
+  /// The marks of the entries that have been kept for long enough, and not those entries.
+  case endedKeeping(at: Date)
 
   package enum Kind: Sendable {
-    case responses, threads, entries
+    case responses, threads, entries, keeping
   }
 
   private static let isPinnedByOpenList: SQL =
-    "(role = 'pinned' AND source IN (SELECT source FROM list WHERE entry_count > 0))"
+    "(role = 'pinned' AND source IN (SELECT source FROM list_state WHERE entry_count > 0))"
+  private static let isNotFetched: SQL = "NOT \(ListingTable.isFetched("entry_state.key"))"
+  private static let isNotKept: SQL = "key NOT IN (SELECT entry FROM kept)"
 
   package var kind: Kind {
     switch self {
     case .images, .ordinaryResponses, .expiredResponses, .unwantedResponses, .responses: .responses
     case .expiredThreads: .threads
-    case .unlistedEntries, .expiredEntries, .entries: .entries
+    case .unlistedEntries, .keptEntries, .expiredEntries, .entries: .entries
+    case .endedKeeping: .keeping
     }
   }
 
@@ -44,10 +52,16 @@ package enum Pile: Sendable, Equatable {
       """
     case .entries:
       """
-      SELECT key, size + thread_size AS size, used_at FROM entry_state WHERE \(condition)
-        AND NOT EXISTS (SELECT 1 FROM listing WHERE entry = entry_state.key)
+      SELECT key, size + thread_size AS size, \(lastUse) AS used_at FROM entry_state
+      WHERE \(condition)
       """
+    case .keeping:
+      "SELECT entry AS key, 0 AS size, until AS used_at FROM kept WHERE \(condition)"
     }
+  }
+
+  private var lastUse: SQL {
+    if case .keptEntries = self { "date" } else { "used_at" }
   }
 
   private var condition: SQL {
@@ -55,20 +69,29 @@ package enum Pile: Sendable, Equatable {
     case .images: "role = 'image'"
     case .ordinaryResponses: "role = 'ordinary'"
     case .expiredThreads(let now): "thread.expires_at <= \(now)"
-    case .expiredResponses(let now), .expiredEntries(let now): "expires_at <= \(now)"
-    case .unlistedEntries: "1"
+    case .expiredResponses(let now): "expires_at <= \(now)"
+    case .expiredEntries(let now):
+      "expires_at <= \(now) AND \(Self.isNotFetched) AND \(Self.isNotKept)"
+    case .unlistedEntries:
+      "NOT EXISTS (SELECT 1 FROM listing WHERE entry = entry_state.key) AND \(Self.isNotKept)"
+    case .keptEntries(let lists?): "key IN (SELECT entry FROM kept WHERE list IN \(lists))"
+    case .keptEntries(nil): "key IN (SELECT entry FROM kept)"
+    case .endedKeeping(let now): "until <= \(now)"
     case .unwantedResponses:
       """
       CASE role
         WHEN 'image' THEN NOT EXISTS (
           SELECT 1 FROM entry_content WHERE image_url = response_sizes.url)
-        WHEN 'pinned' THEN source IN (SELECT source FROM list WHERE wanted_size NOTNULL)
+        WHEN 'pinned' THEN source IN (SELECT source FROM list_state WHERE wanted_size NOTNULL)
       END
       """
     case .responses(let sources?): "source IN \(sources) AND NOT \(Self.isPinnedByOpenList)"
     case .responses(nil): "NOT \(Self.isPinnedByOpenList)"
     case .entries(let sources):
-      "(SELECT source FROM entry_content WHERE key = entry_state.key) IN \(sources)"
+      """
+      (SELECT source FROM entry_content WHERE key = entry_state.key) IN \(sources)
+        AND \(Self.isNotFetched)
+      """
     }
   }
 }

@@ -22,8 +22,10 @@ extension ResponseTable {
     try db.run(
       """
       DELETE FROM response WHERE \(Self.isPinned(by: source)) AND url NOT IN (
-        SELECT url FROM entry JOIN listing ON listing.entry = entry.key
-        WHERE source = \(source) AND url NOTNULL)
+        SELECT url FROM list_state AS list
+          JOIN listing ON listing.list = list.key
+          JOIN entry_content AS entry ON entry.key = listing.entry
+        WHERE list.source = \(source) AND url NOTNULL)
       """)
   }
 }

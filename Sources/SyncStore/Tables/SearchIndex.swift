@@ -85,6 +85,11 @@ package struct SearchIndex {
     try index("(SELECT key FROM unindexed WHERE key IN \(keys))")
   }
 
+  /// For a query that must miss no entry, also while the index is being made anew.
+  func indexAll() throws {
+    if try db.exists("SELECT 1 FROM unindexed") { try index("(SELECT key FROM unindexed)") }
+  }
+
   private func index(_ keys: SQL) throws {
     try db.run(
       """

@@ -105,6 +105,15 @@ package struct SettingTable {
     return try db.number("SELECT value FROM setting WHERE key = 'revision'")
   }
 
+  /// The first of some numbers for arrivals. They only grow, and are at least the time in
+  /// microseconds, so that they also follow those of a file that has been lost.
+  func takeSequenceNumbers(_ count: Int, at now: Date) throws -> Int {
+    let last = min(try int("last_arrival") ?? 0, .max / 2)
+    let first = max(last + 1, Int(clamping: (now.timeIntervalSince1970 * 1e6).rounded(.up)))
+    try set("last_arrival", to: first + count - 1)
+    return first
+  }
+
   func count(_ counter: Counter) throws -> Int {
     try int(counter.rawValue) ?? 0
   }

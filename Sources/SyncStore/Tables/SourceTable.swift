@@ -77,11 +77,16 @@ package struct SourceTable {
       """)
   }
 
-  package func shortestMaxAge() throws -> Duration? {
-    try db.int("SELECT min(max_age) FROM source").map { .seconds($0) }
+  /// The least `max_age` or `keep`.
+  package func shortestLifetime() throws -> Duration? {
+    let sql: SQL = """
+      SELECT min(time) FROM (SELECT max_age AS time FROM source UNION SELECT duration FROM keeping)
+      """
+    return try db.int(sql).map { .seconds($0) }
   }
 
   package func delete(_ name: String) throws {
+    try db.run("DELETE FROM keeping WHERE source = \(name)")
     try db.run("DELETE FROM source WHERE name = \(name)")
   }
 }

@@ -59,7 +59,7 @@ package struct Space {
         SELECT coalesce(sum(size + thread_size), 0)
         FROM listing JOIN entry_state ON entry_state.key = listing.entry
         WHERE listing.list = list.key AND entry_count > 0) AS entry_bytes
-      FROM list LEFT JOIN (
+      FROM list_state AS list LEFT JOIN (
         SELECT source, sum(size) AS size FROM response_sizes WHERE role = 'pinned' GROUP BY source
       ) AS pinned USING (source)
       WHERE due_at NOTNULL AND wanted_size ISNULL AND (entry_count > 0 OR pinned.size > 0)
@@ -91,6 +91,7 @@ package struct Space {
     case .responses: try db.run("DELETE FROM response WHERE key IN \(doomed)")
     case .threads: try ThreadTable(db: db).delete(doomed)
     case .entries: try EntryTable(db: db).delete(doomed)
+    case .keeping: try KeptTable(db: db).release(doomed)
     }
     return doomed.count
   }

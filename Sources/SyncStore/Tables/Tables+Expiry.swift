@@ -7,10 +7,11 @@ extension Tables {
     let seconds = try db.int(
       """
       SELECT min(time) FROM (
-        SELECT min(expires_at) AS time FROM entry_times
+        SELECT min(expires_at) AS time FROM entry_times WHERE key NOT IN (SELECT entry FROM kept)
+        UNION ALL SELECT min(until) FROM kept
         UNION ALL SELECT min(expires_at) FROM response
         UNION ALL SELECT min(expires_at) FROM thread
-        UNION ALL SELECT min(expires_at) FROM list WHERE entry_count > 0)
+        UNION ALL SELECT min(expires_at) FROM list_state WHERE entry_count > 0)
       """)
     return seconds.map(Date.init(unixSeconds:))
   }

@@ -1,7 +1,7 @@
 import FoundationEssentials
 
 /// The times that the origin's confirmation gives to what is stored.
-package struct Lifetime: Sendable {
+package struct Lifetime: Sendable, Equatable {
   package let refreshedAt: Date
   package let staleAt: Date
   package let expiresAt: Date

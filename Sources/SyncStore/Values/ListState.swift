@@ -9,7 +9,7 @@ package struct ListState: Sendable {
   package var refreshedAt: Date?
   package var staleAt: Date?
   package var expiresAt: Date?
-  /// Nil for a merged list.
+  /// Nil for a filter.
   package var dueAt: Date?
   package var lastError: String?
   /// The failures in a row.

@@ -31,25 +31,10 @@ extension ListSummary {
   }
 }
 
-extension Entry {
-  var json: JSON {
-    [
-      "source": source,
-      "id": id,
-      "kind": kind.rawValue,
-      "title": title,
-      "url": url,
-      "author": author,
-      "text": text,
-      "html": html,
-      "published_at": publishedAt,
-      "image_url": imageURL,
-      "score": score,
-      "comment_count": commentCount,
-      "details": JSON(text: details),
-      "first_seen_at": firstSeenAt,
-      "refreshed_at": refreshedAt,
-    ]
+extension Arrival {
+  func json(on list: String) -> JSON {
+    let place: JSON = ["seq": seq, "list": list, "arrived_at": arrivedAt]
+    return place.merging(entry.json)
   }
 }
 

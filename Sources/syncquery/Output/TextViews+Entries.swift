@@ -6,16 +6,24 @@ import SyncCore
 extension TextViews {
   private static let indentPerReply = 2
 
-  func lines(of entries: [Entry], numberedFrom first: Int) -> [Line] {
+  /// Where the entries are `mixed`, each says which feed or source it is from.
+  func lines(of entries: [Entry], numberedFrom first: Int, mixed: Bool) -> [Line] {
     let last = first + entries.count - 1
     let labelWidth = "\(last). ".count
     var lines: [Line] = []
     for (index, entry) in entries.enumerated() {
       let label = "\(first + index). "
       lines.append(Line(spaces(labelWidth - label.count) + label + entry.headline))
-      lines.append(Line(spaces(labelWidth) + byline(of: entry), .faint))
+      lines.append(Line(spaces(labelWidth) + byline(of: entry, withOrigin: mixed), .faint))
     }
     return lines
+  }
+
+  /// With the link, since these are read in mails and logs.
+  func lines(of arrival: Arrival, on list: ListSummary) -> [Line] {
+    let entry = arrival.entry
+    let below = [byline(of: entry, withOrigin: list.isMixed), entry.url].compactMap { $0 }
+    return [Line(entry.headline)] + below.map { Line(spaces(2) + $0, .faint) }
   }
 
   func lines(of detail: EntryDetail) -> [Line] {
@@ -43,7 +51,7 @@ extension TextViews {
       lines.append(Line(url))
     }
     let facts = dotted([
-      byline(of: entry),
+      byline(of: entry, withOrigin: true),
       "refreshed " + time.ago(entry.refreshedAt),
       detail.isStale ? "STALE" : nil,
     ])
@@ -79,11 +87,12 @@ extension TextViews {
     return "[the comments are not stored; \(hint)]"
   }
 
-  private func byline(of entry: Entry) -> String {
+  private func byline(of entry: Entry, withOrigin: Bool) -> String {
     let details = JSON(text: entry.details) ?? .null
     let length = details["duration_seconds"].int.map { Duration.seconds($0) }
     let liveStatus = details["live_status"].string
     return dotted([
+      withOrigin ? entry.origin(details: details) : nil,
       length?.brief,
       liveStatus == "none" ? nil : liveStatus,
       details["view_count"].int?.counting("view"),
@@ -105,6 +114,16 @@ extension Entry {
     guard let title = title ?? excerpt else { return url ?? id }
     guard kind == .story, let site else { return title }
     return "\(title) (\(site))"
+  }
+
+  /// The title of its feed or its service, or else the name of its source.
+  fileprivate func origin(details: JSON) -> String {
+    switch kind {
+    case .story, .job, .poll, .user: "Hacker News"
+    case .video, .channel: "YouTube"
+    case .post: details["feed_title"].string ?? site ?? source
+    default: source
+    }
   }
 
   fileprivate var scoreUnit: String {

@@ -22,7 +22,7 @@ extension TextViews {
     }
     header.append("")
     let entries = Array(page.entries.prefix(limit))
-    return header + lines(of: entries, numberedFrom: page.firstPosition)
+    return header + lines(of: entries, numberedFrom: page.firstPosition, mixed: page.list.isMixed)
   }
 
   private func cells(of list: ListSummary) -> [String] {
@@ -60,4 +60,9 @@ extension TextViews {
       page.isStale ? "STALE" : nil,
     ])
   }
+}
+
+extension ListSummary {
+  /// Whether it is made of other lists.
+  var isMixed: Bool { nextRefreshAt == nil }
 }

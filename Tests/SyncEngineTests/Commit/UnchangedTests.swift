@@ -207,7 +207,7 @@ struct UnchangedTests {
     #expect(try rig.ids("s") == ["1"])
   }
 
-  @Test(arguments: ["UPDATE receipt SET version = '0.9'", "UPDATE list SET memo = '1'"])
+  @Test(arguments: ["UPDATE receipt SET version = '0.9'", "UPDATE list_state SET memo = '1'"])
   func anotherDecoderReadsAnUnchangedFeedAgain(script: String) async throws {
     sandbox.publish("a", posts: [1])
     try sandbox.configure(["s": sandbox.source("feed", "/a")])

@@ -57,7 +57,7 @@ struct ScheduleTests {
     try rig.sandbox.configure(["api": rig.sandbox.urls("/a")])
     let worker = try await rig.makeWorker()
     try rig.sandbox.execute(
-      "CREATE TRIGGER no BEFORE UPDATE ON list BEGIN SELECT raise(FAIL, 'no'); END")
+      "CREATE TRIGGER no BEFORE UPDATE ON list_state BEGIN SELECT raise(FAIL, 'no'); END")
     var complaints: [String] = []
     for seconds in [0, 1, 58, 1] {
       rig.advance(.seconds(seconds))

@@ -1,0 +1,87 @@
+import SyncCore
+internal import SyncSQLite
+
+/// A filter's `where` or `order_by`: SQL that is known to compile, and to read one entry alone.
+package struct FilterClause: Sendable {
+  package enum Kind: Sendable {
+    case condition, order
+  }
+
+  static let mentions = "mentions"
+  private static let lengthLimit = 100_000
+  private static let steadyColumns = [
+    "source", "id", "kind", "title", "url", "author", "text", "html", "published_at", "image_url",
+    "score", "comment_count", "details", "first_seen_at", "position",
+  ]
+  /// These change while the entry's content stays.
+  private static let changingColumns = ["age", "refreshed_at"]
+  private static let changingFunctions: Set = [
+    "date", "time", "datetime", "julianday", "unixepoch", "strftime", "timediff", "current_date",
+    "current_time", "current_timestamp", "random", "randomblob",
+  ]
+
+  /// Whether it may give another result for the same entries.
+  package let changesWithTime: Bool
+  let usesMentions: Bool
+  /// With the entry's key, as `entry_key`, for a first argument of each `mentions`.
+  let text: String
+
+  /// Throws a `Failure` that says what is wrong with it.
+  package init(_ kind: Kind, _ written: String) throws {
+    guard written.utf8.count <= Self.lengthLimit else {
+      throw Failure(.usage, "it is over the limit of \(ByteCount.brief(Self.lengthLimit))")
+    }
+    let inspector = try QueryInspector()
+    func inspect(_ clause: String, columns: [String]) throws {
+      let entry = columns.map { "NULL AS \($0)" }.joined(separator: ", ")
+      try inspector.inspect("SELECT 1 FROM (SELECT \(entry)) \(clause)", allowing: Self.mentions)
+    }
+    let columns = Self.steadyColumns + Self.changingColumns
+    let bare = kind == .condition ? "WHERE \(written)" : "ORDER BY \(written)"
+    do {
+      try inspect(bare, columns: columns)
+    } catch let objection as QueryInspector.Objection {
+      throw Failure(.usage, Self.explain(objection, columns: columns))
+    }
+    // What compiles both bare and in brackets can neither close them nor go on after its end.
+    let bracketed =
+      kind == .condition
+      ? "WHERE (\(written)\n)" : "ORDER BY row_number() OVER (ORDER BY \(written)\n)"
+    guard (try? inspect(bracketed, columns: columns)) != nil else {
+      let expected = kind == .condition ? "one expression" : "the terms of an ORDER BY"
+      throw Failure(.usage, "expected \(expected) over one entry, and nothing after that")
+    }
+    let needsChangingColumn = (try? inspect(bare, columns: Self.steadyColumns)) == nil
+    changesWithTime =
+      needsChangingColumn || !inspector.calledFunctions.isDisjoint(with: Self.changingFunctions)
+    usesMentions = inspector.calledFunctions.contains(Self.mentions)
+    text = usesMentions ? Self.passingKeyToMentions(in: written) : written
+  }
+
+  private static func explain(_ objection: QueryInspector.Objection, columns: [String]) -> String {
+    switch objection {
+    case .reachesOutside: "it may read only the columns of its own entry"
+    case .hasParameter: "it may have no parameter; write the value itself"
+    case .unknownColumn(let name):
+      """
+      unknown column \(name.quoted) (text goes in single quotes); \(name.suggestion(from: columns))
+      """
+    case .unknownFunction(let name):
+      "unknown function \(name.quoted); there are SQLite's own, and \(mentions)('words')"
+    case .other(let message): message.printableLine.shortened(to: 200)
+    }
+  }
+
+  /// An SQL function sees only its arguments. Strings, comments and other names stay as they are.
+  private static func passingKeyToMentions(in written: String) -> String {
+    let token =
+      #/
+      '[^']*' | --[^\n]* | /\*(?s:.*?)\*/
+      | (?<call> ["`\[]? (?i:mentions) ["`\]]? \s* \( )
+      | "[^"]*" | `[^`]*` | \[[^\]]*\] | \w+
+      /#
+    return written.replacing(token.matchingSemantics(.unicodeScalar)) { match in
+      match.call == nil ? match.0 : match.0 + "entry_key, "
+    }
+  }
+}

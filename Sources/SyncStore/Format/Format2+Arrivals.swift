@@ -1,0 +1,38 @@
+// Which entries each list has had, and in which order they came.
+extension Format2 {
+  static let arrivals = """
+    -- A row outlasts its entry, and holds nothing of it that could be read.
+    CREATE TABLE arrival (
+      list INTEGER NOT NULL, seq INTEGER NOT NULL,
+      identity INTEGER NOT NULL,
+      entry INTEGER NOT NULL,   -- its key, while the entry with that key has this identity
+      origin INTEGER NOT NULL,  -- the fetched list that it came from
+      link INTEGER,             -- under `unique`: a checksum of its link
+      arrived_at INTEGER,       -- NULL if its link had arrived before
+      forget_at INTEGER,        -- NULL until the list has been written without it
+      PRIMARY KEY (list, seq)
+    ) WITHOUT ROWID;
+    INSERT INTO arrival (list, seq, identity, entry, origin, arrived_at)
+      SELECT list, \(microseconds) + row_number() OVER (ORDER BY list, position), identity, entry,
+        list, first_seen_at
+      FROM listing
+        CROSS JOIN entry_state AS s ON s.key = entry CROSS JOIN entry_content AS c ON c.key = entry
+      WHERE position > 0;
+    INSERT INTO setting SELECT 'last_arrival', max(seq) FROM arrival;
+
+    -- For the library: the rows whose entries are stored.
+    CREATE VIEW arrival_log AS
+      SELECT list, seq, entry, arrived_at, forget_at ISNULL AS is_on_list
+      FROM arrival AS a JOIN entry_state AS s ON s.key = a.entry AND s.identity = a.identity;
+
+    CREATE VIEW arrivals AS
+      SELECT seq, l.name AS list, e.source, id, arrived_at
+      FROM list_state AS l
+        JOIN arrival_log AS a ON a.list = l.key JOIN entry AS e ON e.key = a.entry
+      WHERE arrived_at NOTNULL AND e.expires_at > \(Format1.now);
+
+    """
+
+  private static let microseconds =
+    "CAST((julianday('now') - julianday('1970-01-01')) * 86400e6 AS INTEGER)"
+}

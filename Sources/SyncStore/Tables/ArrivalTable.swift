@@ -1,0 +1,151 @@
+import FoundationEssentials
+import SyncCore
+internal import SyncSQLite
+
+/// Each list's memory of the entries that it has had, in the order in which they came.
+package struct ArrivalTable {
+  /// An entry that has just come onto a list.
+  package struct Newcomer: Sendable, Equatable {
+    package let entry: Int
+    package let identity: Int
+    /// The fetched list that it comes from.
+    package let origin: Int
+    /// Set where a link counts only once.
+    package let link: Int?
+
+    package init(entry: Int, identity: Int, origin: Int, link: Int?) {
+      self.entry = entry
+      self.identity = identity
+      self.origin = origin
+      self.link = link
+    }
+  }
+
+  /// What a list remembers of an entry.
+  package struct Memory: Sendable, Equatable {
+    package let seq: Int
+    package let identity: Int
+    package let origin: Int
+    package let link: Int?
+    /// False if its link had arrived before.
+    package let hasArrived: Bool
+    /// Nil while the entry is on the list.
+    package let forgetAt: Date?
+
+    package init(
+      seq: Int, identity: Int, origin: Int, link: Int?, hasArrived: Bool, forgetAt: Date?
+    ) {
+      self.seq = seq
+      self.identity = identity
+      self.origin = origin
+      self.link = link
+      self.hasArrived = hasArrived
+      self.forgetAt = forgetAt
+    }
+  }
+
+  private static let memorySpan = Duration.days(30)
+  /// For an entry that has left a filter because its origin is down, or its list was left out.
+  private static let memorySpanInOutage = Duration.days(365)
+
+  let db: Connection
+
+  // MARK: Reading
+
+  /// Some of a fetched list's entries, in their order.
+  package func newcomers(_ entries: [Int], onFetched list: Int) throws -> [Newcomer] {
+    let sql: SQL = """
+      SELECT value, identity FROM json_each(\(SQL.array(entries))) AS given
+        CROSS JOIN entry_state ON entry_state.key = value
+      ORDER BY given.key
+      """
+    return try db.rows(sql) {
+      try Newcomer(entry: $0["value"], identity: $0["identity"], origin: list, link: nil)
+    }
+  }
+
+  /// Some of a filter's entries, in their order. `link` makes the checksum of a URL, if any.
+  package func newcomers(_ entries: [Int], link: (String) -> Int?) throws -> [Newcomer] {
+    let sql: SQL = """
+      SELECT value, identity, url, coalesce(
+        (SELECT min(list) FROM listing JOIN list_state ON list_state.key = list
+          WHERE entry = value AND due_at NOTNULL),
+        (SELECT list FROM kept WHERE entry = value), 0) AS origin
+      FROM json_each(\(SQL.array(entries))) AS given
+        CROSS JOIN entry_state ON entry_state.key = value
+        CROSS JOIN entry_content ON entry_content.key = value
+      ORDER BY given.key
+      """
+    return try db.rows(sql) { row in
+      try Newcomer(
+        entry: row["value"], identity: row["identity"], origin: row["origin"],
+        link: (row["url"] as String?).flatMap(link))
+    }
+  }
+
+  /// What a list remembers of these entries or of their links.
+  package func memories(like newcomers: [Newcomer], on list: Int) throws -> [Memory] {
+    guard try db.exists("SELECT 1 FROM arrival WHERE list = \(list)") else { return [] }
+    let sql: SQL = """
+      SELECT seq, identity, origin, link, arrived_at NOTNULL AS has_arrived, forget_at FROM arrival
+      WHERE list = \(list)
+        AND (identity IN \(newcomers.map(\.identity)) OR link IN \(newcomers.compactMap(\.link)))
+      """
+    return try db.rows(sql) { row in
+      try Memory(
+        seq: row["seq"], identity: row["identity"], origin: row["origin"], link: row["link"],
+        hasArrived: row["has_arrived"], forgetAt: row["forget_at"])
+    }
+  }
+
+  // MARK: Writing
+
+  /// Notes that all entries have left a list but these.
+  package func noteDepartures(from list: Int, except staying: Set<Int>, at now: Date) throws {
+    var leaving: [Int] = []
+    try db.forEachRow("SELECT seq, entry FROM arrival WHERE list = \(list) AND forget_at ISNULL") {
+      let seq: Int = try $0["seq"]
+      if try !staying.contains($0["entry"]) { leaving.append(seq) }
+      return true
+    }
+    guard !leaving.isEmpty else { return }
+    try db.run(
+      """
+      UPDATE arrival SET forget_at = CASE
+        WHEN EXISTS (
+          SELECT 1 FROM list_state WHERE key = origin AND (failures > 0 OR wanted_size NOTNULL))
+        THEN \(now + Self.memorySpanInOutage) ELSE \(now + Self.memorySpan) END
+      WHERE list = \(list) AND seq IN \(leaving)
+      """)
+  }
+
+  /// An entry that is remembered is back. It may have been stored anew since.
+  package func noteReturn(of newcomer: Newcomer, rememberedAs seq: Int, on list: Int) throws {
+    try db.run(
+      """
+      UPDATE arrival SET
+        entry = \(newcomer.entry), origin = \(newcomer.origin), link = \(newcomer.link),
+        forget_at = NULL
+      WHERE list = \(list) AND seq = \(seq)
+      """)
+  }
+
+  /// Adds entries in their order. Those among `twins` are remembered without having arrived.
+  package func add(_ newcomers: [Newcomer], twins: Set<Int>, on list: Int, at now: Date) throws {
+    guard !newcomers.isEmpty else { return }
+    let first = try SettingTable(db: db).takeSequenceNumbers(newcomers.count, at: now)
+    for (seq, newcomer) in zip(first..., newcomers) {
+      try db.run(
+        """
+        INSERT INTO arrival (list, seq, identity, entry, origin, link, arrived_at) VALUES (
+          \(list), \(seq), \(newcomer.identity), \(newcomer.entry), \(newcomer.origin),
+          \(newcomer.link), \(twins.contains(newcomer.entry) ? nil : now))
+        """)
+    }
+  }
+
+  package func forget(_ seqs: [Int], on list: Int) throws {
+    guard !seqs.isEmpty else { return }
+    try db.run("DELETE FROM arrival WHERE list = \(list) AND seq IN \(seqs)")
+  }
+}

@@ -1,0 +1,69 @@
+import FoundationEssentials
+internal import SyncSQLite
+
+// Entries can go from under a filter without the config being at hand, and in small steps. That
+// leaves gaps in its positions, until they are closed or the filter is built again.
+extension FilterTable {
+  /// Takes entries off all filters. None of them may be on a fetched list.
+  func withdraw(_ entries: [Int]) throws {
+    let sql: SQL = """
+      SELECT list, spans_sources, count(*) AS count FROM listing JOIN list_state ON key = list
+      WHERE entry IN \(entries) AND entry_count > 0 GROUP BY list
+      """
+    let losses: [(filter: Int, mayHaveGaps: Bool, count: Int)] = try db.rows(sql) { row in
+      try (row["list"], row["spans_sources"], row["count"])
+    }
+    try db.run("DELETE FROM listing WHERE entry IN \(entries)")
+    for loss in losses {
+      try db.run(
+        """
+        UPDATE list_state SET entry_count = entry_count - \(loss.count), built_from = NULL,
+          whole_until = CASE WHEN spans_sources THEN 0 END
+        WHERE key = \(loss.filter)
+        """)
+      try ListTable(db: db).raiseRevision(of: loss.filter)
+      // Readers of format 1 allow for no gaps, and a built-in filter is short.
+      if !loss.mayHaveGaps {
+        try listings.setOrder(listings.keys(on: loss.filter), on: loss.filter, replacing: [])
+      }
+    }
+  }
+
+  /// Has readers look at each entry's expiry, for when some may come sooner than was thought.
+  func expectExpiredEntries() throws {
+    try db.run("UPDATE list_state SET whole_until = 0 WHERE whole_until > 0")
+  }
+
+  package func hasGaps(_ filter: Int) throws -> Bool {
+    try db.exists(
+      """
+      SELECT 1 FROM list_state WHERE key = \(filter)
+        AND entry_count != (SELECT coalesce(max(position), 0) FROM listing WHERE list = key)
+      """)
+  }
+
+  /// The filters that may have gaps or expired entries.
+  package func keys(notWholeAt now: Date) throws -> [Int] {
+    try db.ints("SELECT key FROM list_state WHERE whole_until <= \(now) AND entry_count > 0")
+  }
+
+  /// Takes the entries that have expired off a user's filter, and numbers the rest anew.
+  package func closeGaps(in filter: Int, at now: Date) throws {
+    let sql: SQL = """
+      SELECT entry, entry.expires_at AS expires_at FROM list_state AS list
+        CROSS JOIN listing ON listing.list = list.key CROSS JOIN entry ON entry.key = listing.entry
+      WHERE list.key = \(filter) AND entry_count > 0 ORDER BY position
+      """
+    let rows: [(key: Int, expiry: Date)] = try db.rows(sql) { try ($0["entry"], $0["expires_at"]) }
+    let lasting = rows.filter { $0.expiry > now }
+    let before = try hasGaps(filter) ? [] : rows.map(\.key)
+    try listings.setOrder(lasting.map(\.key), on: filter, replacing: before)
+    let firstExpiry = lasting.map(\.expiry).min()
+    try db.run("UPDATE list_state SET whole_until = \(firstExpiry) WHERE key = \(filter)")
+    guard lasting.count < rows.count else { return }
+    try db.run("UPDATE list_state SET built_from = NULL WHERE key = \(filter)")
+    try ListTable(db: db).raiseRevision(of: filter)
+  }
+
+  private var listings: ListingTable { ListingTable(db: db) }
+}

@@ -1,0 +1,97 @@
+import FoundationEssentials
+import SyncCore
+internal import SyncSQLite
+
+/// The lists that are made of others: a user's filters, and each `latest`.
+package struct FilterTable {
+  /// A list, as far as it matters to the filters that are made of it.
+  package struct Member: Sendable, Equatable {
+    package var key: Int
+    package var revision = 0
+    /// Its last position, also if it has expired and its rows are not swept yet.
+    package var length = 0
+    /// Nil if it was never loaded, or is left out.
+    package var lifetime: Lifetime?
+    /// For a user's filter: from then on, some of its entries may have expired.
+    package var wholeUntil: Date?
+    /// Until when its source keeps its entries, if it is not refreshed again.
+    package var keptUntil: Date?
+    package var attemptedAt: Date?
+    package var lastError: String?
+    package var isLeftOut = false
+    /// For a filter: whether `lastError` is its own.
+    package var hasFailed = false
+    /// For a filter: a digest of what its members offered when it was last evaluated.
+    package var builtFrom: String?
+
+    package init(key: Int) {
+      self.key = key
+    }
+  }
+
+  let db: Connection
+
+  /// The lists of some sources, by name.
+  package func members(of sources: [String]) throws -> [String: Member] {
+    let sql: SQL = """
+      SELECT name, key, revision,
+        CASE WHEN entry_count > 0 THEN entry_count
+          ELSE (SELECT coalesce(max(position), 0) FROM listing WHERE list = key) END AS length,
+        wanted_size NOTNULL AS is_left_out, refreshed_at, stale_at, expires_at, whole_until,
+        (SELECT kept_until FROM keeping_lists WHERE key = list.key) AS kept_until,
+        attempted_at, last_error, failures, built_from
+      FROM list_state AS list WHERE source IN \(sources)
+      """
+    let members = try db.rows(sql) { row in try (row["name"] as String, Member(row)) }
+    return Dictionary(members) { first, _ in first }
+  }
+
+  /// Stores a filter's state. Its entries are for the `ListingTable`.
+  package func save(_ filter: Member) throws {
+    try db.run(
+      """
+      UPDATE list_state SET
+        refreshed_at = \(filter.lifetime?.refreshedAt),
+        stale_at = \(filter.lifetime?.staleAt),
+        expires_at = \(filter.lifetime?.expiresAt),
+        whole_until = \(filter.wholeUntil),
+        attempted_at = \(filter.attemptedAt),
+        last_error = \(filter.lastError),
+        failures = \(filter.hasFailed),
+        built_from = \(filter.builtFrom)
+      WHERE key = \(filter.key)
+      """)
+  }
+
+  /// Notes what a filter was to be built from, and leaves it the times of its last good entries.
+  package func recordFailure(of filter: Member, error: String) throws {
+    try db.run(
+      """
+      UPDATE list_state SET
+        attempted_at = \(filter.attemptedAt),
+        built_from = \(filter.builtFrom),
+        last_error = \(error),
+        failures = 1
+      WHERE key = \(filter.key)
+      """)
+  }
+}
+
+extension FilterTable.Member {
+  fileprivate init(_ row: Row) throws {
+    key = try row["key"]
+    revision = try row["revision"]
+    length = max(0, try row["length"])
+    isLeftOut = try row["is_left_out"]
+    if !isLeftOut, let refreshedAt: Date = try row["refreshed_at"] {
+      lifetime = try Lifetime(
+        refreshedAt: refreshedAt, staleAt: row["stale_at"], expiresAt: row["expires_at"])
+    }
+    wholeUntil = try row["whole_until"]
+    keptUntil = try row["kept_until"]
+    attemptedAt = try row["attempted_at"]
+    lastError = try row["last_error"]
+    hasFailed = try row["failures"]
+    builtFrom = try row["built_from"]
+  }
+}

@@ -1,0 +1,73 @@
+import Glibc
+import SyncCache
+import SyncCore
+
+/// The file of `syncquery new`: a line for each list, with its cursor and then its name.
+///
+/// It is replaced by renaming a draft. The draft is also the lock, so that two commands with one
+/// file take turns, and it shows before anything is printed whether the file can be written.
+struct CursorFile {
+  private let name: String
+  private let path: String
+  private let draftPath: String
+
+  /// `name` is as the user gave it.
+  init(_ name: String, environment: Environment) {
+    self.name = name
+    path = Path.target(environment.resolve(name))
+    draftPath = path + ".syncquery-new"
+  }
+
+  /// Hands `body` a list's cursor, and saves the one that it returns. If it throws, the file stays
+  /// as it is.
+  func advance(_ list: String, _ body: (ArrivalCursor?) throws -> ArrivalCursor?) throws {
+    let draft = try lockDraft()
+    var isRenamed = false
+    defer { withExtendedLifetime(draft) { if !isRenamed { unlink(draftPath) } } }
+    var cursors = try read(for: list)
+    guard let next = try body(cursors[list]), next != cursors[list] else { return }
+    cursors[list] = next
+    try write(cursors, to: draft)
+    isRenamed = true
+  }
+
+  /// Whoever had the lock before has renamed or deleted that file, and so a new one is made.
+  private func lockDraft() throws -> File {
+    if let status = Path.status(path), !status.isRegularFile {
+      throw Failure(.usage, "\(name) is not a regular file, so it cannot hold a cursor")
+    }
+    while true {
+      guard let draft = File(draftPath, O_WRONLY | O_CREAT | O_NOFOLLOW),
+        flock(draft.descriptor, LOCK_EX) == 0
+      else { throw Failure.system(.usage, "write a cursor to \(name)") }
+      if Path.identity(draftPath) == Path.Identity(draft.status) { return draft }
+    }
+  }
+
+  /// A cursor with no name is taken for that of `list`.
+  private func read(for list: String) throws -> [String: ArrivalCursor] {
+    guard Path.exists(path) else { return [:] }
+    var cursors: [String: ArrivalCursor] = [:]
+    for line in try File.readText(userFile: path).parts("\n").compactMap(\.trimmed.nonEmpty) {
+      let (word, listName) = line.cut(at: " ")
+      guard let cursor = ArrivalCursor(word) else {
+        throw Failure(
+          .usage, "\(name) is not a cursor file, and was left untouched; name another, or delete it"
+        )
+      }
+      cursors[listName ?? list] = cursor
+    }
+    return cursors
+  }
+
+  /// An earlier file's permissions stay.
+  private func write(_ cursors: [String: ArrivalCursor], to draft: File) throws {
+    let lines = cursors.sorted { $0.key < $1.key }.map { "\($0.value) \($0.key)\n" }
+    if let earlier = Path.status(path) { fchmod(draft.descriptor, earlier.st_mode & 0o777) }
+    guard ftruncate(draft.descriptor, 0) == 0,
+      File.write(Array(lines.joined().utf8), to: draft.descriptor),
+      fsync(draft.descriptor) == 0,
+      rename(draftPath, path) == 0
+    else { throw Failure.system(.refused, "write the cursor to \(name)") }
+  }
+}
