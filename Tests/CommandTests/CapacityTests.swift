@@ -99,8 +99,11 @@ struct CapacityTests {
     let script = """
       syncworker once -q && cat /dev/zero >cache/filler 2>/dev/null
       sed -i 's/"1d"/"1s"/' config.json; sleep 1
-      syncworker prune -q; echo $? $(( $(stat -c %s cache/cache.db) / 500000 ))
+      syncworker prune -q; echo $?
+      arrivals=$(sqlite3 -readonly cache/cache.db "SELECT sum(pgsize) FROM dbstat('main') WHERE name = 'arrival'")
+      echo $(( ($(stat -c %s cache/cache.db) - arrivals) / 500000 ))
       """
+    // The memory of arrivals outlasts the entries.
     let result = try await onSmallDisk(megabytes: 40, script)
     #expect(result.output.words == ["0", "0"], "\(result)")
   }

@@ -13,18 +13,32 @@ struct RecipeTests {
     String(utf8: try File.read(userFile: "\(Self.root)/\(file)"))
   }
 
-  private func blocks(_ language: String, in file: String) throws -> [String] {
-    try text(of: file).split(separator: "```").compactMap {
-      String($0).after(prefix: language + "\n")
-    }
+  private func blocks(_ language: String, in markdown: String) -> [String] {
+    markdown.split(separator: "```").compactMap { String($0).after(prefix: language + "\n") }
   }
 
-  @Test(arguments: [("python", "python3"), ("sh", "sh")]) func theRecipesForReadingWork(
-    language: String, program: String
+  private func recipe(_ heading: String) throws -> String {
+    let sections = try text(of: "docs/recipes.md").split(separator: "\n## ")
+    return String(try #require(sections.first { $0.hasPrefix(heading) }))
+  }
+
+  /// Takes a recipe's config, with the test's origin for Hacker News, and returns its line of shell.
+  private func adopt(_ heading: String) throws -> String {
+    let recipe = try recipe(heading)
+    let type = #""type": "hackernews""#
+    let config = try #require(blocks("jsonc", in: recipe).first)
+      .replacing(type, with: type + #", "base_url": "\#(sandbox.origin.url)/v0""#)
+    try sandbox.write(config, to: "config.json")
+    return try #require(blocks("sh", in: recipe).first)
+  }
+
+  @Test(arguments: [("Python", "python", "python3"), ("The shell", "sh", "sh")])
+  func theRecipesForReadingWork(
+    heading: String, language: String, program: String
   ) async throws {
     sandbox.change(item: 1, ["title": "Zebrafish"])
     let daemon = try await sandbox.daemon()
-    let recipes = try blocks(language, in: "docs/recipes.md")
+    let recipes = try blocks(language, in: recipe(heading))
     #expect(!recipes.isEmpty)
     for recipe in recipes {
       let result = try await sandbox.run(program, "-c", recipe)
@@ -35,13 +49,75 @@ struct RecipeTests {
     daemon.signal(15)
   }
 
+  @Test func theNotificationComesOnceForEachStory() async throws {
+    let line = try adopt("A desktop notification")
+    sandbox.rank([1, 2])
+    sandbox.rank([], in: "new")
+    sandbox.change(item: 1, ["title": "-x it's $(big)"])
+    try sandbox.write(#"[ "$1" = -- ] && echo "$2" >>shown"#, to: "notify-send")
+    try await sandbox.run("chmod", "+x", "notify-send")
+    try await sandbox.run("syncworker", "once")
+    // `timeout` ends the whole pipeline when it is stopped.
+    let pipeline = try Child(
+      ["timeout", "60", "sh", "-c", "PATH=$HOME:$PATH; " + line], in: sandbox)
+    func shown() throws -> String { try File.readText(userFile: sandbox.folder + "/shown") }
+    try await eventually { try shown() == "-x it's $(big)\n" }
+    sandbox.change(item: 1, ["score": 999])
+    sandbox.change(item: 2, ["title": "On SQLite"])
+    try await sandbox.run("syncworker", "once")
+    try await eventually { try shown() == "-x it's $(big)\nOn SQLite\n" }
+    pipeline.signal(15)
+    try await pipeline.finish()
+  }
+
+  @Test func theDigestHasEachPostOnce() async throws {
+    let line = try adopt("A daily digest")
+    try sandbox.write(
+      "<opml><outline xmlUrl='\(sandbox.origin.url)/busy'/></opml>", to: "subscriptions.opml")
+    for day in [[1, 2], [2, 3], []] {
+      for post in day {
+        sandbox.publish("busy", posts: [post])
+        try await sandbox.run("syncworker", "once")
+      }
+      let titles = try await sandbox.run("sh", "-c", line).output.parts("\n").filter {
+        $0.hasPrefix("Post")
+      }
+      #expect(titles.sorted() == (day == [2, 3] ? [3] : day).map { "Post \($0)" })
+    }
+  }
+
+  @Test func theFrontPageLeavesOutWordsAndSites() async throws {
+    let line = try adopt("A front page")
+    sandbox.change(item: 1, ["title": "Crypto again"])
+    sandbox.change(item: 2, ["url": "https://blog.example.net/post"])
+    sandbox.change(item: 3, ["title": "Ask HN: cryptography?", "url": JSON.null])
+    try await sandbox.run("syncworker", "once")
+    #expect(try await sandbox.run("sh", "-c", line).output.contains(" 1. Ask HN"))
+    #expect(try sandbox.ids("front") == (3...32).ids)
+  }
+
+  @Test func everyExpressionThatIsShownPicksSomething() async throws {
+    let table = try #require(try text(of: "docs/filters.md").split(separator: "| To pick |").last)
+    let rows = String(table).parts("\n").dropFirst(2).prefix { !$0.isEmpty }
+    let conditions = rows.compactMap { $0.parts("`").dropFirst().first }
+    let details: JSON = ["feed_title": "A Blog", "categories": ["Swift"], "duration_seconds": 301]
+    sandbox.offer("a", [item("1", details)] + (2...11).map { item("\($0)") })
+    #expect(!conditions.isEmpty)
+    for condition in conditions {
+      try sandbox.configure([
+        "a": sandbox.api("a"), "f": filter(from: "a", keys: ["where": condition]),
+      ])
+      try await sandbox.run("syncworker", "once")
+      #expect(try (1...10).contains(sandbox.ids("f")?.count ?? 0), "\(condition)")
+    }
+  }
+
   @Test func everyConfigThatIsShownIsValid() async throws {
     try sandbox.write("@one\n", to: "subscriptions.csv")
     try sandbox.write(
       "<opml><outline xmlUrl='https://example.com/feed'/></opml>", to: "subscriptions.opml")
-    let shown = try ["README.md", "docs/configuration.md", "docs/sources.md"].flatMap {
-      try blocks("jsonc", in: $0)
-    }
+    let pages = ["README.md", "docs/configuration.md", "docs/sources.md", "docs/filters.md"]
+    let shown = try pages.flatMap { try blocks("jsonc", in: text(of: $0)) }
     for config in try shown + ["config.json", "packaging/config.json"].map(text(of:)) {
       try sandbox.write(config, to: "config.json")
       let result = try await sandbox.run("syncworker", "check", environment: ["API_TOKEN": "token"])

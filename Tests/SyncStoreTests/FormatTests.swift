@@ -1,3 +1,4 @@
+import FoundationEssentials
 import SyncCache
 import SyncCore
 import SyncSQLite
@@ -91,6 +92,29 @@ struct FormatTests {
     } during: {
     }
     #expect(try cache.entry(source: "hn", id: id)?.entry.score == 4242)
+  }
+
+  @Test func whatAnUpgradedCacheHasOnItsListsHasArrived() async throws {
+    let db = try load(1)
+    let cache = try CacheReader(path: oldPath)
+    #expect(try cache.arrivals(on: "hn/top", after: nil) == nil)
+    cache.close()
+    let before = Int(Date().timeIntervalSince1970) * 1_000_000
+    try await upgrade(oldPath)
+    let listed = try db.texts("SELECT list || id FROM list_entries")
+    #expect(!listed.isEmpty)
+    #expect(try db.texts("SELECT list || id FROM arrivals").sorted() == listed.sorted())
+    #expect(
+      try db.ints("SELECT DISTINCT seq FROM arrivals WHERE seq > \(before)").count == listed.count)
+    let stored = try db.rows("SELECT source, id, identity FROM entry JOIN entry_state USING (key)")
+    {
+      try EntryTable.identity(of: $0["id"], in: $0["source"]) == $0["identity"]
+    }
+    #expect(stored.allSatisfy { $0 })
+  }
+
+  @Test func anEntrysIdentityNeverChanges() {
+    #expect(EntryTable.identity(of: "8863", in: "hn") == -4_182_797_994_252_409_281)
   }
 
   @Test func migrationsRunInOneTransaction() throws {

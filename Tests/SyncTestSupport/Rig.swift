@@ -96,6 +96,8 @@ package final class Rig: Sendable {
 
   package func ids(_ list: String = "hn/top") throws -> [String]? { try entries(list)?.map(\.id) }
 
+  package func titles(_ list: String) throws -> [String]? { try entries(list)?.compactMap(\.title) }
+
   package func summary(_ list: String = "hn/top") throws -> ListSummary? {
     try cache.lists().first { $0.name == list }
   }

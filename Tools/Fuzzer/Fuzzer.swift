@@ -50,6 +50,7 @@ enum Fuzzer {
         {"limits": {"max_age": "7d", "max_size": "1.5 GiB"}, /* c */ "sources": {
           "h": {"type": "hackernews", "lists": ["top"], "pages": 2, "users": ["a"], "live": true, "every": 90},
           "y": {"type": "youtube", "videos": ["youtu.be/abcdefghijk"], "channels": ["@a"], "api_key": "k", "daily_quota": 5},
+          "f": {"type": "filter", "from": ["h", "y/latest"], "where": "score > 1 OR mentions('a') -- c", "order_by": "age"},
           "u": {"type": "urls", "urls": ["https://a:b@example.com/?key=1"], "headers": {"A": {"env": "B"}}},}}
         """#
       ]

@@ -15,7 +15,7 @@ extension String {
   }
 
   /// Nil if no choice is near enough for this to be a slip of the hand.
-  private func nearest(of choices: [String]) -> String? {
+  package func nearest(of choices: [String]) -> String? {
     let typed = Array(lowercased().utf8.prefix(Self.mostBytesCompared))
     let mostEdits = Swift.max(2, typed.count / 3)
     let distances = choices.map { editDistance(typed, Array($0.lowercased().utf8)) }

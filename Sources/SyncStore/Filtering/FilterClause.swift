@@ -63,9 +63,11 @@ package struct FilterClause: Sendable {
     case .reachesOutside: "it may read only the columns of its own entry"
     case .hasParameter: "it may have no parameter; write the value itself"
     case .unknownColumn(let name):
-      """
-      unknown column \(name.quoted) (text goes in single quotes); \(name.suggestion(from: columns))
-      """
+      name.nearest(of: columns).map { "unknown column \(name.quoted); did you mean \($0.quoted)?" }
+        ?? """
+        unknown column \(name.quoted); text goes in single quotes, and the columns are \
+        \(columns.joined(separator: ", "))
+        """
     case .unknownFunction(let name):
       "unknown function \(name.quoted); there are SQLite's own, and \(mentions)('words')"
     case .other(let message): message.printableLine.shortened(to: 200)

@@ -26,7 +26,8 @@ package struct FilterQuery: Sendable {
   }
 
   /// In CPU time.
-  package var timeLimit = Duration.seconds(5)
+  private static let timeLimit = Duration.seconds(5)
+
   private let condition: FilterClause?
   private let order: FilterClause?
 
@@ -44,7 +45,7 @@ package struct FilterQuery: Sendable {
     let url: SQL = withURLs ? "url" : "NULL AS url"
     let start: SQL = "SELECT position, entry_key, \(url) FROM (\(Self.entries(offers, at: now)))"
     func run() throws {
-      try tables.db.forEachRow(start, endingIn: ending, timeLimit: timeLimit) { row in
+      try tables.db.forEachRow(start, endingIn: ending, timeLimit: Self.timeLimit) { row in
         let position: Int = try row["position"]
         body(try Match(key: row["entry_key"], position: position, url: row["url"]))
         return true
@@ -54,7 +55,7 @@ package struct FilterQuery: Sendable {
       let usesMentions = clauses.contains(where: \.usesMentions)
       try usesMentions ? tables.searchIndex.withMentions(run) : run()
     } catch let error as SQLiteError where error.isInterruption {
-      throw Fault(message: "\(subject) took more than \(timeLimit.brief)", isTimeout: true)
+      throw Fault(message: "\(subject) took more than \(Self.timeLimit.brief)", isTimeout: true)
     } catch let error as SQLiteError where error.isFaultOfQuery && !clauses.isEmpty {
       throw Fault(message: "\(subject) failed: \(error.message)", isTimeout: false)
     }
@@ -102,10 +103,14 @@ package struct FilterQuery: Sendable {
         sources.add(source, lastPosition.json)
       }
     }
-    return """
+    let listed: SQL = """
       SELECT entry, value + position AS position FROM json_each(\(JSON.object(lists).text))
         CROSS JOIN listing ON list = CAST(key AS INTEGER) AND position > 0
-      UNION ALL SELECT entry, value FROM json_each(\(JSON.object(sources).text))
+      """
+    // A union is copied before it is joined.
+    guard !sources.isEmpty else { return listed }
+    return """
+      \(listed) UNION ALL SELECT entry, value FROM json_each(\(JSON.object(sources).text))
         CROSS JOIN kept ON source = key AND until > \(now)
       """
   }

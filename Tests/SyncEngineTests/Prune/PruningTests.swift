@@ -66,6 +66,8 @@ struct PruningTests {
     try await rig.once()
     rig.advance(.days(7))
     try await rig.pruner.prune()
+    // The memory of arrivals outlasts the entries.
+    try sandbox.execute("DELETE FROM arrival")
     #expect(try await rig.store.read { try $0.space.usedBytes() } <= empty + 16384)
   }
 

@@ -38,8 +38,10 @@ private struct Simulation {
     channel = rig.origin.youTube.withLock { $0.addChannel("@one", uploads: 12) }
     rig.origin.serve("/a", "a")
     let sources: JSON = [
-      "hn": rig.sandbox.hackerNews(["page_size": 5]), "api": rig.sandbox.urls("/a"),
+      "hn": rig.sandbox.hackerNews(["page_size": 5, "keep": "1d"]), "api": rig.sandbox.urls("/a"),
       "yt": rig.sandbox.youTube(["channels": "@one", "page_size": 5, "daily_quota": Self.quota]),
+      "mix": filter(from: "hn", "yt/latest", "api", keys: ["where": "coalesce(score, 0) % 3 != 1"]),
+      "best": filter(from: "mix", keys: ["order_by": "score DESC", "limit": 7]),
     ]
     try rig.sandbox.configure(
       sources, limits: ["max_entries": 8, "max_responses": 12, "max_age": "2d"])
@@ -52,7 +54,7 @@ private struct Simulation {
     rig.sandbox.change(item: random.int(1...140), ["score": random.int(1...999)])
     if random.chance(0.2) { rig.origin.youTube.withLock { _ = $0.addVideos(1, to: channel) } }
     injectFault()
-    let list = ["hn/top", "hn/new", "yt/@one", "api"][random.int(0...3)]
+    let list = ["hn/top", "hn/new", "yt/@one", "api", "mix"][random.int(0...4)]
     switch random.int(0...9) {
     case 0: try rig.cache.submit(.refresh(list))
     case 1, 2: try rig.cache.submit(.more(list))
@@ -94,8 +96,11 @@ private struct Simulation {
       #expect(
         entries.count == list.entryCount && Set(entries.map(\.id)).count == entries.count,
         "\(list.name) is whole")
+      let longestLife = Duration.days(["mix", "best"].contains(list.name) ? 3 : 2)
       #expect(
-        entries.allSatisfy { now.since($0.refreshedAt) < .days(2) }, "nothing expired is served")
+        entries.allSatisfy { now.since($0.refreshedAt) < longestLife }, "nothing expired is served")
+      let present = try rig.cache.arrivals(on: list.name, after: nil)?.arrivals.map(\.entry)
+      #expect(present.map(Set.init) == Set(entries), "all that is on \(list.name) has arrived")
       let content = entries.map { $0.checksum ^ Checksum($0.id).value }
       if let last = last[list.name] {
         #expect(
@@ -106,7 +111,8 @@ private struct Simulation {
       last[list.name] = (list.revision, content)
     }
     let broken: SQL = """
-      SELECT count(*) FROM list WHERE entry_count != (SELECT coalesce(max(position), 0) FROM listing
+      SELECT count(*) FROM list_state AS list
+      WHERE entry_count != (SELECT coalesce(max(position), 0) FROM listing
         JOIN entry ON entry.key = listing.entry WHERE listing.list = list.key AND position > 0)
       """
     #expect(try rig.sandbox.sql(broken) == ["0"], "positions have no gaps")
@@ -115,6 +121,11 @@ private struct Simulation {
         AND NOT EXISTS (SELECT 1 FROM listing WHERE list = lender AND entry = entry_state.key)
       """
     #expect(try rig.sandbox.sql(strays) == [], "an entry borrows only from a list that it is on")
+    let misplaced: SQL = """
+      SELECT entry FROM kept WHERE entry NOT IN (SELECT key FROM entry_state) OR entry IN (
+        SELECT entry FROM listing JOIN list_state ON key = listing.list WHERE due_at NOTNULL)
+      """
+    #expect(try rig.sandbox.sql(misplaced) == [], "what is kept is stored, and on no fetched list")
   }
 
   func checkRecovery() async throws {
