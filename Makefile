@@ -50,7 +50,8 @@ lint:
 	swift format lint --strict --recursive --parallel $(SWIFT_FILES)
 	shellcheck $(SHELL_FILES)
 	pyflakes3 Tools
-	MYPYPATH=Tools/Bench mypy --strict --cache-dir .build/mypy Tools/Bench/load.py Tools/Soak/crowded.py
+	MYPYPATH=Tools/Bench mypy --strict --cache-dir .build/mypy Tools/Bench/load.py Tools/Bench/filters.py \
+		Tools/Soak/crowded.py
 
 format:
 	swift format --in-place --recursive --parallel $(SWIFT_FILES)

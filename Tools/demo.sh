@@ -13,7 +13,8 @@ cat >"$SYNCWORKER_CONFIG" <<JSON
 {"sources": {
   "hn": {"type": "hackernews", "base_url": "$origin/v0"},
   "yt": {"type": "youtube", "channels": ["@workshop"], "api_key": "made-up-key-2718",
-         "base_url": "$origin/youtube/v3", "site_url": "$origin"}
+         "base_url": "$origin/youtube/v3", "site_url": "$origin"},
+  "hot": {"type": "filter", "from": ["hn/top"], "where": "score > 300 OR mentions('year sqlite')"}
 }}
 JSON
 
@@ -25,4 +26,6 @@ show syncworker once
 show syncworker once
 show syncquery list hn/top --limit 3
 show syncquery list yt/latest --limit 2
+show syncquery new hot --cursor "$folder/hot.cursor"
+show syncquery new hot --cursor "$folder/hot.cursor"
 show syncquery status

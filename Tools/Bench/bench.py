@@ -1,6 +1,7 @@
 """bench.py BIN [GROUP...]: measures the release build side by side with its yardsticks, on loopback.
 
-The groups are preload, bulk, feeds, load, writes, peers, reads, idle, scale and memory. The method is in docs/performance.md.
+The groups are preload, bulk, feeds, load, writes, peers, reads, filters, idle, scale and memory.
+The method is in docs/performance.md.
 """
 
 import json
@@ -17,6 +18,7 @@ import time
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from filters import Filters
 from load import Load
 from podcast import podcast
 
@@ -201,6 +203,10 @@ def reads():
     compare("A read's 99th percentile, writer / none", beside_writer, lambda: read("disk", count=20_000, percentile=1), 3, 5, "µs")
 
 
+def filters():
+    Filters(HOME, ENV, FILES, report).measure()
+
+
 def memory():
     def peak():
         shutil.rmtree(DATABASE.parent, ignore_errors=True)
@@ -289,6 +295,6 @@ with ExitStack() as stack:
     stack.callback(shutil.rmtree, HOME)
     HOME.chmod(0o755)
     NEWS, SECURE, FILES = start_servers(stack)
-    for group in sys.argv[2:] or ["preload", "bulk", "feeds", "load", "writes", "peers", "reads", "idle", "scale", "memory"]:
+    for group in sys.argv[2:] or ["preload", "bulk", "feeds", "load", "writes", "peers", "reads", "filters", "idle", "scale", "memory"]:
         globals()[group]()
 sys.exit(f"missed: {'; '.join(missed)}" if missed else 0)
