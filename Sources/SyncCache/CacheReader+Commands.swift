@@ -18,6 +18,11 @@ extension CacheReader {
     try query { try $0.text("SELECT value FROM setting WHERE key = 'config'") }
   }
 
+  /// That of the filters in the config that the worker has last taken.
+  package func filterDigest() throws -> String? {
+    try query { try $0.text("SELECT value FROM setting WHERE key = 'filters'") }
+  }
+
   /// Writes one consistent state of the cache to a file that `prepare` leaves empty, and may do so
   /// more than once. Returns false if there is no cache yet.
   package func copy(

@@ -90,8 +90,12 @@ extension CacheReader {
     }
   }
 
-  package func commits(for timeout: Duration? = nil) -> AsyncStream<Void> {
+  package func commits(for timeout: Duration) -> AsyncStream<Void> {
     signal.ticks(for: timeout)
+  }
+
+  package func allCommits() -> AsyncStream<Void> {
+    signal.ticks()
   }
 
   /// Only the first read counts as a hit or a miss.

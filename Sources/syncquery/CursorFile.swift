@@ -18,6 +18,11 @@ struct CursorFile {
     draftPath = path + ".syncquery-new"
   }
 
+  /// This takes no turn, and touches no file.
+  func peek(_ list: String) throws -> ArrivalCursor? {
+    try read(for: list)[list]
+  }
+
   /// Hands `body` a list's cursor, and saves the one that it returns. If it throws, the file stays
   /// as it is.
   func advance(_ list: String, _ body: (ArrivalCursor?) throws -> ArrivalCursor?) throws {
@@ -33,9 +38,6 @@ struct CursorFile {
 
   /// Whoever had the lock before has renamed or deleted that file, and so a new one is made.
   private func lockDraft() throws -> File {
-    if let status = Path.status(path), !status.isRegularFile {
-      throw Failure(.usage, "\(name) is not a regular file, so it cannot hold a cursor")
-    }
     while true {
       guard let draft = File(draftPath, O_WRONLY | O_CREAT | O_NOFOLLOW),
         flock(draft.descriptor, LOCK_EX) == 0
@@ -46,15 +48,18 @@ struct CursorFile {
 
   /// A cursor with no name is taken for that of `list`.
   private func read(for list: String) throws -> [String: ArrivalCursor] {
-    guard Path.exists(path) else { return [:] }
+    guard let status = Path.status(path) else { return [:] }
+    guard status.isRegularFile else {
+      throw Failure(.usage, "\(name) is not a regular file, so it cannot hold a cursor")
+    }
+    guard access(path, R_OK) == 0 else { throw Failure.system(.usage, "read \(name)") }
+    let refusal = Failure(
+      .usage, "\(name) is not a cursor file, and was left untouched; name another file")
+    guard let text = try? File.readText(userFile: path) else { throw refusal }
     var cursors: [String: ArrivalCursor] = [:]
-    for line in try File.readText(userFile: path).parts("\n").compactMap(\.trimmed.nonEmpty) {
+    for line in text.parts("\n").compactMap(\.trimmed.nonEmpty) {
       let (word, listName) = line.cut(at: " ")
-      guard let cursor = ArrivalCursor(word) else {
-        throw Failure(
-          .usage, "\(name) is not a cursor file, and was left untouched; name another, or delete it"
-        )
-      }
+      guard let cursor = ArrivalCursor(word) else { throw refusal }
       cursors[listName ?? list] = cursor
     }
     return cursors

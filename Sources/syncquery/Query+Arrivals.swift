@@ -13,24 +13,43 @@ extension Query {
   func new() throws -> ExitCode {
     let name = invocation.argument(0)
     var bookmark = try bookmark()
-    try printArrivals(on: name, from: &bookmark) { cursor in
-      let batch = try cache.arrivals(on: name, after: cursor)
-      if batch == nil { try requireArrivals(on: name) }
-      return batch
+    guard invocation.has(.follow) else {
+      try printArrivals(on: name, from: &bookmark) { cursor in
+        if let batch = try cache.arrivals(on: name, after: cursor) { return batch }
+        try requireArrivals(on: name)
+        return nil
+      }
+      return .done
     }
-    guard invocation.has(.follow) else { return .done }
+    return try follow(name, from: bookmark)
+  }
 
+  /// This may start before the worker, and goes on while the cache is rebuilt.
+  private func follow(_ name: String, from start: Bookmark) throws -> ExitCode {
+    if try cache.unlessDamaged(cache.hasArrivals) != true {
+      Terminal.complain(Line("syncquery: waiting for a worker to fill \(cache.path)"))
+    }
     Terminal.exitWhenOutputCloses()
-    return try WorkQueue().wait { [bookmark] in
-      var bookmark = bookmark
-      for await _ in cache.commits() {
-        // While the list is gone, as during a rebuild, there is nothing to say.
+    return try WorkQueue().wait {
+      var bookmark = start
+      for await _ in cache.allCommits() {
         try printArrivals(on: name, from: &bookmark) { cursor in
-          try cache.unlessDamaged { try cache.arrivals(on: name, after: cursor) }
+          try cache.unlessDamaged {
+            if let batch = try cache.arrivals(on: name, after: cursor) { return batch }
+            try refuseIfUnknown(name)
+            return nil
+          }
         }
       }
       return .done
     }
+  }
+
+  /// A cache that has just been made has no lists yet.
+  private func refuseIfUnknown(_ name: String) throws {
+    guard try cache.hasArrivals() else { return }
+    let lists = try cache.lists()
+    if !lists.isEmpty { try requireList(name, among: lists) }
   }
 
   private func bookmark() throws -> Bookmark {
@@ -50,17 +69,22 @@ extension Query {
   private func printArrivals(
     on name: String, from bookmark: inout Bookmark, read: (ArrivalCursor?) throws -> ArrivalBatch?
   ) throws {
-    func printAll(after cursor: ArrivalCursor?) throws -> ArrivalCursor? {
-      guard let batch = try read(cursor) else { return cursor }
+    func printAll(_ batch: ArrivalBatch?) throws -> ArrivalCursor? {
+      guard let batch else { return nil }
+      let views = TextViews()
       for arrival in batch.arrivals {
-        try print(
-          json: arrival.json(on: name), text: TextViews().lines(of: arrival, on: batch.list))
+        try print(json: arrival.json(on: name), text: views.lines(of: arrival, on: batch.list))
       }
       return batch.cursor
     }
     switch bookmark {
-    case .file(let file): try file.advance(name, printAll)
-    case .memory(let cursor): bookmark = .memory(try printAll(after: cursor))
+    case .memory(let cursor):
+      bookmark = .memory(try printAll(read(cursor)) ?? cursor)
+    case .file(let file):
+      // To take a turn makes a file, which in the cache's folder would look like a commit.
+      let seen = try file.peek(name)
+      guard let batch = try read(seen), batch.cursor != seen else { return }
+      try file.advance(name) { cursor in try printAll(cursor == seen ? batch : read(cursor)) }
     }
   }
 

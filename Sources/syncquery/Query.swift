@@ -37,11 +37,17 @@ struct Query: Sendable {
 
   @discardableResult
   func requireList(_ name: String) throws -> ListSummary {
-    let all = try allLists()
+    try requireList(name, among: allLists())
+  }
+
+  @discardableResult
+  func requireList(_ name: String, among all: [ListSummary]) throws -> ListSummary {
     if let list = all.first(where: { $0.name == name }) { return list }
     let listsOfSource = all.filter { $0.source == name }
-    let choices = listsOfSource.isEmpty ? all : listsOfSource
-    throw unknownList(name, choices: choices.map(\.name))
+    guard !listsOfSource.isEmpty else { throw unknownList(name, choices: all.map(\.name)) }
+    let mixedFirst = listsOfSource.filter(\.isMixed) + listsOfSource.filter { !$0.isMixed }
+    let choices = name.suggestion(from: mixedFirst.map(\.name))
+    throw Failure(.missing, "no list is named \(name.quoted), which is a source; \(choices)")
   }
 
   /// One list, or all lists of a source.
@@ -63,6 +69,9 @@ struct Query: Sendable {
     guard sources.contains(name) else {
       let suggestion = name.suggestion(from: sources)
       throw Failure(.missing, "no source is named \(name.quoted); \(suggestion)")
+    }
+    if try allLists().contains(where: { $0.name == name && $0.isMixed }) {
+      throw Failure(.missing, "\(name) is a filter; name the source that the entry comes from")
     }
   }
 

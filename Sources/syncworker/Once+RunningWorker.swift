@@ -27,7 +27,8 @@ extension Once {
     }
     guard let answers else { return nil }
     output.printTable(of: Report(answers))
-    if Set(try reader.lists().map(\.name)) != Set(setup.config.lists.map(\.name)) {
+    let hasOtherLists = Set(try reader.lists().map(\.name)) != Set(setup.config.lists.map(\.name))
+    if try hasOtherLists || reader.filterDigest() != setup.config.filterDigest {
       setup.log.warning("the running worker has an earlier version of the config; send it SIGHUP")
     }
     let errors = answers.compactMap(\.error)

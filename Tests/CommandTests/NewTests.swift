@@ -68,6 +68,7 @@ struct NewTests {
     ("f", 2, "needs --cursor"), ("f --cursor cursor --after 1", 2, "either"),
     ("f --after soon", 2, "whole number"), ("g --cursor cursor", 4, "no list is named"),
     ("f --cursor config.json", 2, "left untouched"), ("f --cursor cache", 2, "not a regular file"),
+    ("f --cursor cache/cache.db", 2, "not a cursor file"), ("g --follow", 4, "no list is named"),
     ("f --cursor nowhere/cursor", 2, "No such file"),
   ])
   func aMistakePrintsNoEntryAndChangesNoFile(words: String, code: Int32, cause: String) async throws
@@ -102,9 +103,10 @@ struct NewTests {
     #expect(printed == (1...200).ids)
   }
 
-  @Test func followingGoesOnThroughClearAndANewFile() async throws {
-    try await show("1")
+  @Test func followingWaitsForTheWorkerAndGoesOnThroughClearAndANewFile() async throws {
     let follower = try Child(["syncquery", "new", "f", "--follow", "--json"], in: sandbox)
+    try await eventually { follower.errors.contains("waiting for a worker") }
+    try await show("1")
     try await eventually { ids(in: follower.output) == ["1"] }
     try await sandbox.run("syncworker", "clear")
     try await show("2")
@@ -112,6 +114,37 @@ struct NewTests {
     try FileManager.default.removeItem(atPath: Path.folder(of: sandbox.database))
     try await show("3")
     try await eventually { ids(in: follower.output) == ["1", "2", "3"] }
+    try sandbox.configure(["a": sandbox.api("a")])
+    try await show("4")
+    #expect(try await follower.finish().code == 4)
+  }
+
+  /// A follower would take its own files in the cache's folder for commits, and never rest.
+  @Test func withNothingNewNoFileIsMade() async throws {
+    try await show("1")
+    try await sandbox.run("mkdir", "state")
+    #expect(try await new(file: "state/cursor") == ["1"])
+    try await sandbox.run("touch", "-d", "@1000", "state")
+    #expect(try await new(file: "state/cursor") == [])
+    #expect(try await sandbox.run("stat", "-c", "%Y", "state").output == "1000\n")
+  }
+
+  @Test func aFilterIsNoSourceOfEntries() async throws {
+    try await show("1")
+    for command in ["show", "fetch"] {
+      let result = try await sandbox.run("syncquery", command, "f", "1")
+      #expect(result.code == 4 && result.errors.contains("f is a filter"))
+    }
+  }
+
+  @Test func aRunBesideADaemonSaysThatItsFilterIsAnEarlierOne() async throws {
+    sandbox.offer("a", "1")
+    let daemon = try await sandbox.daemon()
+    #expect(try await sandbox.run("syncworker", "once").errors == "")
+    try sandbox.configure(["a": sandbox.api("a"), "f": filter(from: "a", keys: ["where": "0"])])
+    #expect(try await sandbox.run("syncworker", "once").errors.contains("send it SIGHUP"))
+    daemon.signal(SIGHUP)
+    try await eventually { try sandbox.ids("f") == [] }
   }
 
   @Test func textSaysWhereAnEntryOfAMixedListIsFromAndStaysText() async throws {

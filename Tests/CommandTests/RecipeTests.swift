@@ -88,9 +88,10 @@ struct RecipeTests {
 
   @Test func theFrontPageLeavesOutWordsAndSites() async throws {
     let line = try adopt("A front page")
-    sandbox.change(item: 1, ["title": "Crypto again"])
-    sandbox.change(item: 2, ["url": "https://blog.example.net/post"])
-    sandbox.change(item: 3, ["title": "Ask HN: cryptography?", "url": JSON.null])
+    sandbox.change(item: 1, ["title": "NFTs are back"])
+    sandbox.change(item: 2, ["url": "https://blog.example.net"])
+    sandbox.change(item: 4, ["url": "https://notexample.net/post"])
+    sandbox.change(item: 3, ["title": "Ask HN: why?", "url": JSON.null])
     try await sandbox.run("syncworker", "once")
     #expect(try await sandbox.run("sh", "-c", line).output.contains(" 1. Ask HN"))
     #expect(try sandbox.ids("front") == (3...32).ids)
@@ -101,7 +102,8 @@ struct RecipeTests {
     let rows = String(table).parts("\n").dropFirst(2).prefix { !$0.isEmpty }
     let conditions = rows.compactMap { $0.parts("`").dropFirst().first }
     let details: JSON = ["feed_title": "A Blog", "categories": ["Swift"], "duration_seconds": 301]
-    sandbox.offer("a", [item("1", details)] + (2...11).map { item("\($0)") })
+    sandbox.offer(
+      "a", [item("1", details.merging(["title": "C++"]))] + (2...11).map { item("\($0)") })
     #expect(!conditions.isEmpty)
     for condition in conditions {
       try sandbox.configure([

@@ -52,7 +52,10 @@ struct ArrivalReadingTests {
     #expect(ArrivalCursor("\(cursor)\r\n") == cursor && ArrivalCursor("12") == .init(after: 12))
     #expect(
       try JSONDecoder().decode(ArrivalCursor.self, from: JSONEncoder().encode(cursor)) == cursor)
-    #expect(["", "x", "1@a b", "99999999999999999999"].compactMap { ArrivalCursor($0) } == [])
+    #expect(
+      ["", "x", "1@a b", "9@a,5-4", "9@a,1-3,2-4", "9@a,8-10", "99999999999999999999"].compactMap {
+        ArrivalCursor($0)
+      } == [])
     #expect(try cache.arrivals(on: "f", after: ArrivalCursor(after: .max))?.arrivals == [])
     #expect(try cache.arrivals(on: "nothing", after: cursor) == nil)
   }

@@ -3,6 +3,9 @@ import SyncCore
 import SyncSQLite
 
 extension Connection {
+  /// `arrival` is nil if the entry is not cached.
+  private typealias LogRow = (seq: Int, arrival: Arrival?)
+
   /// Nil if the list is unknown, or there is no cursor and the list has expired: its entries do not
   /// arrive again when it comes back, so they are shown then.
   func arrivals(
@@ -10,30 +13,42 @@ extension Connection {
   ) throws -> ArrivalBatch? {
     try snapshot {
       guard try isFormat2OrLater, let list = try storedList(name, at: now) else { return nil }
-      if let cursor {
-        let isNew: SQL = "seq > \(cursor.lastSeen(in: instance)) AND arrived_at NOTNULL"
-        let arrivals = try arrivals(on: list.key, where: isNew, at: now)
-        let next = arrivals.last.map { ArrivalCursor(seq: $0.seq, fileInstance: instance) }
-        return ArrivalBatch(list: list.summary, arrivals: arrivals, cursor: next ?? cursor)
+      guard let cursor else { return try firstBatch(of: list, instance: instance, at: now) }
+      let rows = try cursor.unread(in: instance).map { range in
+        let isUnread: SQL = "seq BETWEEN \(range.lowerBound) AND \(range.upperBound)"
+        return try log(of: list, where: "\(isUnread) AND arrived_at NOTNULL", at: now)
       }
-      guard list.summary.freshness != .expired else { return nil }
-      let isLoaded = list.summary.isReadable
-      let last = try int("SELECT max(seq) FROM arrival_log WHERE list = \(list.key)")
       return ArrivalBatch(
-        list: list.summary,
-        arrivals: isLoaded ? try arrivals(on: list.key, where: "is_on_list", at: now) : [],
-        cursor: ArrivalCursor(seq: last ?? 0, fileInstance: instance))
+        list: list.summary, arrivals: rows.joined().compactMap(\.arrival),
+        cursor: cursor.advanced(
+          over: rows.map { $0.map { ($0.seq, $0.arrival != nil) } }, in: instance))
     }
   }
 
-  private func arrivals(on list: Int, where condition: SQL, at now: Date) throws -> [Arrival] {
+  private func firstBatch(of list: StoredList, instance: String, at now: Date) throws
+    -> ArrivalBatch?
+  {
+    guard list.summary.freshness != .expired else { return nil }
+    let rows = list.summary.isReadable ? try log(of: list, where: "is_on_list", at: now) : []
+    let last = try int("SELECT max(seq) FROM arrival_log WHERE list = \(list.key)")
+    return ArrivalBatch(
+      list: list.summary, arrivals: rows.compactMap(\.arrival),
+      cursor: ArrivalCursor(seq: last ?? 0, fileInstance: instance))
+  }
+
+  /// An entry whose link had arrived before has only the time in its `seq`.
+  private func log(of list: StoredList, where condition: SQL, at now: Date) throws -> [LogRow] {
     let sql: SQL = """
-      SELECT seq, coalesce(arrived_at, seq / 1000000) AS arrived_at, \(Entry.columns)
-      FROM arrival_log CROSS JOIN entry ON entry.key = arrival_log.entry
-      WHERE list = \(list) AND \(condition) AND entry.expires_at > \(now) ORDER BY seq
+      SELECT seq, entry.key NOTNULL AS is_cached, \(Entry.columns),
+        coalesce(arrived_at, seq / 1000000) AS arrived_at
+      FROM arrival_log
+        LEFT JOIN entry ON entry.key = arrival_log.entry AND entry.expires_at > \(now)
+      WHERE list = \(list.key) AND \(condition) ORDER BY seq
       """
     return try rows(sql) { row in
-      try Arrival(entry: Entry(row), seq: row["seq"], arrivedAt: row["arrived_at"])
+      let seq: Int = try row["seq"]
+      guard try row["is_cached"] else { return (seq, nil) }
+      return (seq, try Arrival(entry: Entry(row), seq: seq, arrivedAt: row["arrived_at"]))
     }
   }
 }

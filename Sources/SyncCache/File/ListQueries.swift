@@ -37,7 +37,8 @@ extension Connection {
       guard let list = try storedList(name, at: now), list.summary.isReadable else { return nil }
       return Page(
         list: list.summary, entries: try entries(of: list, page: number, at: now), number: number,
-        fileInstance: instance, validUntil: list.wholeUntil ?? list.summary.expiresAt)
+        fileInstance: instance,
+        validUntil: [list.wholeUntil, list.summary.expiresAt].compactMap { $0 }.min())
     }
   }
 

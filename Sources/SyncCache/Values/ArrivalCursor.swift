@@ -9,36 +9,72 @@ import SyncCore
 /// let cursor = ArrivalCursor(savedText)  // nil unless the text is a cursor's
 /// ```
 public struct ArrivalCursor: Sendable, Hashable {
-  let seq: Int
+  private static let mostGaps = 100
+
+  private let seq: Int
   /// The cache that gave it out. All arrivals in another one are new, also if the clock has gone
   /// back in between.
-  let fileInstance: String?
+  private let fileInstance: String?
+  /// Earlier arrivals whose entries were not cached when it passed them, as during an outage of one
+  /// of a filter's members. They are read if they come back.
+  private let gaps: [ClosedRange<Int>]
 
   /// Makes a cursor for the arrivals whose `seq` is higher than this.
   public init(after seq: Int) {
     self.init(seq: seq, fileInstance: nil)
   }
 
-  init(seq: Int, fileInstance: String?) {
+  init(seq: Int, fileInstance: String?, gaps: [ClosedRange<Int>] = []) {
     self.seq = seq
     self.fileInstance = fileInstance
+    self.gaps = gaps.suffix(Self.mostGaps)
   }
 
-  func lastSeen(in instance: String) -> Int {
-    fileInstance == nil || fileInstance == instance ? seq : 0
+  /// The numbers that are still to be read in a cache, in their order.
+  func unread(in instance: String) -> [ClosedRange<Int>] {
+    guard isFor(instance) else { return [0...Int.max] }
+    return seq < .max ? gaps + [seq + 1...Int.max] : gaps
   }
+
+  /// `rows` are those of each range that is `unread`, in their order.
+  func advanced(over rows: [[(seq: Int, isRead: Bool)]], in instance: String) -> ArrivalCursor {
+    guard let lastRead = rows.joined().last(where: \.isRead)?.seq else { return self }
+    let seq = isFor(instance) ? max(seq, lastRead) : lastRead
+    let missed = rows.flatMap { $0.split(whereSeparator: \.isRead) }
+    let gaps: [ClosedRange<Int>] = missed.compactMap { run in
+      guard let first = run.first?.seq, let last = run.last?.seq, first <= last, last <= seq else {
+        return nil
+      }
+      return first...last
+    }
+    return ArrivalCursor(seq: seq, fileInstance: instance, gaps: gaps)
+  }
+
+  private func isFor(_ instance: String) -> Bool { fileInstance ?? instance == instance }
 }
 
 extension ArrivalCursor: LosslessStringConvertible {
   /// One word of letters, digits and signs.
-  public var description: String { fileInstance.map { "\(seq)@\($0)" } ?? String(seq) }
+  public var description: String {
+    let place = fileInstance.map { "\(seq)@\($0)" } ?? String(seq)
+    return ([place] + gaps.map { "\($0.lowerBound)-\($0.upperBound)" }).joined(separator: ",")
+  }
 
   /// Reads a cursor's `description`, or an arrival's `seq`.
   public init?(_ description: String) {
-    let (number, instance) = description.trimmed.cut(at: "@")
+    let (place, rest) = description.trimmed.cut(at: ",")
+    let (number, instance) = place.cut(at: "@")
     let isPlain = instance?.utf8.allSatisfy { $0.isLetter || $0.isDigit } ?? true
     guard let seq = Int(number), isPlain else { return nil }
-    self.init(seq: seq, fileInstance: instance)
+    var gaps: [ClosedRange<Int>] = []
+    for text in rest?.parts(",") ?? [] {
+      let (head, tail) = text.cut(at: "-")
+      guard let first = Int(head), let last = tail.flatMap({ Int($0) }),
+        first > gaps.last?.upperBound ?? -1, first <= last, last <= seq
+      else { return nil }
+      gaps.append(first...last)
+    }
+    self.init(seq: seq, fileInstance: instance, gaps: gaps)
   }
 }
 

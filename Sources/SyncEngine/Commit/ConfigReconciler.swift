@@ -11,6 +11,7 @@ struct ConfigReconciler {
   /// Writes nothing if the config is as it was. What has left the config is for the `Pruner`.
   func adopt() throws {
     try tables.settings.setOwningConfig(config.path)
+    try tables.settings.setFilterDigest(config.filterDigest)
     if try tables.settings.limits != config.limits { try tables.settings.setLimits(config.limits) }
     var rank = 1
     for source in config.sources {
@@ -42,19 +43,36 @@ struct ConfigReconciler {
     if isUsable { try source.adoptQuota(in: tables) }
     let digester = try tables.settings.digester
     let account = source.account
+    let lists = source.lists.map { list in
+      (list: list, digest: digester.digest(account + " " + list.definition.signature))
+    }
+    if isUsable { try followNewNames(of: lists, in: source) }
     var hasChanged = false
-    for list in source.lists {
+    for (list, digest) in lists {
       let description = ListTable.Description(
         name: list.name, source: source.name, rank: rank, title: list.definition.title,
         pageSize: list.definition.pageSize, kind: list.kind)
       rank += 1
       try tables.lists.describe(description)
       guard isUsable else { continue }
-      let digest = digester.digest(account + " " + list.definition.signature)
       if try tables.lists.redefine(description, as: digest) { hasChanged = true }
     }
     // What was gone for one account may be there for another.
     if hasChanged, !account.isEmpty { try tables.pauses.liftGone(earnedBy: source.name) }
+  }
+
+  /// A feed that has another title in the OPML file keeps its posts, what it has kept, and what has
+  /// arrived on it.
+  private func followNewNames(
+    of lists: [(list: ConfiguredList, digest: String)], in source: ConfiguredSource
+  ) throws {
+    let renamable = lists.filter(\.list.definition.isKnownBySignature)
+    guard !renamable.isEmpty else { return }
+    let stored = try tables.lists.byDefinition(in: source.name)
+    for (list, digest) in renamable {
+      guard let old = stored[digest], old.name != list.name else { continue }
+      try tables.lists.rename(old.key, to: list.name)
+    }
   }
 }
 

@@ -17,6 +17,8 @@ struct FilterRebuild: Sendable {
 
   let filter: Filter
   let now: Date
+  /// Whether jobs on its members are still under way.
+  var isInterim = false
 
   /// Whether there is anything to do for any of them.
   static func isAnyDue(among filters: [Filter], in tables: Tables, at now: Date) throws -> Bool {
@@ -55,7 +57,7 @@ struct FilterRebuild: Sendable {
 
   /// After a fault the last good entries stay, for as long as each lasts.
   private func evaluate(
-    _ offers: [FilterQuery.Offer], for state: FilterTable.Member, in tables: Tables
+    _ offers: [FilterQuery.Offer], for state: FilterTable.Standing, in tables: Tables
   ) throws -> FilterQuery.Fault? {
     var selection = FilterSelection()
     do {
@@ -68,9 +70,17 @@ struct FilterRebuild: Sendable {
       try tables.filters.recordFailure(of: state, error: error)
       return fault
     }
-    let writer = OrderWriter(
-      tables: tables, list: try tables.lists.state(of: filter.name), now: now)
-    try writer.writeFiltered(selection.keys(limit: filter.limit), isUnique: filter.isUnique)
+    let keys = selection.keys(limit: filter.limit)
+    try OrderWriter(tables: tables, list: tables.lists.state(of: filter.name)).writeFiltered(keys)
+    var state = state
+    if isInterim, filter.isLimited {
+      // Old entries may fill the places of members that are being loaded again, as after an outage.
+      // Those do not arrive, so it is left to the last rebuild to say which do.
+      state.builtFrom = nil
+    } else {
+      try ArrivalWriter(tables: tables, list: state.key, now: now)
+        .write(filtered: keys, links: selection.links)
+    }
     try tables.filters.save(state)
     return nil
   }
@@ -78,7 +88,7 @@ struct FilterRebuild: Sendable {
   private static func plans(
     for filters: [Filter], in tables: Tables, at now: Date
   ) throws -> [FilterPlan] {
-    let lists = try tables.filters.members(of: filters.flatMap(\.sources).unique())
+    let lists = try tables.filters.standings(of: filters.flatMap(\.sources).unique())
     var stocks: [String: KeptTable.Stock] = [:]
     for source in filters.flatMap({ $0.members.compactMap(\.keepingSource) }).unique() {
       stocks[source] = try tables.kept.stock(of: source, at: now)

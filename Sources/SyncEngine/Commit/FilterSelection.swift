@@ -18,6 +18,11 @@ struct FilterSelection {
     owners[link] = candidate
   }
 
+  /// The checksums of the links, by the keys of the entries that stand for them.
+  var links: [Int: Int] {
+    Dictionary(owners.lazy.map { ($0.value.key, $0.key) }) { first, _ in first }
+  }
+
   func keys(limit: Int?) -> [Int] {
     var keys: [Int] = []
     var seen: Set<Int> = []

@@ -73,8 +73,8 @@ struct ListCommit: Sendable {
     let matches = try writer.match(items, against: consume before)
     let diff = try ListDiff(consume matches, after: earlier, leastExpiry: leastExpiry)
     let keys = try earlier.map(\.key) + writer.save(diff.listed)
-    try OrderWriter(tables: tables, list: state, now: visit.now)
-      .writeFetched(keys, replacing: keysBefore, keeping: keeping)
+    try OrderWriter(tables: tables, list: state)
+      .writeFetched(keys, replacing: keysBefore, keeping: keeping, at: visit.now)
     let mayHaveLostEntries = !keys.starts(with: keysBefore)
     if mayHaveLostEntries, pinnedBytes != nil {
       try tables.responses.deleteUnlistedPinned(of: source.name)

@@ -74,6 +74,12 @@ package struct Config: Sendable {
     return StoreLocation(path: environment.resolve(path))
   }
 
+  /// Changes with any of the user's filters. Nil if there is none.
+  package var filterDigest: String? {
+    let signatures = lists.filter { $0.kind == .usersFilter }.map(\.definition.signature)
+    return signatures.isEmpty ? nil : Checksum(signatures.joined()).hex
+  }
+
   /// What is allowed, but probably not what the user wants.
   package var advice: [String] { sources.flatMap(\.advice) }
 }

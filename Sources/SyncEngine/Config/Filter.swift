@@ -50,4 +50,7 @@ final class Filter: Sendable {
   }
 
   var name: String { list.name }
+
+  /// Whether an entry's place on it depends on the other entries.
+  var isLimited: Bool { limit != nil || upstream.contains { $0.limit != nil } }
 }

@@ -78,21 +78,25 @@ import SyncStore
       guard endedCount > followedCount else { continue }
       followedCount = endedCount
       interval *= 2
-      _ = try await rebuildWithUpstream(filter)
+      _ = try await rebuildWithUpstream(filter, isInterim: true)
     }
   }
 
-  private func rebuildWithUpstream(_ filter: Filter) async throws -> (FilterRebuild.Result, Outcome)
-  {
-    for other in filter.upstream { _ = try await rebuildAlone(other) }
-    return try await rebuildAlone(filter)
+  private func rebuildWithUpstream(_ filter: Filter, isInterim: Bool = false) async throws -> (
+    FilterRebuild.Result, Outcome
+  ) {
+    for other in filter.upstream { _ = try await rebuildAlone(other, isInterim: isInterim) }
+    return try await rebuildAlone(filter, isInterim: isInterim)
   }
 
-  private func rebuildAlone(_ filter: Filter) async throws -> (FilterRebuild.Result, Outcome) {
+  private func rebuildAlone(_ filter: Filter, isInterim: Bool = false) async throws -> (
+    FilterRebuild.Result, Outcome
+  ) {
     let start = ContinuousClock.now
     let isResting = restEnds[filter.name].map { start < $0 } ?? false
     let result = try await store.write { [clock] tables in
-      try FilterRebuild(filter: filter, now: clock.now).apply(to: tables, mayEvaluate: !isResting)
+      try FilterRebuild(filter: filter, now: clock.now, isInterim: isInterim).apply(
+        to: tables, mayEvaluate: !isResting)
     }
     if result.hasTimedOut { restEnds[filter.name] = .now + Self.restAfterTimeout }
     var outcome = Outcome(subject: filter.name, failure: result.failure)

@@ -5,7 +5,7 @@ import SyncStore
 /// What it takes to bring a filter in step with its members. It follows from their states alone, so
 /// it does not matter who has changed them, or whether a process was killed in between.
 struct FilterPlan {
-  typealias Member = FilterTable.Member
+  typealias Standing = FilterTable.Standing
 
   enum Step: Equatable {
     case nothing
@@ -18,7 +18,7 @@ struct FilterPlan {
 
   /// A member whose entries can be shown.
   private struct Supply {
-    let member: Member
+    let member: Standing
     let lifetime: Lifetime
     /// When its last entries expire.
     let end: Date
@@ -28,11 +28,11 @@ struct FilterPlan {
 
   private(set) var step = Step.nothing
   /// The filter's state afterwards.
-  private(set) var state: Member
+  private(set) var state: Standing
 
   /// `lists` has the filter itself too. `stocks` has what its sources keep.
   init(
-    _ filter: Filter, lists: [String: Member], stocks: [String: KeptTable.Stock], at now: Date
+    _ filter: Filter, lists: [String: Standing], stocks: [String: KeptTable.Stock], at now: Date
   ) throws {
     guard let stored = lists[filter.name] else {
       throw Failure(.missing, "the cache has no list \(filter.name.quoted)")
@@ -72,7 +72,7 @@ struct FilterPlan {
   }
 
   /// A filter shows its members' trouble only if they are all in trouble.
-  private static func sharedError(of filter: Filter, lists: [String: Member]) -> String? {
+  private static func sharedError(of filter: Filter, lists: [String: Standing]) -> String? {
     let names = filter.members.compactMap(\.listName)
     guard names.allSatisfy({ lists[$0]?.lastError != nil }), let first = names.first,
       let error = lists[first]?.lastError
@@ -81,7 +81,7 @@ struct FilterPlan {
   }
 
   private static func supplies(
-    of filter: Filter, lists: [String: Member], at now: Date
+    of filter: Filter, lists: [String: Standing], at now: Date
   ) -> [Filter.Member: Supply] {
     var supplies: [Filter.Member: Supply] = [:]
     for name in filter.members {

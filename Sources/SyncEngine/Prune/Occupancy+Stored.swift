@@ -8,7 +8,7 @@ extension Occupancy {
     let space = tables.space
     let footprint = try space.footprint()
     let evictable = try footprint.bytes(
-      forEntries: space.bytes(of: .unlistedEntries) + space.bytes(of: .keptEntries(ofLists: nil)),
+      forEntries: space.bytes(of: .spareEntries) + space.bytes(of: .keptEntries(ofLists: nil)),
       responses: space.bytes(of: .images) + space.bytes(of: .ordinaryResponses))
     let tenants = try space.tenants().map { list in
       let size = footprint.bytes(forEntries: list.entryBytes, responses: list.pinnedBytes)

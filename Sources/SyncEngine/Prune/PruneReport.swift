@@ -4,6 +4,8 @@ import SyncCore
 package struct PruneReport: Sendable, Equatable, CustomStringConvertible {
   package var entries = 0
   package var responses = 0
+  /// Those of the entries that were still to be kept, but had to go for `max_size`.
+  var evictedKeptEntries = 0
   /// The lists that had to go for `max_size`.
   package var droppedLists: [String] = []
 

@@ -126,6 +126,11 @@ package struct Pruner: Sendable {
     try await turns.withTurn(true, limit: 1) {
       let sweeper = Sweeper(store: store, at: clock.now)
       try await body(sweeper)
+      if sweeper.report.evictedKeptEntries > 0 {
+        let entries = sweeper.report.evictedKeptEntries.counting("entry", "entries")
+        log.notice(
+          "\"keep\" was cut short for the oldest \(entries), to stay within limits.max_size")
+      }
       return sweeper.report
     }
   }

@@ -80,6 +80,10 @@ extension Sweeper {
     try await sweepClosedLists()
     try await remove(.keptEntries(ofLists: lists.map(\.key)))
     try await forgetArrivals(for: .clearedLists(lists.map(\.key)))
+    // They would pass for fresh and empty until a worker runs.
+    try await store.write(makesRoom: true) { tables in
+      for key in try tables.filters.emptiedKeys() { try tables.lists.reset(key) }
+    }
   }
 }
 

@@ -35,6 +35,7 @@ final class Sweeper {
       try tables.space.delete(rows.map(\.key), from: pile)
     }
     let count = counts.reduce(0, +)
+    if pile == .keptEntries(ofLists: nil) { report.evictedKeptEntries += count }
     switch pile.kind {
     case .entries: report.entries += count
     case .responses: report.responses += count

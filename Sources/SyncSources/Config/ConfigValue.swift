@@ -77,7 +77,7 @@ package struct ConfigValue {
     guard isPresent else { return nil }
     let duration = json.scalarText.flatMap(Duration.init(parsing:))
     guard let duration, duration >= Self.shortestDuration else {
-      throw mistake(#"expected a duration of a second or more, such as "90s", "5m" or "1h30m""#)
+      throw mistake(#"expected a duration of a second or more, such as "90s", "1h30m" or "7d""#)
     }
     return duration
   }

@@ -19,7 +19,9 @@ package struct FeedSource: Source {
     }
     config.context.secrets += subscriptions.flatMap { $0.url?.secrets ?? [] }
     let feeds = zip(Self.keys(for: subscriptions), subscriptions).map { key, feed in
-      ListDefinition(key: key, title: feed.title, signature: feed.address, configuredURL: feed.url)
+      ListDefinition(
+        key: key, title: feed.title, signature: feed.address, isKnownBySignature: true,
+        configuredURL: feed.url)
     }
     lists = feeds + [.latest(of: feeds)]
   }

@@ -15,6 +15,8 @@ package struct ListDefinition: Sendable {
   /// All that decides the content. When it changes, the list is refreshed at once. Only a digest
   /// of it is stored.
   package var signature = ""
+  /// If set, its key may change while it stays the same list, which its signature then tells.
+  package var isKnownBySignature = false
   /// The URL that the user gave. Only its origin gets the source's headers.
   package var configuredURL: WebURL?
   package var pageSize = 30

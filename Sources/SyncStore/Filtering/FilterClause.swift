@@ -8,6 +8,7 @@ package struct FilterClause: Sendable {
   }
 
   static let mentions = "mentions"
+  private static let keyColumn = "_entry_key"
   private static let lengthLimit = 100_000
   private static let steadyColumns = [
     "source", "id", "kind", "title", "url", "author", "text", "html", "published_at", "image_url",
@@ -23,7 +24,7 @@ package struct FilterClause: Sendable {
   /// Whether it may give another result for the same entries.
   package let changesWithTime: Bool
   let usesMentions: Bool
-  /// With the entry's key, as `entry_key`, for a first argument of each `mentions`.
+  /// With the entry's key, as `_entry_key`, for a first argument of each `mentions`.
   let text: String
 
   /// Throws a `Failure` that says what is wrong with it.
@@ -55,6 +56,9 @@ package struct FilterClause: Sendable {
     changesWithTime =
       needsChangingColumn || !inspector.calledFunctions.isDisjoint(with: Self.changingFunctions)
     usesMentions = inspector.calledFunctions.contains(Self.mentions)
+    if usesMentions, written.lowercased().contains(Self.keyColumn) {
+      throw Failure(.usage, "the name \(Self.keyColumn) is reserved")
+    }
     text = usesMentions ? Self.passingKeyToMentions(in: written) : written
   }
 
@@ -79,11 +83,11 @@ package struct FilterClause: Sendable {
     let token =
       #/
       '[^']*' | --[^\n]* | /\*(?s:.*?)\*/
-      | (?<call> ["`\[]? (?i:mentions) ["`\]]? \s* \( )
+      | (?<call> ["`\[]? (?i:mentions) ["`\]]? (?: \s | --[^\n]*\n | /\*(?s:.*?)\*/ )*+ \( )
       | "[^"]*" | `[^`]*` | \[[^\]]*\] | \w+
       /#
     return written.replacing(token.matchingSemantics(.unicodeScalar)) { match in
-      match.call == nil ? match.0 : match.0 + "entry_key, "
+      match.call == nil ? match.0 : match.0 + "\(keyColumn), "
     }
   }
 }

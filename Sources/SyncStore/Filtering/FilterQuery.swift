@@ -42,12 +42,15 @@ package struct FilterQuery: Sendable {
   package func forEachMatch(
     among offers: [Offer], withURLs: Bool, in tables: Tables, at now: Date, _ body: (Match) -> Void
   ) throws {
-    let url: SQL = withURLs ? "url" : "NULL AS url"
-    let start: SQL = "SELECT position, entry_key, \(url) FROM (\(Self.entries(offers, at: now)))"
+    // In ORDER BY, a name of the result would hide a column.
+    let url: SQL = withURLs ? "url" : "NULL"
+    let start: SQL = """
+      SELECT position, _entry_key, \(url) AS _link FROM (\(Self.entries(offers, at: now)))
+      """
     func run() throws {
       try tables.db.forEachRow(start, endingIn: ending, timeLimit: Self.timeLimit) { row in
         let position: Int = try row["position"]
-        body(try Match(key: row["entry_key"], position: position, url: row["url"]))
+        body(try Match(key: row["_entry_key"], position: position, url: row["_link"]))
         return true
       }
     }
@@ -72,13 +75,13 @@ package struct FilterQuery: Sendable {
   private var ending: String {
     let filtering = condition.map { " WHERE (\($0.text)\n)" } ?? ""
     let ownTerms = order.map { "\($0.text)\n, " } ?? ""
-    return "\(filtering) ORDER BY \(ownTerms)age, position, entry_key"
+    return "\(filtering) ORDER BY \(ownTerms)age, position, _entry_key"
   }
 
   /// SQLite leaves out the LEFT JOIN when none of its columns is used.
   private static func entries(_ offers: [Offer], at now: Date) -> SQL {
     """
-    SELECT offered.entry AS entry_key, position, \(now) - date AS age,
+    SELECT offered.entry AS _entry_key, position, \(now) - date AS age,
       source, id, kind, title, url, author, text, html, published_at, image_url, score,
       comment_count, details, first_seen_at,
       (SELECT refreshed_at FROM entry_times WHERE key = offered.entry) AS refreshed_at

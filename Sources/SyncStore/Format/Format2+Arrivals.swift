@@ -20,15 +20,18 @@ extension Format2 {
       WHERE position > 0;
     INSERT INTO setting SELECT 'last_arrival', max(seq) FROM arrival;
 
-    -- For the library: the rows whose entries are stored.
+    -- Also for the library. `entry` is NULL while it is not stored.
     CREATE VIEW arrival_log AS
-      SELECT list, seq, entry, arrived_at, forget_at ISNULL AS is_on_list
-      FROM arrival AS a JOIN entry_state AS s ON s.key = a.entry AND s.identity = a.identity;
+      SELECT list, seq, link, arrived_at, forget_at ISNULL AS is_on_list,
+        (SELECT key FROM entry_state WHERE key = a.entry AND identity = a.identity) AS entry
+      FROM arrival AS a;
 
     CREATE VIEW arrivals AS
       SELECT seq, l.name AS list, e.source, id, arrived_at
       FROM list_state AS l
-        JOIN arrival_log AS a ON a.list = l.key JOIN entry AS e ON e.key = a.entry
+        JOIN arrival AS a ON a.list = l.key
+        JOIN entry_state AS s ON s.key = a.entry AND s.identity = a.identity
+        JOIN entry AS e ON e.key = a.entry
       WHERE arrived_at NOTNULL AND e.expires_at > \(Format1.now);
 
     """

@@ -30,7 +30,8 @@ extension ArrivalTable {
     guard try db.number("SELECT count(*) FROM arrival") > count else { return [] }
     let sql: SQL = """
       SELECT list, seq FROM (
-        SELECT list, seq FROM arrival WHERE \(Self.condition(for: reason))
+        SELECT list, seq FROM arrival
+        WHERE \(Self.scope(of: reason)) AND \(Self.condition(for: reason))
         ORDER BY forget_at NOTNULL, forget_at DESC, seq DESC LIMIT -1 OFFSET \(count))
       ORDER BY list, seq
       """
@@ -48,14 +49,21 @@ extension ArrivalTable {
     }
   }
 
+  /// The part of a reason that cannot cease to hold.
+  private static func scope(of reason: Reason) -> SQL {
+    switch reason {
+    case .ended, .lackOfRoom: "1"
+    case .clearedLists(let lists): "list IN \(lists)"
+    case .clearedSources(let sources):
+      "origin IN (SELECT key FROM list_state WHERE source IN \(sources))"
+    }
+  }
+
   private static func condition(for reason: Reason) -> SQL {
     switch reason {
     case .ended(let now): "forget_at <= \(now) AND \(hasNoEntry)"
-    case .lackOfRoom: hasNoEntry
-    case .clearedLists(let lists):
-      "list IN (SELECT key FROM list_state WHERE key IN \(lists) AND expires_at ISNULL)"
-    case .clearedSources(let sources):
-      "origin IN (SELECT key FROM list_state WHERE source IN \(sources)) AND \(hasNoEntry)"
+    case .lackOfRoom, .clearedSources: hasNoEntry
+    case .clearedLists: "(SELECT expires_at FROM list_state WHERE key = arrival.list) ISNULL"
     }
   }
 }

@@ -44,6 +44,14 @@ package struct ArrivalTable {
     }
   }
 
+  /// An entry that was on a list when its memory was last written.
+  package struct Presence {
+    package let seq: Int
+    /// Nil if it has been deleted since.
+    package let entry: Int?
+    package let link: Int?
+  }
+
   private static let memorySpan = Duration.days(30)
   /// For an entry that has left a filter because its origin is down, or its list was left out.
   private static let memorySpanInOutage = Duration.days(365)
@@ -51,6 +59,12 @@ package struct ArrivalTable {
   let db: Connection
 
   // MARK: Reading
+
+  package func present(on list: Int) throws -> [Presence] {
+    try db.rows("SELECT seq, entry, link FROM arrival_log WHERE list = \(list) AND is_on_list") {
+      try Presence(seq: $0["seq"], entry: $0["entry"], link: $0["link"])
+    }
+  }
 
   /// Some of a fetched list's entries, in their order.
   package func newcomers(_ entries: [Int], onFetched list: Int) throws -> [Newcomer] {
@@ -64,22 +78,21 @@ package struct ArrivalTable {
     }
   }
 
-  /// Some of a filter's entries, in their order. `link` makes the checksum of a URL, if any.
-  package func newcomers(_ entries: [Int], link: (String) -> Int?) throws -> [Newcomer] {
+  /// Some of a filter's entries, in their order. `links` goes by their keys.
+  package func newcomers(_ entries: [Int], links: [Int: Int]) throws -> [Newcomer] {
     let sql: SQL = """
-      SELECT value, identity, url, coalesce(
+      SELECT value, identity, coalesce(
         (SELECT min(list) FROM listing JOIN list_state ON list_state.key = list
           WHERE entry = value AND due_at NOTNULL),
         (SELECT list FROM kept WHERE entry = value), 0) AS origin
       FROM json_each(\(SQL.array(entries))) AS given
         CROSS JOIN entry_state ON entry_state.key = value
-        CROSS JOIN entry_content ON entry_content.key = value
       ORDER BY given.key
       """
     return try db.rows(sql) { row in
-      try Newcomer(
-        entry: row["value"], identity: row["identity"], origin: row["origin"],
-        link: (row["url"] as String?).flatMap(link))
+      let entry: Int = try row["value"]
+      return try Newcomer(
+        entry: entry, identity: row["identity"], origin: row["origin"], link: links[entry])
     }
   }
 
@@ -100,23 +113,20 @@ package struct ArrivalTable {
 
   // MARK: Writing
 
-  /// Notes that all entries have left a list but these.
-  package func noteDepartures(from list: Int, except staying: Set<Int>, at now: Date) throws {
-    var leaving: [Int] = []
-    try db.forEachRow("SELECT seq, entry FROM arrival WHERE list = \(list) AND forget_at ISNULL") {
-      let seq: Int = try $0["seq"]
-      if try !staying.contains($0["entry"]) { leaving.append(seq) }
-      return true
-    }
-    guard !leaving.isEmpty else { return }
+  package func noteDepartures(_ seqs: [Int], from list: Int, at now: Date) throws {
+    guard !seqs.isEmpty else { return }
     try db.run(
       """
       UPDATE arrival SET forget_at = CASE
         WHEN EXISTS (
           SELECT 1 FROM list_state WHERE key = origin AND (failures > 0 OR wanted_size NOTNULL))
         THEN \(now + Self.memorySpanInOutage) ELSE \(now + Self.memorySpan) END
-      WHERE list = \(list) AND seq IN \(leaving)
+      WHERE list = \(list) AND seq IN \(seqs)
       """)
+  }
+
+  package func setLink(_ link: Int?, of seq: Int, on list: Int) throws {
+    try db.run("UPDATE arrival SET link = \(link) WHERE list = \(list) AND seq = \(seq)")
   }
 
   /// An entry that is remembered is back. It may have been stored anew since.

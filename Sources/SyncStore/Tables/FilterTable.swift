@@ -4,8 +4,8 @@ internal import SyncSQLite
 
 /// The lists that are made of others: a user's filters, and each `latest`.
 package struct FilterTable {
-  /// A list, as far as it matters to the filters that are made of it.
-  package struct Member: Sendable, Equatable {
+  /// The state of a filter or of one of its members, as far as it matters to a rebuild.
+  package struct Standing: Sendable, Equatable {
     package var key: Int
     package var revision = 0
     /// Its last position, also if it has expired and its rows are not swept yet.
@@ -32,7 +32,7 @@ package struct FilterTable {
   let db: Connection
 
   /// The lists of some sources, by name.
-  package func members(of sources: [String]) throws -> [String: Member] {
+  package func standings(of sources: [String]) throws -> [String: Standing] {
     let sql: SQL = """
       SELECT name, key, revision,
         CASE WHEN entry_count > 0 THEN entry_count
@@ -42,12 +42,12 @@ package struct FilterTable {
         attempted_at, last_error, failures, built_from
       FROM list_state AS list WHERE source IN \(sources)
       """
-    let members = try db.rows(sql) { row in try (row["name"] as String, Member(row)) }
-    return Dictionary(members) { first, _ in first }
+    let lists = try db.rows(sql) { row in try (row["name"] as String, Standing(row)) }
+    return Dictionary(lists) { first, _ in first }
   }
 
   /// Stores a filter's state. Its entries are for the `ListingTable`.
-  package func save(_ filter: Member) throws {
+  package func save(_ filter: Standing) throws {
     try db.run(
       """
       UPDATE list_state SET
@@ -64,7 +64,7 @@ package struct FilterTable {
   }
 
   /// Notes what a filter was to be built from, and leaves it the times of its last good entries.
-  package func recordFailure(of filter: Member, error: String) throws {
+  package func recordFailure(of filter: Standing, error: String) throws {
     try db.run(
       """
       UPDATE list_state SET
@@ -77,7 +77,7 @@ package struct FilterTable {
   }
 }
 
-extension FilterTable.Member {
+extension FilterTable.Standing {
   fileprivate init(_ row: Row) throws {
     key = try row["key"]
     revision = try row["revision"]

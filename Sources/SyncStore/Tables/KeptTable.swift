@@ -38,15 +38,18 @@ package struct KeptTable {
   /// Nil keeps nothing. Another duration also holds for what is kept already.
   package func setDuration(_ duration: Duration?, retention: Duration?, of source: String) throws {
     let seconds = duration?.wholeSeconds
-    guard try db.int("SELECT duration FROM keeping WHERE source = \(source)") != seconds else {
-      return
-    }
+    let retention = retention ?? Self.endlessRetention
+    let stored: (duration: Int, retention: Int)? = try db.first(
+      "SELECT duration, retention FROM keeping WHERE source = \(source)"
+    ) { try ($0["duration"], $0["retention"]) }
+    let hasOtherRetention = stored.map { $0.retention != retention.wholeSeconds } ?? false
+    guard stored?.duration != seconds || hasOtherRetention else { return }
     try db.run("DELETE FROM keeping WHERE source = \(source)")
     if let seconds {
       try db.run(
         """
         INSERT INTO keeping (source, duration, retention)
-        VALUES (\(source), \(seconds), \(retention ?? Self.endlessRetention))
+        VALUES (\(source), \(seconds), \(retention))
         """)
     }
     try db.run(

@@ -124,6 +124,22 @@ package struct ListTable {
     return changed > 0
   }
 
+  /// A source's lists, by the digests of their definitions.
+  package func byDefinition(in source: String) throws -> [String: Label] {
+    let sql: SQL = """
+      SELECT definition, key, name, source FROM list_state
+      WHERE source = \(source) AND definition NOTNULL
+      """
+    let lists = try db.rows(sql) { try ($0["definition"] as String, Label($0)) }
+    return Dictionary(lists) { first, _ in first }
+  }
+
+  /// A list that has the name gets one that no config can give.
+  package func rename(_ key: Int, to name: String) throws {
+    try db.run("UPDATE list_state SET name = name || ' ' || key WHERE name = \(name)")
+    try db.run("UPDATE list_state SET name = \(name) WHERE key = \(key)")
+  }
+
   /// Does nothing while it still has rows in the listing.
   package func delete(_ key: Int) throws {
     try db.run(

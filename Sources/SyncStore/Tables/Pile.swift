@@ -14,6 +14,8 @@ package enum Pile: Sendable, Equatable {
   case expiredThreads(at: Date)
   /// On no list, and not kept.
   case unlistedEntries
+  /// The same, and those that only a filter still shows, since it is behind or has failed.
+  case spareEntries
   /// Nil stands for those of every list. The oldest count as the least recently used.
   case keptEntries(ofLists: [Int]?)
   case expiredEntries(at: Date)
@@ -29,13 +31,13 @@ package enum Pile: Sendable, Equatable {
   private static let isPinnedByOpenList: SQL =
     "(role = 'pinned' AND source IN (SELECT source FROM list_state WHERE entry_count > 0))"
   private static let isNotFetched: SQL = "NOT \(ListingTable.isFetched("entry_state.key"))"
-  private static let isNotKept: SQL = "key NOT IN (SELECT entry FROM kept)"
+  private static let isNotKept: SQL = "(key NOT IN (SELECT entry FROM kept))"
 
   package var kind: Kind {
     switch self {
     case .images, .ordinaryResponses, .expiredResponses, .unwantedResponses, .responses: .responses
     case .expiredThreads: .threads
-    case .unlistedEntries, .keptEntries, .expiredEntries, .entries: .entries
+    case .unlistedEntries, .spareEntries, .keptEntries, .expiredEntries, .entries: .entries
     case .endedKeeping: .keeping
     }
   }
@@ -74,8 +76,10 @@ package enum Pile: Sendable, Equatable {
       "expires_at <= \(now) AND \(Self.isNotFetched) AND \(Self.isNotKept)"
     case .unlistedEntries:
       "NOT EXISTS (SELECT 1 FROM listing WHERE entry = entry_state.key) AND \(Self.isNotKept)"
-    case .keptEntries(let lists?): "key IN (SELECT entry FROM kept WHERE list IN \(lists))"
-    case .keptEntries(nil): "key IN (SELECT entry FROM kept)"
+    case .spareEntries: "\(Self.isNotFetched) AND \(Self.isNotKept)"
+    case .keptEntries(let lists?):
+      "(SELECT list FROM kept WHERE entry = entry_state.key) IN \(lists)"
+    case .keptEntries(nil): "NOT \(Self.isNotKept)"
     case .endedKeeping(let now): "until <= \(now)"
     case .unwantedResponses:
       """

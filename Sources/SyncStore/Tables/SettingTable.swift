@@ -32,6 +32,11 @@ package struct SettingTable {
     try set("config", toSQL: "\(path)")
   }
 
+  /// Lets a run beside a daemon tell whether that has its filters.
+  package func setFilterDigest(_ digest: String?) throws {
+    try set("filters", toSQL: "\(digest)")
+  }
+
   package var digester: Digester {
     get throws { Digester(salt: try text("salt") ?? "") }
   }

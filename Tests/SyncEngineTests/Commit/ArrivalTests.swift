@@ -1,7 +1,9 @@
+import Dispatch
 import FoundationEssentials
 import SyncCache
 import SyncCore
 import SyncEngine
+import SyncFakeOrigin
 import SyncTestSupport
 import Testing
 
@@ -86,7 +88,56 @@ final class ArrivalTests {
     #expect(try await new(showing: "2 1") == "2")
   }
 
-  @Test func anotherAccountAnnouncesOnlyWhatIsNewAndLeavesNoIDBehind() async throws {
+  @Test func alsoIfTheCursorHasPassedItInTheMeantime() async throws {
+    #expect(try await new(showing: "1") == "1")
+    sandbox.offer("a", "2 3 1")
+    try await rig.once()
+    sandbox.fail("a")
+    for id in ["b1", "b2"] {
+      sandbox.offer("b", id)
+      try await rig.cron(after: .days(8))
+      #expect(try new("f") == id)
+      cursors["f"] = ArrivalCursor(try #require(cursors["f"]).description)
+    }
+    for (ids, expected) in [("3 1", "3"), ("4 2 3 1", "2 4"), ("2 3", "")] {
+      sandbox.offer("a", ids)
+      try await rig.once()
+      #expect(try new("f") == expected)
+    }
+  }
+
+  @Test func oldEntriesThatFillInForASlowMemberDoNotArrive() async throws {
+    try configure(filter: ["limit": 1])
+    sandbox.offer("a", [item("old", ["published_at": rig.clock.now - .days(900)])])
+    sandbox.offer("b", "recent")
+    try await rig.once()
+    #expect(try new("f") == "recent")
+    rig.advance(.days(8))
+    let gate = DispatchSemaphore(value: 0)
+    sandbox.origin.route("/b") { _ in
+      gate.wait()
+      return Reply([item("recent")].json.text)
+    }
+    let run = Task { [rig] in try await rig.once() }
+    try await eventually { try rig.ids("f") == ["old"] }
+    gate.signal()
+    #expect(try await run.value.complaints == "")
+    #expect(try rig.ids("f") == ["recent"] && new("f") == "")
+  }
+
+  @Test func aLinkThatAnEditHasGivenCountsAsArrived() async throws {
+    for url in ["https://example.com/draft", "https://example.com/final"] {
+      sandbox.offer("a", "")
+      sandbox.offer("b", [item("post", ["url": url])])
+      try await rig.once()
+    }
+    #expect(try new("f") == "post")
+    sandbox.offer("a", [item("story", ["url": "https://example.com/final"])])
+    try await rig.once()
+    #expect(try rig.ids("f") == ["story"] && new("f") == "")
+  }
+
+  @Test func anotherAccountAnnouncesOnlyWhatIsNew() async throws {
     try configure(a: ["headers": ["Authorization": "one"] as JSON])
     #expect(try await new(showing: "private-id 1") == "private-id 1")
     try configure(a: ["headers": ["Authorization": "two"] as JSON])

@@ -24,8 +24,18 @@ struct FilterTests {
     sandbox.offer(
       "a",
       [
-        item("rust", ["score": 10, "published_at": now - .hours(3), "tags": ["x", "y"]]),
-        item("trust", ["score": 500, "published_at": now - .hours(1), "text": "Café au lait"]),
+        item(
+          "rust",
+          [
+            "score": 10, "published_at": now - .hours(3), "tags": ["x", "y"],
+            "url": "https://example.com/1",
+          ]),
+        item(
+          "trust",
+          [
+            "score": 500, "published_at": now - .hours(1), "text": "Café au lait",
+            "url": "https://example.com/2",
+          ]),
       ])
     sandbox.offer(
       "b",
@@ -50,6 +60,8 @@ struct FilterTests {
       "rust"
     ),
     (["where": "source = 'b' AND position < 4 AND refreshed_at > 0"], "mentions("),
+    (["where": "mentions /* ( */ -- (\n ('rust')"], "rust"),
+    (["order_by": "url", "unique": false, "where": "url NOTNULL"], "rust trust"),
     (["order_by": "position"], "rust trust mentions( future"),
     (["order_by": "score DESC NULLS FIRST", "limit": 3], "mentions( trust future"),
     (["order_by": "mentions('rust') DESC -- the rest by age"], "rust future trust mentions("),

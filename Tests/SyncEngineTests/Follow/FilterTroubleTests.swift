@@ -88,6 +88,7 @@ struct FilterTroubleTests {
     try await rig.cron()
     #expect(try positions() == ["1b1", "2b2"])
     try await rig.pruner.clear(["b"])
+    #expect(try rig.summary("f")?.freshness == .neverLoaded)
     sandbox.fail("b")
     try await rig.cron()
     #expect(try rig.summary("f")?.freshness == .neverLoaded)
@@ -122,6 +123,27 @@ struct FilterTroubleTests {
     try sandbox.configure(sources, limits: ["max_size": "700KB"])
     #expect(try await rig.cron().complaints.hasPrefix("s/large: left out"))
     #expect(try rig.entries("f") == rig.entries("s/small").map { Array($0.prefix(4)) })
+  }
+
+  @Test func norDoesWhatHasLeftItsMembersPushThemOut() async throws {
+    let sources: JSON = [
+      "s": try sandbox.feeds(8, posts: 10, size: 10_000), "f": filter(from: "s"),
+    ]
+    try sandbox.configure(sources, limits: ["max_size": "3300KB"])
+    #expect(try await rig.once().complaints == "")
+    for number in 0..<8 { sandbox.publish("f\(number)", posts: 11...20, size: 10_000) }
+    #expect(try await rig.once().complaints == "")
+    #expect(try rig.ids("f")?.count == 80)
+  }
+
+  @Test func oneThatHasFailedIsNotServedFromMemoryOnceItHasExpired() async throws {
+    try configure(filter: ["where": "json(coalesce(text, '1'))"])
+    try await rig.once()
+    sandbox.offer("a", [item("a1"), item("a2"), item("a3", ["text": "{"])])
+    try await rig.cron(after: .days(1))
+    #expect(try rig.ids("f")?.count == 4)
+    rig.advance(.days(6))
+    #expect(try rig.ids("f") == nil)
   }
 
   @Test func aClauseThatFailsKeepsTheLastGoodListAndFailsNoMember() async throws {

@@ -111,6 +111,7 @@ struct KeepTests {
     let ids = try #require(try rig.ids("f"))
     #expect((5..<20).contains(ids.count) && ids == (40 - ids.count..<40).ids)
     #expect(rig.store.layout.bytes <= 1_000_000)
+    #expect(rig.messages.contains { $0.hasPrefix(#""keep" was cut short"#) })
   }
 
   @Test func clearingAListDropsWhatHasLeftItAlone() async throws {
@@ -125,6 +126,32 @@ struct KeepTests {
     #expect(try sandbox.sql("SELECT key FROM entry UNION ALL SELECT entry FROM kept") == [])
   }
 
+  @Test(arguments: [["New", "Y"], ["Y", "X"], ["Y"]])
+  func aFeedWithAnotherTitleIsStillTheSameList(titles: [String]) async throws {
+    func subscribe(_ titles: [String]) throws {
+      let outlines = zip(titles, ["x", "y"]).map {
+        #"<outline text="\#($0)" xmlUrl="\#(rig.origin.url)/\#($1)"/>"#
+      }
+      try sandbox.write("<opml>\(outlines.joined())</opml>", to: "feeds.opml")
+    }
+    try sandbox.configure(["s": sandbox.subscriptions(["x", "y"], ["keep": "30d"])])
+    try subscribe(["X", "Y"])
+    for number in 1...2 {
+      for name in ["x", "y"] { sandbox.publish(name, posts: [number]) }
+      try await rig.once()
+    }
+    let cursor = try rig.cache.arrivals(on: "s/x", after: nil)?.cursor
+    rig.statuses()
+    try subscribe(titles)
+    #expect(try await rig.cron().complaints == "" && rig.statuses() == [])
+    let names = titles.map { "s/\($0.lowercased())" }
+    #expect(try rig.cache.lists().map(\.name) == names + ["s/latest"])
+    #expect(try rig.entries(names[0])?.first?.text?.hasPrefix("xword2") == true)
+    #expect(try rig.cache.arrivals(on: names[0], after: cursor)?.arrivals == [])
+    #expect(try rig.cache.search("xword1").count == 1)
+    #expect(try rig.cache.search("yword1").count == titles.count - 1)
+  }
+
   @Test func anotherAccountDropsThem() async throws {
     try configure(["headers": ["Authorization": "one"] as JSON])
     try await show("1")
@@ -134,9 +161,12 @@ struct KeepTests {
     #expect(try rig.ids("f") == ["3"] && sandbox.sql("SELECT id FROM entry") == ["3"])
   }
 
-  @Test func youTubesThirtyDaysHold() async throws {
+  @Test func youTubesThirtyDaysHoldAlsoUnderANameThatAnotherSourceHad() async throws {
     let channel = rig.origin.youTube.withLock { $0.addChannel("@one", uploads: 2) }
     let source = sandbox.youTube(["channels": "@one", "page_size": 2, "keep": "90d"])
+    sandbox.offer("a", "1")
+    try sandbox.configure(["yt": sandbox.api("a", ["keep": "90d"])])
+    try await rig.once()
     try sandbox.configure(["yt": source, "f": filter(from: "yt")])
     #expect(try rig.config().advice.contains { $0.contains(#""keep" ends after 30"#) })
     try await rig.once()

@@ -1,0 +1,50 @@
+import FoundationEssentials
+import SyncStore
+
+/// Brings a list's memory in line with the entries that it has now.
+struct ArrivalWriter {
+  let tables: Tables
+  let list: Int
+  let now: Date
+
+  private var arrivals: ArrivalTable { tables.arrivals }
+
+  func write(fetched keys: [Int]) throws {
+    let entering = try update(to: keys, links: [:])
+    try noteArrivals(among: arrivals.newcomers(entering, onFetched: list))
+  }
+
+  /// `links` has the checksums of those that count only once, by their entries' keys.
+  func write(filtered keys: [Int], links: [Int: Int]) throws {
+    let entering = try update(to: keys, links: links)
+    try noteArrivals(among: arrivals.newcomers(entering, links: links))
+  }
+
+  /// Notes which entries have left, and returns those that were not there before.
+  private func update(to keys: [Int], links: [Int: Int]) throws -> [Int] {
+    let present = try arrivals.present(on: list)
+    guard !present.isEmpty else { return keys }
+    var entering = Set(keys)
+    var departures: [Int] = []
+    for row in present {
+      if let entry = row.entry, entering.remove(entry) != nil {
+        if row.link != links[entry] { try arrivals.setLink(links[entry], of: row.seq, on: list) }
+      } else {
+        departures.append(row.seq)
+      }
+    }
+    try arrivals.noteDepartures(departures, from: list, at: now)
+    return keys.filter(entering.contains)
+  }
+
+  private func noteArrivals(among newcomers: [ArrivalTable.Newcomer]) throws {
+    guard !newcomers.isEmpty else { return }
+    let memories = try arrivals.memories(like: newcomers, on: list)
+    let diff = ArrivalDiff(newcomers, memories: memories, at: now)
+    for (seq, newcomer) in diff.returning.sorted(by: { $0.key < $1.key }) {
+      try arrivals.noteReturn(of: newcomer, rememberedAs: seq, on: list)
+    }
+    try arrivals.forget(diff.outdated, on: list)
+    try arrivals.add(diff.unknown, twins: diff.twins, on: list, at: now)
+  }
+}
