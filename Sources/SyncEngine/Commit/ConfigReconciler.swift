@@ -43,36 +43,29 @@ struct ConfigReconciler {
     if isUsable { try source.adoptQuota(in: tables) }
     let digester = try tables.settings.digester
     let account = source.account
-    let lists = source.lists.map { list in
-      (list: list, digest: digester.digest(account + " " + list.definition.signature))
+    let lists = source.lists
+    let digests = lists.map { digester.digest(account + " " + $0.definition.signature) }
+    let stored = try tables.lists.byDefinition(in: source.name)
+    // A feed with another title keeps its posts, what it has kept, and what has arrived on it.
+    for (list, digest) in zip(lists, digests) where isUsable && list.definition.isKnownBySignature {
+      // The posts of a source's only feed have ids of another form.
+      guard let old = stored[digest], old.name != list.name, old.name != source.name else {
+        continue
+      }
+      try tables.lists.rename(old.key, to: list.name)
     }
-    if isUsable { try followNewNames(of: lists, in: source) }
     var hasChanged = false
-    for (list, digest) in lists {
+    for (list, digest) in zip(lists, digests) {
       let description = ListTable.Description(
         name: list.name, source: source.name, rank: rank, title: list.definition.title,
         pageSize: list.definition.pageSize, kind: list.kind)
       rank += 1
       try tables.lists.describe(description)
-      guard isUsable else { continue }
+      guard isUsable, stored[digest]?.name != list.name else { continue }
       if try tables.lists.redefine(description, as: digest) { hasChanged = true }
     }
     // What was gone for one account may be there for another.
     if hasChanged, !account.isEmpty { try tables.pauses.liftGone(earnedBy: source.name) }
-  }
-
-  /// A feed that has another title in the OPML file keeps its posts, what it has kept, and what has
-  /// arrived on it.
-  private func followNewNames(
-    of lists: [(list: ConfiguredList, digest: String)], in source: ConfiguredSource
-  ) throws {
-    let renamable = lists.filter(\.list.definition.isKnownBySignature)
-    guard !renamable.isEmpty else { return }
-    let stored = try tables.lists.byDefinition(in: source.name)
-    for (list, digest) in renamable {
-      guard let old = stored[digest], old.name != list.name else { continue }
-      try tables.lists.rename(old.key, to: list.name)
-    }
   }
 }
 

@@ -90,7 +90,7 @@ struct FilterRebuild: Sendable {
   ) throws -> [FilterPlan] {
     let lists = try tables.filters.standings(of: filters.flatMap(\.sources).unique())
     var stocks: [String: KeptTable.Stock] = [:]
-    for source in filters.flatMap({ $0.members.compactMap(\.keepingSource) }).unique() {
+    for case .kept(let source) in filters.flatMap(\.members) where stocks[source] == nil {
       stocks[source] = try tables.kept.stock(of: source, at: now)
     }
     return try filters.map { try FilterPlan($0, lists: lists, stocks: stocks, at: now) }

@@ -16,14 +16,17 @@ struct FilterPlan {
     case close
   }
 
-  /// A member whose entries can be shown.
-  private struct Supply {
-    let member: Standing
-    let lifetime: Lifetime
+  private struct List {
+    let name: String
+    let standing: Standing
     /// When its last entries expire.
     let end: Date
+  }
 
-    var wholeUntil: Date { member.wholeUntil ?? end }
+  /// A member, as it is stored.
+  private enum Input {
+    case list(List)
+    case kept(source: String, KeptTable.Stock)
   }
 
   private(set) var step = Step.nothing
@@ -37,25 +40,25 @@ struct FilterPlan {
     guard let stored = lists[filter.name] else {
       throw Failure(.missing, "the cache has no list \(filter.name.quoted)")
     }
+    let inputs = filter.members.compactMap { Self.input(for: $0, lists: lists, stocks: stocks) }
+    var members: [List] = []
+    for case .list(let list) in inputs { members.append(list) }
     state = stored
-    let members = filter.members.compactMap { $0.listName.flatMap { lists[$0] } }
-    state.attemptedAt = members.compactMap(\.attemptedAt).max()
-    state.lastError = Self.sharedError(of: filter, lists: lists)
+    state.attemptedAt = members.compactMap(\.standing.attemptedAt).max()
+    state.lastError = Self.sharedError(of: members, in: filter)
     state.hasFailed = false
 
-    let supplies = Self.supplies(of: filter, lists: lists, at: now)
-    guard let lifetime = Self.lifetime(of: filter, from: supplies.values) else {
-      if members.contains(where: { $0.lifetime != nil || $0.isLeftOut }) {
-        state.lifetime = stored.lifetime?.ending(by: now)
-      } else {
-        state.lifetime = nil
-      }
+    let leastEnd = Self.leastEnd(of: members, in: filter, at: now)
+    let usable = members.filter { $0.end > leastEnd }
+    guard let lifetime = Self.lifetime(of: filter, from: usable) else {
+      let isAnyLoaded = members.contains { $0.standing.lifetime != nil || $0.standing.isLeftOut }
+      state.lifetime = isAnyLoaded ? stored.lifetime?.ending(by: now) : nil
       state.wholeUntil = nil
       state.builtFrom = nil
       if state != stored { step = .close }
       return
     }
-    let (offers, digest) = Self.offers(of: filter, supplies: supplies, stocks: stocks)
+    let (offers, digest) = Self.offers(of: inputs, endingAfter: leastEnd, in: filter)
     let isCurrent = digest == stored.builtFrom
     // A filter that has failed is left to grow stale, until its members have something else.
     if isCurrent, stored.hasFailed {
@@ -65,47 +68,54 @@ struct FilterPlan {
     state.lifetime = lifetime
     state.builtFrom = digest
     if filter.list.kind == .usersFilter {
-      let keptEnds = filter.members.compactMap { $0.keepingSource.flatMap { stocks[$0]?.nextEnd } }
-      state.wholeUntil = (supplies.values.map(\.wholeUntil) + keptEnds).min()
+      var ends = usable.map { $0.standing.wholeUntil ?? $0.end }
+      for case .kept(_, let stock) in inputs { ends.append(stock.nextEnd ?? .distantFuture) }
+      state.wholeUntil = ends.min()
     }
-    if !isCurrent { step = .evaluate(offers) } else if state != stored { step = .saveState }
+    if !isCurrent {
+      step = .evaluate(offers)
+    } else if state != stored {
+      step = .saveState
+    }
+  }
+
+  private static func input(
+    for member: Filter.Member, lists: [String: Standing], stocks: [String: KeptTable.Stock]
+  ) -> Input? {
+    switch member {
+    case .list(let name):
+      lists[name].map { .list(List(name: name, standing: $0, end: $0.expiry)) }
+    case .listOfSource(let name):
+      lists[name].map { .list(List(name: name, standing: $0, end: $0.expiryOfWhatIsKept)) }
+    case .kept(let source):
+      stocks[source].map { .kept(source: source, $0) }
+    }
   }
 
   /// A filter shows its members' trouble only if they are all in trouble.
-  private static func sharedError(of filter: Filter, lists: [String: Standing]) -> String? {
-    let names = filter.members.compactMap(\.listName)
-    guard names.allSatisfy({ lists[$0]?.lastError != nil }), let first = names.first,
-      let error = lists[first]?.lastError
+  private static func sharedError(of members: [List], in filter: Filter) -> String? {
+    guard members.allSatisfy({ $0.standing.lastError != nil }), let first = members.first,
+      let error = first.standing.lastError
     else { return nil }
-    return filter.list.kind == .usersFilter ? "\(first): \(error)" : error
+    return filter.list.kind == .usersFilter ? "\(first.name): \(error)" : error
   }
 
-  private static func supplies(
-    of filter: Filter, lists: [String: Standing], at now: Date
-  ) -> [Filter.Member: Supply] {
-    var supplies: [Filter.Member: Supply] = [:]
-    for name in filter.members {
-      guard let member = name.listName.flatMap({ lists[$0] }), let lifetime = member.lifetime
-      else { continue }
-      let keptUntil: Date? = if case .listOfSource = name { member.keptUntil } else { nil }
-      let end = max(lifetime.expiresAt, keptUntil ?? .distantPast)
-      if end > now { supplies[name] = Supply(member: member, lifetime: lifetime, end: end) }
+  /// A member has to last beyond this. A built-in filter expires with its first member, so one that
+  /// has failed for long is left out of it in good time.
+  private static func leastEnd(of members: [List], in filter: Filter, at now: Date) -> Date {
+    guard filter.list.kind == .builtInFilter, let lastEnd = members.map(\.end).max() else {
+      return now
     }
-    guard filter.list.kind == .builtInFilter, let lastEnd = supplies.values.map(\.end).max() else {
-      return supplies
-    }
-    // It expires with its first member, so one that has failed for long is left out in good time.
-    return supplies.filter { $0.value.end > lastEnd - filter.list.source.schedule.maxAge / 2 }
+    return max(now, lastEnd - filter.list.source.schedule.maxAge / 2)
   }
 
   /// A filter is as fresh as its freshest member. A user's lasts until its last member expires,
   /// since readers hide each expired entry. Those of format 1 do not, and can read a built-in one.
-  private static func lifetime(
-    of filter: Filter, from supplies: some Collection<Supply>
-  ) -> Lifetime? {
-    let ends = supplies.map(\.end)
-    guard let refreshedAt = supplies.map(\.lifetime.refreshedAt).max(),
-      let staleAt = supplies.map(\.lifetime.staleAt).max(),
+  private static func lifetime(of filter: Filter, from members: [List]) -> Lifetime? {
+    let ends = members.map(\.end)
+    let lifetimes = members.compactMap(\.standing.lifetime)
+    guard let refreshedAt = lifetimes.map(\.refreshedAt).max(),
+      let staleAt = lifetimes.map(\.staleAt).max(),
       let expiresAt = filter.list.kind == .usersFilter ? ends.max() : ends.min()
     else { return nil }
     return Lifetime(refreshedAt: refreshedAt, staleAt: staleAt, expiresAt: expiresAt)
@@ -113,17 +123,21 @@ struct FilterPlan {
 
   /// The digest changes whenever the query may give another result.
   private static func offers(
-    of filter: Filter, supplies: [Filter.Member: Supply], stocks: [String: KeptTable.Stock]
+    of inputs: [Input], endingAfter leastEnd: Date, in filter: Filter
   ) -> (offers: [FilterQuery.Offer], digest: String) {
+    let changesWithTime = filter.query.changesWithTime
     var offers: [FilterQuery.Offer] = []
     var digest = Checksum()
-    for name in filter.members {
-      if let member = supplies[name]?.member {
-        offers.append(.list(key: member.key, length: member.length))
+    for input in inputs {
+      switch input {
+      case .list(let member):
+        guard member.end > leastEnd else { continue }
+        let list = member.standing
+        offers.append(.list(key: list.key, length: list.length))
         // No two lists ever have the same revision.
-        digest.add(member.revision)
-        if filter.query.changesWithTime { digest.add(member.attemptedAt?.unixSeconds) }
-      } else if let source = name.keepingSource, let stock = stocks[source] {
+        digest.add(list.revision)
+        if changesWithTime { digest.add(list.attemptedAt?.unixSeconds) }
+      case .kept(let source, let stock):
         offers.append(.kept(source: source))
         digest.add(stock.duration.wholeSeconds)
         digest.add(stock.editCount)
@@ -134,17 +148,9 @@ struct FilterPlan {
   }
 }
 
-extension Filter.Member {
-  var listName: String? {
-    switch self {
-    case .list(let name), .listOfSource(let name): name
-    case .kept: nil
-    }
-  }
-
-  var keepingSource: String? {
-    if case .kept(let source) = self { source } else { nil }
-  }
+extension FilterTable.Standing {
+  fileprivate var expiry: Date { lifetime?.expiresAt ?? .distantPast }
+  fileprivate var expiryOfWhatIsKept: Date { max(expiry, keptUntil ?? .distantPast) }
 }
 
 extension Lifetime {
