@@ -61,13 +61,14 @@ configure() { # HACKER_NEWS_LISTS
   "hn": {"type": "hackernews", "lists": $1, "base_url": "$origin/v0"},
   "yt": {"type": "youtube", "channels": ["@workshop"], "api_key": "made-up-key-2718",
          "base_url": "$origin/youtube/v3", "site_url": "$origin"},
-  "blog": {"type": "feed", "url": "$origin/feed.xml?tag=caf%C3%A9&format=rss"}
+  "blog": {"type": "feed", "url": "$origin/feed.xml?tag=caf%C3%A9&format=rss"},
+  "hot": {"type": "filter", "from": ["hn/top"], "where": "score > 300 OR mentions('year sqlite')"}
 }}
 JSON
 }
 
 expect_every_list() { # DATABASE
-  expect "the lists" "blog=10 hn/top=30 yt/@workshop=12 yt/latest=12" \
+  expect "the lists" "blog=10 hn/top=30 hot=2 yt/@workshop=12 yt/latest=12" \
     "$(sqlite3 -readonly -separator = "$1" 'SELECT list, count(*) FROM list_entries GROUP BY 1 ORDER BY 1' | xargs)"
 }
 
@@ -104,7 +105,7 @@ run_under_systemd() {
 
   journalctl --sync
   log=$(journalctl --output=cat --identifier=syncworker)
-  expect "the log's first line" "keeping 4 lists" "$(echo "$log" | head -n 1 | cut -d' ' -f1-3)"
+  expect "the log's first line" "keeping 5 lists" "$(echo "$log" | head -n 1 | cut -d' ' -f1-3)"
   expect "complaints in the log" "" "$(echo "$log" | grep -iE 'fail|error|warning' || true)"
   expect "warnings in the log" "" "$(journalctl --quiet --output=cat --identifier=syncworker --priority=warning)"
   echo "The service starts, reloads and stops under systemd, with a clean log."
