@@ -74,11 +74,14 @@ extension Store {
   }
 
   private func gainRoom() async throws {
+    let strideBefore = stride
     do {
       try await releaseFreePages()
       // Otherwise a step would sooner or later set off a merge that is too large for the disk.
       try await finishMerges()
     } catch let failure as Failure where failure.kind == .cache {
+      // That a merge does not fit says nothing about the steps.
+      stride = strideBefore
       log.debug("no room was gained before the next step: \(failure)")
     }
   }

@@ -108,6 +108,22 @@ struct CapacityTests {
     #expect(result.output.words == ["0", "0"], "\(result)")
   }
 
+  /// Its entries lie all over the filter, so the first steps do not fit, and nor does a merge of the
+  /// search index. A smaller ballast stands in for a larger cache.
+  @Test(mayMount) func aSourceWithALongFilterIsClearedFromAFullDiskInFewSteps() async throws {
+    let items = (1...20_000).map { item("\($0)", ["text": "a b c", "score": $0 * 7919 % 20_000]) }
+    sandbox.offer("s", items)
+    try sandbox.configure(
+      ["s": sandbox.api("s"), "f": filter(from: "s", keys: ["order_by": "score"])])
+    let script = """
+      syncworker once -q && truncate -s 300K cache/cache.db-ballast
+      cat /dev/zero >cache/filler 2>/dev/null
+      syncworker clear s --verbose >/dev/null 2>log; echo $? $(grep -c 'no room' log)
+      """
+    let words = try await onSmallDisk(megabytes: 20, script).output.words.compactMap { Int($0) }
+    #expect(words.first == 0 && (1...200).contains(words.last ?? 0), "\(words)")
+  }
+
   @Test(mayMount) func aDiskThatTheWorkerHasFilledIsOneMessageAndCanBeCleared() async throws {
     try sandbox.configure(["s": sandbox.feeds(30, posts: 10, size: 10_000)])
     let script = """
