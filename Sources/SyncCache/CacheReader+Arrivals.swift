@@ -12,8 +12,8 @@ extension CacheReader {
   /// }
   /// ```
   ///
-  /// Returns nil while there is nothing to go by: the list is unknown, no worker of this version has
-  /// run yet, or there is no cursor and the list has expired.
+  /// Returns nil while there is nothing to go by: the list is unknown, no worker of this version
+  /// has run yet, or there is no cursor and the list has expired.
   public func arrivals(on list: String, after cursor: ArrivalCursor?) throws -> ArrivalBatch? {
     let now = clock.now
     guard var batch = try withTiers({ try $0.arrivals(on: list, after: cursor, at: now) }) else {
@@ -36,9 +36,9 @@ extension CacheReader {
   /// }
   /// ```
   ///
-  /// Only a first batch can be empty, and only if there was no cursor. The sequence waits for a list
-  /// that is not there yet, outlasts restarts of the worker and a rebuilt file, and ends when its
-  /// task is cancelled.
+  /// Only a first batch can be empty, and only if there was no cursor. The sequence waits for a
+  /// list that is not there yet, outlasts restarts of the worker and a rebuilt file, and ends when
+  /// its task is cancelled.
   public func followArrivals(
     on list: String, after cursor: ArrivalCursor?
   ) -> AsyncThrowingStream<ArrivalBatch, any Error> {

@@ -13,31 +13,38 @@ extension Connection {
   ) throws -> ArrivalBatch? {
     try snapshot {
       guard try isFormat2OrLater, let list = try storedList(name, at: now) else { return nil }
-      guard let cursor else { return try firstBatch(of: list, instance: instance, at: now) }
-      let rows = try cursor.unread(in: instance).map { range in
+      let log = "\(instance)L\(list.key)"
+      guard let cursor else { return try firstBatch(of: list, log: log, at: now) }
+      let rows = try cursor.unread(in: log).map { range in
         let isUnread: SQL = "seq BETWEEN \(range.lowerBound) AND \(range.upperBound)"
-        return try log(of: list, where: "\(isUnread) AND arrived_at NOTNULL", at: now)
+        return try logRows(of: list, where: "\(isUnread) AND arrived_at NOTNULL", at: now)
       }
       return ArrivalBatch(
         list: list.summary, arrivals: rows.joined().compactMap(\.arrival),
         cursor: cursor.advanced(
-          over: rows.map { $0.map { ($0.seq, $0.arrival != nil) } }, in: instance))
+          over: rows.map { $0.map { ($0.seq, $0.arrival != nil) } }, in: log))
     }
   }
 
-  private func firstBatch(of list: StoredList, instance: String, at now: Date) throws
+  private func firstBatch(of list: StoredList, log: String, at now: Date) throws
     -> ArrivalBatch?
   {
     guard list.summary.freshness != .expired else { return nil }
-    let rows = list.summary.isReadable ? try log(of: list, where: "is_on_list", at: now) : []
-    let last = try int("SELECT max(seq) FROM arrival_log WHERE list = \(list.key)")
+    let present = list.summary.isReadable ? try logRows(of: list, where: "is_on_list", at: now) : []
+    // The cursor passes every row, except those that are missing only because their origin is away.
+    let sql: SQL = """
+      SELECT seq, NOT (is_on_list OR is_cut_off) OR EXISTS (
+        SELECT 1 FROM entry WHERE key = arrival_log.entry AND expires_at > \(now)) AS is_passed
+      FROM arrival_log WHERE list = \(list.key) ORDER BY seq
+      """
+    let all: [(seq: Int, isRead: Bool)] = try rows(sql) { try ($0["seq"], $0["is_passed"]) }
     return ArrivalBatch(
-      list: list.summary, arrivals: rows.compactMap(\.arrival),
-      cursor: ArrivalCursor(seq: last ?? 0, fileInstance: instance))
+      list: list.summary, arrivals: present.compactMap(\.arrival),
+      cursor: ArrivalCursor(seq: 0, log: log).advanced(over: [all], in: log))
   }
 
   /// An entry whose link had arrived before has only the time in its `seq`.
-  private func log(of list: StoredList, where condition: SQL, at now: Date) throws -> [LogRow] {
+  private func logRows(of list: StoredList, where condition: SQL, at now: Date) throws -> [LogRow] {
     let sql: SQL = """
       SELECT seq, entry.key NOTNULL AS is_cached, \(Entry.columns),
         coalesce(arrived_at, seq / 1000000) AS arrived_at

@@ -12,34 +12,34 @@ public struct ArrivalCursor: Sendable, Hashable {
   private static let mostGaps = 100
 
   private let seq: Int
-  /// The cache that gave it out. All arrivals in another one are new, also if the clock has gone
-  /// back in between.
-  private let fileInstance: String?
+  /// Names the cache and the list that gave it out. All arrivals in any other are new to it, also
+  /// if the clock has gone back in between, or another feed has taken the list's name.
+  private let log: String?
   /// Earlier arrivals whose entries were not cached when it passed them, as during an outage of one
   /// of a filter's members. They are read if they come back.
   private let gaps: [ClosedRange<Int>]
 
   /// Makes a cursor for the arrivals whose `seq` is higher than this.
   public init(after seq: Int) {
-    self.init(seq: seq, fileInstance: nil)
+    self.init(seq: seq, log: nil)
   }
 
-  init(seq: Int, fileInstance: String?, gaps: [ClosedRange<Int>] = []) {
+  init(seq: Int, log: String?, gaps: [ClosedRange<Int>] = []) {
     self.seq = seq
-    self.fileInstance = fileInstance
+    self.log = log
     self.gaps = gaps.suffix(Self.mostGaps)
   }
 
-  /// The numbers that are still to be read in a cache, in their order.
-  func unread(in instance: String) -> [ClosedRange<Int>] {
-    guard isFor(instance) else { return [0...Int.max] }
+  /// The numbers that are still to be read in a log, in their order.
+  func unread(in log: String) -> [ClosedRange<Int>] {
+    guard isFor(log) else { return [0...Int.max] }
     return seq < .max ? gaps + [seq + 1...Int.max] : gaps
   }
 
   /// `rows` are those of each range that is `unread`, in their order.
-  func advanced(over rows: [[(seq: Int, isRead: Bool)]], in instance: String) -> ArrivalCursor {
+  func advanced(over rows: [[(seq: Int, isRead: Bool)]], in log: String) -> ArrivalCursor {
     guard let lastRead = rows.joined().last(where: \.isRead)?.seq else { return self }
-    let seq = isFor(instance) ? max(seq, lastRead) : lastRead
+    let seq = isFor(log) ? max(seq, lastRead) : lastRead
     let missed = rows.flatMap { $0.split(whereSeparator: \.isRead) }
     let gaps: [ClosedRange<Int>] = missed.compactMap { run in
       guard let first = run.first?.seq, let last = run.last?.seq, first <= last, last <= seq else {
@@ -47,24 +47,24 @@ public struct ArrivalCursor: Sendable, Hashable {
       }
       return first...last
     }
-    return ArrivalCursor(seq: seq, fileInstance: instance, gaps: gaps)
+    return ArrivalCursor(seq: seq, log: log, gaps: gaps)
   }
 
-  private func isFor(_ instance: String) -> Bool { fileInstance ?? instance == instance }
+  private func isFor(_ log: String) -> Bool { self.log == nil || self.log == log }
 }
 
 extension ArrivalCursor: LosslessStringConvertible {
   /// One word of letters, digits and signs.
   public var description: String {
-    let place = fileInstance.map { "\(seq)@\($0)" } ?? String(seq)
+    let place = log.map { "\(seq)@\($0)" } ?? String(seq)
     return ([place] + gaps.map { "\($0.lowerBound)-\($0.upperBound)" }).joined(separator: ",")
   }
 
   /// Reads a cursor's `description`, or an arrival's `seq`.
   public init?(_ description: String) {
     let (place, rest) = description.trimmed.cut(at: ",")
-    let (number, instance) = place.cut(at: "@")
-    let isPlain = instance?.utf8.allSatisfy { $0.isLetter || $0.isDigit } ?? true
+    let (number, log) = place.cut(at: "@")
+    let isPlain = log?.utf8.allSatisfy { $0.isLetter || $0.isDigit } ?? true
     guard let seq = Int(number), isPlain else { return nil }
     var gaps: [ClosedRange<Int>] = []
     for text in rest?.parts(",") ?? [] {
@@ -74,7 +74,7 @@ extension ArrivalCursor: LosslessStringConvertible {
       else { return nil }
       gaps.append(first...last)
     }
-    self.init(seq: seq, fileInstance: instance, gaps: gaps)
+    self.init(seq: seq, log: log, gaps: gaps)
   }
 }
 

@@ -5,11 +5,9 @@ import SyncStore
 /// Brings a filter in step with its members, within one transaction.
 struct FilterRebuild: Sendable {
   struct Result: Sendable {
-    /// Nil if it has nothing to show.
-    var entryCount: Int?
-    /// Why it is left as it was: since this rebuild, or an earlier one.
-    var failure: Failure?
-    /// Whether that is other than before.
+    /// It has a failure if the filter is left as it was: since this rebuild, or an earlier one.
+    var outcome: Outcome
+    /// Whether that failure is other than before.
     var isFailureNew = false
     var wasEvaluated = false
     var hasTimedOut = false
@@ -17,21 +15,22 @@ struct FilterRebuild: Sendable {
 
   let filter: Filter
   let now: Date
-  /// Whether jobs on its members are still under way.
-  var isInterim = false
+  /// The lists that jobs are working on.
+  var loading: Set<String> = []
 
   /// Whether there is anything to do for any of them.
   static func isAnyDue(among filters: [Filter], in tables: Tables, at now: Date) throws -> Bool {
-    try plans(for: filters, in: tables, at: now).contains { $0.step != .nothing }
+    let (lists, stocks) = try inputs(of: filters, in: tables, at: now)
+    return try filters.contains { filter in
+      try FilterPlan(filter, lists: lists, stocks: stocks, at: now).step != .nothing
+    }
   }
 
   /// Without `mayEvaluate`, a filter that would have to be evaluated stays as it is.
   func apply(to tables: Tables, mayEvaluate: Bool = true) throws -> Result {
-    guard let plan = try Self.plans(for: [filter], in: tables, at: now).first else {
-      return Result()
-    }
-    let errorBefore = try tables.lists.state(of: filter.name).lastError
-    var result = Result()
+    let (lists, stocks) = try Self.inputs(of: [filter], in: tables, at: now)
+    let plan = try FilterPlan(filter, lists: lists, stocks: stocks, at: now)
+    var result = Result(outcome: Outcome(subject: filter.name))
     switch plan.step {
     case .nothing:
       break
@@ -43,21 +42,24 @@ struct FilterRebuild: Sendable {
     case .evaluate(let offers):
       guard mayEvaluate else { break }
       result.wasEvaluated = true
-      result.hasTimedOut = try evaluate(offers, for: plan.state, in: tables)?.isTimeout == true
+      let isProvisional = FilterPlan.isProvisional(filter, lists: lists, loading: loading, at: now)
+      let fault = try evaluate(offers, for: plan.state, isProvisional: isProvisional, in: tables)
+      result.hasTimedOut = fault?.isTimeout == true
     }
     let state = try tables.lists.state(of: filter.name)
     if state.failures > 0 {
-      result.failure = state.lastError.map { Failure(.invalidData, $0) }
-      result.isFailureNew = state.lastError != errorBefore
+      result.outcome.failure = state.lastError.map { Failure(.invalidData, $0) }
+      result.isFailureNew = state.lastError != lists[filter.name]?.lastError
     } else if let expiry = state.expiresAt, expiry > now {
-      result.entryCount = state.entryCount
+      result.outcome.entryCount = state.entryCount
     }
     return result
   }
 
   /// After a fault the last good entries stay, for as long as each lasts.
   private func evaluate(
-    _ offers: [FilterQuery.Offer], for state: FilterTable.Standing, in tables: Tables
+    _ offers: [FilterQuery.Offer], for state: FilterTable.Standing, isProvisional: Bool,
+    in tables: Tables
   ) throws -> FilterQuery.Fault? {
     var selection = FilterSelection()
     do {
@@ -73,9 +75,8 @@ struct FilterRebuild: Sendable {
     let keys = selection.keys(limit: filter.limit)
     try OrderWriter(tables: tables, list: tables.lists.state(of: filter.name)).writeFiltered(keys)
     var state = state
-    if isInterim, filter.isLimited {
-      // Old entries may fill the places of members that are being loaded again, as after an outage.
-      // Those do not arrive, so it is left to the last rebuild to say which do.
+    if isProvisional {
+      // It is left to the next rebuild to say which entries arrive.
       state.builtFrom = nil
     } else {
       try ArrivalWriter(tables: tables, list: state.key, now: now)
@@ -85,14 +86,14 @@ struct FilterRebuild: Sendable {
     return nil
   }
 
-  private static func plans(
-    for filters: [Filter], in tables: Tables, at now: Date
-  ) throws -> [FilterPlan] {
+  private static func inputs(
+    of filters: [Filter], in tables: Tables, at now: Date
+  ) throws -> (lists: [String: FilterTable.Standing], stocks: [String: KeptTable.Stock]) {
     let lists = try tables.filters.standings(of: filters.flatMap(\.sources).unique())
     var stocks: [String: KeptTable.Stock] = [:]
     for case .kept(let source) in filters.flatMap(\.members) where stocks[source] == nil {
       stocks[source] = try tables.kept.stock(of: source, at: now)
     }
-    return try filters.map { try FilterPlan($0, lists: lists, stocks: stocks, at: now) }
+    return (lists, stocks)
   }
 }

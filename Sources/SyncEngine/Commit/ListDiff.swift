@@ -11,8 +11,8 @@ struct ListDiff {
   /// outlives one of its entries, so that expiry cannot make a hole in it.
   let earliestExpiry: Date
 
-  /// `earlier` are the entries that the batch follows. A stored copy stands in only if it lasts beyond
-  /// `leastExpiry`.
+  /// `earlier` are the entries that the batch follows. A stored copy stands in only if it lasts
+  /// beyond `leastExpiry`.
   init(_ matches: consuming [Match], after earlier: [StoredEntry], leastExpiry: Date) throws {
     func isAvailable(_ match: Match) -> Bool {
       match.item.isConfirmed || match.hasCopy(lastingBeyond: leastExpiry)

@@ -51,6 +51,8 @@ final class Filter: Sendable {
 
   var name: String { list.name }
 
-  /// Whether an entry's place on it depends on the other entries.
-  var isLimited: Bool { limit != nil || upstream.contains { $0.limit != nil } }
+  /// Whether other entries can keep one off it.
+  var isLimited: Bool {
+    (upstream + [self]).contains { $0.limit != nil || $0.query.picksByPosition }
+  }
 }

@@ -45,8 +45,8 @@ import SyncStore
     var outcomes: [Outcome] = []
     for filter in filters {
       do {
-        let (result, outcome) = try await rebuildAlone(filter)
-        if result.wasEvaluated { outcomes.append(outcome) }
+        let result = try await rebuildAlone(filter)
+        if result.wasEvaluated { outcomes.append(result.outcome) }
       } catch let failure as Failure {
         // On a full disk, this must not keep anyone from pruning.
         outcomes.append(Outcome(subject: filter.name, failure: failure))
@@ -63,10 +63,10 @@ import SyncStore
     }
     for job in jobs { _ = await job.outcome }
     interim.cancel()
-    var (result, outcome) = try await rebuildWithUpstream(filter)
+    var result = try await rebuildWithUpstream(filter)
     // A stream may set this off every second.
-    if trigger == .stream, !result.isFailureNew { outcome.failure = nil }
-    return outcome
+    if trigger == .stream, !result.isFailureNew { result.outcome.failure = nil }
+    return result.outcome
   }
 
   private func rebuildWhileWaiting(_ filter: Filter, for jobs: [StartedJob]) async throws {
@@ -78,30 +78,25 @@ import SyncStore
       guard endedCount > followedCount else { continue }
       followedCount = endedCount
       interval *= 2
-      _ = try await rebuildWithUpstream(filter, isInterim: true)
+      _ = try await rebuildWithUpstream(filter)
     }
   }
 
-  private func rebuildWithUpstream(_ filter: Filter, isInterim: Bool = false) async throws -> (
-    FilterRebuild.Result, Outcome
-  ) {
-    for other in filter.upstream { _ = try await rebuildAlone(other, isInterim: isInterim) }
-    return try await rebuildAlone(filter, isInterim: isInterim)
+  private func rebuildWithUpstream(_ filter: Filter) async throws -> FilterRebuild.Result {
+    for other in filter.upstream { _ = try await rebuildAlone(other) }
+    return try await rebuildAlone(filter)
   }
 
-  private func rebuildAlone(_ filter: Filter, isInterim: Bool = false) async throws -> (
-    FilterRebuild.Result, Outcome
-  ) {
+  private func rebuildAlone(_ filter: Filter) async throws -> FilterRebuild.Result {
     let start = ContinuousClock.now
     let isResting = restEnds[filter.name].map { start < $0 } ?? false
-    let result = try await store.write { [clock] tables in
-      try FilterRebuild(filter: filter, now: clock.now, isInterim: isInterim).apply(
-        to: tables, mayEvaluate: !isResting)
+    let loading = Set(queue.jobs.compactMap(\.loadedList))
+    var result = try await store.write { [clock] tables in
+      try FilterRebuild(filter: filter, now: clock.now, loading: loading)
+        .apply(to: tables, mayEvaluate: !isResting)
     }
     if result.hasTimedOut { restEnds[filter.name] = .now + Self.restAfterTimeout }
-    var outcome = Outcome(subject: filter.name, failure: result.failure)
-    outcome.entryCount = result.entryCount
-    outcome.time = start.duration(to: .now)
-    return (result, outcome)
+    result.outcome.time = start.duration(to: .now)
+    return result
   }
 }

@@ -79,6 +79,21 @@ struct FilterPlan {
     }
   }
 
+  /// Whether old entries may only be filling the places of a member that is about to be back: from
+  /// a first load, a long time offline or other headers. Those are shown, but do not arrive.
+  ///
+  /// A member that has been failing is not waited for, or many such could hold up all arrivals.
+  static func isProvisional(
+    _ filter: Filter, lists: [String: Standing], loading: Set<String>, at now: Date
+  ) -> Bool {
+    guard filter.isLimited else { return false }
+    return filter.fetchedLists.contains { list in
+      guard loading.contains(list.name), let standing = lists[list.name] else { return false }
+      let isAway = standing.expiry <= list.source.schedule.earliestReusableExpiry(at: now)
+      return isAway && !standing.hasFailed
+    }
+  }
+
   private static func input(
     for member: Filter.Member, lists: [String: Standing], stocks: [String: KeptTable.Stock]
   ) -> Input? {

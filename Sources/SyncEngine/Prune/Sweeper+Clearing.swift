@@ -81,8 +81,8 @@ extension Sweeper {
     try await remove(.keptEntries(ofLists: lists.map(\.key)))
     try await forgetArrivals(for: .clearedLists(lists.map(\.key)))
     // They would pass for fresh and empty until a worker runs.
-    try await store.write(makesRoom: true) { tables in
-      for key in try tables.filters.emptiedKeys() { try tables.lists.reset(key) }
+    try await store.write(makesRoom: true) { [now] tables in
+      for key in try tables.filters.keys(emptiedAt: now) { try tables.lists.reset(key) }
     }
   }
 }

@@ -10,9 +10,9 @@ package struct FilterClause: Sendable {
   static let mentions = "mentions"
   private static let keyColumn = "_entry_key"
   private static let lengthLimit = 100_000
-  private static let steadyColumns = [
+  private static let columns = [
     "source", "id", "kind", "title", "url", "author", "text", "html", "published_at", "image_url",
-    "score", "comment_count", "details", "first_seen_at", "position",
+    "score", "comment_count", "details", "first_seen_at", "refreshed_at", "age", "position",
   ]
   /// These change while the entry's content stays.
   private static let changingColumns = ["age", "refreshed_at"]
@@ -24,6 +24,7 @@ package struct FilterClause: Sendable {
   /// Whether it may give another result for the same entries.
   package let changesWithTime: Bool
   let usesMentions: Bool
+  let usesPosition: Bool
   /// With the entry's key, as `_entry_key`, for a first argument of each `mentions`.
   let text: String
 
@@ -37,12 +38,12 @@ package struct FilterClause: Sendable {
       let entry = columns.map { "NULL AS \($0)" }.joined(separator: ", ")
       try inspector.inspect("SELECT 1 FROM (SELECT \(entry)) \(clause)", allowing: Self.mentions)
     }
-    let columns = Self.steadyColumns + Self.changingColumns
+    let columns = Self.columns
     let bare = kind == .condition ? "WHERE \(written)" : "ORDER BY \(written)"
     do {
       try inspect(bare, columns: columns)
     } catch let objection as QueryInspector.Objection {
-      throw Failure(.usage, Self.explain(objection, columns: columns))
+      throw Failure(.usage, Self.explain(objection))
     }
     // What compiles both bare and in brackets can neither close them nor go on after its end.
     let bracketed =
@@ -52,9 +53,13 @@ package struct FilterClause: Sendable {
       let expected = kind == .condition ? "one expression" : "the terms of an ORDER BY"
       throw Failure(.usage, "expected \(expected) over one entry, and nothing after that")
     }
-    let needsChangingColumn = (try? inspect(bare, columns: Self.steadyColumns)) == nil
+    func uses(anyOf names: [String]) -> Bool {
+      (try? inspect(bare, columns: columns.filter { !names.contains($0) })) == nil
+    }
     changesWithTime =
-      needsChangingColumn || !inspector.calledFunctions.isDisjoint(with: Self.changingFunctions)
+      uses(anyOf: Self.changingColumns)
+      || !inspector.calledFunctions.isDisjoint(with: Self.changingFunctions)
+    usesPosition = uses(anyOf: ["position"])
     usesMentions = inspector.calledFunctions.contains(Self.mentions)
     if usesMentions, written.lowercased().contains(Self.keyColumn) {
       throw Failure(.usage, "the name \(Self.keyColumn) is reserved")
@@ -62,7 +67,7 @@ package struct FilterClause: Sendable {
     text = usesMentions ? Self.passingKeyToMentions(in: written) : written
   }
 
-  private static func explain(_ objection: QueryInspector.Objection, columns: [String]) -> String {
+  private static func explain(_ objection: QueryInspector.Objection) -> String {
     switch objection {
     case .reachesOutside: "it may read only the columns of its own entry"
     case .hasParameter: "it may have no parameter; write the value itself"

@@ -38,6 +38,8 @@ package struct FilterQuery: Sendable {
 
   package var changesWithTime: Bool { clauses.contains(where: \.changesWithTime) }
 
+  package var picksByPosition: Bool { condition?.usesPosition == true }
+
   /// Visits the matches in their order. Without `withURLs` or any clause, no content is read.
   package func forEachMatch(
     among offers: [Offer], withURLs: Bool, in tables: Tables, at now: Date, _ body: (Match) -> Void

@@ -10,6 +10,7 @@ extension Format2 {
       link INTEGER,             -- under `unique`: a checksum of its link
       arrived_at INTEGER,       -- NULL if its link had arrived before
       forget_at INTEGER,        -- NULL until the list has been written without it
+      is_cut_off INTEGER NOT NULL DEFAULT 0,  -- it has left because its origin is away
       PRIMARY KEY (list, seq)
     ) WITHOUT ROWID;
     INSERT INTO arrival (list, seq, identity, entry, origin, arrived_at)
@@ -22,7 +23,7 @@ extension Format2 {
 
     -- Also for the library. `entry` is NULL while it is not stored.
     CREATE VIEW arrival_log AS
-      SELECT list, seq, link, arrived_at, forget_at ISNULL AS is_on_list,
+      SELECT list, seq, link, arrived_at, forget_at ISNULL AS is_on_list, is_cut_off,
         (SELECT key FROM entry_state WHERE key = a.entry AND identity = a.identity) AS entry
       FROM arrival AS a;
 

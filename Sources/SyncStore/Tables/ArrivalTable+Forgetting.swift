@@ -1,8 +1,8 @@
 import FoundationEssentials
 internal import SyncSQLite
 
-// Keeping the memory bounded. But for `clear`, a row stays while its entry is stored, since a reader
-// may not have seen it yet.
+// Keeping the memory bounded. But for `clear`, a row stays while its entry is stored, since a
+// reader may not have seen it yet.
 extension ArrivalTable {
   package enum Reason: Sendable {
     case ended(at: Date)

@@ -53,7 +53,7 @@ package struct ArrivalTable {
   }
 
   private static let memorySpan = Duration.days(30)
-  /// For an entry that has left a filter because its origin is down, or its list was left out.
+  /// For an entry that has left a filter because its origin is down, cleared or left out.
   private static let memorySpanInOutage = Duration.days(365)
 
   let db: Connection
@@ -115,11 +115,14 @@ package struct ArrivalTable {
 
   package func noteDepartures(_ seqs: [Int], from list: Int, at now: Date) throws {
     guard !seqs.isEmpty else { return }
+    let isOriginAway: SQL = """
+      EXISTS (
+        SELECT 1 FROM list_state
+        WHERE key = origin AND (failures > 0 OR expires_at ISNULL OR expires_at <= \(now)))
+      """
     try db.run(
       """
-      UPDATE arrival SET forget_at = CASE
-        WHEN EXISTS (
-          SELECT 1 FROM list_state WHERE key = origin AND (failures > 0 OR wanted_size NOTNULL))
+      UPDATE arrival SET is_cut_off = \(isOriginAway), forget_at = CASE WHEN \(isOriginAway)
         THEN \(now + Self.memorySpanInOutage) ELSE \(now + Self.memorySpan) END
       WHERE list = \(list) AND seq IN \(seqs)
       """)
@@ -135,7 +138,7 @@ package struct ArrivalTable {
       """
       UPDATE arrival SET
         entry = \(newcomer.entry), origin = \(newcomer.origin), link = \(newcomer.link),
-        forget_at = NULL
+        forget_at = NULL, is_cut_off = 0
       WHERE list = \(list) AND seq = \(seq)
       """)
   }

@@ -34,12 +34,12 @@ extension FilterTable {
     try db.run("UPDATE list_state SET whole_until = 0 WHERE whole_until > 0")
   }
 
-  /// The filters that have lost all of their entries since they were built.
-  package func emptiedKeys() throws -> [Int] {
+  /// The filters that have lost all of their entries since they were built, and have not expired.
+  package func keys(emptiedAt now: Date) throws -> [Int] {
     try db.ints(
       """
       SELECT key FROM list_state
-      WHERE due_at ISNULL AND entry_count = 0 AND built_from ISNULL AND expires_at NOTNULL
+      WHERE due_at ISNULL AND entry_count = 0 AND built_from ISNULL AND expires_at > \(now)
       """)
   }
 

@@ -19,7 +19,7 @@ package struct FilterTable {
     package var attemptedAt: Date?
     package var lastError: String?
     package var isLeftOut = false
-    /// For a filter: whether `lastError` is its own.
+    /// Whether its last refresh or evaluation has failed. A filter's `lastError` may be a member's.
     package var hasFailed = false
     /// For a filter: a digest of what its members offered when it was last evaluated.
     package var builtFrom: String?

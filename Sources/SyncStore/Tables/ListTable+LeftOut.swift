@@ -22,7 +22,8 @@ extension ListTable {
   package func leftOut() throws -> [LeftOut] {
     let sql: SQL = """
       SELECT key, list.name AS name, wanted_size, coalesce(attempted_at, 0) + max_age AS retry_at
-      FROM list_state AS list JOIN source ON source.name = list.source WHERE wanted_size NOTNULL ORDER BY rank
+      FROM list_state AS list JOIN source ON source.name = list.source
+      WHERE wanted_size NOTNULL ORDER BY rank
       """
     return try db.rows(sql) { row in
       try LeftOut(

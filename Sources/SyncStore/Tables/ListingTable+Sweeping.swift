@@ -58,9 +58,9 @@ extension ListingTable {
 
   /// They are hidden from then on, and any later pruning deletes them.
   private func expireIfUnlisted(_ entries: [Int]) throws {
+    let isFetched = Self.isFetched("entry_state.key")
     let unlisted = try db.ints(
-      "SELECT key FROM entry_state WHERE key IN \(entries) AND NOT \(Self.isFetched("entry_state.key"))"
-    )
+      "SELECT key FROM entry_state WHERE key IN \(entries) AND NOT \(isFetched)")
     try db.run("UPDATE entry_state SET expires_at = 0 WHERE key IN \(unlisted)")
     try FilterTable(db: db).withdraw(unlisted)
     try SettingTable(db: db).set(.nextExpiry, to: Date(unixSeconds: 0))

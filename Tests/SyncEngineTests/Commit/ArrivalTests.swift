@@ -106,8 +106,45 @@ final class ArrivalTests {
     }
   }
 
-  @Test func oldEntriesThatFillInForASlowMemberDoNotArrive() async throws {
-    try configure(filter: ["limit": 1])
+  @Test(arguments: [false, true])
+  func orIfItWasAwayAtTheFirstRead(isWorkerRunning: Bool) async throws {
+    try configure(a: ["max_age": "1h"])
+    for ids in ["gone", "1"] {
+      sandbox.offer("a", ids)
+      sandbox.offer("b", "b-\(ids)")
+      try await rig.once()
+    }
+    sandbox.fail("a")
+    rig.advance(.hours(2))
+    if isWorkerRunning { try await rig.cron() }
+    #expect(try new("f") == "b-1" && new("f") == "")
+    sandbox.offer("a", "1")
+    try await rig.once()
+    #expect(try new("f") == "1")
+  }
+
+  @Test func aFirstReadOfAClearedListsFilterSkipsNothing() async throws {
+    try sandbox.configure([
+      "s": sandbox.feeds(2, posts: 2, size: 60), "f": filter(from: "s/f0"),
+    ])
+    try await rig.once()
+    try await rig.pruner.clear(["s/f0"])
+    #expect(try new("f") == "")
+    try await rig.once()
+    #expect(try new("f").words.count == 2)
+  }
+
+  @Test func anotherListsCursorSkipsNothing() async throws {
+    #expect(try await new(showing: "1") == "1")
+    cursors["a"] = cursors["f"]
+    #expect(try new("a") == "1")
+  }
+
+  @Test(arguments: [["limit": 1] as JSON, ["where": "position <= 1"] as JSON])
+  func oldEntriesThatFillInForASlowMemberDoNotArrive(keys: JSON) async throws {
+    try sandbox.configure([
+      "a": sandbox.api("a"), "b": sandbox.api("b"), "f": filter(from: "b", "a", keys: keys),
+    ])
     sandbox.offer("a", [item("old", ["published_at": rig.clock.now - .days(900)])])
     sandbox.offer("b", "recent")
     try await rig.once()

@@ -41,6 +41,8 @@ struct FilterTroubleTests {
     #expect(try rig.ids("f")?.count == 4)
     try await rig.cron(after: .days(7))
     #expect(try rig.summary("f")?.freshness == .expired)
+    try await rig.pruner.clear(["b"])
+    #expect(try rig.summary("f")?.lastError == "a: HTTP 500")
   }
 
   @Test func withNoWorkerItHidesEachMemberAsThatExpires() async throws {
