@@ -35,7 +35,7 @@ let package = Package(
     .target(
       name: "SyncEngine",
       dependencies: [
-        "SyncCore", "SyncCache", "SyncHTTP", "SyncSources", "SyncStore", "CSyncSystem",
+        "SyncCore", "SyncCache", "SyncHTML", "SyncHTTP", "SyncSources", "SyncStore", "CSyncSystem",
       ]),
     .executableTarget(
       name: "syncworker",

@@ -62,16 +62,23 @@ extension CacheReader {
     guard let url = entry.imageURL else {
       throw CacheError(.notFound, "the entry \(entry.id.quoted) has no image")
     }
-    let read = { try self.image(at: url) }
-    do {
-      return try await load(.image(of: entry), timeout: timeout, first: read, again: read)
-    } catch is CancellationError {
-      Inbox(layout).withdraw(.image(of: entry))
-      if workerState == .daemon {
-        // If this cannot be queued, the download merely goes on.
-        try? submit(WorkerRequest(.cancelImage, name: entry.source, id: entry.id))
-      }
-      throw CancellationError()
+    return try await load(.image(of: entry), cancelledBy: .cancelImage, timeout: timeout) {
+      try image(at: url)
+    }
+  }
+
+  /// An entry's article from disk, or else from the worker. If the page cannot be had or has no
+  /// article, the error says why. Call it again to retry.
+  ///
+  /// Cancelling the task also cancels the download that this call asked for.
+  public func loadArticle(
+    of entry: Entry, timeout: Duration = .seconds(30)
+  ) async throws -> Article {
+    guard entry.url != nil else {
+      throw CacheError(.notFound, "the entry \(entry.id.quoted) links to no page")
+    }
+    return try await load(.article(of: entry), cancelledBy: .cancelArticle, timeout: timeout) {
+      try storedEntry(EntryKey(source: entry.source, id: entry.id))?.article
     }
   }
 
@@ -96,6 +103,22 @@ extension CacheReader {
 
   package func allCommits() -> AsyncStream<Void> {
     signal.ticks()
+  }
+
+  private func load<Value>(
+    _ request: WorkerRequest, cancelledBy cancellation: WorkerRequest.Kind, timeout: Duration,
+    read: () throws -> Value?
+  ) async throws -> Value {
+    do {
+      return try await load(request, timeout: timeout, first: read, again: read)
+    } catch is CancellationError {
+      Inbox(layout).withdraw(request)
+      if workerState == .daemon {
+        // If this cannot be queued, the download merely goes on.
+        try? submit(WorkerRequest(cancellation, name: request.name, id: request.id))
+      }
+      throw CancellationError()
+    }
   }
 
   /// Only the first read counts as a hit or a miss.

@@ -62,7 +62,8 @@ public final class CacheReader: Sendable {
     return found
   }
 
-  /// One entry, with its comments if it has any. Returns nil if it is unknown or has expired.
+  /// One entry, with its comments and its article if they are stored. Returns nil if it is unknown
+  /// or has expired.
   public func entry(source: String, id: String) throws -> EntryDetail? {
     let key = EntryKey(source: source, id: id)
     let found = try uncountedEntry(key)
@@ -74,8 +75,9 @@ public final class CacheReader: Sendable {
     return found
   }
 
-  /// The entries whose title, author or text hold all of the words, best first. Case and accents
-  /// do not matter, and nothing in `words` is query syntax.
+  /// The entries whose title, author or text hold all of the words, best first; after them those
+  /// whose article does, and then those with a comment that does. Case and accents do not matter,
+  /// and nothing in `words` is query syntax.
   public func search(_ words: String, limit: Int = 50) throws -> [Entry] {
     var found = try query { try $0.search(words, limit: limit, at: clock.now) } ?? []
     try applyEdits(to: &found)
@@ -89,7 +91,7 @@ public final class CacheReader: Sendable {
     try query { try $0.savedResponse(url: url, source: source, isImage: false, at: clock.now) }
   }
 
-  /// The saved image for an entry's `imageURL`.
+  /// The saved image for an entry's `imageURL`, or for a picture in an article.
   public func image(at url: String) throws -> SavedResponse? {
     try query { try $0.savedResponse(url: url, source: nil, isImage: true, at: clock.now) }
   }

@@ -16,6 +16,9 @@ package struct Tables {
   package var entries: EntryTable { EntryTable(db: db) }
   package var searchIndex: SearchIndex { SearchIndex(db: db) }
   package var threads: ThreadTable { ThreadTable(db: db) }
+  package var comments: CommentTable { CommentTable(db: db) }
+  package var articles: ArticleTable { ArticleTable(db: db) }
+  package var robots: RobotsTable { RobotsTable(db: db) }
   package var responses: ResponseTable { ResponseTable(db: db) }
   package var pauses: PauseTable { PauseTable(db: db) }
   package var turns: TurnTable { TurnTable(db: db) }

@@ -33,14 +33,14 @@ enum Commands {
     command(
       "show", .fixed(["SOURCE", "ID"]),
       """
-      Show one entry, and a story's comments. An ID is an item's number, user:NAME, a video's id \
-      or channel:UC...
+      Show one entry, with its article and its comments. An ID is an item's number, user:NAME, a \
+      video's id or channel:UC...
       """,
       example: "show hn 8863",
       run: { try $0.show() }),
     command(
       "search", .words,
-      "Find the entries that hold all of the words.",
+      "Find the entries that hold all of the words, or whose article or a comment does.",
       example: "search sqlite wal",
       options: [.limit],
       run: { try $0.search() }),
@@ -94,7 +94,7 @@ enum Commands {
       run: { try $0.more() }),
     command(
       "fetch", .fixed(["SOURCE", "ID"]),
-      "Ask the worker for one entry.",
+      "Ask the worker for one entry, and for its article if its source has `articles`.",
       example: "fetch hn user:pg --wait",
       options: [.wait, .timeout],
       run: { try $0.fetch() }),

@@ -34,7 +34,8 @@ private func overview(of config: Config, database: String) -> [Line] {
     let names = lists.map(\.name).enumeration.nonEmpty ?? "no list"
     return "\(rule.name): a request every \(rule.interval.exact) at most, for \(names)"
   }
-  let notes = (filters + quotas + hosts).map { Line($0) }
+  let costs = config.sources.flatMap { source in source.notes.map { "\(source.name): \($0)" } }
+  let notes = (filters + costs + quotas + hosts).map { Line($0) }
   return notes.isEmpty ? lines : lines + [""] + notes
 }
 

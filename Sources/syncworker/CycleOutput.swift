@@ -35,7 +35,8 @@ struct CycleOutput: Sendable {
       report.outcomes[index].failure == nil ? nil : .bad
     }
     // The exit code is the cycle's, also if nobody reads this.
-    try? Terminal.print(lines: table + [Line(report.requestLine)])
+    try? Terminal.print(
+      lines: table + ([report.requestLine] + report.articleLines).map { Line($0) })
   }
 
   private static func row(of outcome: Outcome) -> [String] {

@@ -3,8 +3,6 @@ import SyncCore
 import SyncSQLite
 
 extension Connection {
-  private static let searchWordLimit = 64
-
   func entryDetail(_ key: EntryKey, at now: Date) throws -> EntryDetail? {
     let sql: SQL = """
       SELECT \(Entry.columns), key, stale_at, truncated,
@@ -18,6 +16,7 @@ extension Connection {
           entry: try Entry(row),
           staleAt: try row["stale_at"],
           validUntil: try row["valid_until"])
+        try addArticle(to: &detail)
         guard let isTruncated: Bool = try row["truncated"] else { return detail }
         let comments = try comments(onEntry: try row["key"])
         detail.thread = CommentThread(comments: comments, isTruncated: isTruncated)
@@ -35,19 +34,6 @@ extension Connection {
     return try first("SELECT \(columns) WHERE source = \(key.source) AND id = \(key.id)") { row in
       Confirmation(refreshedAt: try row["refreshed_at"], fetchNumber: try row["fetch_number"])
     }
-  }
-
-  func search(_ text: String, limit: Int, at now: Date) throws -> [Entry] {
-    guard let query = Self.searchQuery(for: text) else { return [] }
-    // The index ranks by itself, so only the entries that are returned are read. The weights are
-    // those of the title, the author and the text.
-    let sql: SQL = """
-      SELECT \(Entry.columns)
-      FROM entry_search CROSS JOIN entry ON key = entry_search.rowid
-      WHERE entry_search MATCH \(query) AND rank MATCH 'bm25(8, 4, 1)' AND expires_at > \(now)
-      ORDER BY rank LIMIT \(max(0, limit))
-      """
-    return try rows(sql, read: Entry.init)
   }
 
   func savedResponse(
@@ -81,27 +67,23 @@ extension Connection {
   }
 
   private func comments(onEntry entry: Int) throws -> [Comment] {
-    let sql: SQL = """
-      SELECT id, parent_id, depth, removed, author, text, html, published_at FROM comment
-      WHERE entry = \(entry) ORDER BY position
-      """
-    return try rows(sql) { row in
-      var comment = try Comment(id: row["id"], parentID: row["parent_id"], depth: row["depth"])
-      comment.isRemoved = try row["removed"]
-      comment.author = try row["author"]
-      comment.text = try row["text"]
-      comment.html = try row["html"]
-      comment.publishedAt = try row["published_at"]
-      return comment
-    }
+    let sql: SQL = "SELECT \(Comment.columns) FROM comment WHERE entry = \(entry) ORDER BY position"
+    return try rows(sql, read: Comment.init)
   }
 
-  /// Each word becomes a quoted string, in which FTS5 sees no syntax.
-  package static func searchQuery(for text: String) -> String? {
-    let words = text.unicodeScalars.split { scalar in
-      scalar <= " " || scalar == "\"" || scalar.properties.isWhitespace
+  private func addArticle(to detail: inout EntryDetail) throws {
+    guard let url = detail.entry.url, try isFormat2OrLater else { return }
+    let sql: SQL = """
+      SELECT error, title, author, text, html, word_count, fetched_at FROM article_states
+      WHERE url = \(url)
+      """
+    try forEachRow(sql) { row in
+      detail.articleError = try row["error"]
+      guard detail.articleError == nil else { return false }
+      detail.article = try Article(
+        url: url, title: row["title"], author: row["author"], text: row["text"], html: row["html"],
+        wordCount: row["word_count"], fetchedAt: row["fetched_at"])
+      return false
     }
-    let terms = words.map(String.init).unique().prefix(searchWordLimit)
-    return terms.map { "\"\($0)\"" }.joined(separator: " ").nonEmpty
   }
 }

@@ -7,6 +7,8 @@ public struct WorkerRequest: Sendable, Hashable {
     case entry
     case image
     case cancelImage = "cancel_image"
+    case article
+    case cancelArticle = "cancel_article"
     /// `syncworker once` beside a daemon. An empty name stands for all lists.
     case once
     /// A reader has found the file damaged.
@@ -33,14 +35,21 @@ public struct WorkerRequest: Sendable, Hashable {
   public static func more(_ list: String) -> WorkerRequest { WorkerRequest(.more, name: list) }
 
   /// Fetches one entry: a story with its comments by its number, `user:NAME`, a video's id, or
-  /// `channel:UC…`.
+  /// `channel:UC…`. Where its source has `articles`, this gets its article too, and then also works
+  /// for the stored entries of a feed or a JSON API.
   public static func entry(source: String, id: String) -> WorkerRequest {
     WorkerRequest(.entry, name: source, id: id)
   }
 
-  /// Fetches an entry's image, even if an earlier attempt has failed. Its source must have
-  /// `images` set.
+  /// Fetches an entry's image, even if an earlier attempt has failed. Its source, or a filter that
+  /// shows it, must have `images` set.
   public static func image(of entry: Entry) -> WorkerRequest {
     WorkerRequest(.image, name: entry.source, id: entry.id)
+  }
+
+  /// Fetches an entry's article, even if an earlier attempt has failed. Its source, or a filter that
+  /// shows it, must have `articles` set.
+  public static func article(of entry: Entry) -> WorkerRequest {
+    WorkerRequest(.article, name: entry.source, id: entry.id)
   }
 }

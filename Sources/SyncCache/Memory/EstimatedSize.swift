@@ -5,7 +5,8 @@ extension MemoryTier.Value {
       return page.entries.reduce(MemoryLayout<Page>.stride) { $0 + $1.estimatedBytes }
     case .entry(let detail):
       let comments = detail.thread?.comments ?? []
-      return comments.reduce(detail.entry.estimatedBytes) { $0 + $1.estimatedBytes }
+      let articleBytes = heapBytes(of: detail.article?.text, detail.article?.html)
+      return comments.reduce(detail.entry.estimatedBytes + articleBytes) { $0 + $1.estimatedBytes }
     }
   }
 }

@@ -6,6 +6,11 @@ public struct EntryDetail: Sendable {
   public internal(set) var entry: Entry
   /// A story's comments, if they have been loaded.
   public internal(set) var thread: CommentThread?
+  /// The article of the page that the entry links to, if it has been saved.
+  public internal(set) var article: Article?
+  /// Why the article is not there, if it has been tried: the page's status, its content type or
+  /// robots.txt, for example.
+  public internal(set) var articleError: String?
   /// Where this was found.
   public internal(set) var tier: Tier = .disk
   /// The time since the origin last confirmed the entry.

@@ -62,6 +62,7 @@ extension ThreadTable.Summary {
       isTruncated: thread.isTruncated,
       hasHoles: thread.hasHoles,
       storyCommentCount: draft.entry.commentCount,
+      outline: thread.outline,
       fetchNumber: draft.fetchNumber ?? jobFetch)
   }
 

@@ -1,3 +1,4 @@
+import SyncCache
 import SyncCore
 import SyncSources
 import SyncStore
@@ -71,12 +72,18 @@ struct EntryWriter {
     let fetched = ThreadTable.Summary(thread, on: draft, jobFetch: jobFetch)
     let stored = try tables.threads.summary(of: key, at: lifetime.refreshedAt)
     if let stored, !fetched.replaces(stored) { return }
-    if fetched.checksum != stored?.checksum {
-      try tables.threads.setComments(thread.comments, of: key)
-      try tables.settings.schedulePruning()
-    }
+    if fetched.checksum != stored?.checksum { try save(thread.comments, on: key) }
     try tables.threads.setSummary(fetched, of: key, lifetime: lifetime)
     // The story itself may have been fetched again in the meantime.
     try tables.threads.markIfOutgrown(entry: key)
+  }
+
+  private func save(_ comments: [Comment], on key: Int) throws {
+    let stored = try tables.comments.comments(on: key)
+    let diff = ThreadDiff(stored: stored, fetched: comments)
+    try tables.comments.delete(diff.removed, on: key)
+    for comment in diff.added { try tables.comments.insert(comment, on: key) }
+    try tables.comments.setOrder(diff.order, on: key, replacing: stored)
+    try tables.settings.schedulePruning()
   }
 }

@@ -5,8 +5,8 @@ import SyncStore
 
 /// A source under its name, with the settings that all types share.
 package final class ConfiguredSource: Sendable {
-  private static let sharedKeys = [
-    "every", "stale_after", "max_age", "keep", "timeout", "connections", "headers", "images",
+  private static let fetchingKeys = [
+    "every", "stale_after", "max_age", "keep", "timeout", "connections", "headers",
     "allow_private_hosts",
   ]
   private static let messageLengthLimit = 1000
@@ -23,7 +23,7 @@ package final class ConfiguredSource: Sendable {
   let connections: Int
   let hosts: HostRules
   let headers: Headers
-  let fetchesImages: Bool
+  let wishes: Wishes
   let allowsPrivateHosts: Bool
   package let secrets: [String]
   private let definitions: [ListDefinition]
@@ -49,7 +49,7 @@ package final class ConfiguredSource: Sendable {
     keep = try config["keep"].duration()
     timeout = try config["timeout"].duration() ?? FetchPolicy.defaultTimeout
     connections = try config["connections"].int(in: 1...256) ?? traits.connections
-    fetchesImages = try config["images"].bool() ?? false
+    wishes = try Wishes(config)
     allowsPrivateHosts = try config["allow_private_hosts"].bool() ?? false
     secrets = config.context.secrets
     missingSecret = config.context.missingSecret
@@ -60,6 +60,15 @@ package final class ConfiguredSource: Sendable {
   /// Nil for a type of source that has no quota.
   package var quotaForecast: QuotaForecast? {
     (loader as? any RationedSource)?.forecast(every: schedule.every)
+  }
+
+  /// What its config will cost, and what is saved with its entries, for a person to read.
+  package var notes: [String] {
+    let pictures = wishes.wantsImages ? ", with their pictures" : ""
+    let entries = wishes.articleCount.counting("entry", "entries")
+    let articles = "saves the articles of the first \(entries) of each list\(pictures)"
+    return [loader.cost(every: schedule.every), wishes.articleCount > 0 ? articles : nil].compactMap
+    { $0 }
   }
 
   /// The account that the headers stand for. Their order and the case of their names do not matter.
@@ -102,18 +111,19 @@ package final class ConfiguredSource: Sendable {
   private static func type(in config: ConfigValue) throws -> any Source.Type {
     let names = sourceCatalogue.map { $0.traits.type }
     // Without a type, a misspelt "type" is the likely mistake, and is named first.
-    let allKeys = ["type"] + sharedKeys + sourceCatalogue.flatMap { $0.traits.keys }
+    let allKeys = ["type"] + fetchingKeys + Wishes.keys + sourceCatalogue.flatMap { $0.traits.keys }
     try config.members(allowed: config["type"].isPresent ? nil : allKeys)
     let name = try config["type"].choice(of: names)
     guard let type = sourceCatalogue.first(where: { $0.traits.type == name }) else {
       let choices = names.joined(separator: ", ")
       throw config["type"].mistake("this key is required; expected one of: \(choices)")
     }
-    if !type.traits.fetches, let key = sharedKeys.first(where: { config[$0].isPresent }) {
+    if !type.traits.fetches, let key = fetchingKeys.first(where: { config[$0].isPresent }) {
       throw config[key].mistake("a \(type.traits.type) fetches nothing; give this to its sources")
     }
     try config.members(
-      allowed: ["type"] + (type.traits.fetches ? sharedKeys : []) + type.traits.keys)
+      allowed: ["type"] + (type.traits.fetches ? fetchingKeys : []) + Wishes.keys + type.traits.keys
+    )
     return type
   }
 

@@ -3,6 +3,7 @@ import SyncHTTP
 /// On whose behalf requests are made, and on what terms.
 struct FetchPolicy: Sendable {
   static let defaultTimeout = Duration.seconds(30)
+  static let connectionsForLinks = 2
 
   /// Nil for `get`.
   var sourceName: String?
@@ -15,6 +16,8 @@ struct FetchPolicy: Sendable {
   var bodyLimit: Int
   /// The most requests to one host at a time.
   var connections = 1
+  /// For the pages that entries link to, and their pictures.
+  private(set) var isForLinks = false
   var hosts = HostRules()
   var followsRedirects = true
   var allowsPrivateHosts = false
@@ -45,5 +48,15 @@ extension FetchPolicy {
     ignoresFreshness = trigger != .schedule
     ignoresBackoff = trigger == .hand
     quota = QuotaLedger(source)
+  }
+
+  /// The same for URLs that the user did not give, which get nothing that is the source's own.
+  var forLinks: FetchPolicy {
+    var policy = self
+    policy.isForLinks = true
+    policy.headers = Headers()
+    policy.agentComment = nil
+    policy.connections = Self.connectionsForLinks
+    return policy
   }
 }

@@ -27,6 +27,8 @@ import SyncStore
   var bodies: BodyAccount?
   /// Called with the size of a full batch, before it is written.
   var makeRoom: (Int) async throws -> Void = { _ in }
+  /// Called before each request, also after a redirect. It throws if the URL is not to be asked.
+  var checkPermission: (@Loop (WebURL) async throws -> Void)?
   /// Once it has, it does not give up on a host whose requests are spaced.
   private(set) var hasBegun = false
   /// It has given up on such a host.

@@ -20,7 +20,13 @@ import SyncStore
 
   private struct HostKey: Hashable {
     let source: String?
-    let origin: String
+    let name: String
+
+    /// All sources share the connections for links, and so do a host's ports and schemes.
+    init(for url: WebURL, _ policy: FetchPolicy) {
+      source = policy.isForLinks ? nil : policy.sourceName
+      name = policy.isForLinks ? url.hostName : url.origin
+    }
   }
 
   package nonisolated static let userAgent = "syncworker/\(productVersion)"
@@ -70,6 +76,7 @@ import SyncStore
   /// Sends one request when its turn comes. Throws if it is paused or gets no response.
   func send(_ request: Request, for fetch: Fetch, in session: FetchSession) async throws -> Exchange
   {
+    try await session.checkPermission?(request.url)
     var request = request
     request.spool = session.policy.spool
     let call = Call(request: request, fetch: fetch, session: session)
@@ -91,14 +98,14 @@ import SyncStore
       if let rule = call.rule { try await takeTurn(under: rule, for: call) }
       return try await sendNow(call)
     }
-    let host = HostKey(source: session.policy.sourceName, origin: call.request.url.origin)
+    let host = HostKey(for: call.request.url, session.policy)
     return try await connections.withTurn(host, limit: session.policy.connections) {
       do {
         return try await sendInTurn(call)
       } catch is Spool.Overflow {
         var again = call
         again.request.spool = nil
-        let permit = try await unspooled.take(for: host.origin)
+        let permit = try await unspooled.take(for: host.name)
         defer { permit.release() }
         return try await sendInTurn(again)
       }
@@ -202,6 +209,7 @@ import SyncStore
     if redirects.isConfiguredOrigin(url) { request.headers = policy.headers }
     request.headers.append(redirects.headers(fetch.headers, for: url))
     request.body = body
+    request.objection = fetch.objection
     if body != nil, request.headers["Content-Type"] == nil {
       request.headers.append("Content-Type", "application/json")
     } else if body == nil, fetch.body != nil {

@@ -25,7 +25,7 @@ import SyncStore
 
   /// `start` spares it a read of its own. `receipt` is that of the stored list, for a refresh.
   init(
-    _ source: ConfiguredSource, trigger: Job.Trigger, bodyLimit: Int,
+    _ source: ConfiguredSource, trigger: Job.Trigger, bodyLimit: Int, isForLinks: Bool = false,
     start: FetchSession.Start? = nil, receipt: Receipt? = nil, services: Services
   ) async throws {
     var start = start
@@ -37,6 +37,7 @@ import SyncStore
     self.services = services
     connections = source.connections
     var policy = FetchPolicy(source, trigger: trigger, bodyLimit: bodyLimit)
+    if isForLinks { policy = policy.forLinks }
     policy.spool = services.spool
     session = try await FetchSession(
       policy, store: services.store, clock: services.clock, start: start)

@@ -6,34 +6,60 @@ import SyncStore
 
 /// Fetches and saves one image, and backs off from it if that fails.
 @Loop struct ImageDownload {
+  enum Kind: Sendable {
+    /// It is revalidated now and then.
+    case ofEntry
+    /// It is fetched as its article is: once, and as a link.
+    case inArticle
+  }
+
   private static let sizeLimit = 10_000_000
   /// Several lists of one run by hand may show an image, and one revalidation serves them all.
   private nonisolated static let leastAgeByHand = Duration.seconds(2)
 
-  /// As the entry has it.
+  /// As the entry or the article has it.
   let url: String
-  let list: ConfiguredList
-  let trigger: Job.Trigger
-  let limits: Limits
-  let services: Services
+  let kind: Kind
+  let referrer: Referrer
+  let errand: Errand
 
-  private var source: ConfiguredSource { list.source }
+  nonisolated var source: ConfiguredSource { referrer.source }
+  private var services: Services { errand.services }
 
   func isSaved() async throws -> Bool {
     try await savedRecord() != nil
   }
 
-  /// Does nothing for an image that is current, or has left all lists.
+  nonisolated func isWanted(in tables: Tables) throws -> Bool {
+    try kind == .ofEntry
+      ? tables.listings.hasEntry(withImage: url) : tables.articles.hasPicture(url)
+  }
+
+  nonisolated func isDue(_ saved: ResponseRecord?, at now: Date) -> Bool {
+    guard let saved else { return true }
+    guard kind == .ofEntry else { return false }
+    let schedule = source.schedule
+    let age = now.since(saved.validatedAt)
+    let hasValidators = saved.etag != nil || saved.lastModified != nil
+    guard hasValidators else { return age >= schedule.maxAge / 2 }
+    let daily = schedule.trusted(freshness: .days(1))
+    return now >= saved.freshUntil && age >= (errand.trigger == .hand ? Self.leastAgeByHand : daily)
+  }
+
+  /// Until when a picture lasts that is on a list now: as long as its entry can.
+  nonisolated func expiryOfPicture(at now: Date) -> Date {
+    now + source.schedule.maxAge + (source.keep ?? .zero)
+  }
+
+  /// Does nothing for an image that is current, or that nothing shows any more.
   func runIfWanted() async throws {
     let store = services.store
-    guard try await store.read({ [url] in try $0.listings.hasEntry(withImage: url) }) else {
-      return
-    }
+    guard try await store.read({ try isWanted(in: $0) }) else { return }
     if let saved = try await savedRecord() {
-      guard Self.isDue(saved, on: source.schedule, trigger, at: services.clock.now) else { return }
+      guard isDue(saved, at: services.clock.now) else { return }
     } else {
       let usedBytes = try await store.read { try $0.space.usedBytes() }
-      guard SizeLimit(limits.maxSize).hasRoomToSpare(at: usedBytes) else {
+      guard SizeLimit(errand.limits.maxSize).hasRoomToSpare(at: usedBytes) else {
         throw described(Failure(.refused, "there is no room for it within limits.max_size"))
       }
     }
@@ -41,14 +67,9 @@ import SyncStore
   }
 
   func run() async throws {
-    guard let target = WebURL(url), let configuredURL = list.definition.configuredURL else {
-      return
-    }
-    var fetch = Fetch(target.loggedIn(like: configuredURL), stopsWhenGone: true)
-    fetch.foundAt = configuredURL
-    fetch.isFollowUp = true
-    let fetcher = try await SourceFetcher(
-      source, trigger: trigger, bodyLimit: min(limits.maxBody, Self.sizeLimit), services: services)
+    guard let target = WebURL(url) else { return }
+    let fetch = kind == .ofEntry ? referrer.fetch(ofImage: target) : referrer.fetch(ofLink: target)
+    let fetcher = try await fetcher(for: fetch)
     defer { fetcher.close() }
     let result = await Result {
       try await fetcher.keepImage(fetch, listedAs: url) { version in
@@ -56,14 +77,24 @@ import SyncStore
           throw Failure.invalidData("not an image")
         }
         version.record.contentType = type
+        if kind == .inArticle { version.record.expiresAt = expiryOfPicture(at: services.clock.now) }
       }
     }
     let failure = result.failure.map(source.scrubbed)
     try await finish(fetcher.session, of: fetch, after: failure)
     guard let failure else { return }
     // Unlike a pause, this may happen every time, and the user can do something about it.
-    let wasPutOff = fetcher.session.wasPutOff && trigger != .hand
+    let wasPutOff = fetcher.session.wasPutOff && errand.trigger != .hand
     throw described(wasPutOff ? Failure(.refused, failure.description) : failure)
+  }
+
+  private func fetcher(for fetch: Fetch) async throws -> SourceFetcher {
+    let bodyLimit = min(errand.limits.maxBody, Self.sizeLimit)
+    if kind == .inArticle {
+      return try await errand.fetcher(forLink: fetch, of: source, bodyLimit: bodyLimit)
+    }
+    return try await SourceFetcher(
+      source, trigger: errand.trigger, bodyLimit: bodyLimit, services: services)
   }
 
   private func finish(_ session: FetchSession, of fetch: Fetch, after failure: Failure?)
@@ -87,16 +118,6 @@ import SyncStore
   private func savedRecord() async throws -> ResponseRecord? {
     let now = services.clock.now
     return try await services.store.read { [url] in try $0.responses.image(at: url, at: now) }
-  }
-
-  nonisolated static func isDue(
-    _ saved: ResponseRecord, on schedule: Schedule, _ trigger: Job.Trigger, at now: Date
-  ) -> Bool {
-    let age = now.since(saved.validatedAt)
-    let hasValidators = saved.etag != nil || saved.lastModified != nil
-    guard hasValidators else { return age >= schedule.maxAge / 2 }
-    let daily = schedule.trusted(freshness: .days(1))
-    return now >= saved.freshUntil && age >= (trigger == .hand ? leastAgeByHand : daily)
   }
 
   private func described(_ failure: Failure) -> Failure {

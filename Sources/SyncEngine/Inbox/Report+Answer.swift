@@ -8,13 +8,16 @@ extension Report {
     let failures = failures
     let message = failures.map(\.description.printableLine).joined(separator: "\n")
     let error = failures.first.map { CacheError($0.kind.code, message) }
-    return Answer(error: error, summary: outcomes.map(\.figures).json.text)
+    let summary = outcomes.map(\.figures) + articleLines.map(\.json)
+    return Answer(error: error, summary: summary.json.text)
   }
 
   /// The figures of some answers, without their failures.
   package init(_ answers: [Answer]) {
     let rows = answers.flatMap { JSON(text: $0.summary)?.array ?? [] }
-    self.init(outcomes: rows.map(Outcome.init(figures:)))
+    let figures = rows.filter { $0.string == nil }
+    self.init(
+      outcomes: figures.map(Outcome.init(figures:)), articleLines: rows.compactMap(\.string))
   }
 }
 

@@ -60,13 +60,13 @@ import SyncStore
     let ordered = requests.filter { $0.kind != .more } + requests.filter { $0.kind == .more }
     for accepted in ordered where accepted.kind != .verify {
       let request = accepted.item.request
-      if request.kind == .cancelImage {
-        queue.cancel(.image(source: request.name, entryID: request.id))
+      if let job = request.cancelledJob {
+        queue.cancel(job)
         continue
       }
       let started = dispatcher.start(order.sorted(accepted.jobs))
-      // An entry or an image that fails is for the reader alone to hear of.
-      let isForReaderAlone = request.kind == .entry || request.kind == .image
+      // One of these that fails is for the reader alone to hear of.
+      let isForReaderAlone = [.entry, .image, .article].contains(request.kind)
       cycle.jobs += started.filter { !isForReaderAlone || $0.job.rebuiltFilter != nil }
       let answer = queue.spawn("answering a request for \(request.name.quoted)") { [self] in
         try await self.answer(accepted.item, with: report(on: started, for: request))
@@ -77,12 +77,15 @@ import SyncStore
 
   /// A reader waits for the filters that follow, but one that fails is not its list's failure.
   private func report(on jobs: [StartedJob], for request: WorkerRequest) async -> Report {
+    let articleJobs = request.kind == .once ? jobs.filter(\.job.fetchesArticlesOfList) : []
+    let jobs = jobs.filter { !$0.job.fetchesArticlesOfList }
     _ = await jobs.outcomes()
     let askedFor = jobs.filter { started in
       guard request.kind != .once, let filter = started.job.rebuiltFilter else { return true }
       return filter == request.name
     }
-    return Report(outcomes: await askedFor.outcomes())
+    let tally = await articleJobs.outcomes().reduce(into: ArticleTally()) { $0.add($1.articles) }
+    return Report(outcomes: await askedFor.outcomes(), articleLines: tally.lines)
   }
 
   private func accept(_ item: InboxDrain.Request, at now: Date) throws(CacheError) -> Accepted {

@@ -1,5 +1,6 @@
 import SyncCache
 import SyncCore
+import SyncSources
 
 /// Something for the worker to do. Lists and sources go by their names.
 enum Job: Hashable, Sendable {
@@ -24,14 +25,18 @@ enum Job: Hashable, Sendable {
   case image(source: String, entryID: String)
   /// Fetch the images that a list lacks.
   case images(list: String, Trigger)
+  /// Fetch one entry's article for a reader.
+  case article(source: String, entryID: String)
+  /// Fetch the articles that a list lacks, and their pictures.
+  case articles(list: String, Trigger)
   /// Rebuild a list that is made of others.
   case rebuild(filter: String, Trigger)
 
   var trigger: Trigger {
     switch self {
     case .refresh(_, let trigger), .entries(_, _, let trigger): trigger
-    case .images(_, let trigger), .rebuild(_, let trigger): trigger
-    case .more, .image: .hand
+    case .images(_, let trigger), .articles(_, let trigger), .rebuild(_, let trigger): trigger
+    case .more, .image, .article: .hand
     case .reorder: .stream
     }
   }
@@ -40,12 +45,17 @@ enum Job: Hashable, Sendable {
   var loadedList: String? {
     switch self {
     case .refresh(let list, _), .more(let list), .reorder(let list, _): list
-    case .entries, .image, .images, .rebuild: nil
+    case .entries, .image, .images, .article, .articles, .rebuild: nil
     }
   }
 
   var rebuiltFilter: String? {
     if case .rebuild(let filter, _) = self { filter } else { nil }
+  }
+
+  /// A list is ready without its articles, so only `syncworker once` waits for them.
+  var fetchesArticlesOfList: Bool {
+    if case .articles = self { true } else { false }
   }
 
   /// What a report or the log calls it.
@@ -60,6 +70,10 @@ enum Job: Hashable, Sendable {
       return "the image of \(source) \(id.shortened(to: 100))"
     case .images(let list, _):
       return "the images of \(list)"
+    case .article(let source, let id):
+      return "the article of \(source) \(id.shortened(to: 100))"
+    case .articles(let list, _):
+      return "the articles of \(list)"
     }
   }
 }
@@ -81,14 +95,34 @@ extension Job {
       return refreshing(try config.lists(named: name), under: config)
     case .more where list != nil:
       return list?.kind == .fetched ? [.more(list: name)] : []
+    case .article where source != nil, .entry where source.map(config.getsOnlyArticle) == true:
+      return [.article(source: name, entryID: request.id)]
     case .entry where source != nil:
       return [.entries(source: name, ids: [request.id], .hand)]
     case .image where source != nil:
       return [.image(source: name, entryID: request.id)]
-    case .cancelImage where source != nil, .verify:
+    case .cancelImage where source != nil, .cancelArticle where source != nil, .verify:
       return []
     default:
       throw Failure(.missing, "the worker has no list or source named \(name.quoted)")
     }
+  }
+}
+
+extension WorkerRequest {
+  /// The job that it asks to have cancelled.
+  var cancelledJob: Job? {
+    switch kind {
+    case .cancelImage: .image(source: name, entryID: id)
+    case .cancelArticle: .article(source: name, entryID: id)
+    default: nil
+    }
+  }
+}
+
+extension Config {
+  /// Whether the article is all that can be fetched of one of a source's entries.
+  fileprivate func getsOnlyArticle(of source: ConfiguredSource) -> Bool {
+    !(source.loader is any SingleEntrySource) && wantsArticles(of: source)
   }
 }

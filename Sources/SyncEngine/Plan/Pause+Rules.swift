@@ -13,8 +13,6 @@ extension Pause {
 
   /// For a server that has had enough, and names no time.
   private static let defaultWait = Duration.minutes(1)
-  private static let firstImageWait = Duration.minutes(5)
-  private static let longestImageWait = Duration.days(1)
 
   /// The pause of its host that a response calls for. A server says that it has had enough with a
   /// 429, with a 403 that names a time, or by counting its requests down to none.
@@ -59,8 +57,7 @@ extension Pause {
 
   /// An image has no due time of its own, so its backoff is a pause.
   init(afterImage failure: Failure, url: Subject, failures: Int, every: Duration, at now: Date) {
-    let wait = Schedule.doubled(min(every, Self.firstImageWait), times: failures)
-    let end = now + min(wait, Self.longestImageWait)
+    let end = now + Schedule.backoff(ofFollowUpAfter: failures, every: every)
     self.init(url, cause: .backoff, end: .at(end), reason: failure.description)
   }
 

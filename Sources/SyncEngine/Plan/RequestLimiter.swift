@@ -8,7 +8,7 @@ struct RequestLimiter {
   private enum Subject: Hashable {
     case refreshes(name: String)
     case entry(source: String, id: String)
-    /// Refreshes, pages and entries together.
+    /// Refreshes, pages, entries and articles together.
     case source(String)
     case images(source: String)
     case integrityChecks
@@ -77,11 +77,11 @@ struct RequestLimiter {
     let source = source(of: request)
     switch request.kind {
     case .refresh, .once: return [.refreshes(name: request.name), .source(source)]
-    case .entry: return [.entry(source: source, id: request.id), .source(source)]
+    case .entry, .article: return [.entry(source: source, id: request.id), .source(source)]
     case .more: return [.source(source)]
     case .image: return [.images(source: source)]
     case .verify: return [.integrityChecks]
-    case .cancelImage: return []
+    case .cancelImage, .cancelArticle: return []
     }
   }
 

@@ -77,6 +77,12 @@ package struct Schedule: Sendable, Equatable {
     return min(doubled(first, times: failures - 1), longest) * (1 - jitter / 10)
   }
 
+  /// The wait for an image or an article. It doubles from five minutes, or the interval if that is
+  /// shorter, up to a day.
+  static func backoff(ofFollowUpAfter failures: Int, every: Duration) -> Duration {
+    min(doubled(min(every, .minutes(5)), times: failures), .days(1))
+  }
+
   static func doubled(_ wait: Duration, times: Int) -> Duration {
     wait * (1 << min(max(times, 0), mostDoublings))
   }

@@ -7,8 +7,9 @@ extension Occupancy {
   init(of tables: Tables) throws {
     let space = tables.space
     let footprint = try space.footprint()
+    let piles: [Pile] = [.savedArticles, .spareEntries, .keptEntries(ofLists: nil)]
     let evictable = try footprint.bytes(
-      forEntries: space.bytes(of: .spareEntries) + space.bytes(of: .keptEntries(ofLists: nil)),
+      forEntries: piles.map(space.bytes).reduce(0, +),
       responses: space.bytes(of: .images) + space.bytes(of: .ordinaryResponses))
     let tenants = try space.tenants().map { list in
       let size = footprint.bytes(forEntries: list.entryBytes, responses: list.pinnedBytes)

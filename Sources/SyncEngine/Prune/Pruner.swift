@@ -96,6 +96,8 @@ package struct Pruner: Sendable {
       try await names.isEmpty ? sweeper.clearAll() : sweeper.clear(names)
       await store.removeDamagedCopy()
       try await sweeper.removeExpired()
+      try await sweeper.remove(.unwantedArticles)
+      try await store.write(makesRoom: true) { try $0.robots.deleteAll() }
       if try await store.read({ try $0.searchIndex.removedBytes }) > 0 {
         try await store.mergeSearchIndex()
       }
@@ -155,6 +157,7 @@ package struct Pruner: Sendable {
     try await sweeper.removeExpired()
     try await sweeper.remove(.ordinaryResponses, sparing: limits.maxResponses)
     try await sweeper.remove(.unlistedEntries, sparing: limits.maxEntries)
+    try await sweeper.remove(.unwantedArticles)
     try await sweeper.remove(.unwantedResponses)
     try await sweeper.fit(within: sizeLimit, tolerating: sizeLimit.bytes)
     try await whereThereIsRoom(orElse: "the search index was not merged") {

@@ -7,7 +7,7 @@ import SyncStore
 extension Sweeper {
   /// Whole lists come after these.
   private static let evictionOrder: [Pile] = [
-    .images, .ordinaryResponses, .spareEntries, .keptEntries(ofLists: nil),
+    .images, .ordinaryResponses, .savedArticles, .spareEntries, .keptEntries(ofLists: nil),
   ]
 
   /// Evicts what lists can do without. Lists go only while more than `tolerated` bytes are in use.

@@ -39,7 +39,7 @@ final class Sweeper {
     switch pile.kind {
     case .entries: report.entries += count
     case .responses: report.responses += count
-    case .threads, .keeping: break
+    case .threads, .articles, .keeping: break
     }
   }
 
@@ -53,6 +53,7 @@ final class Sweeper {
       try tables.pauses.delete(endedBefore: now - Self.memory)
       try tables.turns.delete(takenBefore: now - Self.memory)
       try tables.quotas.deleteDays(endedBefore: now - Self.memory)
+      try tables.robots.deleteExpired(at: now)
       try tables.activity.deleteHoursNotShown(at: now)
     }
     // Bodies free the most room for what they write, which counts on a full disk.

@@ -2,12 +2,14 @@ import SyncCore
 
 /// Puts each job on the queue with the work that it stands for, and lets the follow-ups know.
 @Loop struct Dispatcher {
-  let filters: Filters
+  let articles: Articles
   private let config: Config
   private let services: Services
   private let queue: JobQueue
   private let images: Images
-  private let followUps: [any FollowUp]
+  private let filters: Filters
+  /// These follow the filters too.
+  private let prefetchers: [any FollowUp]
 
   init(config: Config, services: Services, queue: JobQueue) {
     self.config = config
@@ -15,7 +17,8 @@ import SyncCore
     self.queue = queue
     images = Images(config: config, services: services, queue: queue)
     filters = Filters(config: config, store: services.store, clock: services.clock, queue: queue)
-    followUps = services.prefetches ? [filters, images] : [filters]
+    articles = Articles(config: config, services: services, queue: queue, images: images)
+    prefetchers = services.prefetches ? [images, articles] : []
   }
 
   /// Returns these jobs, and then those that follow from them and belong to their result.
@@ -26,14 +29,30 @@ import SyncCore
     let started = jobs.compactMap { queue.waitingJob($0) ?? start($0, in: group) }
     let loads = started.compactMap(load(of:))
     guard !loads.isEmpty else { return started }
-    return started + followUps.flatMap { $0.follow(loads) }
+    let rebuilds = filters.follow(loads)
+    return started + rebuilds + prefetch(after: loads + rebuilds.compactMap(load(of:)))
+  }
+
+  /// Rebuilds the filters that are behind, and returns the outcomes of those that were evaluated.
+  func catchUp() async throws -> [Outcome] {
+    let outcomes = try await filters.catchUp()
+    let rebuilds = outcomes.map { outcome in
+      StartedJob(.rebuild(filter: outcome.subject, .schedule)) { _ in outcome }
+    }
+    prefetch(after: rebuilds.compactMap(load(of:)))
+    return outcomes
+  }
+
+  @discardableResult
+  private func prefetch(after loads: [Load]) -> [StartedJob] {
+    prefetchers.flatMap { $0.follow(loads) }
   }
 
   private func load(of started: StartedJob) -> Load? {
     if case .entries(let name, _, _) = started.job {
       return config.source(named: name).map { Load(source: $0, list: nil, started: started) }
     }
-    let list = started.job.loadedList.flatMap(config.list(named:))
+    let list = (started.job.loadedList ?? started.job.rebuiltFilter).flatMap(config.list(named:))
     return list.map { Load(source: $0.source, list: $0, started: started) }
   }
 
@@ -64,7 +83,13 @@ import SyncCore
         try await images.fetch(ofEntry: id, of: source)
         return Outcome(subject: job.subject)
       }
-    case .images, .rebuild:
+    case .article(let name, let id):
+      guard let source = config.source(named: name) else { return nil }
+      return queue.add(job) {
+        try await articles.fetch(ofEntry: id, of: source)
+        return Outcome(subject: job.subject)
+      }
+    case .images, .articles, .rebuild:
       return nil
     }
   }

@@ -146,9 +146,9 @@ import SyncCore
     let message = "\(job.subject): \(failure)"
     switch job {
     case _ where job.trigger == .stream: log.warning("live updates of \(message)")
-    case .images: log.notice(message)
+    case .images, .articles: log.notice(message)
     // The reader that has asked gets this as its answer.
-    case .entries, .image: log.debug(message)
+    case .entries, .image, .article: log.debug(message)
     // These are in their cycle's report.
     case .refresh, .more, .reorder, .rebuild: break
     }

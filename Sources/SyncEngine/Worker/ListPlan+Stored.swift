@@ -25,6 +25,12 @@ extension ListPlan {
       request.storedIDs = Set(
         try tables.entries.ids(among: shown, of: list.source.name, lastingBeyond: leastExpiry))
     }
+    if list.definition.hasThreads, job.trigger != .hand {
+      request.threadOutlines = try tables.threads.outlines(
+        of: list.source.name,
+        loadedAfter: now - Draft.Thread.longestRest + list.source.schedule.slack,
+        lastingBeyond: leastExpiry)
+    }
     if let elapsed = timeSinceFullRefresh, let quota = QuotaLedger(list.source) {
       request.isFull = try quota.isFullRefreshDue(after: elapsed, in: tables, at: now)
     }

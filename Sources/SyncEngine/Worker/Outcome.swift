@@ -13,6 +13,7 @@ package struct Outcome: Sendable {
   package var time = Duration.zero
   /// The entries that were asked for by id, and that the origin does not have.
   var missingIDs: [String] = []
+  var articles = ArticleTally()
   /// A refresh has failed, and its list is still due since that could not be written.
   var isUnrecorded = false
   /// Its host's turn was too far off, and nobody is waiting for the result.

@@ -4,6 +4,8 @@ import SyncCore
 /// How a cycle, or one request, went.
 package struct Report: Sendable {
   package var outcomes: [Outcome] = []
+  /// What has become of the lists' articles, if those were waited for.
+  package var articleLines: [String] = []
 
   /// A cause that many lists have in common is there once, with the first of their names.
   package var failures: [Failure] {

@@ -10,6 +10,7 @@ import SyncStore
   let bodyBudget = ByteBudget()
   let spool: Spool
   let pruner: Pruner
+  let robots: RobotsKeeper
   let clock: WallClock
   let log: Log
   /// A number from 0 to 1.
@@ -28,5 +29,6 @@ import SyncStore
     self.jitter = jitter
     spool = Spool(folder: store.layout.spool)
     pruner = Pruner(store: store, clock: clock, log: log)
+    robots = RobotsKeeper(store: store, client: client, decoders: decoders, clock: clock)
   }
 }

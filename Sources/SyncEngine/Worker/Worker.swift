@@ -32,6 +32,8 @@ import SyncStore
   private var unsavedBackoffs = UnsavedBackoffs()
   /// The lists that a report has named as left out, or that were so before this worker began.
   private var knownLeftOut: Set<String> = []
+  /// Set during `runOnce`.
+  private var articleTally: ArticleTally?
 
   /// Takes the database over for `config`. When a job has ended, `onDue` is called with the time by
   /// which there should be another cycle for its sake.
@@ -53,17 +55,20 @@ import SyncStore
   /// What is under way, for a person who is waiting.
   package var progress: String {
     let requests = services.client.requestCount.counting("request")
-    return "\(queue.jobs.count.counting("job")) to go, \(requests) done"
+    let articles = dispatcher.articles.progress.map { ", \($0)" } ?? ""
+    return "\(queue.jobs.count.counting("job")) to go, \(requests) done\(articles)"
   }
 
-  /// Runs a cycle and all that follows from it, such as images.
+  /// Runs a cycle and all that follows from it, such as images and articles.
   package func runOnce(_ selection: Selection) async throws -> Report {
     let openingCount = await services.store.openingCount
+    articleTally = ArticleTally()
     var report = try await runCycle(selection)
     // If the file was rebuilt on the way, what was committed before is gone, and is due again.
     if await services.store.openingCount != openingCount {
       report.outcomes += try await runCycle(.due).outcomes
     }
+    report.articleLines = articleTally.take()?.lines ?? []
     return report
   }
 
@@ -72,7 +77,7 @@ import SyncStore
     try await services.store.checkFiles()
     try await doChores()
     // While jobs run, a filter may rightly be behind.
-    var caughtUp = queue.isIdle ? try await dispatcher.filters.catchUp() : []
+    var caughtUp = queue.isIdle ? try await dispatcher.catchUp() : []
     let jobs = try await jobs(for: selection)
     let order = try await waitingOrder()
     // From here on nothing throws, since the requests are no longer in the inbox.
@@ -88,7 +93,8 @@ import SyncStore
   func finish(_ cycle: Cycle) async throws -> Report {
     var report = Report()
     report.update(with: cycle.caughtUp)
-    report.update(with: await cycle.jobs.outcomes().filter { !$0.isPutOff })
+    let jobs = cycle.jobs.filter { !$0.job.fetchesArticlesOfList }
+    report.update(with: await jobs.outcomes().filter { !$0.isPutOff })
     for answer in cycle.answers { await answer.value }
     try Task.checkCancellation()
     report.update(with: try await prune())
@@ -150,7 +156,7 @@ import SyncStore
   private func prune() async throws -> [Outcome] {
     let pruned = try await services.pruner.prune()
     let mayHaveTouchedFilters = pruned.entries > 0 || !pruned.droppedLists.isEmpty
-    return mayHaveTouchedFilters ? try await dispatcher.filters.catchUp() : []
+    return mayHaveTouchedFilters ? try await dispatcher.catchUp() : []
   }
 
   private func addShortage(to report: inout Report) async throws {
@@ -166,6 +172,7 @@ import SyncStore
   /// A look at what is due reads every list, so only the last of many jobs calls for one at once.
   private func noteEnd(of job: Job, _ outcome: Outcome) -> Date? {
     let now = services.clock.now
+    articleTally?.add(outcome.articles)
     var dueAt = outcome.dueAt
     if case .refresh(let name, _) = job, let list = config.list(named: name) {
       unsavedBackoffs.note(isUnrecorded: outcome.isUnrecorded, for: list, at: now)

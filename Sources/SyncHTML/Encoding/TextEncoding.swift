@@ -35,6 +35,12 @@ struct TextEncoding: Equatable {
     return headerLabel.flatMap(named) ?? .utf8
   }
 
+  /// As browsers have it: a signature decides, then the header's label, then the page's own.
+  static func of(page: [UInt8], headerLabel: String?) -> TextEncoding {
+    let isLabelled = headerLabel.flatMap(named) != nil
+    return of(page, ownLabel: { isLabelled ? nil : label(in: page) }, headerLabel: headerLabel)
+  }
+
   /// The text in UTF-8, with U+FFFD for each bad byte. UTF-8 itself comes back as it is.
   func decode(_ bytes: [UInt8]) throws(Failure) -> [UInt8] {
     if self == .utf8 { return bytes }
@@ -58,6 +64,21 @@ struct TextEncoding: Equatable {
       try limit.check(text.count)
     }
     return text
+  }
+
+  /// That of the first `meta` element that has one. Long scripts may come before it.
+  private static func label(in page: [UInt8]) -> String? {
+    var tags = HTMLTokenizer(page)
+    while let token = tags.next() {
+      guard case .start(let kind, let isSelfClosing) = token else { continue }
+      if kind == .code, !isSelfClosing, !tags.skipContent() { return nil }
+      guard tags.lowercased(tags.name) == "meta" else { continue }
+      let isContentType = tags["http-equiv"]?.equalsIgnoringCase("content-type") == true
+      if let label = tags["charset"] ?? (isContentType ? tags["content"]?.charsetLabel : nil) {
+        return label
+      }
+    }
+    return nil
   }
 
   private static func named(_ label: String) -> TextEncoding? {

@@ -9,7 +9,11 @@ package struct HTMLContent {
   package let hasRelativeLinks: Bool
 
   package init(_ html: String) {
-    var reader = Reader(tokenizer: HTMLTokenizer(Array(html.utf8)))
+    self.init(html, showsCaptions: true)
+  }
+
+  init(_ html: String, showsCaptions: Bool) {
+    var reader = Reader(tokenizer: HTMLTokenizer(Array(html.utf8)), showsCaptions: showsCaptions)
     reader.read()
     text = reader.extractor.finish()
     picture = reader.picture
@@ -23,6 +27,7 @@ private struct Reader {
   ]
 
   var tokenizer: HTMLTokenizer
+  let showsCaptions: Bool
   var extractor = TextExtractor()
   var picture: String?
   var hasRelativeLinks = false
@@ -39,6 +44,8 @@ private struct Reader {
         guard tokenizer.skipContent() else { return }
       case .start(.hidden, isSelfClosing: false):
         _ = tokenizer.skipContent()
+      case .start(.caption, isSelfClosing: false) where !showsCaptions:
+        _ = tokenizer.skipContent()
       case .start(let element, _):
         extractor.start(element)
         if tokenizer.hasAttributes { readAttributes(of: element, in: html) }
@@ -48,8 +55,8 @@ private struct Reader {
 
   private mutating func readAttributes(of element: HTMLElementKind, in html: [UInt8]) {
     if element == .link { extractor.startLink(to: tokenizer.rawValue(of: "href")) }
-    if element == .image, picture == nil {
-      picture = ImageTag(attributes: tokenizer).pictureAddress
+    if element == .image, picture == nil, tokenizer.rawValue(of: "hidden") == nil {
+      picture = ImageTag { [tokenizer] in tokenizer[$0] }.pictureAddress
     }
     for name in Self.addressAttributes where !hasRelativeLinks {
       guard let address = tokenizer.rawValue(of: name) else { continue }

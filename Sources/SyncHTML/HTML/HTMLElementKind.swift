@@ -3,6 +3,7 @@ enum HTMLElementKind {
   case paragraph
   case preformatted
   case line
+  case caption
   case listItem
   case cell
   case lineBreak
@@ -22,7 +23,7 @@ enum HTMLElementKind {
     "ol": .paragraph, "dl": .paragraph, "blockquote": .paragraph, "table": .paragraph,
     "figure": .paragraph, "hr": .paragraph, "h1": .paragraph, "h2": .paragraph, "h3": .paragraph,
     "h4": .paragraph, "h5": .paragraph, "h6": .paragraph,
-    "dt": .line, "dd": .line, "figcaption": .line, "section": .line, "article": .line,
+    "dt": .line, "dd": .line, "figcaption": .caption, "section": .line, "article": .line,
     "script": .code, "style": .code, "title": .hidden, "template": .hidden, "svg": .hidden,
   ]
 

@@ -13,7 +13,7 @@ struct HTMLTokenizer {
     case end(HTMLElementKind)
   }
 
-  private struct RawAttribute {
+  struct RawAttribute {
     let name: Range<Int>
     let value: Range<Int>
   }
@@ -23,13 +23,13 @@ struct HTMLTokenizer {
 
   private var cursor: ByteCursor
   /// Of the last tag.
-  private var name = 0..<0
-  private var attributes: [RawAttribute] = []
+  private(set) var name = 0..<0
+  private(set) var attributes: [RawAttribute] = []
   /// Those for which no more end tags come.
   private var unclosedNames: Set<String> = []
 
-  init(_ bytes: [UInt8]) {
-    cursor = ByteCursor(bytes)
+  init(_ bytes: [UInt8], at index: Int = 0) {
+    cursor = ByteCursor(bytes, at: index)
   }
 
   var bytes: [UInt8] { cursor.bytes }
@@ -49,6 +49,9 @@ struct HTMLTokenizer {
     }
     return nil
   }
+
+  /// The name of the last tag, or of one of its attributes, in lower case.
+  func lowercased(_ name: Range<Int>) -> String { cursor.lowercased(name) }
 
   /// Steps to the end tag for the last start tag. Returns false, and stays, if there is none.
   mutating func skipContent() -> Bool {

@@ -18,43 +18,50 @@ struct ImageTag {
     "/pixel.gif", "/pixel.png", "/spacer.gif", "/blank.gif", "/1x1.",
   ]
 
-  /// Right after the tag.
-  let attributes: HTMLTokenizer
+  /// The value of an attribute, unless it is blank.
+  let attribute: (StaticString) -> String?
 
-  /// Nil if this is no picture.
+  /// Nil if this is no picture to show beside a post.
   var pictureAddress: String? {
-    guard let address, !isSmall, !isHidden else { return nil }
-    let classes = ArraySlice((attributes["class"] ?? "").utf8)
-    let lowercased = address.lowercased()
-    let addressBytes = ArraySlice(lowercased.utf8)
-    let isFurniture =
-      Self.furnitureClasses.contains { classes.offset(of: $0) != nil }
-      || Self.furnitureAddresses.contains { addressBytes.offset(of: $0) != nil }
-    // A drawing is mostly a badge or a formula, and is never saved, since it can carry scripts.
-    let isDrawing = lowercased.cut(at: "?").head.hasSuffix(".svg")
-    return isFurniture || isDrawing ? nil : address
+    guard let address, showsPicture(at: address), !Self.isDrawing(address) else { return nil }
+    return Style(attribute("style")).isHidden ? nil : address
+  }
+
+  func showsPicture(at address: String) -> Bool {
+    guard Self.isUsable(address), !isSmall else { return false }
+    let classes = ArraySlice((attribute("class") ?? "").utf8)
+    let addressBytes = ArraySlice(address.lowercased().utf8)
+    return !Self.furnitureClasses.contains { classes.offset(of: $0) != nil }
+      && !Self.furnitureAddresses.contains { addressBytes.offset(of: $0) != nil }
+  }
+
+  /// A drawing is mostly a badge or a formula, and is never saved, since it can carry scripts.
+  static func isDrawing(_ address: String) -> Bool {
+    address.lowercased().cut(at: "?").head.hasSuffix(".svg")
   }
 
   private var address: String? {
     for name in Self.addressAttributes {
-      guard let value = attributes[name] else { continue }
+      guard let value = attribute(name) else { continue }
       let firstCandidate = String(Substring(value.utf8.prefix { !$0.isBlank }))
       let address = name.description == "srcset" ? firstCandidate : value
-      if address.utf8.count <= Self.longestAddress, Self.mayBeOnTheWeb(address) { return address }
+      if Self.isUsable(address) { return address }
     }
     return nil
   }
 
   /// As opposed to `data:`, `cid:` and the like.
-  private static func mayBeOnTheWeb(_ address: String) -> Bool {
+  private static func isUsable(_ address: String) -> Bool {
+    guard address.utf8.count <= longestAddress else { return false }
     let (scheme, rest) = address.lowercased().cut(at: ":")
     let hasScheme = rest != nil && scheme.utf8.allSatisfy(\.isLetter)
     return !hasScheme || scheme == "http" || scheme == "https"
   }
 
   private var isSmall: Bool {
-    Self.sides.contains { side in
-      guard let length = style(side.description) ?? attributes[side] else { return false }
+    let style = Style(attribute("style"))
+    return Self.sides.contains { side in
+      guard let length = style[side.description] ?? attribute(side) else { return false }
       let digits = length.utf8.prefix(while: \.isDigit)
       let unit = String(Substring(length.utf8[digits.endIndex...]))
       guard let number = Int(Substring(digits)), unit.isEmpty || unit.hasPrefix("px") else {
@@ -62,17 +69,5 @@ struct ImageTag {
       }
       return number < Self.leastSide
     }
-  }
-
-  private var isHidden: Bool {
-    attributes.rawValue(of: "hidden") != nil || style("display")?.hasPrefix("none") == true
-      || style("visibility")?.hasPrefix("hidden") == true
-  }
-
-  private func style(_ property: String) -> String? {
-    let longestStyle = 1000
-    let declarations = attributes["style"]?.shortened(to: longestStyle).lowercased().parts(";")
-    let declaration = declarations?.map { $0.cut(at: ":") }.last { $0.head.trimmed == property }
-    return declaration?.tail?.trimmed
   }
 }

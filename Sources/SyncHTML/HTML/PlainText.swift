@@ -5,6 +5,11 @@ package enum PlainText {
   /// Nil if nothing is left to read.
   package static func from(html: String) -> String? { HTMLContent(html).text }
 
+  /// As `from(html:)`, without the captions of figures.
+  static func withoutCaptions(html: String) -> String? {
+    HTMLContent(html, showsCaptions: false).text
+  }
+
   /// Without all that is in angle brackets, whatever it means, and with entities decoded once.
   package static func withoutTags(_ text: String) -> String { HTMLWriter.text(in: text) }
 

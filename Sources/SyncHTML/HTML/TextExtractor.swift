@@ -73,7 +73,7 @@ struct TextExtractor {
   private static func breaks(around element: HTMLElementKind) -> Int {
     switch element {
     case .paragraph, .preformatted: TextWriter.breaksBetweenParagraphs
-    case .line, .listItem: 1
+    case .line, .caption, .listItem: 1
     default: 0
     }
   }

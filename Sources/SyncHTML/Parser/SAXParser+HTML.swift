@@ -6,9 +6,12 @@ extension SAXParser {
     | HTML_PARSE_RECOVER.rawValue | HTML_PARSE_IGNORE_ENC.rawValue | XML_PARSE_HUGE.rawValue
 
   /// Parses valid UTF-8 as HTML, however sloppy. Names come in lower case.
-  static func parse(html text: ArraySlice<UInt8>, with handler: any MarkupHandler) throws {
+  static func parse(
+    html text: ArraySlice<UInt8>, depthLimit: Int = depthLimit, with handler: any MarkupHandler
+  ) throws {
     let parser = try SAXParser(
       UnreadText(text), handler: handler, callbacks: htmlCallbacks, newContext: htmlNewParserCtxt)
+    parser.greatestDepth = depthLimit
     xmlFreeDoc(
       htmlCtxtReadIO(parser.context, read, nil, parser.reference, nil, "UTF-8", Int32(htmlOptions)))
     if let failure = parser.failure { throw failure }

@@ -15,6 +15,7 @@ final class SAXParser {
   private var openNames: [String] = []
   private(set) var failure: (any Error)?
   var namespaces = Namespaces()
+  var greatestDepth = depthLimit
 
   init(
     _ text: UnreadText, handler: any MarkupHandler, callbacks: xmlSAXHandler,
@@ -70,8 +71,8 @@ final class SAXParser {
 
   func start(_ name: String, attributes: [Attribute]) throws {
     openNames.append(name)
-    guard depth <= Self.depthLimit else {
-      throw BadMarkup(reason: "nested more than \(Self.depthLimit) levels deep")
+    guard depth <= greatestDepth else {
+      throw BadMarkup(reason: "nested more than \(greatestDepth) levels deep")
     }
     try handler.start(name, attributes: attributes)
   }

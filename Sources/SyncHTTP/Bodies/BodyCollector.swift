@@ -53,7 +53,5 @@ final class BodyCollector {
     return stream == nil && leastContentSize > limit
   }
 
-  private var overLimit: Failure {
-    Failure(.refused, "the body is over the limit of \(ByteCount.brief(limit)) (max_body)")
-  }
+  private var overLimit: Failure { .bodyOverLimit(of: limit) }
 }

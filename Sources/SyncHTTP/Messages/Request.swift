@@ -11,6 +11,8 @@ package struct Request: Sendable {
   /// The most bytes of body, after decompression.
   package var bodyLimit: Int
   package var mayReachPrivateAddress = true
+  /// Sees the head of a success as soon as that has come. A failure from it ends the request.
+  package var objection: (@Sendable (Response) -> Failure?)?
   /// Without one, the body is collected in memory.
   package var spool: Spool?
   /// Receives the body of a 200 piece by piece, in place of `Response.body`. Returning false ends
@@ -25,4 +27,15 @@ package struct Request: Sendable {
   }
 
   var isStream: Bool { stream != nil }
+}
+
+extension Failure {
+  package static let privateAddress = Failure(
+    .refused,
+    "refused to follow a link to a private address; set allow_private_hosts to permit it"
+  )
+
+  package static func bodyOverLimit(of limit: Int) -> Failure {
+    Failure(.refused, "the body is over the limit of \(ByteCount.brief(limit)) (max_body)")
+  }
 }

@@ -4,10 +4,6 @@ import SyncCore
 /// belongs to the loop's thread until its promise is resolved. That thread is the busiest, so it
 /// leaves what parsing it can to whoever waits.
 final class Transfer: @unchecked Sendable {
-  static let privateAddress = Failure(
-    .refused,
-    "refused to follow a link to a private address; set allow_private_hosts to permit it"
-  )
   static let headerLimit = 100_000
   private static let usualHeadSize = 512
 
@@ -54,8 +50,8 @@ final class Transfer: @unchecked Sendable {
     return silenceLeft <= .zero
   }
 
-  /// The status and the headers, as the origin has sent them. Not to be read before the body has
-  /// begun or the transfer has ended.
+  /// The status and the headers, as the origin has sent them. Not to be read before the final
+  /// head is complete or the transfer has ended.
   private(set) lazy var responseHead = Response(status: status, head: head)
 
   /// The response of a transfer that libcurl has seen through to its end. It can be had only once.
@@ -77,7 +73,7 @@ final class Transfer: @unchecked Sendable {
 
   func admits(_ address: @autoclosure () -> IPAddress?) -> Bool {
     let isAdmitted = request.mayReachPrivateAddress || address()?.isPrivate == false
-    objection = isAdmitted ? nil : Self.privateAddress
+    objection = isAdmitted ? nil : Failure.privateAddress
     return isAdmitted
   }
 
@@ -92,12 +88,16 @@ final class Transfer: @unchecked Sendable {
     // What follows the final head is a trailer.
     if hasFinalHead { return true }
     let isEndOfHead = line.first == UInt8(ascii: "\r") || line.first == UInt8(ascii: "\n")
-    if isEndOfHead {
-      endHead()
-    } else {
+    guard isEndOfHead else {
       head.append(contentsOf: line)
+      return true
     }
-    return true
+    endHead()
+    guard HTTPStatus.isSuccess(status), let failure = request.objection?(responseHead) else {
+      return true
+    }
+    objection = failure
+    return false
   }
 
   /// Returns false to end the transfer.

@@ -33,7 +33,7 @@ package final class Transport: Sendable {
     if !request.mayReachPrivateAddress, settings.mayUseProxy {
       // The socket would lead to the proxy, so only the name can be checked.
       let addresses = try await addresses(for: request)
-      if addresses.contains(where: \.isPrivate) { throw Transfer.privateAddress }
+      if addresses.contains(where: \.isPrivate) { throw Failure.privateAddress }
       request.mayReachPrivateAddress = true
     }
     let namesOwnCodings = request.headers["Accept-Encoding"] != nil

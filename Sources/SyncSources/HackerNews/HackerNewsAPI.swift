@@ -44,10 +44,17 @@ struct HackerNewsAPI: Sendable {
   }
 
   func comment(_ id: Int) -> Resource<HackerNewsComment?> {
+    part(id) { HackerNewsComment($0) }
+  }
+
+  /// A comment or a poll's option.
+  func part<Value: Sendable>(
+    _ id: Int, decode: @escaping @Sendable (HackerNewsItem) -> Value?
+  ) -> Resource<Value?> {
     var resource = Resource(Fetch(url("item/\(id)"))) { reply in
-      try HackerNewsItem(id: id, reply: reply).map(HackerNewsComment.init)
+      try HackerNewsItem(id: id, reply: reply).flatMap(decode)
     }
-    // Comments are small and many: saving their responses would only push useful ones out.
+    // These are small and many: saving their responses would only push useful ones out.
     resource.isSaved = false
     return resource
   }

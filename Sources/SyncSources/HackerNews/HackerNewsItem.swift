@@ -25,13 +25,17 @@ struct HackerNewsItem {
 struct HackerNewsStory: Sendable {
   let id: Int
   let kids: [Int]
+  /// The ids of a poll's options.
+  let options: [Int]
   /// Nil if the item is removed, or is a comment or a poll's option.
   let draft: Draft?
 
   init(_ item: HackerNewsItem, fetchNumber: FetchNumber) {
     id = item.id
     kids = item.kids
-    draft = Entry(story: item).map { Draft($0, fetchNumber: fetchNumber) }
+    let entry = Entry(story: item)
+    options = entry?.kind == .poll ? item.json["parts"].array?.compactMap(\.int) ?? [] : []
+    draft = entry.map { Draft($0, fetchNumber: fetchNumber) }
   }
 }
 
@@ -57,6 +61,9 @@ struct HackerNewsComment: Sendable {
     html = isRemoved ? nil : markup
     text = html.flatMap(PlainText.from)
   }
+
+  /// Its author has had it held back for some minutes.
+  var isDelayed: Bool { html == "[delayed]" }
 
   func placed(under parent: Int, depth: Int) -> Comment {
     var comment = Comment(id: id, parentID: parent, depth: depth)

@@ -6,6 +6,8 @@ struct HackerNewsSettings: Sendable {
   static let usersKey = "users"
   /// The API gives no more ids than this for a ranking.
   private static let longestRanking = 500
+  /// Of a story on the front page.
+  private static let usualCommentCount = 150
   private static let titles: KeyValuePairs = [
     "top": "Top stories",
     "new": "New stories",
@@ -43,6 +45,26 @@ struct HackerNewsSettings: Sendable {
     rankings.map(list(ofRanking:)) + (userIDs.isEmpty ? [] : [listOfUsers])
   }
 
+  /// Counts a story once for each list that it is on, as it is loaded.
+  func costOfThreads(every: Duration) -> String? {
+    let threadCount = rankings.count * min(threads, pageSize * pages)
+    guard threadCount > 0 else { return nil }
+    let comments = min(Self.usualCommentCount, commentLimit)
+    let requests = threadCount * comments
+    func daily(at interval: Duration) -> Int {
+      Int(clamping: Double(requests) * (Duration.days(1) / interval))
+    }
+    let least = daily(at: max(every, Draft.Thread.longestRest))
+    let most = daily(at: every)
+    let perDay =
+      least == most
+      ? "\(least) a day" : "from \(least) a day if all are quiet to \(most) if all keep changing"
+    return """
+      reading \(threadCount.counting("thread")) takes about \(requests.counting("request")) \
+      (\(comments) comments each, \(commentLimit) at most); that is \(perDay)
+      """
+  }
+
   private func list(ofRanking key: String) -> ListDefinition {
     ListDefinition(
       key: key,
@@ -51,7 +73,8 @@ struct HackerNewsSettings: Sendable {
       configuredURL: base,
       pageSize: pageSize,
       pages: pages,
-      hasReplyPerEntry: true)
+      hasReplyPerEntry: true,
+      hasThreads: threads > 0)
   }
 
   private var listOfUsers: ListDefinition {

@@ -20,6 +20,8 @@ package struct HackerNewsSource: StreamingSource {
 
   package var lists: [ListDefinition] { settings.lists }
 
+  package func cost(every: Duration) -> String? { settings.costOfThreads(every: every) }
+
   package var streams: [LiveStream] { settings.isLive ? api.streams(for: settings.rankings) : [] }
 
   /// The cursor is the rest of the ranking as it stood at the refresh, so later pages neither
@@ -32,8 +34,13 @@ package struct HackerNewsSource: StreamingSource {
     let count = request.list.pageSize * request.pages
     let threads = request.cursor == nil ? settings.threads : 0
     let ids = Array(ranking.prefix(count))
-    let results = try await items(
-      ids, except: request.storedIDs, threads: threads, through: fetcher)
+    let idsWithThread = Set(ids.prefix(threads))
+    let results = try await fetcher.each(ids) { id -> Batch.Item? in
+      if request.storedIDs.contains(id) { return .unconfirmed(id: id) }
+      return try await loadItem(
+        id, withThread: idsWithThread.contains(id), storedOutline: request.threadOutlines[id],
+        through: fetcher)
+    }
     var batch = try Self.batch(of: ids, results: results)
     batch.cursor = ranking.dropFirst(count).joined(separator: " ").nonEmpty
     batch.outline = ranking.joined(separator: " ")
@@ -49,7 +56,9 @@ package struct HackerNewsSource: StreamingSource {
   /// A name that is unknown reads `null`, and not 404.
   private func users(through fetcher: any Fetcher) async throws -> Batch {
     let ids = settings.userIDs
-    let results = try await items(ids, except: [], threads: 0, through: fetcher)
+    let results = try await fetcher.each(ids) { id in
+      try await loadItem(id, withThread: false, through: fetcher)
+    }
     var batch = try Self.batch(of: ids, results: results)
     for case (let id, .success(.unconfirmed?)) in zip(ids, results) {
       let name = id.after(prefix: HackerNewsAPI.userPrefix) ?? id
@@ -70,16 +79,6 @@ package struct HackerNewsSource: StreamingSource {
     return try await fetcher.load(ranking)
   }
 
-  private func items(
-    _ ids: [String], except stored: Set<String>, threads: Int, through fetcher: any Fetcher
-  ) async throws -> [Result<Batch.Item?, any Error>] {
-    let idsWithThread = Set(ids.prefix(threads))
-    return try await fetcher.each(ids) { id -> Batch.Item? in
-      if stored.contains(id) { return .unconfirmed(id: id) }
-      return try await loadItem(id, withThread: idsWithThread.contains(id), through: fetcher)
-    }
-  }
-
   /// A few items that fail keep their stored copies. The list fails only when most of them do.
   private static func batch(of ids: [String], results: [Result<Batch.Item?, any Error>]) throws
     -> Batch
@@ -93,7 +92,7 @@ package struct HackerNewsSource: StreamingSource {
 
   /// Nil for a story that is dead or deleted.
   private func loadItem(
-    _ id: String, withThread: Bool, through fetcher: any Fetcher
+    _ id: String, withThread: Bool, storedOutline: Int? = nil, through fetcher: any Fetcher
   ) async throws -> Batch.Item? {
     if let name = id.after(prefix: HackerNewsAPI.userPrefix), HackerNewsAPI.isUserName(name) {
       let user = api.user(name)
@@ -109,8 +108,12 @@ package struct HackerNewsSource: StreamingSource {
       return .unconfirmed(id: id)
     }
     guard var draft = story.draft else { return nil }
-    if withThread {
-      let loader = ThreadLoader(api: api, limit: settings.commentLimit, fetcher: fetcher)
+    if !story.options.isEmpty {
+      draft = try await PollLoader(api: api, fetcher: fetcher).adding(
+        options: story.options, to: draft)
+    }
+    let loader = ThreadLoader(api: api, limit: settings.commentLimit, fetcher: fetcher)
+    if withThread, loader.outline(of: story) != storedOutline {
       draft.thread = try await loader.thread(of: story)
     }
     return .confirmed(draft)

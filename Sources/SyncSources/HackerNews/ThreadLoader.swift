@@ -13,6 +13,15 @@ struct ThreadLoader {
   let limit: Int
   let fetcher: any Fetcher
 
+  /// A new comment raises the story's count, and a vote may reorder its children.
+  func outline(of story: HackerNewsStory) -> Int {
+    var checksum = Checksum()
+    checksum.add(limit)
+    checksum.add(story.draft?.entry.commentCount)
+    for kid in story.kids { checksum.add(kid) }
+    return checksum.value
+  }
+
   func thread(of story: HackerNewsStory) async throws -> Draft.Thread {
     var comments: [Int: HackerNewsComment] = [:]
     var seen: Set = [story.id]
@@ -20,6 +29,7 @@ struct ThreadLoader {
     var allowance = limit
     var isTruncated = false
     var hasHoles = false
+    var isSettled = true
     while !level.isEmpty {
       let ids = Array(level.prefix(allowance))
       allowance -= ids.count
@@ -28,6 +38,7 @@ struct ThreadLoader {
       if results.contains(where: { $0.failure != nil }) { hasHoles = true }
       // A very new comment reads `null`, which is no failure, but leaves the thread short too.
       if found.count < level.count { isTruncated = true }
+      if found.count < ids.count || found.contains(where: \.isDelayed) { isSettled = false }
       for comment in found { comments[comment.id] = comment }
       level = found.flatMap(\.kids).filter { seen.insert($0).inserted }
     }
@@ -35,7 +46,7 @@ struct ThreadLoader {
     if comments.count < story.draft?.entry.commentCount ?? 0 { isTruncated = true }
     return Draft.Thread(
       comments: Self.displayOrder(of: comments, under: story), isTruncated: isTruncated,
-      hasHoles: hasHoles)
+      hasHoles: hasHoles, outline: isSettled ? outline(of: story) : nil)
   }
 
   private static func displayOrder(

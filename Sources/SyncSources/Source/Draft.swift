@@ -4,11 +4,17 @@ import SyncCore
 /// An entry as a source has made it.
 package struct Draft: Sendable {
   package struct Thread: Sendable {
+    /// An edit changes no outline, so a thread is loaded anew after this long in any case.
+    package static let longestRest = Duration.hours(1)
+
     package let comments: [Comment]
     /// Comments are missing, for whatever reason.
     package let isTruncated: Bool
     /// Some comments failed to load, so a stored thread may be better than this one.
     package let hasHoles: Bool
+    /// A checksum of what the entry says of its comments. While that stays the same, they need not
+    /// be loaded again. Nil if they are likely to change without it.
+    package var outline: Int?
   }
 
   private enum Content: Sendable {

@@ -31,6 +31,8 @@ package struct Fetch: Sendable {
   package var stopsWhenGone = false
   /// For what only goes with an entry, such as its image. The pauses that it earns spare the lists.
   package var isFollowUp = false
+  /// May refuse a success by its head, so that its body is not downloaded.
+  package var objection: (@Sendable (Response) -> Failure?)?
   /// Makes the error for a status of 400 or more.
   package var explain: @Sendable (Response) -> Failure = { $0.failure }
 

@@ -29,6 +29,8 @@ package struct ListDefinition: Sendable {
   package var keepsSourceState = false
   /// Each entry has a reply of its own, and may come as `Batch.Item.unchanged`.
   package var hasReplyPerEntry = false
+  /// Some of its entries come with their comments.
+  package var hasThreads = false
   package var making = Making.fetched
 
   static let latestKey = "latest"

@@ -17,6 +17,9 @@ package struct ListRequest: Sendable {
   /// Those of its entries that are stored, and need not be fetched.
   package var storedIDs: Set<String> = []
 
+  /// By their entries' ids, the `Draft.Thread.outline` of the stored threads that may be left alone.
+  package var threadOutlines: [String: Int] = [:]
+
   /// False for a light refresh, which saves quota.
   package var isFull = true
   /// For the load of a light refresh: the list's stored entries by id, whose costly or ever-moving

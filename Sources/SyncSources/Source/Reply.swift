@@ -20,7 +20,7 @@ package struct Reply: Sendable {
     self.fetchNumber = fetchNumber
   }
 
-  var charset: String? { contentType?.charsetLabel }
+  package var charset: String? { contentType?.charsetLabel }
 
   /// For a reply whose shape is known, and small.
   func json() throws -> JSON {

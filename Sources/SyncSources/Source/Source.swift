@@ -10,6 +10,9 @@ package protocol Source: Sendable {
   /// What its config allows, but the user probably does not want.
   var advice: [String] { get }
 
+  /// What some costly part of its config will take, for a person to read.
+  func cost(every: Duration) -> String?
+
   /// Whether a load would give the stored list again, since none of its replies has changed. It is
   /// asked first, and only if the list has a receipt.
   func isUnchanged(_ request: ListRequest, through fetcher: any Fetcher) async throws -> Bool
@@ -19,6 +22,8 @@ package protocol Source: Sendable {
 
 extension Source {
   package var advice: [String] { [] }
+
+  package func cost(every: Duration) -> String? { nil }
 
   /// For a source that asks for each entry apart, and so tells entry by entry.
   package func isUnchanged(_ request: ListRequest, through fetcher: any Fetcher) async throws
@@ -51,6 +56,6 @@ package struct SourceTraits: Sendable {
   package var agentComment: String?
   /// The longest that the origin allows its data to be kept after a full refresh.
   package var retention: Duration?
-  /// Without it, the source has none of the keys that the others share.
+  /// Without it, the source has none of the keys on fetching that the others share.
   package var fetches = true
 }

@@ -2,10 +2,10 @@ import SyncCache
 internal import SyncSQLite
 
 extension SearchIndex {
-  /// Lets SQL call `mentions(key, words)` for the length of `body`. It is 1 for the entries that a
-  /// search for the words finds, and the index is asked once for the same words.
+  /// Lets SQL call `mentions(key, words)` for the length of `body`. It is 1 for the entries that
+  /// have the words themselves, and the index is asked once for the same words.
   func withMentions(_ body: () throws -> Void) throws {
-    try indexAll()
+    try indexAllEntries()
     var found: [String: Set<Int>] = [:]
     try db.withFunction(FilterClause.mentions, argumentCount: 2) { arguments in
       guard let key = arguments.int(at: 0), let words = arguments.text(at: 1) else { return 0 }
@@ -20,6 +20,10 @@ extension SearchIndex {
 
   private func keys(mentioning words: String) throws -> Set<Int> {
     guard let query = Connection.searchQuery(for: words) else { return [] }
-    return Set(try db.ints("SELECT rowid FROM entry_search WHERE entry_search MATCH \(query)"))
+    let sql: SQL = """
+      SELECT rowid FROM entry_search
+      WHERE entry_search MATCH \(query) AND rowid < \(SearchDocument.firstArticle)
+      """
+    return Set(try db.ints(sql))
   }
 }

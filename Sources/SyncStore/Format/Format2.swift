@@ -1,3 +1,5 @@
+import SyncCache
+
 /// The script that takes a file from format 1 to format 2.
 ///
 /// It leaves the entries' content where it is, so an upgrade needs little time and room.
@@ -8,8 +10,10 @@ enum Format2 {
   /// Each ALTER has SQLite parse the whole schema again, and a new cache comes this way too. So they
   /// are first, while the views are out of the way.
   static let script =
-    withoutViews + columns + threads + lists + keeping + entries + searchIndex + arrivals
-    + Format1.views + listViews + views
+    [
+      withoutViews, columns, threadColumns, threads, lists, keeping, entries, searchIndex, arrivals,
+      articles, Format1.views, listViews, views,
+    ].joined()
 
   private static let withoutViews = [
     "lists", "entries", "list_entries", "hn_stories", "hn_threads", "hn_comments", "hn_users",
@@ -20,9 +24,6 @@ enum Format2 {
     -- Which fetch the row comes from. A later one has a higher number.
     ALTER TABLE thread ADD COLUMN fetch_number INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE response ADD COLUMN fetch_number INTEGER NOT NULL DEFAULT 0;
-    -- Whether some comments failed to load; and the story's count when they were loaded.
-    ALTER TABLE thread ADD COLUMN has_holes INTEGER NOT NULL DEFAULT 0;
-    ALTER TABLE thread ADD COLUMN story_comment_count INTEGER;
 
     ALTER TABLE source ADD COLUMN is_being_cleared INTEGER NOT NULL DEFAULT 0;
 
@@ -34,18 +35,6 @@ enum Format2 {
     PRAGMA legacy_alter_table = ON;
     ALTER TABLE entry RENAME TO entry_content;
     PRAGMA legacy_alter_table = OFF;
-
-    """
-
-  private static let threads = """
-    -- Format 1 marked holes with a checksum of zero.
-    UPDATE thread SET has_holes = 1 WHERE checksum = 0;
-    -- The count of a whole thread was at most its length.
-    UPDATE thread SET story_comment_count = (
-      SELECT CASE WHEN truncated THEN comment_count
-        ELSE min(comment_count, (SELECT count(*) FROM comment WHERE comment.entry = thread.entry))
-      END
-      FROM entry_content WHERE key = thread.entry);
 
     """
 
@@ -88,10 +77,14 @@ enum Format2 {
     """
 
   private static let searchIndex = """
-    -- The entries whose words are still to be added: by the end of the transaction, or else as
-    -- the index is made anew.
+    -- The documents whose words are still to be added: by the end of the transaction, or else by
+    -- the next pruning.
     CREATE TABLE unindexed (key INTEGER PRIMARY KEY, is_backlog INTEGER NOT NULL);
     CREATE INDEX unindexed_now ON unindexed (key) WHERE NOT is_backlog;
+    INSERT INTO unindexed
+      SELECT \(SearchDocument.firstComment) + entry * \(SearchDocument.slotsPerThread) + slot, 1
+      FROM comment_place;
+    DELETE FROM setting WHERE key = 'prune_at' AND EXISTS (SELECT 1 FROM unindexed);
 
     -- The first megabyte of each text: FTS5 holds a row's words in memory, at 30 times their size.
     CREATE VIEW entry_words AS
@@ -124,6 +117,7 @@ enum Format2 {
     CREATE VIEW source_sizes AS
       SELECT source, sum(size + thread_size) AS entry_bytes, 0 AS response_bytes
       FROM entry_content JOIN entry_state USING (key) GROUP BY source
+      UNION ALL SELECT source, sum(size), 0 FROM article GROUP BY source
       UNION ALL SELECT source, 0, sum(size) FROM response_sizes GROUP BY source
       UNION ALL SELECT name, 0, 0 FROM source WHERE type != 'filter';
     """

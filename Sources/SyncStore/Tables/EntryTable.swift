@@ -121,7 +121,7 @@ package struct EntryTable {
   package func prepareForNewWords(_ keys: [Int]) throws {
     guard !keys.isEmpty else { return }
     let index = SearchIndex(db: db)
-    try index.remove(keys)
+    try index.remove(entries: keys)
     for key in keys { try index.add(key) }
   }
 
@@ -202,8 +202,8 @@ package struct EntryTable {
     guard !keys.isEmpty else { return }
     try FilterTable(db: db).withdraw(keys)
     try KeptTable(db: db).release(keys)
-    try SearchIndex(db: db).remove(keys)
-    try db.run("DELETE FROM thread WHERE entry IN \(keys)")
+    try SearchIndex(db: db).remove(entries: keys)
+    try ThreadTable(db: db).delete(keys)
     try db.run("DELETE FROM entry_state WHERE key IN \(keys)")
     try db.run("DELETE FROM entry_content WHERE key IN \(keys)")
   }

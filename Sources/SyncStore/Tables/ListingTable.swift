@@ -58,22 +58,6 @@ package struct ListingTable {
     }
   }
 
-  /// Each once, top entries first and attachments last.
-  package func imageURLs(on name: String) throws -> [String] {
-    let sql: SQL = """
-      SELECT image_url FROM list_state AS list
-        JOIN listing ON listing.list = list.key
-        JOIN entry ON entry.key = listing.entry
-      WHERE name = \(name) AND image_url NOTNULL ORDER BY position < 0, position
-      """
-    return try db.texts(sql).unique()
-  }
-
-  package func hasEntry(withImage url: String) throws -> Bool {
-    try db.exists(
-      "SELECT 1 FROM entry JOIN listing ON listing.entry = entry.key WHERE image_url = \(url)")
-  }
-
   /// The keys of the lists that show an entry.
   package func lists(showing entry: Int) throws -> [Int] {
     try db.ints("SELECT list FROM listing WHERE entry = \(entry) AND position > 0")

@@ -7,11 +7,15 @@ package enum Pile: Sendable, Equatable {
   /// Those that only make a request conditional, and those of `get`.
   case ordinaryResponses
   case expiredResponses(at: Date)
-  /// The images of no entry, and the pinned bodies of lists that are left out.
+  /// The images of no entry and no article, and the pinned bodies of lists that are left out.
   case unwantedResponses
   /// Nil stands for everyone's. The pinned bodies of a list that is open stay.
   case responses(ofSources: [String]?)
   case expiredThreads(at: Date)
+  /// Those that have a text. The ones of entries that are on no list count as the least used.
+  case savedArticles
+  /// Those that no entry links to.
+  case unwantedArticles
   /// On no list, and not kept.
   case unlistedEntries
   /// The same, and those that only a filter still shows, since it is behind or has failed.
@@ -25,7 +29,7 @@ package enum Pile: Sendable, Equatable {
   case endedKeeping(at: Date)
 
   package enum Kind: Sendable {
-    case responses, threads, entries, keeping
+    case responses, threads, articles, entries, keeping
   }
 
   private static let isPinnedByOpenList: SQL =
@@ -37,6 +41,7 @@ package enum Pile: Sendable, Equatable {
     switch self {
     case .images, .ordinaryResponses, .expiredResponses, .unwantedResponses, .responses: .responses
     case .expiredThreads: .threads
+    case .savedArticles, .unwantedArticles: .articles
     case .unlistedEntries, .spareEntries, .keptEntries, .expiredEntries, .entries: .entries
     case .endedKeeping: .keeping
     }
@@ -52,6 +57,8 @@ package enum Pile: Sendable, Equatable {
       SELECT key, thread_size AS size, used_at FROM thread CROSS JOIN entry_state ON key = entry
       WHERE \(condition)
       """
+    case .articles:
+      "SELECT key, size, \(lastUse) AS used_at FROM article WHERE \(condition)"
     case .entries:
       """
       SELECT key, size + thread_size AS size, \(lastUse) AS used_at FROM entry_state
@@ -63,7 +70,17 @@ package enum Pile: Sendable, Equatable {
   }
 
   private var lastUse: SQL {
-    if case .keptEntries = self { "date" } else { "used_at" }
+    switch self {
+    case .keptEntries: "date"
+    case .unwantedArticles: "fetched_at"
+    case .savedArticles:
+      """
+      CASE WHEN EXISTS (
+        SELECT 1 FROM entry_content AS e JOIN listing ON entry = e.key WHERE e.url = article.url)
+      THEN fetched_at ELSE -1e10 + fetched_at END
+      """
+    default: "used_at"
+    }
   }
 
   private var condition: SQL {
@@ -71,6 +88,8 @@ package enum Pile: Sendable, Equatable {
     case .images: "role = 'image'"
     case .ordinaryResponses: "role = 'ordinary'"
     case .expiredThreads(let now): "thread.expires_at <= \(now)"
+    case .savedArticles: "error ISNULL"
+    case .unwantedArticles: "NOT EXISTS (SELECT 1 FROM entry_content WHERE url = article.url)"
     case .expiredResponses(let now): "expires_at <= \(now)"
     case .expiredEntries(let now):
       "expires_at <= \(now) AND \(Self.isNotFetched) AND \(Self.isNotKept)"
@@ -86,6 +105,7 @@ package enum Pile: Sendable, Equatable {
       CASE role
         WHEN 'image' THEN NOT EXISTS (
           SELECT 1 FROM entry_content WHERE image_url = response_sizes.url)
+          AND NOT EXISTS (SELECT 1 FROM article_picture WHERE url = response_sizes.url)
         WHEN 'pinned' THEN source IN (SELECT source FROM list_state WHERE wanted_size NOTNULL)
       END
       """

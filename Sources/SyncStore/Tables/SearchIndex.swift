@@ -1,8 +1,9 @@
+import SyncCache
 internal import SyncSQLite
 
-/// The words of the entries' titles, authors and texts.
+/// The words of the entries, the articles and the comments. Each is a `SearchDocument`.
 ///
-/// FTS5 writes a segment whenever another statement comes between two of its own. So new entries
+/// FTS5 writes a segment whenever another statement comes between two of its own. So new documents
 /// are only noted, and their words are added together at the end of the transaction.
 package struct SearchIndex {
   /// SQLite 3.40 adds two levels to the index with each full merge, and takes it for damaged at
@@ -11,29 +12,39 @@ package struct SearchIndex {
 
   let db: Connection
 
-  /// The size of the entries that have been taken out since the last full merge. Taking words out
+  /// The size of the documents that have been taken out since the last full merge. Taking words out
   /// only adds to the index, until then.
   package var removedBytes: Int {
     get throws { try SettingTable(db: db).count(.bytesRemovedFromIndex) }
   }
 
-  // MARK: Following the entries
+  // MARK: Following the documents
 
   func add(_ key: Int) throws {
     try db.run("INSERT OR IGNORE INTO unindexed (key, is_backlog) VALUES (\(key), 0)")
   }
 
   /// The index forgets words only when it is told them, so this comes before the rows change.
-  func remove(_ keys: [Int]) throws {
-    try db.run(
+  /// `size` is that of the rows.
+  func remove(_ keys: [Int], size: Int) throws {
+    guard !keys.isEmpty else { return }
+    let indexed: SQL = """
+      (SELECT value AS key FROM json_each(\(SQL.array(keys.sorted())))
+        WHERE value NOT IN (SELECT key FROM unindexed))
       """
-      INSERT INTO entry_search (entry_search, rowid, title, author, text)
-      SELECT 'delete', * FROM entry_words WHERE key IN \(keys) AND key NOT IN (
-        SELECT key FROM unindexed)
-      """)
+    for words in Self.words(of: indexed) {
+      try db.run(
+        """
+        INSERT INTO entry_search (entry_search, rowid, title, author, text)
+        SELECT 'delete', * FROM (\(words))
+        """)
+    }
     try db.run("DELETE FROM unindexed WHERE key IN \(keys)")
-    let bytes = try db.int("SELECT sum(size) FROM entry_state WHERE key IN \(keys)") ?? 0
-    try SettingTable(db: db).add(bytes, to: .bytesRemovedFromIndex)
+    try SettingTable(db: db).add(size, to: .bytesRemovedFromIndex)
+  }
+
+  func remove(entries keys: [Int]) throws {
+    try remove(keys, size: db.int("SELECT sum(size) FROM entry_state WHERE key IN \(keys)") ?? 0)
   }
 
   /// To be called at the end of each transaction.
@@ -71,14 +82,30 @@ package struct SearchIndex {
     }
   }
 
-  /// Empties the index, and puts all entries into its backlog.
+  /// Empties the index, and puts all documents into its backlog.
   func restart() throws {
     try db.run("INSERT INTO entry_search (entry_search) VALUES ('delete-all')")
-    try db.run("REPLACE INTO unindexed (key, is_backlog) SELECT key, 1 FROM entry_state")
+    try db.run(
+      """
+      REPLACE INTO unindexed (key, is_backlog)
+      SELECT key, 1 FROM entry_state
+      UNION ALL SELECT \(SearchDocument.firstArticle) + key, 1 FROM article WHERE error ISNULL
+      UNION ALL
+      SELECT \(SearchDocument.firstComment) + entry * \(SearchDocument.slotsPerThread) + slot, 1
+      FROM comment_place
+      """)
   }
 
   func backlog() throws -> [SizedRow] {
-    try db.rows("SELECT key, size FROM unindexed JOIN entry_state USING (key)", read: SizedRow.init)
+    let usualCommentSize = 1000
+    let sql: SQL = """
+      SELECT key, coalesce(
+        (SELECT size FROM entry_state WHERE key = u.key),
+        (SELECT size FROM article WHERE key = u.key - \(SearchDocument.firstArticle)),
+        \(usualCommentSize)) AS size
+      FROM unindexed AS u
+      """
+    return try db.rows(sql, read: SizedRow.init)
   }
 
   func indexBacklog(_ keys: [Int]) throws {
@@ -86,16 +113,35 @@ package struct SearchIndex {
   }
 
   /// For a query that must miss no entry, also while the index is being made anew.
-  func indexAll() throws {
-    if try db.exists("SELECT 1 FROM unindexed") { try index("(SELECT key FROM unindexed)") }
+  func indexAllEntries() throws {
+    let entries: SQL = "(SELECT key FROM unindexed WHERE key < \(SearchDocument.firstArticle))"
+    if try db.exists("SELECT 1 FROM \(entries)") { try index(entries) }
   }
 
   private func index(_ keys: SQL) throws {
-    try db.run(
-      """
-      INSERT INTO entry_search (rowid, title, author, text)
-      SELECT * FROM entry_words WHERE key IN \(keys)
-      """)
+    for words in Self.words(of: keys) {
+      try db.run("INSERT INTO entry_search (rowid, title, author, text) \(words)")
+    }
     try db.run("DELETE FROM unindexed WHERE key IN \(keys)")
+  }
+
+  /// A query for each kind of document, with the number, title, author and text of those among
+  /// `keys`. As of an entry, only the start of a very long text counts.
+  private static func words(of keys: SQL) -> [SQL] {
+    let comment: SQL = "(document.key - \(SearchDocument.firstComment))"
+    return [
+      "SELECT * FROM entry_words WHERE key IN \(keys)",
+      """
+      SELECT document.key, title, author, substr(text, 1, 500000) FROM \(keys) AS document
+        CROSS JOIN article ON article.key = document.key - \(SearchDocument.firstArticle)
+      WHERE document.key > \(SearchDocument.firstArticle)
+      """,
+      """
+      SELECT document.key, NULL, author, substr(text, 1, 500000) FROM \(keys) AS document
+        CROSS JOIN comment_content ON entry = \(comment) / \(SearchDocument.slotsPerThread)
+          AND position = \(comment) % \(SearchDocument.slotsPerThread)
+      WHERE document.key > \(SearchDocument.firstComment)
+      """,
+    ]
   }
 }

@@ -41,8 +41,10 @@ package struct Space {
     return try bytes(ofPages: db.number("PRAGMA freelist_count"))
   }
 
+  /// With their comments and their articles.
   package func entryBytes() throws -> Int {
-    try db.int("SELECT sum(size + thread_size) FROM entry_state") ?? 0
+    try (db.int("SELECT sum(size + thread_size) FROM entry_state") ?? 0)
+      + (db.int("SELECT sum(size) FROM article") ?? 0)
   }
 
   package func footprint() throws -> Footprint {
@@ -90,6 +92,8 @@ package struct Space {
     switch pile.kind {
     case .responses: try db.run("DELETE FROM response WHERE key IN \(doomed)")
     case .threads: try ThreadTable(db: db).delete(doomed)
+    case .articles where pile == .savedArticles: try ArticleTable(db: db).evict(doomed)
+    case .articles: try ArticleTable(db: db).delete(doomed)
     case .entries: try EntryTable(db: db).delete(doomed)
     case .keeping: try KeptTable(db: db).release(doomed)
     }

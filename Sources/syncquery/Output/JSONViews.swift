@@ -57,7 +57,23 @@ extension EntryDetail {
       "stale": isStale,
       "comments": comments,
       "truncated": thread?.isTruncated,
+      "article": article?.json,
+      "article_error": articleError,
     ])
+  }
+}
+
+extension Article {
+  fileprivate var json: JSON {
+    [
+      "url": url,
+      "title": title,
+      "author": author,
+      "text": text,
+      "html": html,
+      "word_count": wordCount,
+      "fetched_at": fetchedAt,
+    ]
   }
 }
 

@@ -4,8 +4,6 @@ import SyncCache
 import SyncCore
 
 extension TextViews {
-  private static let indentPerReply = 2
-
   /// Where the entries are `mixed`, each says which feed or source it is from.
   func lines(of entries: [Entry], numberedFrom first: Int, mixed: Bool) -> [Line] {
     let last = first + entries.count - 1
@@ -26,68 +24,7 @@ extension TextViews {
     return [Line(entry.headline)] + below.map { Line(spaces(2) + $0, .faint) }
   }
 
-  func lines(of detail: EntryDetail) -> [Line] {
-    var result = header(of: detail)
-    if let text = detail.entry.text {
-      result.append("")
-      result += TextLayout.wrap(text, width: width).map { Line($0) }
-    }
-    for comment in detail.thread?.comments ?? [] {
-      result.append("")
-      result += lines(of: comment)
-    }
-    if let note = noteOnMissingComments(of: detail) {
-      result.append("")
-      result.append(Line(note))
-    }
-    return result
-  }
-
-  private func header(of detail: EntryDetail) -> [Line] {
-    let entry = detail.entry
-    let title = entry.title ?? entry.id
-    var lines = TextLayout.wrap(title, width: width).map { Line($0, .strong) }
-    if let url = entry.url {
-      lines.append(Line(url))
-    }
-    let facts = dotted([
-      byline(of: entry, withOrigin: true),
-      "refreshed " + time.ago(entry.refreshedAt),
-      detail.isStale ? "STALE" : nil,
-    ])
-    lines.append(Line(facts, .faint))
-    return lines
-  }
-
-  private func lines(of comment: Comment) -> [Line] {
-    // However deep the reply, half of the width is left for its text.
-    let deepest = width / 2 / Self.indentPerReply
-    let depth = min(max(comment.depth, 0), deepest)
-    let indent = spaces(depth * Self.indentPerReply)
-
-    let credit = dotted([comment.author, comment.publishedAt.map(time.ago)])
-    let heading = comment.isRemoved ? "[removed]" : credit
-    var lines = [Line(indent + heading, .faint)]
-    if let text = comment.text {
-      let body = TextLayout.wrap(text, width: width - indent.count)
-      lines += body.map { Line($0.isEmpty ? "" : indent + $0) }
-    }
-    return lines
-  }
-
-  private func noteOnMissingComments(of detail: EntryDetail) -> String? {
-    let entry = detail.entry
-    let hint = "try: syncquery fetch \(entry.source) \(entry.id) --wait"
-    if let thread = detail.thread {
-      guard thread.isTruncated else { return nil }
-      let remedy = detail.isStale ? hint : "see max_comments"
-      return "[truncated: more comments exist than are stored; \(remedy)]"
-    }
-    guard entry.kind == .story, let count = entry.commentCount, count > 0 else { return nil }
-    return "[the comments are not stored; \(hint)]"
-  }
-
-  private func byline(of entry: Entry, withOrigin: Bool) -> String {
+  func byline(of entry: Entry, withOrigin: Bool) -> String {
     let details = JSON(text: entry.details) ?? .null
     let length = details["duration_seconds"].int.map { Duration.seconds($0) }
     let liveStatus = details["live_status"].string

@@ -1,0 +1,73 @@
+import SyncCore
+
+/// The article of a page, without all that the site has put around it.
+package struct Extraction: Sendable {
+  package let title: String?
+  package let author: String?
+  /// In paragraphs, without the title and without captions.
+  package let text: String
+  /// Safe to show: see `Allowlist`.
+  package let html: String
+  /// The absolute addresses of the pictures in it that can be saved, each once.
+  package let pictures: [String]
+
+  package var wordCount: Int { text.wordCount }
+
+  /// Nil if the page has no article. `charset` is the label from the headers.
+  ///
+  /// `resolver` gets the base that the page names, if any, and returns a function that makes the
+  /// page's links absolute.
+  package init?(
+    page: [UInt8], charset: String?, resolver: (_ base: String?) -> (String) -> String?
+  ) throws {
+    let tree: PageTree
+    do {
+      tree = try PageTree(TextEncoding.of(page: page, headerLabel: charset).decode(page))
+    } catch let error as BadMarkup {
+      throw Failure.invalidData(error.reason)
+    }
+    let layout = Layout(tree)
+    let survey = Survey(layout)
+    let scores = Scores(survey)
+    guard let best = scores.best else { return nil }
+    let metadata = Metadata(tree)
+    let title = Title(above: best, in: survey, metadata: metadata)
+    let roots = Selection(around: best, under: title.passage, in: survey, by: scores).roots
+    let weeding = Weeding(roots, under: title.passage, in: survey, by: scores)
+    let safe = try SafeHTML(
+      roots, without: weeding.isDropped,
+      allowlist: Allowlist(layout: layout, resolve: resolver(metadata.base)),
+      limit: .text(ofDocumentOf: page.count))
+    html = safe.html
+    guard let text = PlainText.withoutCaptions(html: html) else { return nil }
+    self.text = text
+    self.title = title.text
+    author = metadata.author(in: layout)
+    pictures = safe.pictures.filter { !ImageTag.isDrawing($0) }
+  }
+
+  /// A plain text is its own article. Nil if it is blank, or no text after all.
+  package init?(plainText bytes: [UInt8], charset: String?) throws {
+    let decoded = try TextEncoding.of(bytes, ownLabel: { nil }, headerLabel: charset).decode(bytes)
+    guard !decoded.contains(0),
+      let text = PlainText.lines(String(utf8: decoded.withoutMark.filter { $0 != "\r" }))
+    else { return nil }
+    var writer = HTMLWriter(limit: .text(ofDocumentOf: bytes.count))
+    try writer.start("pre", attributes: [])
+    try writer.write(text: text.utf8)
+    writer.end("pre")
+    self.text = text
+    html = String(utf8: writer.bytes)
+    title = nil
+    author = nil
+    pictures = []
+  }
+}
+
+extension [UInt8] {
+  /// Without a byte order mark.
+  var withoutMark: ArraySlice<UInt8> {
+    let mark = "\u{FEFF}".utf8
+    return dropFirst(starts(with: mark) ? mark.count : 0)
+  }
+}

@@ -1,0 +1,117 @@
+/// Takes out of the selected elements what does not belong to their text.
+struct Weeding {
+  private static let mostLinksInBlock = 0.5
+  private static let mostLinksInPassage = 0.8
+  /// An article with more links than this is about them.
+  private static let linksOfCollection = 0.35
+  /// Short lines at an end that are more than this share of the text are the text, as in a poem.
+  private static let mostTrimmedShare = 0.25
+
+  private let survey: Survey
+  private let scores: Scores
+  private let keepsLinks: Bool
+  private var tree: PageTree { survey.tree }
+  /// For each node, whether it is left out.
+  private(set) var isDropped: [Bool]
+  /// The passages that stay, without captions.
+  private var passages: [Passage] = []
+
+  init(_ roots: [Int], under title: Passage?, in survey: Survey, by scores: Scores) {
+    self.survey = survey
+    self.scores = scores
+    isDropped = Array(repeating: false, count: survey.tree.nodes.count)
+    let measure = roots.reduce(into: Measure()) { $0 += scores.measures[$1] }
+    keepsLinks = measure.linkDensity > Self.linksOfCollection
+    for root in roots { weed(root) }
+    if let title { dropThrough(title) }
+    trimEnds()
+  }
+
+  // MARK: Blocks
+
+  private mutating func weed(_ root: Int) {
+    var captionNodes: Set<Int> = []
+    var endOfTable = 0
+    for index in tree.extent(of: root).dropFirst() {
+      let parent = tree[index].parent
+      if survey.layout.roles[index] == .caption || captionNodes.contains(parent) {
+        captionNodes.insert(index)
+      }
+      if survey.layout.isDataTable[index] { endOfTable = max(endOfTable, tree[index].end) }
+      isDropped[index] =
+        isDropped[parent] || isFurniture(index) || (index >= endOfTable && isMenu(index))
+    }
+    for passage in survey.passages(of: root) {
+      guard !isDropped[passage.owner], !captionNodes.contains(passage.owner) else { continue }
+      if isMereLink(passage) { drop(passage) } else { passages.append(passage) }
+    }
+  }
+
+  /// Within a line, it may be a name or a date that the sentence needs.
+  private func isFurniture(_ index: Int) -> Bool {
+    guard scores.isForeign[index] else { return false }
+    return survey.layout.isBlock[index] || survey.layout.isHidden(index)
+      || tree[tree[index].parent].tag.isHeading
+  }
+
+  /// An item or a term is judged with its list.
+  private func isMenu(_ index: Int) -> Bool {
+    let tag = tree[index].tag
+    guard !keepsLinks, survey.layout.isBlock[index], tag != .p, tag != .li, tag != .dt else {
+      return false
+    }
+    let measure = scores.measures[index]
+    return measure.linkDensity > Self.mostLinksInBlock
+      && scores.worths[index] < Double(measure.length) / 4
+  }
+
+  /// As in "Read more: …".
+  private func isMereLink(_ passage: Passage) -> Bool {
+    !keepsLinks && passage.measure.linkDensity > Self.mostLinksInPassage && !passage.isProse
+      && !isStructured(passage)
+  }
+
+  private func isStructured(_ passage: Passage) -> Bool {
+    let tags: [Tag] = [.li, .pre, .tr, .dd, .dt, .blockquote]
+    let owner = tree[passage.owner]
+    return tags.contains(owner.tag) || tags.contains(tree[owner.parent].tag)
+  }
+
+  // MARK: The ends
+
+  /// What stands above the title is the site's, unless it is much.
+  private mutating func dropThrough(_ title: Passage) {
+    let above = passages.prefix { $0.nodes.lowerBound < title.nodes.lowerBound }
+    if above.count(where: \.isProse) < 2 || isLittle(above) {
+      for passage in above { drop(passage) }
+      passages.removeFirst(above.count)
+    }
+    drop(title)
+    passages.removeAll { $0.nodes == title.nodes }
+  }
+
+  /// Labels, dates and the like at either end; and headings that have lost what they stood over.
+  private mutating func trimEnds() {
+    let isBody = passages.map { $0.isProse || isStructured($0) }
+    guard let first = isBody.firstIndex(of: true), let last = isBody.lastIndex(of: true) else {
+      return
+    }
+    let labels = passages[..<first].filter { !tree[$0.owner].tag.isHeading }
+    for end in [labels[...], passages[(last + 1)...]] where isLittle(end) {
+      for passage in end { drop(passage) }
+    }
+  }
+
+  private func isLittle(_ some: ArraySlice<Passage>) -> Bool {
+    func length(of passages: ArraySlice<Passage>) -> Double {
+      Double(passages.reduce(0) { $0 + $1.measure.length })
+    }
+    return length(of: some)
+      <= max(Double(Passage.proseLength), Self.mostTrimmedShare * length(of: passages[...]))
+  }
+
+  /// Its pictures stay.
+  private mutating func drop(_ passage: Passage) {
+    for index in passage.nodes where tree[index].tag == .text { isDropped[index] = true }
+  }
+}

@@ -1,0 +1,79 @@
+import SyncCore
+
+/// The elements and attributes that safe HTML may have. Whatever else a page has is left out, with
+/// its text kept.
+struct Allowlist {
+  private static let longestAddress = 2000
+  private static let largestNumber = 10_000
+
+  let layout: Layout
+  /// Makes a link absolute.
+  let resolve: (String) -> String?
+
+  /// The block that a node becomes within another. No item or cell is without its list or table, so
+  /// none can end one of the page that shows it.
+  func block(for index: Int, within parent: Tag?) -> SafeWriter.Element? {
+    let node = layout.tree[index]
+    guard parent != .pre, parent?.isHeading != true else { return nil }
+    switch (node.tag, parent) {
+    case (.ol, _):
+      return SafeWriter.Element(.ol, numbers("start", of: node))
+    case (.td, .tr), (.th, .tr):
+      return SafeWriter.Element(node.tag, numbers("colspan", "rowspan", of: node))
+    case (.table, _):
+      return layout.isDataTable[index] ? SafeWriter.Element(.table) : nil
+    case (.tr, .table), (.caption, .table), (.li, .ul), (.li, .ol), (.dt, .dl), (.dd, .dl):
+      return SafeWriter.Element(node.tag)
+    case (.pre, _), (.blockquote, _), (.ul, _), (.dl, _), (.figure, _):
+      return SafeWriter.Element(node.tag)
+    default:
+      return node.tag.isHeading ? SafeWriter.Element(node.tag) : nil
+    }
+  }
+
+  func inline(for index: Int) -> SafeWriter.Element? {
+    let node = layout.tree[index]
+    switch node.tag {
+    case .a:
+      guard let address = node.attributes["href"].flatMap(address) else { return nil }
+      return SafeWriter.Element(.a, [Attribute(name: "href", value: address)])
+    case .tt, .samp:
+      return SafeWriter.Element(.code)
+    case .em, .i, .strong, .b, .s, .del, .ins, .u, .mark, .sub, .sup, .code, .kbd, .q, .cite, .ruby,
+      .rt:
+      return SafeWriter.Element(node.tag)
+    default:
+      return nil
+    }
+  }
+
+  /// Nil if an `img` shows no picture.
+  func picture(for index: Int) -> (element: SafeWriter.Element, address: String)? {
+    let node = layout.tree[index]
+    guard let address = Picture.address(ofImage: index, in: layout.tree).flatMap(address) else {
+      return nil
+    }
+    let attributes = [
+      Attribute(name: "src", value: address),
+      Attribute(name: "alt", value: node.attributes["alt"].flatMap(PlainText.line(_:)) ?? ""),
+    ]
+    return (SafeWriter.Element(.img, attributes + numbers("width", "height", of: node)), address)
+  }
+
+  private func address(_ reference: String) -> String? {
+    guard reference.utf8.count <= Self.longestAddress, let url = resolve(reference) else {
+      return nil
+    }
+    let isOnTheWeb = url.hasPrefix("https://") || url.hasPrefix("http://")
+    return isOnTheWeb && url.utf8.count <= Self.longestAddress ? url : nil
+  }
+
+  private func numbers(_ names: String..., of node: PageTree.Node) -> [Attribute] {
+    names.compactMap { name in
+      guard let number = node.attributes[name].flatMap({ Int($0) }),
+        (0...Self.largestNumber).contains(number)
+      else { return nil }
+      return Attribute(name: name, value: String(number))
+    }
+  }
+}

@@ -1,0 +1,104 @@
+import SyncCore
+
+/// Writes parts of a page out anew, with nothing but what the allowlist has. No byte of the page's
+/// own markup is copied, and all of its text is escaped.
+struct SafeHTML {
+  /// What has to be undone where a node ends.
+  private enum Ending {
+    case block, line, inline, caption
+  }
+
+  private let allowlist: Allowlist
+  private var layout: Layout { allowlist.layout }
+  private var writer: SafeWriter
+  private var endings: [(index: Int, kind: Ending)] = []
+  private var isInCaption = false
+  private var seenPictures: Set<String> = []
+  /// The absolute addresses of the pictures, each once.
+  private(set) var pictures: [String] = []
+
+  var html: String { writer.html }
+
+  /// `isDropped` says for each node whether it is left out, with its descendants.
+  init(_ roots: [Int], without isDropped: [Bool], allowlist: Allowlist, limit: GrowthLimit) throws {
+    self.allowlist = allowlist
+    writer = SafeWriter(limit: limit)
+    for root in roots { try write(root, without: isDropped) }
+    writer.endLine()
+  }
+
+  private mutating func write(_ root: Int, without isDropped: [Bool]) throws {
+    var index = root
+    while index < layout.tree[root].end {
+      if !isDropped[index] {
+        try enter(index, isRoot: index == root)
+      } else if layout.isBlock[index], !layout.isHidden(index) {
+        writer.endLine()
+      }
+      index = isDropped[index] ? layout.tree[index].end : index + 1
+      while let ending = endings.last, ending.index <= index {
+        undo(endings.removeLast().kind)
+      }
+    }
+  }
+
+  private mutating func enter(_ index: Int, isRoot: Bool) throws {
+    let node = layout.tree[index]
+    switch node.tag {
+    case .text: try write(text: node.text)
+    case .br: writer.addBreak()
+    case .hr: try writer.writeRule()
+    case .img: try writePicture(index)
+    default:
+      if layout.isBlock[index] { try enterBlock(index, isRoot: isRoot) }
+      if let inline = allowlist.inline(for: index), writer.startInline(inline) {
+        endings.append((node.end, .inline))
+      }
+    }
+  }
+
+  private mutating func enterBlock(_ index: Int, isRoot: Bool) throws {
+    let end = layout.tree[index].end
+    if layout.roles[index] == .caption, !isInCaption, !isRoot {
+      isInCaption = true
+      endings.append((end, .caption))
+    }
+    if let block = allowlist.block(for: index, within: writer.innermostBlock) {
+      try writer.startBlock(block)
+      endings.append((end, .block))
+    } else {
+      writer.endLine()
+      endings.append((end, .line))
+    }
+  }
+
+  private mutating func undo(_ ending: Ending) {
+    switch ending {
+    case .block: writer.endBlock()
+    case .line: writer.endLine()
+    case .inline: writer.endInline()
+    case .caption: isInCaption = false
+    }
+  }
+
+  private mutating func write(text range: Range<Int>) throws {
+    let text = layout.tree.text[range]
+    let keepsWhiteSpace = writer.isPreformatted
+    guard keepsWhiteSpace || text.readingLength > 0 else { return writer.addSpace() }
+    var words = TextWriter()
+    words.write(layout.tree.text, in: range, keepsWhiteSpace: keepsWhiteSpace)
+    if text.first?.isBlank == true { writer.addSpace() }
+    writer.use(paragraph: isInCaption ? .figcaption : .p)
+    try writer.write(text: words.bytes)
+    if text.last?.isBlank == true { writer.addSpace() }
+  }
+
+  /// A page often has a picture twice, for browsers with scripts and without.
+  private mutating func writePicture(_ index: Int) throws {
+    guard let picture = allowlist.picture(for: index), seenPictures.insert(picture.address).inserted
+    else { return }
+    pictures.append(picture.address)
+    writer.use(paragraph: .p)
+    try writer.write(void: picture.element)
+  }
+}

@@ -1,0 +1,164 @@
+import FoundationEssentials
+import SyncCache
+import SyncCore
+internal import SyncSQLite
+
+/// The articles of the pages that entries link to, by their URLs as the entries have them. It keeps
+/// the search index in step.
+package struct ArticleTable {
+  package enum State: Sendable, Equatable {
+    case untried
+    case saved
+    case missing(MissingArticle)
+  }
+
+  /// What a row takes beside its texts.
+  private static let fixedSize = 100
+
+  let db: Connection
+
+  // MARK: Reading
+
+  package func state(of url: String) throws -> State {
+    let sql: SQL = """
+      SELECT error, remedy, failures, retry_at, reach, fetched_at FROM article WHERE url = \(url)
+      """
+    return try db.first(sql) { row in
+      guard let error: String = try row["error"] else { return .saved }
+      return .missing(
+        try MissingArticle(
+          error: error, remedy: MissingArticle.Remedy(row), failures: row["failures"],
+          attemptedAt: row["fetched_at"]))
+    } ?? .untried
+  }
+
+  /// In the order of the article.
+  package func pictures(of url: String) throws -> [String] {
+    try db.texts(
+      """
+      SELECT picture.url FROM article JOIN article_picture AS picture ON picture.article = key
+      WHERE article.url = \(url) ORDER BY position
+      """)
+  }
+
+  package func hasPicture(_ url: String) throws -> Bool {
+    try db.exists("SELECT 1 FROM article_picture WHERE url = \(url)")
+  }
+
+  // MARK: Writing
+
+  /// Does nothing if it is saved already, or no entry links to it any more.
+  package func save(_ article: Article, pictures: [String], for source: String) throws {
+    guard try makeWay(for: article.url) else { return }
+    let size = Self.size(of: article) + 2 * pictures.reduce(0) { $0 + $1.utf8.count }
+    try db.run(
+      """
+      INSERT INTO article (
+        url, source, size,
+        fetched_at, word_count, title,
+        author, text, html
+      ) VALUES (
+        \(article.url), \(source), \(size),
+        \(article.fetchedAt), \(article.wordCount), \(article.title),
+        \(article.author), \(article.text), \(article.html)
+      )
+      """)
+    let key = db.lastInsertedKey
+    for (position, url) in pictures.enumerated() {
+      try db.run(
+        "INSERT INTO article_picture (article, position, url) VALUES (\(key), \(position), \(url))")
+    }
+    try SearchIndex(db: db).add(SearchDocument.article(key))
+  }
+
+  /// On the same terms as an article.
+  package func save(_ missing: MissingArticle, of url: String, for source: String) throws {
+    guard try makeWay(for: url) else { return }
+    let remedy = missing.remedy
+    try db.run(
+      """
+      INSERT INTO article (
+        url, source, size,
+        fetched_at, error, failures,
+        remedy, retry_at, reach
+      ) VALUES (
+        \(url), \(source), \(Self.fixedSize + 2 * url.utf8.count + missing.error.utf8.count),
+        \(missing.attemptedAt), \(missing.error), \(missing.failures),
+        \(remedy.name), \(remedy.retryTime), \(remedy.reach?.rawValue)
+      )
+      """)
+  }
+
+  package static func size(of article: Article) -> Int {
+    let texts = [
+      article.url, article.url, article.title, article.author, article.text, article.html,
+    ]
+    return texts.reduce(fixedSize) { $0 + ($1?.utf8.count ?? 0) }
+  }
+
+  /// Leaves a note in the place of each, or it would be fetched again at once.
+  func evict(_ keys: [Int]) throws {
+    try forgetContent(of: keys)
+    try db.run(
+      """
+      UPDATE article SET
+        error = 'evicted to stay within limits.max_size',
+        remedy = \(MissingArticle.Remedy.room.name),
+        size = \(Self.fixedSize) + 2 * length(url),
+        word_count = NULL, title = NULL, author = NULL, text = NULL, html = NULL
+      WHERE key IN \(keys)
+      """)
+  }
+
+  func delete(_ keys: [Int]) throws {
+    try forgetContent(of: keys)
+    try db.run("DELETE FROM article WHERE key IN \(keys)")
+  }
+
+  private func forgetContent(of keys: [Int]) throws {
+    let sql: SQL = "SELECT key, size FROM article WHERE key IN \(keys) AND error ISNULL"
+    let saved = try db.rows(sql, read: SizedRow.init)
+    try SearchIndex(db: db).remove(
+      saved.map { SearchDocument.article($0.key) }, size: saved.reduce(0) { $0 + $1.size })
+    try db.run("DELETE FROM article_picture WHERE article IN \(keys)")
+  }
+
+  /// Returns whether a row for the URL is to be inserted.
+  private func makeWay(for url: String) throws -> Bool {
+    if try !db.exists("SELECT 1 FROM article") { try db.execute(script: Format2.articleIndexes) }
+    guard try state(of: url) != .saved,
+      try db.exists("SELECT 1 FROM entry_content WHERE url = \(url)")
+    else { return false }
+    try db.run("DELETE FROM article WHERE url = \(url)")
+    try SettingTable(db: db).schedulePruning()
+    return true
+  }
+}
+
+extension MissingArticle.Remedy {
+  fileprivate init(_ row: Row) throws {
+    switch try row["remedy"] as String {
+    case "retry": self = .retry(at: try row["retry_at"])
+    case "permission": self = .permission(beyond: .init(rawValue: try row["reach"]) ?? .none)
+    case "room": self = .room
+    default: self = .request
+    }
+  }
+
+  fileprivate var name: String {
+    switch self {
+    case .retry: "retry"
+    case .permission: "permission"
+    case .room: "room"
+    case .request: "request"
+    }
+  }
+
+  fileprivate var retryTime: Date? {
+    if case .retry(let time) = self { time } else { nil }
+  }
+
+  fileprivate var reach: MissingArticle.Reach? {
+    if case .permission(let reach) = self { reach } else { nil }
+  }
+}

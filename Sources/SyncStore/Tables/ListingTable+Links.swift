@@ -1,0 +1,69 @@
+import FoundationEssentials
+import SyncCache
+internal import SyncSQLite
+
+// What entries point to: their pages and their images.
+extension ListingTable {
+  package struct Links: Sendable {
+    package let source: String
+    package let kind: Entry.Kind
+    package let url: String?
+    package let imageURL: String?
+    /// The name of a fetched list that has the entry, or had it last.
+    package let holder: String?
+  }
+
+  /// Those of a list's first entries, in their order. With no limit, its attachments come last.
+  package func links(on name: String, limit: Int? = nil) throws -> [Links] {
+    let sql: SQL = """
+      SELECT \(Links.columns) FROM list_state AS list
+        JOIN listing ON listing.list = list.key
+        JOIN entry_content AS entry ON entry.key = listing.entry
+      WHERE name = \(name) AND (position > 0 OR \(limit) ISNULL)
+      ORDER BY position < 0, position LIMIT \(limit ?? -1)
+      """
+    return try db.rows(sql, read: Links.init)
+  }
+
+  /// Nil if the entry is unknown or has expired.
+  package func links(ofEntry id: String, of source: String, at now: Date) throws -> Links? {
+    let sql: SQL = """
+      SELECT \(Links.columns) FROM entry
+      WHERE source = \(source) AND id = \(id) AND expires_at > \(now)
+      """
+    return try db.first(sql, read: Links.init)
+  }
+
+  /// The names of the users' filters that show an entry.
+  package func filters(showing id: String, of source: String) throws -> [String] {
+    try db.texts(
+      """
+      SELECT name FROM entry_content AS entry
+        JOIN listing ON listing.entry = entry.key
+        JOIN list_state AS list ON list.key = listing.list
+      WHERE entry.source = \(source) AND id = \(id) AND spans_sources
+      """)
+  }
+
+  package func hasEntry(withImage url: String) throws -> Bool {
+    try db.exists(
+      "SELECT 1 FROM entry JOIN listing ON listing.entry = entry.key WHERE image_url = \(url)")
+  }
+}
+
+extension ListingTable.Links {
+  fileprivate static let columns: SQL = """
+    entry.source AS source, kind, url, image_url, coalesce(
+      (SELECT holder.name FROM listing AS holding
+        JOIN list_state AS holder ON holder.key = holding.list
+        WHERE holding.entry = entry.key AND holder.due_at NOTNULL),
+      (SELECT holder.name FROM kept JOIN list_state AS holder ON holder.key = kept.list
+        WHERE kept.entry = entry.key)) AS holder
+    """
+
+  fileprivate init(_ row: Row) throws {
+    try self.init(
+      source: row["source"], kind: Entry.Kind(rawValue: row["kind"]), url: row["url"],
+      imageURL: row["image_url"], holder: row["holder"])
+  }
+}
