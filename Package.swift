@@ -67,7 +67,8 @@ let package = Package(
 // The fuzzer links only with libFuzzer, so it exists only for `make fuzz`.
 if Context.environment["SYNCWORKER_FUZZ"] != nil {
   package.targets.append(
-    .executableTarget(name: "SyncFuzzer", dependencies: ["SyncEngine"], path: "Tools/Fuzzer"))
+    .executableTarget(
+      name: "SyncFuzzer", dependencies: ["SyncEngine", "SyncFakeOrigin"], path: "Tools/Fuzzer"))
 }
 
 // An async function runs on its caller's actor, so that the engine's work stays on its loop. The

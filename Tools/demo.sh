@@ -14,6 +14,7 @@ cat >"$SYNCWORKER_CONFIG" <<JSON
   "hn": {"type": "hackernews", "base_url": "$origin/v0"},
   "yt": {"type": "youtube", "channels": ["@workshop"], "api_key": "made-up-key-2718",
          "base_url": "$origin/youtube/v3", "site_url": "$origin"},
+  "blog": {"type": "feed", "url": "$origin/feed.xml", "articles": 3, "images": true},
   "hot": {"type": "filter", "from": ["hn/top"], "where": "score > 300 OR mentions('year sqlite')"}
 }}
 JSON
@@ -28,4 +29,5 @@ show syncquery list hn/top --limit 3
 show syncquery list yt/latest --limit 2
 show syncquery new hot --cursor "$folder/hot.cursor"
 show syncquery new hot --cursor "$folder/hot.cursor"
+show syncquery show blog 10
 show syncquery status

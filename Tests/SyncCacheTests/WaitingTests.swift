@@ -90,6 +90,28 @@ struct WaitingTests {
     #expect(try await run.code == 0)
   }
 
+  @Test func anArticleCanBeAwaitedRetriedAndCancelled() async throws {
+    sandbox.link("first second")
+    sandbox.origin.route("/a/second", reply: Reply("", status: 404))
+    try sandbox.configureBlog(["articles": 1, "timeout": "1h"])
+    let daemon = try await sandbox.daemon()
+    let entry = try #require(try cache.list("blog")?.entries.last)
+    let error = await #expect(throws: CacheError.self) { try await cache.loadArticle(of: entry) }
+    #expect(error?.description.contains("HTTP 404") == true)
+
+    let isDropped = Mutex(false)
+    sandbox.origin.route(
+      "/a/second", reply: Reply { if $0.waitForHangUp() { isDropped.withLock { $0 = true } } })
+    let download = Task { try await cache.loadArticle(of: entry) }
+    try await eventually { sandbox.origin.requests("/a/second").count == 2 }
+    download.cancel()
+    try await eventually { isDropped.current }
+
+    sandbox.origin.route("/a/second", nil)
+    #expect(try await cache.loadArticle(of: entry).title == "On second")
+    daemon.signal(SIGTERM)
+  }
+
   @Test func anImageCanBeAwaitedRetriedAndCancelled() async throws {
     sandbox.origin.serve("/items", #"[{"id": 1, "image_url": "/a.gif"}]"#)
     try sandbox.configure(["photos": sandbox.source("json", "/items", ["images": true])])

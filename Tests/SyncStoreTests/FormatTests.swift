@@ -1,6 +1,7 @@
 import FoundationEssentials
 import SyncCache
 import SyncCore
+import SyncEngine
 import SyncSQLite
 import SyncTestSupport
 import Testing
@@ -48,6 +49,14 @@ struct FormatTests {
       """)
     try await upgrade(oldPath)
     #expect(try db.exists("SELECT 1 FROM entry_states WHERE thread_is_behind") == isOutgrown)
+  }
+
+  @Test func theCommentsOfFormat1AreFoundAfterTheNextPruning() async throws {
+    _ = try load(1)
+    let log = Log(from: .error) { _, _ in }
+    let store = try await Store(StoreLocation(path: oldPath), log: log)
+    try await Pruner(store: store, clock: .system, log: log).prune()
+    #expect(try CacheReader(path: oldPath).search("good year").map(\.id) == ["1"])
   }
 
   @Test func aListThatALaterPageHadStoppedIsDueAfterTheUpgrade() async throws {

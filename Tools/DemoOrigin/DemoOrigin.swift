@@ -25,10 +25,17 @@ enum DemoOrigin {
     }
     origin.route("/feed.xml") { request in
       let items = latest.map {
-        "<item><guid>\($0)</guid><title>Post \($0)</title><description>Words.</description></item>"
+        """
+        <item><guid>\($0)</guid><title>Post \($0)</title><link>/posts/\($0)</link>\
+        <description>Words.</description></item>
+        """
       }
       return Reply("<rss><channel><title>A blog</title>\(items.joined())</channel></rss>")
         .conditional(on: request)
+    }
+    origin.route("/posts/*") { request in
+      let number = request.path.parts("/").last ?? ""
+      return Reply(page(ofPost: number), headers: ["Content-Type": "text/html; charset=utf-8"])
     }
     origin.route("/photos.json") { request in
       let items = latest.map {
@@ -60,6 +67,21 @@ enum DemoOrigin {
 
   private static var latest: [Int] {
     (0..<10).map { serial.current / 2 + 10 - $0 }
+  }
+
+  private static func page(ofPost number: String) -> String {
+    """
+    <!doctype html><title>Post \(number) | A blog</title><meta name="author" content="ann">
+    <nav><a href="/">Home</a> <a href="/archive">Archive</a> <a href="/about">About</a></nav>
+    <div class="post"><h1>Post \(number)</h1>
+    <p>The tide gauge at the end of the pier has written one line to a text file every six minutes
+    since 1979, and nobody has had to restart it.</p>
+    <figure><img src="/images/gauge-\(number).gif"><figcaption>The gauge</figcaption></figure>
+    <p>This year we moved those lines into SQLite. The import took four seconds, and the first query
+    found the night on which the clock was set back twice.</p>
+    <div class="share"><a href="/share">Share this post</a></div></div>
+    <footer>Made-up data. No rights reserved.</footer>
+    """
   }
 
   /// A new story with a comment takes the top place, so the ranking is always a run of falling ids.

@@ -2,6 +2,7 @@ import Glibc
 import SyncCache
 import SyncCore
 import SyncEngine
+import SyncFakeOrigin
 import SyncHTML
 import SyncHTTP
 import SyncSources
@@ -161,6 +162,36 @@ enum Fuzzer {
       let html = String(utf8: bytes)
       precondition(HTMLContent(html).text?.isEmpty != true)
       precondition(Headline.text(of: html)?.contains("\n") != true)
+    },
+    Parser(
+      name: "article",
+      seeds: [
+        """
+        <meta charset=koi8-r><base href=/c/><title>A | B</title><nav><a href=d>e</a></nav><main><h1>A</h1>
+        <p class="lead hidden md:block">A sentence that is long enough to count as prose, and then goes on a little.<br>
+        <a href="javascript:f" onclick=g><b>h</a></b><ol start=3><li>i<li><pre>\tj<div>k</div></pre></ol>
+        <figure><picture><source srcset="l.png 2x,m.png 900w"><img data-src=n.png alt='"'></picture><figcaption>o</figure>
+        <table><tr><th colspan=2>p<td><tr><td>q&lt;<td>r</table><noscript><img src=s.png></noscript><dl><dt>t<dd>u</main>
+        """
+      ]
+    ) { bytes in
+      // Most input would have no article otherwise, and so would never reach the writer.
+      let prose = "<p>" + String(repeating: "Some words of a sentence. ", count: 8)
+      for page in [bytes, Array(prose.utf8) + bytes + prose.utf8] {
+        let article = try Extraction(page: page, charset: nil) { _ in { base?.link($0) } }
+        precondition(SafeHTMLCheck.fault(in: article?.html ?? "") == nil)
+      }
+      let text = try Extraction(plainText: bytes, charset: nil)
+      precondition(SafeHTMLCheck.fault(in: text?.html ?? "") == nil)
+    },
+    Parser(
+      name: "robots",
+      seeds: ["User-agent: *\nDisallow: /a*b$ # c\r\nuser-agent: SyncWorker/1\nAllow: /%61/é%2f*"]
+    ) { bytes in
+      guard let base else { return }
+      let rules = RobotRules(bytes, product: "syncworker")
+      let stored = RobotRules(Array(rules.text.utf8), product: "syncworker")
+      precondition(rules.allows(base) == stored.allows(base))
     },
     Parser(
       name: "json-mapping",

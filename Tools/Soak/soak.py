@@ -54,7 +54,7 @@ def fresh_cache(**settings):
             "hn": {"type": "hackernews", "base_url": f"{origin}/v0", "lists": ["top"], "threads": 2, "live": True, **common},
             "yt": {"type": "youtube", "base_url": f"{origin}/youtube/v3", "channels": ["@workshop"], "page_size": 10,
                    "api_key": "made-up-key-2718", "daily_quota": 10_000_000, **common},
-            "blog": {"type": "feed", "url": f"{origin}/feed.xml", **common},
+            "blog": {"type": "feed", "url": f"{origin}/feed.xml", "articles": 5, "images": True, **common},
             "photos": {"type": "json", "url": f"{origin}/photos.json", "images": True, **common},
             "api": {"type": "urls", "urls": [f"{origin}/status.json"], **common}}}))
         shutil.rmtree(DATABASE.parent, ignore_errors=True)

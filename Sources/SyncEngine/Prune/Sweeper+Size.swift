@@ -14,40 +14,51 @@ extension Sweeper {
   func fit(within limit: SizeLimit, tolerating tolerated: Int) async throws {
     if try await usedBytes() > limit.bytes {
       try await forgetExcessArrivals()
-      for pile in Self.evictionOrder { try await evict(pile, downTo: limit.bytesAfterEviction) }
+      for pile in Self.evictionOrder {
+        try await evict(pile, downTo: limit.bytesAfterEviction, under: limit)
+      }
     }
     while try await usedBytes() > tolerated {
       if try await mergeIndexIfWorthIt(under: limit) { continue }
       guard try await dropLargestLists() else { break }
     }
     if try await store.read({ try !$0.lists.leftOut().isEmpty }) {
-      try await evict(.ordinaryResponses, downTo: limit.bytesWithRoomToSpare)
+      try await evict(.ordinaryResponses, downTo: limit.bytesWithRoomToSpare, under: limit)
     }
   }
 
-  /// Returns whether it has.
+  /// Returns whether it has. `target` is the size to get to, if that is below the limit.
   @discardableResult
-  func mergeIndexIfWorthIt(under limit: SizeLimit) async throws -> Bool {
+  func mergeIndexIfWorthIt(under limit: SizeLimit, target: Int? = nil) async throws -> Bool {
     let isWorthIt = try await store.read { tables in
       let removedBytes = try tables.searchIndex.removedBytes
       guard removedBytes > 0 else { return false }
       return try limit.isIndexWorthMerging(
         removedBytes: removedBytes, entryBytes: tables.space.entryBytes(),
-        isOver: tables.space.usedBytes() > limit.bytes)
+        isOver: tables.space.usedBytes() > target ?? limit.bytes)
     }
     if isWorthIt { try await store.mergeSearchIndex() }
     return isWorthIt
   }
 
   /// Removes the least recently used rows.
-  private func evict(_ pile: Pile, downTo target: Int) async throws {
+  ///
+  /// Much of the room of entries and articles is in the search index, which gives it back only in a
+  /// merge. Without allowing for that, far more of them would go than have to.
+  private func evict(_ pile: Pile, downTo target: Int, under limit: SizeLimit) async throws {
     guard try await usedBytes() > target else { return }
     var rows = try await store.read { try $0.space.rows(of: pile) }[...]
+    guard !rows.isEmpty else { return }
+    let footprint =
+      pile.kind == .responses ? nil : try await store.read { try $0.space.footprint() }
     while !rows.isEmpty {
-      let enough = rows.prefix(covering: try await usedBytes() - target, by: \.size)
+      let enough = rows.prefix(covering: try await usedBytes() - target) { row in
+        footprint?.bytes(forEntries: row.size) ?? row.size
+      }
       guard !enough.isEmpty else { return }
       try await remove(enough, from: pile)
       rows = rows.dropFirst(enough.count)
+      if footprint != nil { try await mergeIndexIfWorthIt(under: limit, target: target) }
     }
   }
 

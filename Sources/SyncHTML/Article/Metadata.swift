@@ -5,17 +5,20 @@ struct Metadata {
   private static let longestAuthor = 100
   /// A byline with more nodes is a box about the author.
   private static let largestByline = 30
+  private static let marksOfAuthor = ["author", "p-author", "author-name", "byline"]
 
   /// That of the `title` element.
-  private(set) var title: String?
+  let title: String?
   /// From which its links count, as it is written.
   private(set) var base: String?
   private var values: [String: String] = [:]
 
   init(_ tree: PageTree) {
-    for (index, node) in tree.nodes.enumerated() {
+    title = tree.nodes.firstIndex { $0.tag == .title }.flatMap {
+      tree.line(of: tree.extent(of: $0))
+    }
+    for node in tree.nodes {
       switch node.tag {
-      case .title where title == nil: title = tree.line(of: tree.extent(of: index))
       case .base where base == nil: base = node.attributes["href"]
       case .meta:
         guard let name = (node.attributes["property"] ?? node.attributes["name"])?.asciiLowercased,
@@ -41,7 +44,7 @@ struct Metadata {
     var index = 0
     while index < tree.nodes.count {
       let extent = tree.extent(of: index)
-      if extent.count <= largestByline, marksAuthor(tree[index]) {
+      if extent.count <= largestByline, mayMarkAuthor(index, in: layout), marksAuthor(tree[index]) {
         // A byline often has the date too, and the name in a link.
         let link = extent.first { tree[$0].tag == .a && !tree.isBlank($0) }
         let text = tree.line(of: tree.extent(of: link ?? index), without: layout.isHidden)
@@ -54,12 +57,15 @@ struct Metadata {
     return nil
   }
 
+  private static func mayMarkAuthor(_ index: Int, in layout: Layout) -> Bool {
+    layout.roles[index] == .furniture
+      || layout.tree[index].attributes.contains { $0.name == "rel" || $0.name == "itemprop" }
+  }
+
   private static func marksAuthor(_ node: PageTree.Node) -> Bool {
     node.attributes.contains { attribute in
       ["rel", "itemprop", "class"].contains(attribute.name)
-        && attribute.value.words.contains {
-          ["author", "p-author", "author-name", "byline"].contains($0)
-        }
+        && attribute.value.words.contains(where: marksOfAuthor.contains)
     }
   }
 

@@ -25,31 +25,34 @@ struct Selection {
   /// In the order of the page, and none within another.
   var roots: [Int] {
     let body = body
-    return lead(before: body[0]) + body
+    return lead(before: body.first ?? best) + body
   }
 
   private var body: [Int] {
     let form = usualForm(of: best)
     var roots = [best]
+    var selectedWorth = scores.worths[best]
     var current = best
     var isNextToBest = true
     for parent in tree.ancestors(of: best) {
-      let selectedWorth = roots.reduce(0) { $0 + scores.worths[$1] }
       let isEnclosed = scores.isForeign[current] || tree[current].tag == .article
       guard !isEnclosed, selectedWorth >= Self.leastShare * scores.worths[current] else { break }
       let siblings = tree.children(of: parent).filter { $0 != current && mayBeText($0) }
       if isPart(current, of: parent, beside: siblings) {
         roots = [parent]
+        selectedWorth = scores.worths[parent]
       } else {
         let like = siblings.filter { sibling in
           (form != nil && usualForm(of: sibling) == form) || (isNextToBest && isWeighty(sibling))
         }
-        roots = (roots + children(of: parent, spanning: like, and: current)).sorted()
+        let added = children(of: parent, spanning: like, and: current)
+        roots += added
+        selectedWorth = added.reduce(selectedWorth) { $0 + scores.worths[$1] }
       }
       if !siblings.isEmpty { isNextToBest = false }
       current = parent
     }
-    return roots
+    return roots.sorted()
   }
 
   private func mayBeText(_ index: Int) -> Bool {

@@ -45,7 +45,11 @@ struct Title {
     let end = opening?.nodes.lowerBound ?? survey.tree[body].end
     let before = survey.passages(in: 0..<body).suffix(mostPassages)
     let within = survey.passages(in: body..<end).prefix(mostPassages / 5)
-    return (before + within).filter { $0.measure.length <= longest }
+    // Most are the links of menus.
+    return (before + within).filter { passage in
+      passage.measure.length <= longest
+        && (passage.measure.ownLength > 0 || survey.tree[passage.owner].tag.isHeading)
+    }
   }
 
   /// A title as a whole, and each run of its parts.

@@ -56,6 +56,7 @@ struct ElementName {
   }
 
   private static func role(of word: String) -> Role {
-    rolesByWord[word] ?? (furnitureStems.contains(where: word.hasPrefix) ? .furniture : .unknown)
+    rolesByWord[word]
+      ?? (furnitureStems.contains { word.utf8.starts(with: $0.utf8) } ? .furniture : .unknown)
   }
 }

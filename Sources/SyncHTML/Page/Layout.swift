@@ -31,7 +31,8 @@ struct Layout {
   private mutating func findRoles() {
     var reader = Role.Reader()
     var endOfCode = 0
-    for (index, node) in tree.nodes.enumerated() where node.tag != .text {
+    let hasContent = tree.nodesWithContent
+    for (index, node) in tree.nodes.enumerated() where node.tag != .text && hasContent[index] {
       // Highlighted code has classes such as `comment` and `meta`.
       guard index >= endOfCode || node.tag == .button else { continue }
       if node.tag.isCode { endOfCode = node.end }

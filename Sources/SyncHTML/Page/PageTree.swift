@@ -47,6 +47,15 @@ struct PageTree {
     sequence(first: index) { $0 == 0 ? nil : nodes[$0].parent }.dropFirst()
   }
 
+  /// For each node, whether there is any text or picture in it.
+  var nodesWithContent: [Bool] {
+    var hasContent = nodes.map { $0.tag == .img || !text[$0.text].allSatisfy(\.isBlank) }
+    for index in nodes.indices.reversed() where hasContent[index] {
+      hasContent[nodes[index].parent] = true
+    }
+    return hasContent
+  }
+
   /// Whether an element is small, and has no text.
   func isBlank(_ index: Int) -> Bool {
     let mostNodes = 50

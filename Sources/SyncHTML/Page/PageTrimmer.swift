@@ -3,7 +3,7 @@ import SyncCore
 /// Writes a page again without what nobody reads: scripts, styles, drawings, comments and most
 /// attributes.
 ///
-/// That is four fifths of a usual page, and libxml2 would go through it a character at a time. What
+/// That is most of a usual page, and libxml2 would go through it a character at a time. What
 /// is left is also what its versions agree on, and has no tag that takes it quadratic time.
 struct PageTrimmer {
   /// Elements and runs of text. A page may have as many end tags.
@@ -19,7 +19,7 @@ struct PageTrimmer {
   private static let unreadVoidElements: Set = ["wbr", "embed", "track", "link", "input", "param"]
   private static let readAttributes: Set = [
     "class", "id", "role", "itemprop", "rel", "hidden", "aria-hidden", "style", "href", "alt",
-    "width", "height", "colspan", "rowspan", "start", "dir", "name", "property", "content",
+    "width", "height", "colspan", "rowspan", "start", "name", "property", "content",
   ]
   private static let longestAttribute = 8000
 
@@ -46,12 +46,12 @@ struct PageTrimmer {
           guard isSelfClosing || tokenizer.skipContent() else { return }
         } else if Self.unreadElements.contains(name) {
           if !isSelfClosing { _ = tokenizer.skipContent() }
-        } else if !Self.unreadVoidElements.contains(name) {
+        } else if !Self.unreadVoidElements.contains(name), Self.isPlain(name) {
           writeStartTag(name, isSelfClosing: isSelfClosing || name == "source")
         }
       }
       guard max(nodeCount, endTagCount) <= Self.nodeLimit else {
-        throw BadMarkup(reason: "the page has more than 200,000 nodes")
+        throw BadMarkup(reason: "the page has more than \(Self.nodeLimit) nodes")
       }
     }
   }
@@ -70,7 +70,7 @@ struct PageTrimmer {
   private mutating func writeStartTag(_ name: String, isSelfClosing: Bool) {
     nodeCount += 1
     markup.append(UInt8(ascii: "<"))
-    markup += Self.knownName(for: name).utf8
+    markup += Self.modernName(for: name).utf8
     for attribute in tokenizer.attributes where attribute.value.count <= Self.longestAttribute {
       let name = tokenizer.lowercased(attribute.name)
       guard Self.readAttributes.contains(name) || Picture.mayHoldAddress(name) else { continue }
@@ -98,7 +98,7 @@ struct PageTrimmer {
     let name = tokenizer.lowercased(tokenizer.name)
     guard name != "body", name != "html", Self.isPlain(name) else { return }
     endTagCount += 1
-    markup += "</\(name)>".utf8
+    markup += "</\(Self.modernName(for: name))>".utf8
   }
 
   /// libxml2 may take a zero for the end of the page.
@@ -106,11 +106,11 @@ struct PageTrimmer {
     if text.contains(0) { markup += text.filter { $0 != 0 } } else { markup += text }
   }
 
-  private static func knownName(for name: String) -> String {
-    if ["xmp", "plaintext", "listing"].contains(name) { return "pre" }
-    return isPlain(name) ? name : "wbr"
+  private static func modernName(for name: String) -> String {
+    name == "xmp" || name == "plaintext" || name == "listing" ? "pre" : name
   }
 
+  /// As opposed to that of `<ann@example.com>`.
   private static func isPlain(_ name: String) -> Bool {
     !name.containsByte { !$0.isLetter && !$0.isDigit && $0 != "-" && $0 != ":" }
   }

@@ -40,9 +40,8 @@ enum Picture {
   private static func sources(ofImage index: Int, in tree: PageTree) -> [[Attribute]] {
     let mostNodes = 20
     let parent = tree[index].parent
-    guard tree[parent].tag == .picture else { return [] }
-    return tree.nodes[parent..<index].prefix(mostNodes).filter { $0.tag == .source }
-      .map(\.attributes)
+    guard tree[parent].tag == .picture, index - parent <= mostNodes else { return [] }
+    return tree.nodes[parent..<index].filter { $0.tag == .source }.map(\.attributes)
   }
 
   /// The smallest of a `srcset` that is wide enough, or else its largest. An address may hold

@@ -36,8 +36,18 @@ enum Role: Comparable {
 
     private mutating func role(givenBy attribute: Attribute, to tag: Tag) -> Role {
       guard attribute.name == "class" else { return Role(attribute, of: tag) }
-      let role = rolesByClass[attribute.value] ?? Role(classes: attribute.value.words)
-      rolesByClass[attribute.value] = role
+      let classes = attribute.value.words
+      let role = classes.map { self.role(ofClass: $0) }.max() ?? .unknown
+      // As in `hidden md:block`, which is hidden only on a small screen.
+      let isShownSomewhere =
+        role == .hidden && classes.contains { $0.hasSuffix(":block") || $0.hasSuffix(":flex") }
+      return isShownSomewhere ? .unknown : role
+    }
+
+    private mutating func role(ofClass name: String) -> Role {
+      if let known = rolesByClass[name] { return known }
+      let role = Role(class: name)
+      rolesByClass[name] = role
       return role
     }
   }
@@ -69,11 +79,14 @@ enum Role: Comparable {
     }
   }
 
-  private init(classes: [String]) {
-    // Such a class is a rule of style, as in `print:mt-0` or `top-[var(--nav-height)]`.
-    let names = classes.filter { name in !name.containsByte { $0 == ":" || $0 == "[" } }
-    let isShownSomewhere = classes.contains { $0.hasSuffix(":block") || $0.hasSuffix(":flex") }
-    let isHidden = !isShownSomewhere && names.contains(where: Self.hidingClasses.contains)
-    self = isHidden ? .hidden : names.map { ElementName($0).role }.max() ?? .unknown
+  private init(class name: String) {
+    if Self.hidingClasses.contains(name) {
+      self = .hidden
+    } else if name.containsByte(where: { $0 == ":" || $0 == "[" }) {
+      // It is a rule of style, as in `print:mt-0` or `top-[var(--nav-height)]`.
+      self = .unknown
+    } else {
+      self = ElementName(name).role
+    }
   }
 }

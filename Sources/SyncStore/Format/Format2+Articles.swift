@@ -16,7 +16,9 @@ extension Format2 {
     ) WITHOUT ROWID;
 
     -- The rules of each origin's robots.txt that apply to the worker.
-    CREATE TABLE robots (origin TEXT PRIMARY KEY, fetched_at INTEGER NOT NULL, rules TEXT NOT NULL);
+    CREATE TABLE robots (
+      origin TEXT PRIMARY KEY, fetched_at INTEGER NOT NULL, rules TEXT NOT NULL
+    ) WITHOUT ROWID;
 
     CREATE VIEW articles AS
       SELECT url, title, author, text, html, word_count, fetched_at FROM article
