@@ -14,7 +14,7 @@ RELEASED ?= 96c4ba1
 RELEASE := swift build -c release --static-swift-stdlib -Xswiftc -cross-module-optimization $(SWIFT_FLAGS)
 
 .PHONY: build demo run test test-libcurls test-debian-13 test-api lint format example install deb fuzz soak bench \
-	clean libraries test-tools libcurls origin
+	bench-articles clean libraries test-tools libcurls origin
 
 build: libraries
 	$(RELEASE) --product syncworker
@@ -51,7 +51,7 @@ lint:
 	shellcheck $(SHELL_FILES)
 	pyflakes3 Tools
 	MYPYPATH=Tools/Bench mypy --strict --cache-dir .build/mypy Tools/Bench/load.py Tools/Bench/filters.py \
-		Tools/Soak/crowded.py
+		Tools/Bench/articles.py Tools/Soak/crowded.py
 
 format:
 	swift format --in-place --recursive --parallel $(SWIFT_FILES)
@@ -81,6 +81,13 @@ bench: build origin .build/first-release
 	@$(NEED) curl nginx-light newsboat sqlite3 openssl python3-venv gcc time libxml2-utils
 	$(RELEASE) --product SyncReadBenchmark
 	python3 -B Tools/Bench/bench.py $(BIN) $(ARGS)
+
+# PAGES is a checkout of scrapinghub/article-extraction-benchmark.
+bench-articles: build
+	@$(NEED) python3-venv
+	python3 -m venv .build/trafilatura
+	.build/trafilatura/bin/pip install -q --disable-pip-version-check trafilatura lxml_html_clean
+	.build/trafilatura/bin/python -B Tools/Bench/articles.py $(BIN) $(PAGES)
 
 clean:
 	rm -rf .build Examples/Reader/.build

@@ -107,7 +107,7 @@ struct RecipeTests {
       "<opml><outline xmlUrl='https://example.com/feed'/></opml>", to: "subscriptions.opml")
     let pages = [
       "README.md", "docs/configuration.md", "docs/sources.md", "docs/json.md", "docs/requests.md",
-      "docs/filters.md",
+      "docs/filters.md", "docs/articles.md",
     ]
     let shown = try pages.flatMap { try Docs.blocks("jsonc", in: Docs.text(of: $0)) }
     for config in try shown + ["config.json", "packaging/config.json"].map(Docs.text(of:)) {
