@@ -148,7 +148,7 @@ public final class CacheReader: Sendable {
   }
 
   /// Without this reader's edits.
-  func storedEntry(_ key: EntryKey) throws -> EntryDetail? {
+  package func storedEntry(_ key: EntryKey) throws -> EntryDetail? {
     let now = clock.now
     guard var detail = try withTiers({ try $0.entry(key, at: now) }) else { return nil }
     detail.age = Self.age(of: detail.entry.refreshedAt, at: now)

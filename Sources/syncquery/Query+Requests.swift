@@ -52,7 +52,7 @@ extension Query {
     } else {
       try cache.submit(request)
     }
-    try report(isDone: waits)
+    try report(isDone: waits, note: waits ? noteOnArticle(after: request) : nil)
     return .done
   }
 
@@ -64,12 +64,20 @@ extension Query {
     }
   }
 
-  private func report(isDone: Bool) throws {
+  /// A story is fetched all the same if its article cannot be.
+  private func noteOnArticle(after request: WorkerRequest) throws -> String? {
+    guard request.kind == .entry else { return nil }
+    let detail = try cache.storedEntry(EntryKey(source: request.name, id: request.id))
+    return detail?.articleError.map { "no article: \($0)" }
+  }
+
+  private func report(isDone: Bool, note: String?) throws {
     let worker = cache.workerState
     let state = isDone ? "done" : "queued"
     let awaitsNextRun = !isDone && worker != .daemon
     let text = awaitsNextRun ? "queued for the worker's next run; no daemon is listening" : state
-    try print(json: ["state": state, "worker": worker.rawValue], text: [Line(text)])
+    let lines = [text, note].compactMap { $0 }.map { Line($0) }
+    try print(json: ["state": state, "worker": worker.rawValue], text: lines)
   }
 
   private func announce(_ list: ListSummary, count: Int, new: Int) throws {

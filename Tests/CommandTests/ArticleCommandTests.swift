@@ -45,6 +45,39 @@ struct ArticleCommandTests {
     daemon.signal(SIGTERM)
   }
 
+  @Test(arguments: [SIGKILL, SIGHUP])
+  func articlesThatWereCutShortGoOnWithoutARefresh(signal: Int32) async throws {
+    sandbox.link("slow")
+    sandbox.origin.route("/a/slow", reply: .stall)
+    try sandbox.configureBlog(["every": "1d", "timeout": "1h"])
+    let daemon = try await sandbox.daemon()
+    try await eventually { sandbox.origin.requests("/a/slow").count == 1 }
+    sandbox.origin.route("/a/slow", nil)
+    daemon.signal(signal)
+    if signal == SIGKILL {
+      _ = try await daemon.finish()
+      #expect(try await sandbox.run("syncworker", "once", "--due").code == 0)
+    }
+    try await eventually { try sandbox.savedArticles() == ["slow"] }
+    #expect(sandbox.origin.requests("/blog").count == 1)
+    daemon.signal(SIGTERM)
+  }
+
+  @Test func liveUpdatesWaitForNoArticle() async throws {
+    sandbox.origin.route("/a/*", reply: .stall)
+    for id in 1...3 { sandbox.change(item: id, ["url": sandbox.origin.url + "/a/\(id)"]) }
+    sandbox.rank([1])
+    let keys: JSON = ["lists": ["top"], "live": true, "articles": 3, "timeout": "1h"]
+    try sandbox.configure(["hn": sandbox.hackerNews(keys)])
+    let daemon = try await sandbox.daemon()
+    try await eventually { sandbox.origin.hackerNews.current.streams.count == 2 }
+    for order in [[2, 1], [3, 2, 1]] {
+      sandbox.origin.hackerNews.withLock { $0.push("/v0/topstories.json", order) }
+      try await eventually { try sandbox.ids() == order.ids }
+    }
+    daemon.signal(SIGTERM)
+  }
+
   @Test func checkSaysWhatThreadsWillCost() async throws {
     let keys: JSON = ["lists": ["top"], "threads": 30, "articles": 30]
     try sandbox.configure(["hn": sandbox.hackerNews(keys)])

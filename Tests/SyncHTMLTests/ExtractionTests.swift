@@ -27,6 +27,10 @@ struct ExtractionTests {
     "<form><div class=sidebar-layout><h1>T</h1>\(paragraphs("a b c"))</div></form><p>Imprint",
     "<div hidden id=S0><h1>T</h1>\(paragraphs("a b c"))</div>",
     "<div class='post tag-comments has-sidebar print:mt-0'>\(paragraphs("a b c"))</div>",
+    "<title>T | S</title><div class=sidebar-wrap><h2>T</h2>\(paragraphs("a b c"))</div><div>\(menu)\(paragraphs("x"))</div>",
+    "<div>\(paragraphs("a"))<section id=cookies>\(paragraphs("b"))</section><aside class=note>\(paragraphs("c"))</aside></div>",
+    // Where there is only a discussion.
+    "<h1>T</h1><div class=comment>\(paragraphs("a b c"))</div><div class=comment>\(paragraphs("x"))</div>",
     // In pieces.
     "<div><div><div class=t>\(paragraphs("a"))</div></div><div>\(menu)</div><div><div class=t>\(paragraphs("b c"))</div></div></div>",
     "<div><header><h1>T</h1><p>By someone<p>\(sentence("a"))</header></div><div><div class=entry-content>\(paragraphs("b c"))</div></div>",
@@ -54,6 +58,22 @@ struct ExtractionTests {
     let article = try extract(
       "<article><h1>Tools</h1>\(paragraphs("a"))<ul>\(items.joined())</ul></article>")
     #expect(article?.text.hasSuffix("- The tool with the number 30 - Does one thing well.") == true)
+  }
+
+  @Test func whatAPageBuilderHasCutIntoBlocksIsKeptToItsEnd() throws {
+    let blocks = [
+      paragraphs("a"), paragraphs("b c d e f g"), "<h2>You need</h2>", "<ul><li>Salt</ul>",
+    ]
+    let page = blocks.enumerated().map { "<div class='block n\($0)'><div>\($1)</div></div>" }
+    #expect(
+      try extract("<div>\(page.joined())</div>")?.text.hasSuffix("You need\n\n- Salt") == true)
+  }
+
+  @Test(arguments: [
+    ("<ul><li>Faster<li>Smaller</ul>", "- Faster\n- Smaller"), ("<img src=p.png>", ""),
+  ])
+  func anArticleWithoutProseIsTakenAtItsWord(content: String, text: String) throws {
+    #expect(try extract("\(Self.menu)<article><h1>T</h1>\(content)</article>")?.text == text)
   }
 
   @Test func aPoemKeepsItsShortLines() throws {

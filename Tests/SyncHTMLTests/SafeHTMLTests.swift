@@ -23,6 +23,16 @@ struct SafeHTMLTests {
       "<table><tr><th colspan=2>a<tr><td><td>b</table>",
       #"<table><tr><th colspan="2">a</th></tr><tr><td></td><td>b</td></tr></table>"#
     ),
+    (
+      "<table><tr><th>a<th class=date>b</tr>c<tr><td>d<td class=comment>e</table>",
+      "<table><tr><th>a</th><th>b</th></tr><tr><td>c</td></tr><tr><td>d</td><td>e</td></tr></table>"
+    ),
+    ("<div class=code-toolbar><pre><span class=ln>1</span>a</pre></div>", "<pre>a</pre>"),
+    ("<h2><a href=/b>A</a></h2>", #"<h2><a href="https://example.com/b">A</a></h2>"#),
+    (
+      "<p><math><semantics><msup><mi>x</mi><mn>2</mn></msup><annotation>x^2</annotation></semantics></math>",
+      "<p>x^2</p>"
+    ),
     ("<table><tr><td>a</table><li>b", "<p>a</p><p>b</p>"),
     (
       "<pre><code>a  <span class=comment>// b</span>\n\tc &lt; d</code><button>Copy</button></pre>",

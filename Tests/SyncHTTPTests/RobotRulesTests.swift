@@ -9,7 +9,7 @@ struct RobotRulesTests {
     let url = try #require(WebURL("https://example.com" + path))
     let rules = RobotRules(Array(file.utf8), product: "syncworker")
     #expect(
-      RobotRules(Array(rules.text.utf8), product: "syncworker").allows(url) == rules.allows(url))
+      RobotRules(text: rules.text).allows(url) == rules.allows(url))
     return rules.allows(url)
   }
 
@@ -37,7 +37,8 @@ struct RobotRulesTests {
     ("Disallow: /*?", "/a?b=c", false), ("Disallow: /*?", "/a#?", true),
     ("Disallow: /$", "/", false), ("Disallow: /$", "/a", true), ("Disallow: /a*a$", "/a", true),
     ("Disallow: /é", "/%c3%a9", false), ("Disallow: /%7Ea", "/~a", false),
-    ("Disallow: /a%2Fb", "/a/b", true), ("Disallow: /a%2A", "/a*", false),
+    ("Disallow: /a", "/b/%2e%2E/a", false), ("Disallow: /a%2Fb", "/a/b", true),
+    ("Disallow: /a%2A", "/a*", false),
   ])
   func theLongestMatchDecides(rules: String, path: String, isAllowed: Bool) throws {
     #expect(try allows(path, under: "User-agent: *\n" + rules) == isAllowed)

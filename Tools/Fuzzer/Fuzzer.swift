@@ -190,7 +190,7 @@ enum Fuzzer {
     ) { bytes in
       guard let base else { return }
       let rules = RobotRules(bytes, product: "syncworker")
-      let stored = RobotRules(Array(rules.text.utf8), product: "syncworker")
+      let stored = RobotRules(text: rules.text)
       precondition(rules.allows(base) == stored.allows(base))
     },
     Parser(

@@ -34,6 +34,10 @@ package enum SafeHTMLCheck {
       guard parentsByElement[name]?.contains(open.last ?? "") != false else {
         return "a <\(name)> out of place"
       }
+      let isInGrid = open.last == "table" || open.last == "tr"
+      guard !isInGrid || parentsByElement[name] != nil else {
+        return "a <\(name)> outside of a cell"
+      }
       if !voidElements.contains(name) { open.append(name) }
     }
     return open.last.map { "an open <\($0)>" }

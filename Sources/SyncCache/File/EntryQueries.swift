@@ -73,16 +73,10 @@ extension Connection {
 
   private func addArticle(to detail: inout EntryDetail) throws {
     guard let url = detail.entry.url, try isFormat2OrLater else { return }
-    let sql: SQL = """
-      SELECT error, title, author, text, html, word_count, fetched_at FROM article_states
-      WHERE url = \(url)
-      """
-    try forEachRow(sql) { row in
+    try forEachRow("SELECT error, \(Article.columns) FROM article_states WHERE url = \(url)") {
+      row in
       detail.articleError = try row["error"]
-      guard detail.articleError == nil else { return false }
-      detail.article = try Article(
-        url: url, title: row["title"], author: row["author"], text: row["text"], html: row["html"],
-        wordCount: row["word_count"], fetchedAt: row["fetched_at"])
+      if detail.articleError == nil { detail.article = try Article(row) }
       return false
     }
   }

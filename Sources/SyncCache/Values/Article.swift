@@ -7,7 +7,7 @@ import FoundationEssentials
 /// ```
 public struct Article: Sendable, Hashable {
   /// The entry's `url`.
-  public let url: String
+  public package(set) var url: String
   /// As the page gives it, which need not be as the entry does.
   public let title: String?
   /// As the page names them.

@@ -23,7 +23,7 @@ package final class ConfiguredSource: Sendable {
   let connections: Int
   let hosts: HostRules
   let headers: Headers
-  let wishes: Wishes
+  let prefetch: PrefetchSettings
   let allowsPrivateHosts: Bool
   package let secrets: [String]
   private let definitions: [ListDefinition]
@@ -49,7 +49,7 @@ package final class ConfiguredSource: Sendable {
     keep = try config["keep"].duration()
     timeout = try config["timeout"].duration() ?? FetchPolicy.defaultTimeout
     connections = try config["connections"].int(in: 1...256) ?? traits.connections
-    wishes = try Wishes(config)
+    prefetch = try PrefetchSettings(config)
     allowsPrivateHosts = try config["allow_private_hosts"].bool() ?? false
     secrets = config.context.secrets
     missingSecret = config.context.missingSecret
@@ -64,11 +64,12 @@ package final class ConfiguredSource: Sendable {
 
   /// What its config will cost, and what is saved with its entries, for a person to read.
   package var notes: [String] {
-    let pictures = wishes.wantsImages ? ", with their pictures" : ""
-    let entries = wishes.articleCount.counting("entry", "entries")
-    let articles = "saves the articles of the first \(entries) of each list\(pictures)"
-    return [loader.cost(every: schedule.every), wishes.articleCount > 0 ? articles : nil].compactMap
-    { $0 }
+    let cost = loader.cost(every: schedule.every).map { [$0] } ?? []
+    guard prefetch.articleCount > 0 else { return cost }
+    let articles = prefetch.articleCount.counting("article")
+    let place = definitions.count > 1 ? " for each list" : ""
+    let pictures = prefetch.wantsImages ? ", with their pictures" : ""
+    return cost + ["saves up to \(articles)\(place)\(pictures)"]
   }
 
   /// The account that the headers stand for. Their order and the case of their names do not matter.
@@ -111,7 +112,8 @@ package final class ConfiguredSource: Sendable {
   private static func type(in config: ConfigValue) throws -> any Source.Type {
     let names = sourceCatalogue.map { $0.traits.type }
     // Without a type, a misspelt "type" is the likely mistake, and is named first.
-    let allKeys = ["type"] + fetchingKeys + Wishes.keys + sourceCatalogue.flatMap { $0.traits.keys }
+    let allKeys =
+      ["type"] + fetchingKeys + PrefetchSettings.keys + sourceCatalogue.flatMap { $0.traits.keys }
     try config.members(allowed: config["type"].isPresent ? nil : allKeys)
     let name = try config["type"].choice(of: names)
     guard let type = sourceCatalogue.first(where: { $0.traits.type == name }) else {
@@ -122,7 +124,8 @@ package final class ConfiguredSource: Sendable {
       throw config[key].mistake("a \(type.traits.type) fetches nothing; give this to its sources")
     }
     try config.members(
-      allowed: ["type"] + (type.traits.fetches ? fetchingKeys : []) + Wishes.keys + type.traits.keys
+      allowed: ["type"] + (type.traits.fetches ? fetchingKeys : []) + PrefetchSettings.keys
+        + type.traits.keys
     )
     return type
   }

@@ -27,6 +27,7 @@ import SyncStore
 
   /// Those whose pauses hold it back.
   var subjects: [Pause.Subject] {
-    fetch.isFollowUp ? [.host(origin: request.url.origin), host, url] : [host, url]
+    guard fetch.isFollowUp else { return [host, url] }
+    return [.host(origin: request.url.origin), session.subject(ofListAt: fetch.url), host, url]
   }
 }

@@ -151,10 +151,17 @@ import SyncStore
 
   // MARK: Pauses
 
-  /// What a pause on the URL of a fetch goes by, wherever that redirects to. A stream has pauses of
-  /// its own, which leave the polling of its URL alone.
+  /// What a pause on the URL of a fetch goes by, wherever that redirects to. Streams, images and
+  /// links have pauses of their own, which leave a list with the same URL alone.
   func subject(of fetch: Fetch, isStream: Bool = false) -> Pause.Subject {
-    .url(cacheKey: fetch.url.cacheKey, variant: isStream ? "stream" : variant(of: fetch.url))
+    if isStream { return .url(cacheKey: fetch.url.cacheKey, variant: "stream") }
+    guard fetch.isFollowUp else { return subject(ofListAt: fetch.url) }
+    let use = policy.isForLinks ? " link" : " image"
+    return .url(cacheKey: fetch.url.cacheKey, variant: variant(of: fetch.url) + use)
+  }
+
+  func subject(ofListAt url: WebURL) -> Pause.Subject {
+    .url(cacheKey: url.cacheKey, variant: variant(of: url))
   }
 
   /// Tells apart URLs that differ only in their secrets.

@@ -76,7 +76,6 @@ import SyncStore
   /// Sends one request when its turn comes. Throws if it is paused or gets no response.
   func send(_ request: Request, for fetch: Fetch, in session: FetchSession) async throws -> Exchange
   {
-    try await session.checkPermission?(request.url)
     var request = request
     request.spool = session.policy.spool
     let call = Call(request: request, fetch: fetch, session: session)
@@ -93,6 +92,7 @@ import SyncStore
   private func attempt(_ call: Call) async throws -> Exchange {
     let session = call.session
     if session.hasStoredPauses { try await pauses.checkStored(for: call) }
+    try await session.checkPermission?(call.request.url)
     // A stream keeps its connection for good, so it waits for none.
     if call.request.stream != nil {
       if let rule = call.rule { try await takeTurn(under: rule, for: call) }

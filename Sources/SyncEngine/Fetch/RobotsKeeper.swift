@@ -36,7 +36,7 @@ import SyncStore
       return try await load(for: url, like: fetch, policy: policy)
     }
     let isAllowed = try await decoders.run {
-      RobotRules(Array(rules.utf8), product: Self.product).allows(url)
+      RobotRules(text: rules).allows(url)
     }
     guard isAllowed else { throw Failure.forbiddenByRobots }
   }

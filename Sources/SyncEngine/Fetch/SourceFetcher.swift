@@ -29,7 +29,8 @@ import SyncStore
     start: FetchSession.Start? = nil, receipt: Receipt? = nil, services: Services
   ) async throws {
     var start = start
-    if start == nil {
+    // A link gets none of the source's secrets, and so can do without them.
+    if start == nil, !isForLinks {
       let now = services.clock.now
       start = try await services.store.read { try source.startFetching(in: $0, at: now) }
     }

@@ -10,22 +10,28 @@ import SyncStore
 @Loop struct ArticleDownload {
   /// As the entry has it.
   let url: String
+  /// The same for all spellings and fragments of the URL.
+  let page: String
+  let host: String
   let referrer: Referrer
   private let isVideo: Bool
-  private let errand: Errand
+  let terms: DownloadTerms
 
   private nonisolated static let mostPictures = 100
 
   /// Nil if the entry links to nothing.
-  init?(of entry: ListingTable.Links, under config: Config, on errand: Errand) {
+  init?(of entry: ListingTable.Links, under config: Config, on terms: DownloadTerms) {
     guard let url = entry.url, let referrer = Referrer(of: entry, under: config) else { return nil }
     self.url = url
+    let pageURL = WebURL(url.cut(at: "#").head)
+    page = pageURL?.text ?? url
+    host = pageURL?.hostName ?? ""
     self.referrer = referrer
-    self.errand = errand
+    self.terms = terms
     isVideo = entry.kind == .video
   }
 
-  private var services: Services { errand.services }
+  private var services: Services { terms.services }
   private nonisolated var source: ConfiguredSource { referrer.source }
 
   func state() async throws -> ArticleTable.State {
@@ -35,16 +41,16 @@ import SyncStore
   /// Whether a list is to try it now.
   func isDue(in state: ArticleTable.State, hasRoomToSpare: Bool) -> Bool {
     guard case .missing(let missing) = state else { return state == .untried }
-    let terms = MissingArticle.Terms(
-      trigger: errand.trigger, reach: referrer.reach(for: url), hasRoomToSpare: hasRoomToSpare,
+    let occasion = MissingArticle.Occasion(
+      trigger: terms.trigger, reach: referrer.reach(for: url), hasRoomToSpare: hasRoomToSpare,
       slack: source.schedule.slack)
-    return missing.isDue(on: terms, at: services.clock.now)
+    return missing.isDue(on: occasion, at: services.clock.now)
   }
 
   /// Returns the page's failure. It throws only for the cache's, and if it is cancelled.
   func run(after state: ArticleTable.State) async throws -> Failure? {
     do {
-      try await save()
+      if try await !copyFromSamePage() { try await download() }
       return nil
     } catch let failure as Failure where failure.kind != .cache && failure.kind != .cancelled {
       try Task.checkCancellation()
@@ -53,18 +59,34 @@ import SyncStore
     }
   }
 
-  private func save() async throws {
+  /// The entries of a changelog link to one page, each with a fragment of its own.
+  private func copyFromSamePage() async throws -> Bool {
+    let found = try await services.store.read { [page] tables in
+      try tables.articles.article(ofPage: page).map {
+        ($0, try tables.articles.pictures(of: $0.url))
+      }
+    }
+    guard case (var article, let pictures)? = found else { return false }
+    article.url = url
+    try await services.pruner.makeRoom(for: ArticleTable.size(of: article))
+    try await services.store.write { [article, page, source] in
+      try $0.articles.save(article, ofPage: page, pictures: pictures, for: source.name)
+    }
+    return true
+  }
+
+  private func download() async throws {
     guard !isVideo else { throw Failure(.refused, "a video has no article") }
     guard let target = WebURL(url) else { throw Failure(.refused, "not an http or https URL") }
-    let bodyLimit = errand.limits.maxBody
+    let bodyLimit = terms.limits.maxBody
     var fetch = referrer.fetch(ofLink: target)
     fetch.headers.append("Accept", ArticleDecoder.accepted)
     fetch.objection = { ArticleDecoder.objection(to: $0, bodyLimit: bodyLimit) }
-    var page = Resource(fetch, decode: ArticleDecoder.decode)
-    page.isSaved = false
-    let fetcher = try await errand.fetcher(forLink: fetch, of: source, bodyLimit: bodyLimit)
+    var resource = Resource(fetch, decode: ArticleDecoder.decode)
+    resource.isSaved = false
+    let fetcher = try await terms.fetcher(forLink: fetch, of: source, bodyLimit: bodyLimit)
     defer { fetcher.close() }
-    let result = await Result { try await fetcher.load(page) }
+    let result = await Result { try await fetcher.load(resource) }
     if result.failure != nil { try await fetcher.session.flush() }
     try await commit(try result.get(), in: fetcher.session)
   }
@@ -75,8 +97,8 @@ import SyncStore
       wordCount: found.wordCount, fetchedAt: services.clock.now)
     let pictures = Array(found.pictures.prefix(Self.mostPictures))
     try await services.pruner.makeRoom(for: ArticleTable.size(of: article))
-    try await session.commit { [source] in
-      try $0.articles.save(article, pictures: pictures, for: source.name)
+    try await session.commit { [page, source] in
+      try $0.articles.save(article, ofPage: page, pictures: pictures, for: source.name)
     }
   }
 

@@ -1,52 +1,59 @@
 import SyncCore
+import SyncStore
 
-/// What has become of the articles that some lists want. A page that several link to counts once.
+/// The articles that some lists want, by their URLs. A page that several link to counts once.
 struct ArticleTally: Sendable {
-  enum Fate: Sendable, Equatable {
-    case new
-    case savedBefore
-    case missing(reason: String)
-  }
-
   private static let shownReasonCount = 5
 
-  private var fates: [String: Fate] = [:]
-
-  mutating func add(_ fate: Fate, of url: String) {
-    if fates[url] != .new { fates[url] = fate }
-  }
+  var wanted: Set<String> = []
+  /// Those that have been asked for this time.
+  var tried: Set<String> = []
+  /// Those whose pictures are wanted too.
+  var illustrated: Set<String> = []
 
   mutating func add(_ other: ArticleTally) {
-    for (url, fate) in other.fates { add(fate, of: url) }
+    wanted.formUnion(other.wanted)
+    tried.formUnion(other.tried)
+    illustrated.formUnion(other.illustrated)
   }
 
-  var hasNew: Bool { fates.values.contains(.new) }
+  /// What the cache has of them now, which may be less than was fetched. The first line is as in
+  /// `30 articles: 3 new, 25 saved before, 2 missing`. There is none if none is wanted.
+  @Loop func lines(in services: Services) async throws -> [String] {
+    guard !wanted.isEmpty else { return [] }
+    return try await services.store.read { [now = services.clock.now] tables in
+      let pictures = Set(try illustrated.flatMap(tables.articles.pictures))
+      let savedCount = try pictures.count { try tables.responses.image(at: $0, at: now) != nil }
+      let pictureLine = "\(pictures.count.counting("picture")) in them: \(savedCount) saved"
+      return try articleLines(in: tables) + (pictures.isEmpty ? [] : [pictureLine])
+    }
+  }
 
-  /// As in `30 articles: 3 new, 25 saved before, 2 missing`. Nil if none is wanted.
-  var summary: String? {
-    guard !fates.isEmpty else { return nil }
-    let counts = [
-      ("new", fates.values.count { $0 == .new }),
-      ("saved before", fates.values.count { $0 == .savedBefore }),
-      ("missing", reasons.count),
+  private func articleLines(in tables: Tables) throws -> [String] {
+    var newCount = 0
+    var oldCount = 0
+    var reasons: [String] = []
+    for url in wanted {
+      switch try tables.articles.state(of: url) {
+      case .saved where tried.contains(url): newCount += 1
+      case .saved: oldCount += 1
+      case .missing(let missing): reasons.append(missing.error)
+      case .untried: reasons.append("its entry has gone in the meantime")
+      }
+    }
+    let counts: KeyValuePairs = [
+      "new": newCount, "saved before": oldCount, "missing": reasons.count,
     ]
-    let parts = counts.filter { $0.1 > 0 }.map { label, count in "\(count) \(label)" }
-    return "\(fates.count.counting("article")): \(parts.joined(separator: ", "))"
+    let parts = counts.filter { $0.value > 0 }.map { "\($0.value) \($0.key)" }
+    let summary = "\(wanted.count.counting("article")): \(parts.joined(separator: ", "))"
+    return [summary] + Self.lines(ofCommonest: reasons)
   }
 
-  /// The summary, and under it the commonest reasons.
-  var lines: [String] {
+  private static func lines(ofCommonest reasons: [String]) -> [String] {
     let counts = Dictionary(grouping: reasons) { $0 }.mapValues(\.count)
     let sorted = counts.sorted { ($1.value, $0.key) < ($0.value, $1.key) }
-    var lines = sorted.prefix(Self.shownReasonCount).map { "  \($0.value): \($0.key)" }
-    let otherCount = sorted.dropFirst(Self.shownReasonCount).reduce(0) { $0 + $1.value }
-    if otherCount > 0 {
-      lines.append("  \(otherCount): other reasons, which `syncquery show` gives")
-    }
-    return summary.map { [$0] + lines } ?? []
-  }
-
-  private var reasons: [String] {
-    fates.values.compactMap { if case .missing(let reason) = $0 { reason } else { nil } }
+    let lines = sorted.prefix(shownReasonCount).map { "  \($0.value): \($0.key)" }
+    let otherCount = sorted.dropFirst(shownReasonCount).reduce(0) { $0 + $1.value }
+    return otherCount > 0 ? lines + ["  \(otherCount): other reasons"] : lines
   }
 }

@@ -21,10 +21,10 @@ import SyncStore
   let url: String
   let kind: Kind
   let referrer: Referrer
-  let errand: Errand
+  let terms: DownloadTerms
 
   nonisolated var source: ConfiguredSource { referrer.source }
-  private var services: Services { errand.services }
+  private var services: Services { terms.services }
 
   func isSaved() async throws -> Bool {
     try await savedRecord() != nil
@@ -43,12 +43,7 @@ import SyncStore
     let hasValidators = saved.etag != nil || saved.lastModified != nil
     guard hasValidators else { return age >= schedule.maxAge / 2 }
     let daily = schedule.trusted(freshness: .days(1))
-    return now >= saved.freshUntil && age >= (errand.trigger == .hand ? Self.leastAgeByHand : daily)
-  }
-
-  /// Until when a picture lasts that is on a list now: as long as its entry can.
-  nonisolated func expiryOfPicture(at now: Date) -> Date {
-    now + source.schedule.maxAge + (source.keep ?? .zero)
+    return now >= saved.freshUntil && age >= (terms.trigger == .hand ? Self.leastAgeByHand : daily)
   }
 
   /// Does nothing for an image that is current, or that nothing shows any more.
@@ -59,7 +54,7 @@ import SyncStore
       guard isDue(saved, at: services.clock.now) else { return }
     } else {
       let usedBytes = try await store.read { try $0.space.usedBytes() }
-      guard SizeLimit(errand.limits.maxSize).hasRoomToSpare(at: usedBytes) else {
+      guard SizeLimit(terms.limits.maxSize).hasRoomToSpare(at: usedBytes) else {
         throw described(Failure(.refused, "there is no room for it within limits.max_size"))
       }
     }
@@ -77,24 +72,25 @@ import SyncStore
           throw Failure.invalidData("not an image")
         }
         version.record.contentType = type
-        if kind == .inArticle { version.record.expiresAt = expiryOfPicture(at: services.clock.now) }
+        // Pruning removes it with its article.
+        if kind == .inArticle { version.record.expiresAt = .distantFuture }
       }
     }
     let failure = result.failure.map(source.scrubbed)
     try await finish(fetcher.session, of: fetch, after: failure)
     guard let failure else { return }
     // Unlike a pause, this may happen every time, and the user can do something about it.
-    let wasPutOff = fetcher.session.wasPutOff && errand.trigger != .hand
+    let wasPutOff = fetcher.session.wasPutOff && terms.trigger != .hand
     throw described(wasPutOff ? Failure(.refused, failure.description) : failure)
   }
 
   private func fetcher(for fetch: Fetch) async throws -> SourceFetcher {
-    let bodyLimit = min(errand.limits.maxBody, Self.sizeLimit)
+    let bodyLimit = min(terms.limits.maxBody, Self.sizeLimit)
     if kind == .inArticle {
-      return try await errand.fetcher(forLink: fetch, of: source, bodyLimit: bodyLimit)
+      return try await terms.fetcher(forLink: fetch, of: source, bodyLimit: bodyLimit)
     }
     return try await SourceFetcher(
-      source, trigger: errand.trigger, bodyLimit: bodyLimit, services: services)
+      source, trigger: terms.trigger, bodyLimit: bodyLimit, services: services)
   }
 
   private func finish(_ session: FetchSession, of fetch: Fetch, after failure: Failure?)

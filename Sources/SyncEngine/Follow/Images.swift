@@ -25,18 +25,24 @@ import SyncStore
     self.queue = queue
   }
 
-  private func errand(_ trigger: Job.Trigger) -> Errand {
-    Errand(trigger: trigger, limits: config.limits, services: services)
+  private func terms(_ trigger: Job.Trigger) -> DownloadTerms {
+    DownloadTerms(trigger: trigger, limits: config.limits, services: services)
   }
 
   func follow(_ loads: [Load]) -> [StartedJob] {
-    for load in loads where load.source.wishes.wantsImages {
+    for load in loads where load.source.prefetch.wantsImages {
       guard let list = load.list else { continue }
       queue.spawn("the images of \(list.name)") { [self] in
         guard await load.started.outcome.entryCount != nil else { return }
         queue.add(.images(list: list.name, load.prefetchTrigger)) { [self] in
-          let failure = try await fetchImages(of: list, on: errand(load.prefetchTrigger))
-          return Outcome(subject: list.name, failure: failure)
+          listCount += 1
+          let result = await Result {
+            try await fetchImages(of: list, on: terms(load.prefetchTrigger))
+          }
+          listCount -= 1
+          // Pruning looks at the whole cache, so only the last of many lists sets it off.
+          if listCount == 0 { try await services.pruner.prune() }
+          return Outcome(subject: list.name, failure: try result.get())
         }
       }
     }
@@ -45,13 +51,13 @@ import SyncStore
 
   /// Fetches an entry's image, unless it is there by the time that its turn comes.
   func fetch(ofEntry id: String, of source: ConfiguredSource) async throws {
-    let (entry, wishes) = try await services.store.read { [config, now = services.clock.now] in
-      try $0.entryAndWishes(id, of: source, under: config, at: now)
+    let (entry, settings) = try await services.store.read { [config, now = services.clock.now] in
+      try $0.entryWithPrefetchSettings(id, of: source, under: config, at: now)
     }
-    guard wishes.wantsImages else {
+    guard settings.wantsImages else {
       throw Failure(.refused, "this source fetches no images; set \"images\": true for it")
     }
-    guard let download = download(of: entry, on: errand(.hand)) else {
+    guard let download = download(of: entry, on: terms(.hand)) else {
       throw Failure(.missing, "no image is known for \(id.quoted)")
     }
     try await urlTurns.withTurn(download.url, limit: 1) {
@@ -59,71 +65,59 @@ import SyncStore
     }
   }
 
-  /// Fetches those that are not there, and renews the others. Returns what has failed.
-  func fetchPictures(in articles: [ArticleDownload], on errand: Errand) async throws -> Failure? {
+  /// Fetches those that are not there. Returns what has failed.
+  func fetchPictures(in articles: [ArticleDownload], on terms: DownloadTerms) async throws
+    -> Failure?
+  {
     guard !articles.isEmpty else { return nil }
     let pictures = try await services.store.read { [urls = articles.map(\.url)] in
       try urls.map($0.articles.pictures)
     }
     let downloads = zip(articles, pictures).flatMap { article, urls in
       urls.map {
-        ImageDownload(url: $0, kind: .inArticle, referrer: article.referrer, errand: errand)
+        ImageDownload(url: $0, kind: .inArticle, referrer: article.referrer, terms: terms)
       }
     }
-    return try await prefetch(downloads.unique(by: \.url), width: Self.widthForPictures)
+    let distinct = downloads.unique(by: \.url)
+    let failures = try await fetchIfDue(distinct, width: Self.widthForPictures)
+    return failures.first?.prefixed(
+      "\(failures.count) of \(distinct.count.counting("picture")) failed, such as")
   }
 
-  private func download(of entry: ListingTable.Links, on errand: Errand) -> ImageDownload? {
+  private func download(of entry: ListingTable.Links, on terms: DownloadTerms) -> ImageDownload? {
     guard let url = entry.imageURL, let referrer = Referrer(of: entry, under: config) else {
       return nil
     }
-    return ImageDownload(url: url, kind: .ofEntry, referrer: referrer, errand: errand)
+    return ImageDownload(url: url, kind: .ofEntry, referrer: referrer, terms: terms)
   }
 
-  private func fetchImages(of list: ConfiguredList, on errand: Errand) async throws -> Failure? {
+  private func fetchImages(of list: ConfiguredList, on terms: DownloadTerms) async throws
+    -> Failure?
+  {
     try await cancelDownloadsThatNoListNeeds()
-    let entries = try await services.store.read { try $0.listings.links(on: list.name) }
-    let downloads = entries.compactMap { download(of: $0, on: errand) }.unique(by: \.url)
-    return try await prefetch(downloads, width: downloads.map(\.source.imageWidth).max() ?? 1)
-  }
-
-  private func prefetch(_ downloads: [ImageDownload], width: Int) async throws -> Failure? {
-    listCount += 1
-    let result = await Result {
-      try await due(among: downloads).concurrentMap(width: width) { @Loop [self] download in
-        // A picture has the few connections for links, and so waits for no source's.
-        guard download.kind == .ofEntry else { return try await prefetch(download) }
-        return try await sourceTurns.withTurn(
-          download.source.name, limit: download.source.imageWidth
-        ) {
-          try await prefetch(download)
-        }
-      }
-    }
-    listCount -= 1
-    // Pruning looks at the whole cache, so only the last of many lists sets it off.
-    if listCount == 0 { try await services.pruner.prune() }
-    let failures = try result.get().compactMap { $0 }
+    let now = services.clock.now
+    let entries = try await services.store.read { try $0.listings.links(on: list.name, at: now) }
+    let downloads = entries.compactMap { download(of: $0, on: terms) }.unique(by: \.url)
+    let failures = try await fetchIfDue(
+      downloads, width: downloads.map(\.source.imageWidth).max() ?? 1)
     return failures.first?.prefixed("\(failures.count) of \(downloads.count) failed, such as")
   }
 
-  /// On the way, it renews the pictures that have used up half of their time.
-  private func due(among downloads: [ImageDownload]) async throws -> [ImageDownload] {
+  /// Returns the failures of those that were due.
+  private func fetchIfDue(_ downloads: [ImageDownload], width: Int) async throws -> [Failure] {
     let now = services.clock.now
-    let records = try await services.store.read { tables in
-      try downloads.map { try tables.responses.image(at: $0.url, at: now) }
+    let due = try await services.store.read { tables in
+      try downloads.filter { $0.isDue(try tables.responses.image(at: $0.url, at: now), at: now) }
     }
-    let renewals = zip(downloads, records).compactMap {
-      download, saved -> (ResponseRecord, Date)? in
-      guard download.kind == .inArticle, let saved else { return nil }
-      let expiry = download.expiryOfPicture(at: now)
-      return expiry.since(saved.expiresAt) > download.source.schedule.maxAge / 2
-        ? (saved, expiry) : nil
+    let results = try await due.concurrentMap(width: width) { @Loop [self] download in
+      // A picture has the few connections for links, and so waits for no source's.
+      guard download.kind == .ofEntry else { return try await prefetch(download) }
+      let source = download.source
+      return try await sourceTurns.withTurn(source.name, limit: source.imageWidth) {
+        try await prefetch(download)
+      }
     }
-    try await services.store.writeInSteps(renewals) { tables, renewals in
-      for (record, expiry) in renewals { try tables.responses.prolong(record, until: expiry) }
-    }
-    return zip(downloads, records).filter { $0.isDue($1, at: now) }.map(\.0)
+    return results.compactMap { $0 }
   }
 
   /// Returns the failure of an image that was tried.
@@ -142,7 +136,7 @@ import SyncStore
     guard let failure, failure.kind != .cancelled else { return nil }
     services.log.debug("\(download.source.name): \(failure)")
     // A pause is no news, unless someone is watching.
-    return failure.isPause && download.errand.trigger != .hand ? nil : failure
+    return failure.isPause && download.terms.trigger != .hand ? nil : failure
   }
 
   private func cancelDownloadsThatNoListNeeds() async throws {

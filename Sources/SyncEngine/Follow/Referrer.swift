@@ -5,17 +5,25 @@ import SyncStore
 /// The fetched list that an entry is from. What the entry points to is fetched on its terms, also
 /// for a filter.
 struct Referrer: Sendable {
+  /// Stands for a list that is not known, and so shares its host and its login with nothing.
+  private static let nowhere = WebURL("http://nowhere.invalid")
+
   let source: ConfiguredSource
   let configuredURL: WebURL
 
   /// Nil if the entry's source has left the config.
   init?(of entry: ListingTable.Links, under config: Config) {
-    let holder = entry.holder.flatMap(config.list(named:))
-    guard let list = holder ?? config.source(named: entry.source)?.lists.first,
-      let configuredURL = list.definition.configuredURL
-    else { return nil }
-    source = list.source
-    self.configuredURL = configuredURL
+    guard let source = config.source(named: entry.source) else { return nil }
+    let listURL = entry.holder.flatMap(config.list(named:))?.definition.configuredURL
+    guard let url = listURL ?? Self.commonURL(of: source) ?? Self.nowhere else { return nil }
+    self.source = source
+    configuredURL = url
+  }
+
+  /// For an entry that is on no list: any list's URL will do, if they all have one origin.
+  private static func commonURL(of source: ConfiguredSource) -> WebURL? {
+    let urls = source.lists.compactMap(\.definition.configuredURL)
+    return Set(urls.map(\.origin)).count == 1 ? urls.first : nil
   }
 
   /// For the entry's image. On the list's own origin, it gets the list's login.

@@ -67,7 +67,7 @@ import SyncStore
       let started = dispatcher.start(order.sorted(accepted.jobs))
       // One of these that fails is for the reader alone to hear of.
       let isForReaderAlone = [.entry, .image, .article].contains(request.kind)
-      cycle.jobs += started.filter { !isForReaderAlone || $0.job.rebuiltFilter != nil }
+      cycle.jobs += started.jobs.filter { !isForReaderAlone || $0.job.rebuiltFilter != nil }
       let answer = queue.spawn("answering a request for \(request.name.quoted)") { [self] in
         try await self.answer(accepted.item, with: report(on: started, for: request))
       }
@@ -76,16 +76,21 @@ import SyncStore
   }
 
   /// A reader waits for the filters that follow, but one that fails is not its list's failure.
-  private func report(on jobs: [StartedJob], for request: WorkerRequest) async -> Report {
-    let articleJobs = request.kind == .once ? jobs.filter(\.job.fetchesArticlesOfList) : []
-    let jobs = jobs.filter { !$0.job.fetchesArticlesOfList }
-    _ = await jobs.outcomes()
-    let askedFor = jobs.filter { started in
+  private func report(on started: Dispatcher.Started, for request: WorkerRequest) async -> Report {
+    _ = await started.jobs.outcomes()
+    let askedFor = started.jobs.filter { started in
       guard request.kind != .once, let filter = started.job.rebuiltFilter else { return true }
       return filter == request.name
     }
-    let tally = await articleJobs.outcomes().reduce(into: ArticleTally()) { $0.add($1.articles) }
-    return Report(outcomes: await askedFor.outcomes(), articleLines: tally.lines)
+    var report = Report(outcomes: await askedFor.outcomes())
+    guard request.kind == .once else { return report }
+    let ofArticles = await started.articleJobs.outcomes()
+    // These send the request back to the inbox.
+    report.outcomes += ofArticles.filter { $0.failure?.kind == .cancelled }
+    let tally = ofArticles.reduce(into: ArticleTally()) { $0.add($1.articles) }
+    // If the store cannot be read, filing the answer reports that.
+    report.articleLines = (try? await tally.lines(in: services)) ?? []
+    return report
   }
 
   private func accept(_ item: InboxDrain.Request, at now: Date) throws(CacheError) -> Accepted {

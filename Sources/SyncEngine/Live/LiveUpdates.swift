@@ -74,7 +74,7 @@ import SyncSources
     var jobs = pending.orders.map { Job.reorder(list: source.name(ofList: $0.key), ids: $0.value) }
     let changed = try await cached(among: pending.changedIDs.sorted())
     if !changed.isEmpty { jobs.append(.entries(source: source.name, ids: changed, .stream)) }
-    let outcomes = await dispatcher.start(jobs).outcomes()
+    let outcomes = await dispatcher.start(jobs).jobs.outcomes()
     // If an entry has gone, a poll of its lists takes it off them.
     let lists = try await lists(holding: outcomes.flatMap(\.missingIDs))
     dispatcher.start(lists.map { .refresh(list: $0, .stream) })

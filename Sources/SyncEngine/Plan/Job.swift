@@ -53,7 +53,6 @@ enum Job: Hashable, Sendable {
     if case .rebuild(let filter, _) = self { filter } else { nil }
   }
 
-  /// A list is ready without its articles, so only `syncworker once` waits for them.
   var fetchesArticlesOfList: Bool {
     if case .articles = self { true } else { false }
   }

@@ -5,8 +5,8 @@ import SyncStore
 
 // When a page that has given no article is tried again.
 extension MissingArticle {
-  /// On what terms a list would try it now.
-  struct Terms {
+  /// What holds for a list that might try it now.
+  struct Occasion {
     let trigger: Job.Trigger
     let reach: Reach
     let hasRoomToSpare: Bool
@@ -35,13 +35,14 @@ extension MissingArticle {
     self.init(error: error, remedy: remedy, failures: failures, attemptedAt: now)
   }
 
-  func isDue(on terms: Terms, at now: Date) -> Bool {
+  func isDue(on occasion: Occasion, at now: Date) -> Bool {
     // After the clock has gone back, no wait can be told.
-    let heedsWaits = terms.trigger != .hand && attemptedAt <= now
+    let heedsWaits = occasion.trigger != .hand && attemptedAt <= now
     switch remedy {
-    case .retry(let time): return !heedsWaits || time <= now + terms.slack
-    case .permission(let tried): return terms.reach.rawValue > tried.rawValue
-    case .room: return terms.hasRoomToSpare && (!heedsWaits || attemptedAt + Self.longWait <= now)
+    case .retry(let time): return !heedsWaits || time <= now + occasion.slack
+    case .permission(let tried): return occasion.reach.rawValue > tried.rawValue
+    case .room:
+      return occasion.hasRoomToSpare && (!heedsWaits || attemptedAt + Self.longWait <= now)
     case .request: return false
     }
   }

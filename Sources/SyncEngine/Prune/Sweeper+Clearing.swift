@@ -91,7 +91,7 @@ extension Tables {
   fileprivate func clear(_ url: WebURL, typedAs text: String) throws {
     let forgotten =
       try responses.deleteAll(cacheKey: url.cacheKey, orShownAs: text)
-      + receipts.deleteAll(cacheKey: url.cacheKey)
+      + receipts.deleteAll(cacheKey: url.cacheKey) + articles.delete(text)
     let lifted = try pauses.liftOwn(onURL: url.cacheKey)
     guard forgotten + lifted > 0 else {
       throw Failure(.missing, "nothing is saved for \(url.redacted)")

@@ -14,6 +14,7 @@ extension Sweeper {
   func fit(within limit: SizeLimit, tolerating tolerated: Int) async throws {
     if try await usedBytes() > limit.bytes {
       try await forgetExcessArrivals()
+      try await store.write(makesRoom: true) { try $0.robots.deleteAll() }
       for pile in Self.evictionOrder {
         try await evict(pile, downTo: limit.bytesAfterEviction, under: limit)
       }

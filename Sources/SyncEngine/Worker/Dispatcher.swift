@@ -2,6 +2,13 @@ import SyncCore
 
 /// Puts each job on the queue with the work that it stands for, and lets the follow-ups know.
 @Loop struct Dispatcher {
+  struct Started {
+    /// Those that were asked for, and then those that follow from them and belong to their result.
+    var jobs: [StartedJob]
+    /// A list is ready without its articles, so only `syncworker once` waits for these.
+    var articleJobs: [StartedJob] = []
+  }
+
   let articles: Articles
   private let config: Config
   private let services: Services
@@ -21,16 +28,18 @@ import SyncCore
     prefetchers = services.prefetches ? [images, articles] : []
   }
 
-  /// Returns these jobs, and then those that follow from them and belong to their result.
   @discardableResult
-  func start(_ jobs: [Job]) -> [StartedJob] {
+  func start(_ jobs: [Job]) -> Started {
     let group = CommitGroup(
       store: services.store, pruner: services.pruner, limit: SizeLimit(config.limits.maxSize))
     let started = jobs.compactMap { queue.waitingJob($0) ?? start($0, in: group) }
     let loads = started.compactMap(load(of:))
-    guard !loads.isEmpty else { return started }
+    guard !loads.isEmpty else { return Started(jobs: started) }
     let rebuilds = filters.follow(loads)
-    return started + rebuilds + prefetch(after: loads + rebuilds.compactMap(load(of:)))
+    let prefetches = prefetch(after: loads + rebuilds.compactMap(load(of:)))
+    return Started(
+      jobs: started + rebuilds + prefetches.filter { !$0.job.fetchesArticlesOfList },
+      articleJobs: prefetches.filter(\.job.fetchesArticlesOfList))
   }
 
   /// Rebuilds the filters that are behind, and returns the outcomes of those that were evaluated.

@@ -16,6 +16,7 @@ extension ListPlan {
     }
     if receipt != nil, list.definition.hasReplyPerEntry {
       receiptChecksums = Set(try tables.listings.entries(on: state.key).map(\.checksum))
+      request.pollIDs = Set(try tables.listings.ids(ofKind: .poll, on: state.key))
     }
     if isAppending {
       request.heldIDs = try tables.listings.entries(on: state.key).map(\.id)

@@ -68,7 +68,7 @@ import SyncStore
     if await services.store.openingCount != openingCount {
       report.outcomes += try await runCycle(.due).outcomes
     }
-    report.articleLines = articleTally.take()?.lines ?? []
+    report.articleLines = try await articleTally.take()?.lines(in: services) ?? []
     return report
   }
 
@@ -80,12 +80,14 @@ import SyncStore
     var caughtUp = queue.isIdle ? try await dispatcher.catchUp() : []
     let jobs = try await jobs(for: selection)
     let order = try await waitingOrder()
+    let areArticlesBehind = try await dispatcher.articles.isBehind()
     // From here on nothing throws, since the requests are no longer in the inbox.
     let requests = await desk.takeInbox()
     // If this fails, so will the pruning at the end of a cycle, which reports it.
     if pruningFirst { caughtUp += (try? await prune()) ?? [] }
-    var cycle = Cycle(jobs: dispatcher.start(order.sorted(jobs)), caughtUp: caughtUp)
+    var cycle = Cycle(jobs: dispatcher.start(order.sorted(jobs)).jobs, caughtUp: caughtUp)
     desk.start(requests, order: order, in: &cycle)
+    if areArticlesBehind { dispatcher.articles.catchUp() }
     return cycle
   }
 
@@ -93,8 +95,7 @@ import SyncStore
   func finish(_ cycle: Cycle) async throws -> Report {
     var report = Report()
     report.update(with: cycle.caughtUp)
-    let jobs = cycle.jobs.filter { !$0.job.fetchesArticlesOfList }
-    report.update(with: await jobs.outcomes().filter { !$0.isPutOff })
+    report.update(with: await cycle.jobs.outcomes().filter { !$0.isPutOff })
     for answer in cycle.answers { await answer.value }
     try Task.checkCancellation()
     report.update(with: try await prune())

@@ -4,7 +4,7 @@ import SyncCore
 package struct Extraction: Sendable {
   package let title: String?
   package let author: String?
-  /// In paragraphs, without the title and without captions.
+  /// In paragraphs, without the title and without captions. Empty if there are only pictures.
   package let text: String
   /// Safe to show: see `Allowlist`.
   package let html: String
@@ -27,23 +27,23 @@ package struct Extraction: Sendable {
       throw Failure.invalidData(error.reason)
     }
     let layout = Layout(tree)
-    let survey = Survey(layout)
-    let scores = Scores(survey)
-    guard let best = scores.best else { return nil }
     let metadata = Metadata(tree)
-    let title = Title(above: best, in: survey, metadata: metadata)
-    let roots = Selection(around: best, under: title.passage, in: survey, by: scores).roots
-    let weeding = Weeding(roots, under: title.passage, in: survey, by: scores)
+    let titles = StatedTitles(metadata)
+    let outline = Outline(Survey(layout), titles: titles)
+    guard let core = outline.core else { return nil }
+    let title = Title(above: core, in: outline.survey, stated: titles)
+    let roots = Selection(around: core, under: title.passage, in: outline).roots
+    let weeding = Weeding(roots, under: title.passage, in: outline)
     let safe = try SafeHTML(
       roots, without: weeding.isDropped,
       allowlist: Allowlist(layout: layout, resolve: resolver(metadata.base)),
       limit: .text(ofDocumentOf: page.count))
     html = safe.html
-    guard let text = PlainText.withoutCaptions(html: html) else { return nil }
-    self.text = text
+    text = PlainText.withoutCaptions(html: html) ?? ""
+    guard !text.isEmpty || !safe.pictures.isEmpty else { return nil }
     self.title = title.text
     author = metadata.author(in: layout)
-    pictures = safe.pictures.filter { !ImageTag.isDrawing($0) }
+    pictures = safe.pictures.unique().filter { !ImageTag.isDrawing($0) }
   }
 
   /// A plain text is its own article. Nil if it is blank, or no text after all.

@@ -1,69 +1,80 @@
-/// Finds the parts of a page that hold its article: the element with the best score, those around
-/// it that go on in the same way, and the lead that stands between them and the title.
+import SyncCore
+
+/// Finds the parts of a page that hold its article: the core, what goes on around it in the same
+/// way, and the lead that stands between those and the title.
 struct Selection {
-  /// The share of the best score from which a neighbour belongs to the best element.
+  /// The search outwards from the core.
+  private struct Search {
+    var roots: [Int]
+    var worth: Double
+    /// Whether no other text has been met yet.
+    var isNextToCore = true
+  }
+
+  /// The share of the core's score from which a neighbour belongs to it.
   private static let likeness = 0.25
   private static let mostLinks = 0.3
-  /// The search goes outwards while this much of the prose that it has passed is the article's.
+  /// The search goes on while this much of the prose that it has passed is the article's.
   private static let leastShare = 0.6
+  private static let leastShareOfBody = 0.8
+  /// So many children of one kind are the blocks of a page builder.
+  private static let leastBlockCount = 4
   /// A title that has more passages than this before the text is not right above it.
   private static let longestLead = 40
+  /// In pixels.
+  private static let narrowestLeadPicture = 300
 
-  private let survey: Survey
-  private let scores: Scores
+  private let outline: Outline
   private let title: Passage?
-  private let best: Int
-  private var tree: PageTree { survey.tree }
+  private let core: Int
+  private var survey: Survey { outline.survey }
+  private var tree: PageTree { outline.tree }
 
-  init(around best: Int, under title: Passage?, in survey: Survey, by scores: Scores) {
-    self.survey = survey
-    self.scores = scores
+  init(around core: Int, under title: Passage?, in outline: Outline) {
+    self.outline = outline
     self.title = title
-    self.best = best
+    self.core = core
   }
 
   /// In the order of the page, and none within another.
   var roots: [Int] {
     let body = body
-    return lead(before: body.first ?? best) + body
+    return lead(before: body.first ?? core) + body
   }
 
   private var body: [Int] {
-    let form = usualForm(of: best)
-    var roots = [best]
-    var selectedWorth = scores.worths[best]
-    var current = best
-    var isNextToBest = true
-    for parent in tree.ancestors(of: best) {
-      let isEnclosed = scores.isForeign[current] || tree[current].tag == .article
-      guard !isEnclosed, selectedWorth >= Self.leastShare * scores.worths[current] else { break }
-      let siblings = tree.children(of: parent).filter { $0 != current && mayBeText($0) }
-      if isPart(current, of: parent, beside: siblings) {
-        roots = [parent]
-        selectedWorth = scores.worths[parent]
-      } else {
-        let like = siblings.filter { sibling in
-          (form != nil && usualForm(of: sibling) == form) || (isNextToBest && isWeighty(sibling))
-        }
-        let added = children(of: parent, spanning: like, and: current)
-        roots += added
-        selectedWorth = added.reduce(selectedWorth) { $0 + scores.worths[$1] }
-      }
-      if !siblings.isEmpty { isNextToBest = false }
+    let usualClass = usualClass(of: core)
+    var search = Search(roots: [core], worth: outline.worths[core])
+    var current = core
+    for parent in tree.ancestors(of: core) {
+      let isEnclosed = outline.isForeign[current] || tree[current].tag == .article
+      guard !isEnclosed, search.worth >= Self.leastShare * outline.worths[current] else { break }
+      widen(&search, from: current, to: parent, usualClass: usualClass)
       current = parent
     }
-    return roots.sorted()
+    return search.roots.sorted()
   }
 
-  private func mayBeText(_ index: Int) -> Bool {
-    !scores.isForeign[index] && scores.worths[index] > 0 && tree[index].tag != .article
-      && survey.layout.roles[index] != .caption
-      && scores.measures[index].linkDensity < Self.mostLinks
-  }
-
-  private func isWeighty(_ index: Int) -> Bool {
-    if tree[index].tag == .p, survey.passages(of: index).contains(where: \.isProse) { return true }
-    return scores.scores[index] >= Self.likeness * scores.scores[best]
+  /// Takes the parent as a whole, or those of its children that are like the core, or nothing.
+  private func widen(_ search: inout Search, from child: Int, to parent: Int, usualClass: Int?) {
+    let siblings = tree.children(of: parent).filter { $0 != child && mayBeText($0) }
+    let isNextToCore = search.isNextToCore
+    if !siblings.isEmpty { search.isNextToCore = false }
+    if isBodyOfText(parent, holding: search.worth) || isSection(child, of: parent, beside: siblings)
+      || (isNextToCore && isOneBlockOfMany(child, in: parent))
+    {
+      search.roots = [parent]
+      search.worth = outline.worths[parent]
+      return
+    }
+    let like = siblings.filter { sibling in
+      let hasSameClass = usualClass != nil && self.usualClass(of: sibling) == usualClass
+      return hasSameClass || (isNextToCore && isWeighty(sibling))
+    }
+    for added in children(of: parent, spanning: like, and: child) {
+      search.roots.append(added)
+      search.worth += outline.worths[added]
+    }
   }
 
   /// Some children, and whatever stands between them and another, such as pictures.
@@ -71,24 +82,53 @@ struct Selection {
     guard let first = some.first, let last = some.last else { return [] }
     let span = min(first, other)...max(last, other)
     return tree.children(of: parent).filter {
-      span.contains($0) && $0 != other && !scores.isForeign[$0]
+      span.contains($0) && $0 != other && !outline.isForeign[$0]
     }
   }
 
-  // MARK: Sections
+  // MARK: Parents that are taken whole
 
-  /// Whether an element is a list or the like, or one section of a longer text.
-  private func isPart(_ index: Int, of parent: Int, beside siblings: [Int]) -> Bool {
-    if index == best, tree[index].tag.isPartOfText { return true }
-    let holdsTitle = title.map { tree.extent(of: index).contains($0.owner) } ?? false
-    guard !holdsTitle, let level = openingLevel(of: index) else { return false }
-    let name = tree[index].attributes["class"]
+  /// Whether it holds a core that is only a list or the like, or is named as the body of a post.
+  private func isBodyOfText(_ parent: Int, holding worth: Double) -> Bool {
+    if parent == tree[core].parent, tree[core].tag.isPartOfText { return true }
+    let roles = outline.layout.roles
+    let isNamedSo =
+      roles[parent] == .content && roles[core] != .content && tree[parent].tag != .main
+    let hasLittleElse = mayBeText(parent) && worth >= Self.leastShareOfBody * outline.worths[parent]
+    return isNamedSo && hasLittleElse && !outline.holdsTitle[parent]
+  }
+
+  private func isSection(_ index: Int, of parent: Int, beside siblings: [Int]) -> Bool {
+    guard !holdsTitle(index), let level = openingLevel(of: index) else { return false }
+    // Beside the title, a box with a heading may be anything.
     let hasTwin = siblings.contains { sibling in
-      tree[sibling].tag == tree[index].tag && tree[sibling].attributes["class"] == name
-        && openingLevel(of: sibling) == level
+      openingLevel(of: sibling) == level
+        && (isOfSameKind(sibling, as: index) || (title != nil && !holdsTitle(parent)))
     }
     let isSubsection = openingLevel(of: parent).map { $0 < level } ?? false
     return hasTwin || (isSubsection && mayBeText(parent))
+  }
+
+  private func holdsTitle(_ index: Int) -> Bool {
+    title.map { tree.extent(of: index).contains($0.owner) } ?? false
+  }
+
+  private func isOneBlockOfMany(_ index: Int, in parent: Int) -> Bool {
+    guard firstClass(of: index) != nil, tree[parent].tag != .body, mayBeText(parent) else {
+      return false
+    }
+    return tree.children(of: parent).count { isOfSameKind($0, as: index) } >= Self.leastBlockCount
+  }
+
+  private func isOfSameKind(_ index: Int, as other: Int) -> Bool {
+    tree[index].tag == tree[other].tag && firstClass(of: index) == firstClass(of: other)
+  }
+
+  private func firstClass(of index: Int) -> String? {
+    let longest = 100
+    return tree[index].attributes["class"].map {
+      String(utf8: $0.utf8.prefix(longest).prefix { !$0.isBlank })
+    }
   }
 
   /// That of the heading with which an element begins.
@@ -96,13 +136,30 @@ struct Selection {
     survey.passages(of: index).first.flatMap { tree[$0.owner].tag.headingLevel }
   }
 
-  /// The class that most of an element's prose has, or else that of the element around that.
-  private func usualForm(of index: Int) -> String? {
-    var worths: [String?: Double] = [:]
+  // MARK: Siblings that are like the core
+
+  private func mayBeText(_ index: Int) -> Bool {
+    !isApart(index) && outline.worths[index] > 0 && tree[index].tag != .article
+      && outline.measures[index].linkDensity < Self.mostLinks
+  }
+
+  private func isApart(_ index: Int) -> Bool {
+    outline.isForeign[index] || outline.layout.roles[index] == .caption
+  }
+
+  private func isWeighty(_ index: Int) -> Bool {
+    if tree[index].tag == .p, survey.passages(of: index).contains(where: \.isProse) { return true }
+    let score = outline.scores[index] * (1 - outline.measures[index].linkDensity)
+    return score >= Self.likeness * outline.scores[core]
+  }
+
+  /// A checksum of the class that most of an element's prose has, or else the element around that.
+  private func usualClass(of index: Int) -> Int? {
+    var worths: [Int?: Double] = [:]
     for passage in survey.passages(of: index) where passage.isProse {
       let owner = tree[passage.owner]
-      let form = owner.attributes["class"] ?? tree[owner.parent].attributes["class"]
-      worths[form, default: 0] += passage.worth
+      let name = owner.attributes["class"] ?? tree[owner.parent].attributes["class"]
+      worths[name.map { Checksum($0).value }, default: 0] += passage.worth
     }
     let total = worths.values.reduce(0, +)
     return worths.first { $0.value > total / 2 }?.key
@@ -110,26 +167,28 @@ struct Selection {
 
   // MARK: The lead
 
-  /// The paragraphs and the figures between the title and the text.
+  /// The paragraphs and the pictures between the title and the text.
   private func lead(before start: Int) -> [Int] {
     guard var index = title?.nodes.upperBound, index < start,
       survey.passages(in: index..<start).count <= Self.longestLead
     else { return [] }
     var lead: [Int] = []
     while index < start {
-      let isOutside = tree[index].end <= start
-      let isWanted = isOutside && !scores.isForeign[index] && isLead(index)
+      let holdsText = tree[index].end > start
+      let isWanted = !holdsText && !outline.isForeign[index] && isLead(index)
       if isWanted { lead.append(index) }
-      let isDone =
-        isWanted
-        || (isOutside && (scores.isForeign[index] || survey.layout.roles[index] == .caption))
-      index = isDone ? tree[index].end : index + 1
+      let isEntered = holdsText || (!isWanted && !isApart(index))
+      index = isEntered ? index + 1 : tree[index].end
     }
     return lead
   }
 
   private func isLead(_ index: Int) -> Bool {
-    if tree[index].tag == .figure { return true }
+    let node = tree[index]
+    if node.tag == .figure { return true }
+    if node.tag == .img, let width = node.attributes["width"].flatMap({ Int($0) }) {
+      return width >= Self.narrowestLeadPicture
+    }
     let passages = survey.passages(of: index)
     guard passages.count == 1, let passage = passages.first, mayBeText(index) else { return false }
     return passage.owner == index && passage.endsSentence

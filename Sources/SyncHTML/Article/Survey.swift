@@ -5,7 +5,8 @@ struct Survey {
   /// What a node takes over from its ancestors.
   private struct Context {
     var owner = 0
-    var isInLink = false
+    /// In a link, or in furniture within a line.
+    var countsAsLink = false
     var isInCode = false
     var isUnread = false
   }
@@ -31,6 +32,11 @@ struct Survey {
   }
 
   func passages(of index: Int) -> ArraySlice<Passage> { passages(in: tree.extent(of: index)) }
+
+  /// Its text, on one line.
+  func line(of passage: Passage) -> String? {
+    tree.line(of: passage.nodes, without: layout.isHidden)
+  }
 
   private func firstPassage(from node: Int) -> Int {
     var range = passages.indices
@@ -67,7 +73,7 @@ struct Survey {
 
   private func measure(_ text: ArraySlice<UInt8>, in context: Context) -> Measure {
     let length = context.isUnread ? 0 : text.readingLength
-    guard length > 0, context.isInLink else { return Measure(length: length) }
+    guard length > 0, context.countsAsLink else { return Measure(length: length) }
     // An address that is spelled out is there to be read.
     let isAddress = ["http", "www."].contains { text.trimmed.starts(with: $0.utf8) }
     return Measure(length: length, linkLength: isAddress ? 0 : length)
@@ -78,21 +84,24 @@ struct Survey {
     var context = outer
     if node.tag == .title { context.isUnread = true }
     if node.tag.isCode { context.isInCode = true }
-    if node.tag == .a, !context.isInCode, leadsAway(node, from: context) { context.isInLink = true }
+    if node.tag == .a, !context.isInCode, leadsAway(index, from: context) {
+      context.countsAsLink = true
+    }
     if layout.isBlock[index] {
       // A row is read as a whole, however short its cells.
       if !layout.isDataCell(index) { context.owner = index }
     } else if layout.roles[index] == .hidden {
       context.isUnread = true
-    } else if layout.roles[index].isForeign {
-      context.isInLink = true
+    } else if layout.roles[index].setsApart {
+      context.countsAsLink = true
     }
     return context
   }
 
   /// A heading often links to itself.
-  private func leadsAway(_ link: PageTree.Node, from context: Context) -> Bool {
-    guard let address = link.attributes["href"] else { return false }
-    return !address.hasPrefix("#") || !tree[context.owner].tag.isHeading
+  private func leadsAway(_ link: Int, from context: Context) -> Bool {
+    guard let address = tree[link].attributes["href"] else { return false }
+    let isOfHeading = tree[context.owner].tag.isHeading || layout.isBlock[link]
+    return !(isOfHeading && address.containsByte { $0 == "#" })
   }
 }

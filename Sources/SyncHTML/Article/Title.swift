@@ -1,58 +1,35 @@
 import SyncCore
 
-/// An article's title, and where the page shows it.
-///
-/// The `title` element mostly has the site's name too, and an `h1` may be the site's logo. What they
-/// agree on is the title.
-struct Title {
-  private static let longest = 300
+/// The titles that a page's head gives it.
+struct StatedTitles {
+  static let longest = 300
+
   private static let separators: Set<Character> = Set("|-–—·•»«›:_/｜：")
   private static let mostParts = 12
-  /// How far before the text the title is looked for.
-  private static let mostPassages = 100
 
-  let text: String?
-  let passage: Passage?
+  /// The one that is least likely to have the site's name in it.
+  let best: String?
+  /// Each as a whole and each run of its parts, folded.
+  private let wordings: Set<String>
 
-  /// `body` is the element that holds the article.
-  init(above body: Int, in survey: Survey, metadata: Metadata) {
-    let tree = survey.tree
-    let stated = [metadata["og:title"], metadata.title].compactMap {
+  init(_ metadata: Metadata) {
+    let titles = [metadata["og:title"], metadata.title].compactMap {
       $0?.shortened(to: Self.longest)
     }
-    var wordings = Set(stated.flatMap(Self.wordings))
-    if let site = metadata["og:site_name"] { wordings.remove(Self.folded(site)) }
-    let candidates = Self.candidates(above: body, in: survey)
-    var match: Passage?
-    for candidate in candidates {
-      guard wordings.contains(Self.folded(tree.line(of: candidate.nodes) ?? "")) else { continue }
-      // The site's name comes before the title, and a label that repeats a part of it is shorter.
-      let isLonger = candidate.measure.length > match?.measure.length ?? 0
-      if isLonger || tree[candidate.owner].tag.isHeading { match = candidate }
-    }
-    let heading = candidates.last { tree[$0.owner].tag == .h1 && $0.measure.linkLength == 0 }
-    passage = match ?? heading
-    let shown = passage.flatMap { tree.line(of: $0.nodes, without: survey.layout.isHidden) }
-    text = (shown ?? stated.first)?.shortened(to: Self.longest)
+    best = titles.first
+    wordings = Set(titles.flatMap(Self.wordings)).subtracting([
+      Self.folded(metadata["og:site_name"] ?? "")
+    ])
   }
 
-  /// The passages up to the first long one of the article.
-  private static func candidates(above body: Int, in survey: Survey) -> [Passage] {
-    let opening = survey.passages(of: body).first { passage in
-      passage.measure.ownLength >= 2 * Passage.proseLength
-        && !survey.tree[passage.owner].tag.isHeading
+  /// Whether a passage repeats one of them, with or without the site's name.
+  func match(_ passage: Passage, in survey: Survey) -> Bool {
+    guard passage.measure.length <= Self.longest, let line = survey.line(of: passage) else {
+      return false
     }
-    let end = opening?.nodes.lowerBound ?? survey.tree[body].end
-    let before = survey.passages(in: 0..<body).suffix(mostPassages)
-    let within = survey.passages(in: body..<end).prefix(mostPassages / 5)
-    // Most are the links of menus.
-    return (before + within).filter { passage in
-      passage.measure.length <= longest
-        && (passage.measure.ownLength > 0 || survey.tree[passage.owner].tag.isHeading)
-    }
+    return wordings.contains(Self.folded(line))
   }
 
-  /// A title as a whole, and each run of its parts.
   private static func wordings(of title: String) -> [String] {
     let parts = title.split(maxSplits: mostParts, whereSeparator: separators.contains).map(folded)
     let runs = parts.indices.flatMap { first in
@@ -63,9 +40,50 @@ struct Title {
 
   /// Without what differs between two settings of one title, such as the kind of its quotes.
   private static func folded(_ text: some StringProtocol) -> String {
-    let letters = text.unicodeScalars.filter {
-      $0.properties.isAlphabetic || ("0"..."9").contains($0)
+    let letters = text.unicodeScalars.filter { scalar in
+      guard scalar.isASCII else { return scalar.properties.isAlphabetic }
+      return UInt8(ascii: scalar).isLetter || UInt8(ascii: scalar).isDigit
     }
     return String(String.UnicodeScalarView(letters)).lowercased()
+  }
+}
+
+/// An article's title, and where the page shows it.
+///
+/// The `title` element mostly has the site's name too, and an `h1` may be the site's logo. What they
+/// agree on is the title.
+struct Title {
+  /// How many passages are looked at.
+  private static let reachAbove = 100
+  private static let reachWithin = 20
+
+  let text: String?
+  let passage: Passage?
+
+  /// `core` is the element that holds the article.
+  init(above core: Int, in survey: Survey, stated: StatedTitles) {
+    let tree = survey.tree
+    let candidates = Self.candidates(above: core, in: survey)
+    var match: Passage?
+    for candidate in candidates where stated.match(candidate, in: survey) {
+      // The site's name comes before the title, and a label that repeats a part of it is shorter.
+      let lengthToBeat = match?.measure.length ?? 0
+      if tree[candidate.owner].tag.isHeading || candidate.measure.length > lengthToBeat {
+        match = candidate
+      }
+    }
+    passage = match ?? candidates.last { tree[$0.owner].tag == .h1 && $0.measure.linkLength == 0 }
+    text = passage.flatMap(survey.line)?.shortened(to: StatedTitles.longest) ?? stated.best
+  }
+
+  /// The passages up to the first long one of the article.
+  private static func candidates(above core: Int, in survey: Survey) -> [Passage] {
+    func isHeading(_ passage: Passage) -> Bool { survey.tree[passage.owner].tag.isHeading }
+    let above = survey.passages(in: 0..<core).suffix(reachAbove)
+    let within = survey.passages(of: core).prefix(reachWithin).prefix { passage in
+      isHeading(passage) || passage.measure.ownLength < 2 * Passage.proseLength
+    }
+    // Most are the links of menus.
+    return (above + within).filter { isHeading($0) || $0.measure.ownLength > 0 }
   }
 }

@@ -7,20 +7,19 @@ struct Weeding {
   /// Short lines at an end that are more than this share of the text are the text, as in a poem.
   private static let mostTrimmedShare = 0.25
 
-  private let survey: Survey
-  private let scores: Scores
+  private let outline: Outline
   private let keepsLinks: Bool
+  private var survey: Survey { outline.survey }
   private var tree: PageTree { survey.tree }
   /// For each node, whether it is left out.
   private(set) var isDropped: [Bool]
   /// The passages that stay, without captions.
   private var passages: [Passage] = []
 
-  init(_ roots: [Int], under title: Passage?, in survey: Survey, by scores: Scores) {
-    self.survey = survey
-    self.scores = scores
-    isDropped = Array(repeating: false, count: survey.tree.nodes.count)
-    let measure = roots.reduce(into: Measure()) { $0 += scores.measures[$1] }
+  init(_ roots: [Int], under title: Passage?, in outline: Outline) {
+    self.outline = outline
+    isDropped = Array(repeating: false, count: outline.tree.nodes.count)
+    let measure = roots.reduce(into: Measure()) { $0 += outline.measures[$1] }
     keepsLinks = measure.linkDensity > Self.linksOfCollection
     for root in roots { weed(root) }
     if let title { dropThrough(title) }
@@ -39,7 +38,7 @@ struct Weeding {
       }
       if survey.layout.isDataTable[index] { endOfTable = max(endOfTable, tree[index].end) }
       isDropped[index] =
-        isDropped[parent] || isFurniture(index) || (index >= endOfTable && isMenu(index))
+        isDropped[parent] || isForeign(index) || (index >= endOfTable && isMenu(index))
     }
     for passage in survey.passages(of: root) {
       guard !isDropped[passage.owner], !captionNodes.contains(passage.owner) else { continue }
@@ -48,33 +47,44 @@ struct Weeding {
   }
 
   /// Within a line, it may be a name or a date that the sentence needs.
-  private func isFurniture(_ index: Int) -> Bool {
-    guard scores.isForeign[index] else { return false }
+  private func isForeign(_ index: Int) -> Bool {
+    guard outline.isForeign[index] else { return false }
     return survey.layout.isBlock[index] || survey.layout.isHidden(index)
       || tree[tree[index].parent].tag.isHeading
   }
 
-  /// An item or a term is judged with its list.
+  /// A paragraph or a heading is judged as a passage, and an item or a term with its list.
   private func isMenu(_ index: Int) -> Bool {
     let tag = tree[index].tag
-    guard !keepsLinks, survey.layout.isBlock[index], tag != .p, tag != .li, tag != .dt else {
+    guard !keepsLinks, survey.layout.isBlock[index], !tag.isHeading, ![.p, .li, .dt].contains(tag)
+    else {
       return false
     }
-    let measure = scores.measures[index]
+    let measure = outline.measures[index]
     return measure.linkDensity > Self.mostLinksInBlock
-      && scores.worths[index] < Double(measure.length) / 4
+      && outline.worths[index] < Double(measure.length) / 4
   }
 
   /// As in "Read more: …".
   private func isMereLink(_ passage: Passage) -> Bool {
     !keepsLinks && passage.measure.linkDensity > Self.mostLinksInPassage && !passage.isProse
-      && !isStructured(passage)
+      && !isStructured(passage) && !isHeadingOfSection(passage)
+  }
+
+  /// As opposed to that of a teaser, which has a box of its own.
+  private func isHeadingOfSection(_ passage: Passage) -> Bool {
+    let heading = tree[passage.owner]
+    guard heading.tag == .h2 || heading.tag == .h3,
+      let next = survey.passages(in: heading.end..<tree[heading.parent].end).first
+    else { return false }
+    return next.isProse && tree[next.owner].parent == heading.parent
   }
 
   private func isStructured(_ passage: Passage) -> Bool {
     let tags: [Tag] = [.li, .pre, .tr, .dd, .dt, .blockquote]
     let owner = tree[passage.owner]
     return tags.contains(owner.tag) || tags.contains(tree[owner.parent].tag)
+      || tree[tree[passage.nodes.upperBound - 1].parent].tag == .code
   }
 
   // MARK: The ends

@@ -12,7 +12,7 @@ struct ElementName {
     byline author bio meta metadata postmetadata date timestamp dateline tags tagcloud categories
     copyright disclaimer editsection nocontent noprint
     """,
-    .discussion: "comment comments commentlist disqus respond replies kommentare commentaires",
+    .discussion: "comment comments commentlist disqus respond replies",
   ]
   private static let rolesByWord = Dictionary(
     uniqueKeysWithValues: wordsByRole.flatMap { role, words in words.words.map { ($0, role) } })
@@ -21,6 +21,7 @@ struct ElementName {
     "sidebar", "footer", "breadcrumb", "related", "share", "sharing", "social", "newsletter",
     "advert", "cookie",
   ]
+  private static let discussionStems = ["kommentar", "commentaire", "comentario", "commentform"]
   /// What follows one of these only describes the element, as in `has-sidebar` and `tag-ads`.
   private static let qualifiers: Set = [
     "has", "no", "non", "not", "with", "without", "is", "tag", "category", "format", "type",
@@ -56,7 +57,9 @@ struct ElementName {
   }
 
   private static func role(of word: String) -> Role {
-    rolesByWord[word]
-      ?? (furnitureStems.contains { word.utf8.starts(with: $0.utf8) } ? .furniture : .unknown)
+    if let role = rolesByWord[word] { return role }
+    func starts(with stem: String) -> Bool { word.utf8.starts(with: stem.utf8) }
+    if discussionStems.contains(where: starts) { return .discussion }
+    return furnitureStems.contains(where: starts) ? .furniture : .unknown
   }
 }

@@ -15,53 +15,55 @@ struct Layout {
     roles = Array(repeating: .unknown, count: tree.nodes.count)
     isBlock = tree.nodes.map(\.tag.isBlock)
     isDataTable = Array(repeating: false, count: tree.nodes.count)
+    findDataTables()
     findRoles()
     findBlocks()
   }
 
   func isHidden(_ index: Int) -> Bool { roles[index] == .hidden }
 
+  /// Whether it says that it is an article, or the page's content.
+  func claimsContent(_ index: Int) -> Bool {
+    roles[index] == .content || tree[index].tag == .article
+  }
+
   /// Whether it is a cell of a table of data.
-  func isDataCell(_ index: Int) -> Bool {
-    guard tree[index].tag.isCell else { return false }
-    let table = tree.ancestors(of: index).prefix(3).first { tree[$0].tag == .table }
-    return table.map { isDataTable[$0] } ?? false
+  func isDataCell(_ index: Int) -> Bool { tree[index].tag.isCell && isInGrid(index) }
+
+  /// Whether it is a cell or a row of a table of data, or stands around its rows.
+  private func isInGrid(_ index: Int) -> Bool {
+    let ancestors = tree.ancestors(of: index).prefix(4)
+    let nearest = ancestors.first { tree[$0].tag == .table || tree[$0].tag.isCell }
+    return nearest.map { isDataTable[$0] } ?? false
   }
 
-  private mutating func findRoles() {
-    var reader = Role.Reader()
-    var endOfCode = 0
-    let hasContent = tree.nodesWithContent
-    for (index, node) in tree.nodes.enumerated() where node.tag != .text && hasContent[index] {
-      // Highlighted code has classes such as `comment` and `meta`.
-      guard index >= endOfCode || node.tag == .button else { continue }
-      if node.tag.isCode { endOfCode = node.end }
-      roles[index] = isPermalink(index) ? .hidden : reader.role(of: node)
-      // Mostly, it holds the picture that a script would have loaded.
-      let isMerePicture = node.tag == .noscript && tree.isBlank(index)
-      if isMerePicture { roles[index] = .unknown }
-    }
-  }
-
-  /// A link within the page that shows only a sign, such as `¶` or `#`.
-  private func isPermalink(_ index: Int) -> Bool {
-    let longestSign = 8
-    guard tree[index].tag == .a, tree[index].end == index + 2 else { return false }
-    let text = tree.text[tree[index + 1].text]
-    guard (1...longestSign).contains(text.count) else { return false }
-    return tree[index].attributes["href"]?.hasPrefix("#") == true
-      && !String(utf8: text).contains { $0.isLetter || $0.isNumber }
-  }
-
-  private mutating func findBlocks() {
+  private mutating func findDataTables() {
     var shapes = Array(repeating: TableShape(), count: tree.nodes.count)
     for index in tree.nodes.indices.dropFirst().reversed() {
       let node = tree[index]
-      if roles[index] == .caption { isBlock[index] = true }
-      // A tooltip or a menu that is folded away does not break its line.
-      if isBlock[index], roles[index] != .hidden { isBlock[node.parent] = true }
       if node.tag == .table { isDataTable[index] = shapes[index].holdsData }
       shapes[node.parent].add(shapes[index], within: node.tag)
+    }
+  }
+
+  private mutating func findRoles() {
+    var reader = RoleReader(tree)
+    var endOfCode = 0
+    let hasContent = tree.nodesWithContent
+    for (index, node) in tree.nodes.enumerated() where node.tag != .text && hasContent[index] {
+      let role = index < endOfCode ? reader.roleWithinCode(of: index) : reader.role(of: index)
+      if node.tag.isCode { endOfCode = max(endOfCode, node.end) }
+      // A cell with the class `date` or `comment` is named for its column.
+      let isNamedForData = role != .unknown && role != .hidden && isInGrid(index)
+      if !isNamedForData { roles[index] = role }
+    }
+  }
+
+  private mutating func findBlocks() {
+    for index in tree.nodes.indices.dropFirst().reversed() {
+      if roles[index] == .caption { isBlock[index] = true }
+      // A tooltip or a menu that is folded away does not break its line.
+      if isBlock[index], roles[index] != .hidden { isBlock[tree[index].parent] = true }
     }
   }
 }

@@ -13,10 +13,11 @@ struct PageTrimmer {
   private static let codeElements: Set = ["script", "style"]
   private static let unreadElements: Set = [
     "svg", "template", "iframe", "textarea", "select", "noframes", "noembed", "canvas", "video",
-    "audio", "annotation", "rp",
+    "audio", "annotation-xml", "rp",
   ]
-  /// Before 2.14, libxml2 would take some of these for open up to the end of their parents.
-  private static let unreadVoidElements: Set = ["wbr", "embed", "track", "link", "input", "param"]
+  /// Their tags say nothing, and would pile up: libxml2 before 2.14 does not know that `wbr` has no
+  /// end tag, and old pages never close a `font`.
+  private static let unreadTags: Set = ["wbr", "embed", "track", "link", "input", "param", "font"]
   private static let readAttributes: Set = [
     "class", "id", "role", "itemprop", "rel", "hidden", "aria-hidden", "style", "href", "alt",
     "width", "height", "colspan", "rowspan", "start", "name", "property", "content",
@@ -46,7 +47,7 @@ struct PageTrimmer {
           guard isSelfClosing || tokenizer.skipContent() else { return }
         } else if Self.unreadElements.contains(name) {
           if !isSelfClosing { _ = tokenizer.skipContent() }
-        } else if !Self.unreadVoidElements.contains(name), Self.isPlain(name) {
+        } else if !Self.unreadTags.contains(name), Self.isPlain(name) {
           writeStartTag(name, isSelfClosing: isSelfClosing || name == "source")
         }
       }

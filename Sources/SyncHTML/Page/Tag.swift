@@ -2,13 +2,13 @@
 enum Tag: String, CaseIterable {
   case html, head, body, title, meta, base
   case div, main, article, section, header, footer, nav, aside, address, center, hgroup
-  case form, fieldset, label, button, dialog, menu, details, summary, noscript
+  case form, fieldset, button, dialog, menu, details, summary, noscript
   case p, h1, h2, h3, h4, h5, h6, pre, blockquote, hr, br
   case ul, ol, li, dl, dt, dd
   case table, caption, thead, tbody, tfoot, tr, td, th
   case figure, figcaption, picture, source, img
   case a, em, i, strong, b, s, del, ins, u, mark, sub, sup, code, tt, kbd, samp, q, cite
-  case ruby, rt, time
+  case ruby, rt, semantics, annotation
   /// Also stands for every element that is not listed.
   case span
   /// No element, but the text within one.
@@ -24,7 +24,8 @@ enum Tag: String, CaseIterable {
   var isBlock: Bool {
     switch self {
     case .a, .em, .i, .strong, .b, .s, .del, .ins, .u, .mark, .sub, .sup, .code, .tt, .kbd, .samp,
-      .q, .cite, .ruby, .rt, .time, .span, .text, .br, .img, .picture, .source, .label, .button,
+      .q, .cite, .ruby, .rt, .semantics, .annotation, .span, .text, .br, .img, .picture, .source,
+      .button,
       .noscript:
       false
     default: true

@@ -26,7 +26,9 @@ extension ArraySlice<UInt8> {
     let last = ending.last { scalar in
       !scalar.properties.isWhitespace && !scalar.properties.isQuotationMark && scalar != ")"
     }
-    return last?.properties.isTerminalPunctuation == true || last == "…"
+    guard let last else { return false }
+    let hasNoFullStop = ("\u{E00}"..."\u{EFF}").contains(last)  // Thai and Lao
+    return last.properties.isTerminalPunctuation || last == "…" || hasNoFullStop
   }
 }
 

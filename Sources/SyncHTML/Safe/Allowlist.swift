@@ -16,14 +16,16 @@ struct Allowlist {
     let node = layout.tree[index]
     guard parent != .pre, parent?.isHeading != true else { return nil }
     switch (node.tag, parent) {
-    case (.ol, _):
-      return SafeWriter.Element(.ol, numbers("start", of: node))
     case (.td, .tr), (.th, .tr):
       return SafeWriter.Element(node.tag, numbers("colspan", "rowspan", of: node))
-    case (.table, _):
-      return layout.isDataTable[index] ? SafeWriter.Element(.table) : nil
     case (.tr, .table), (.caption, .table), (.li, .ul), (.li, .ol), (.dt, .dl), (.dd, .dl):
       return SafeWriter.Element(node.tag)
+    case (_, .table), (_, .tr):
+      return nil
+    case (.table, _):
+      return layout.isDataTable[index] ? SafeWriter.Element(.table) : nil
+    case (.ol, _):
+      return SafeWriter.Element(.ol, numbers("start", of: node))
     case (.pre, _), (.blockquote, _), (.ul, _), (.dl, _), (.figure, _):
       return SafeWriter.Element(node.tag)
     default:

@@ -13,8 +13,8 @@ struct SafeHTML {
   private var writer: SafeWriter
   private var endings: [(index: Int, kind: Ending)] = []
   private var isInCaption = false
-  private var seenPictures: Set<String> = []
-  /// The absolute addresses of the pictures, each once.
+  private var isAfterPicture = false
+  /// The absolute addresses of the pictures.
   private(set) var pictures: [String] = []
 
   var html: String { writer.html }
@@ -85,6 +85,7 @@ struct SafeHTML {
     let text = layout.tree.text[range]
     let keepsWhiteSpace = writer.isPreformatted
     guard keepsWhiteSpace || text.readingLength > 0 else { return writer.addSpace() }
+    isAfterPicture = false
     var words = TextWriter()
     words.write(layout.tree.text, in: range, keepsWhiteSpace: keepsWhiteSpace)
     if text.first?.isBlank == true { writer.addSpace() }
@@ -93,10 +94,11 @@ struct SafeHTML {
     if text.last?.isBlank == true { writer.addSpace() }
   }
 
-  /// A page often has a picture twice, for browsers with scripts and without.
+  /// A page often has a picture twice in a row, for browsers with scripts and without.
   private mutating func writePicture(_ index: Int) throws {
-    guard let picture = allowlist.picture(for: index), seenPictures.insert(picture.address).inserted
-    else { return }
+    guard let picture = allowlist.picture(for: index) else { return }
+    if isAfterPicture, picture.address == pictures.last { return }
+    isAfterPicture = true
     pictures.append(picture.address)
     writer.use(paragraph: .p)
     try writer.write(void: picture.element)

@@ -23,7 +23,8 @@ struct SafeWriter {
   private var writtenBlockCount = 0
   private var inlines: [Element] = []
   private var writtenInlineCount = 0
-  private var openParagraph: Tag?
+  /// What has been put around the present line.
+  private var wrappers: [Tag] = []
   private var isInLine = false
   private var isBlockEmpty = true
   private var hasPendingSpace = false
@@ -49,7 +50,7 @@ struct SafeWriter {
 
   mutating func endBlock() {
     guard let block = blocks.last else { return }
-    closeLine()
+    writeEndOfLine()
     if writtenBlockCount == blocks.count {
       writer.end(block.tag.rawValue)
       writtenBlockCount -= 1
@@ -75,7 +76,7 @@ struct SafeWriter {
 
   /// Sets the element for paragraphs, and ends one of another kind.
   mutating func use(paragraph tag: Tag) {
-    if let openParagraph, openParagraph != tag { closeLine() }
+    if wrappers == [paragraph], paragraph != tag { writeEndOfLine() }
     paragraph = tag
   }
 
@@ -84,10 +85,11 @@ struct SafeWriter {
   /// Two in a row end the paragraph.
   mutating func addBreak() { pendingBreaks += 1 }
 
-  /// For the edge of a block that is not written itself.
+  /// For the edge of a block that is not written itself. In a heading or in code, that is a mere
+  /// break.
   mutating func endLine() {
     let holdsOneLine = isPreformatted || innermostBlock?.isHeading == true
-    guard holdsOneLine else { return closeLine() }
+    guard holdsOneLine else { return writeEndOfLine() }
     if writer.bytes.last != UInt8(ascii: "\n") { pendingBreaks = max(pendingBreaks, 1) }
   }
 
@@ -108,10 +110,10 @@ struct SafeWriter {
     if !isInLine, !isBlockEmpty, blocks.isEmpty { try start(Element(.hr)) }
   }
 
-  private mutating func closeLine() {
+  private mutating func writeEndOfLine() {
     for inline in inlines[..<writtenInlineCount].reversed() { writer.end(inline.tag.rawValue) }
     writtenInlineCount = 0
-    if let paragraph = openParagraph.take() { writer.end(paragraph.rawValue) }
+    while let wrapper = wrappers.popLast() { writer.end(wrapper.rawValue) }
     isInLine = false
   }
 
@@ -135,10 +137,13 @@ struct SafeWriter {
 
   private mutating func startLine() throws {
     try writeBlocks()
-    if !isBlockEmpty || innermostBlock?.holdsText != true {
-      try start(Element(paragraph))
-      openParagraph = paragraph
+    switch innermostBlock {
+    case .table: wrappers = [.tr, .td]
+    case .tr: wrappers = [.td]
+    case let block? where block.holdsText && isBlockEmpty: wrappers = []
+    default: wrappers = [paragraph]
     }
+    for wrapper in wrappers { try start(Element(wrapper)) }
     isInLine = true
     isBlockEmpty = false
   }

@@ -15,11 +15,23 @@ package struct RobotRules: Sendable {
 
   /// `product` is in lower case. The groups that name it count, or else those for `*`.
   package init(_ file: [UInt8], product: String) {
+    var lines = Self.lines(of: file.prefix(Self.longestFile))
+    // A rule that is cut short would cover more than it should.
+    if file.count > Self.longestFile, !lines.isEmpty { lines.removeLast() }
+    self.init(lines: lines, product: product)
+  }
+
+  /// From their own `text`.
+  package init(text: String) {
+    self.init(lines: Self.lines(of: ArraySlice(text.utf8)), product: "*")
+  }
+
+  private init(lines: [ArraySlice<UInt8>], product: String) {
     var own: [Rule]?
     var general: [Rule] = []
     var agents: Set<String> = []
     var hasGroupRules = false
-    for (key, value) in Self.records(in: file) {
+    for (key, value) in lines.compactMap(Self.record) {
       if key == "user-agent" {
         if hasGroupRules { agents = [] }
         hasGroupRules = false
@@ -46,8 +58,10 @@ package struct RobotRules: Sendable {
   /// The longest rule that matches decides, and of two as long, the one that allows.
   package func allows(_ url: WebURL) -> Bool {
     let query = url.query.isEmpty ? "" : "?" + url.query.joined(separator: "&")
+    // A server takes `%2e%2e` for `..`.
+    let path = WebURL(url.origin + Self.normalized(url.path))?.path ?? url.path
     // To match these two signs themselves, a rule has to encode them.
-    let target = ArraySlice(Self.normalized(url.path + query, alsoEncoding: "*$").utf8)
+    let target = ArraySlice(Self.normalized(path + query, alsoEncoding: "*$").utf8)
     func weight(of rule: Rule) -> Int { 2 * rule.pattern.utf8.count + (rule.isAllowing ? 1 : 0) }
     let matching = rules.filter { Self.matches(target, pattern: $0.pattern) }
     return matching.max { weight(of: $0) < weight(of: $1) }?.isAllowing ?? true
@@ -55,16 +69,15 @@ package struct RobotRules: Sendable {
 
   // MARK: Reading
 
-  private static func records(in file: [UInt8]) -> [(key: String, value: String)] {
-    var lines = file.prefix(longestFile).split { $0 == "\n" || $0 == "\r" }
-    // A rule that is cut short would cover more than it should.
-    if file.count > longestFile, !lines.isEmpty { lines.removeLast() }
-    return lines.compactMap { line in
-      // A byte order mark goes with the blanks.
-      let record = line.drop { !$0.isVisibleASCII }.prefix { $0 != "#" }
-      let (key, value) = String(utf8: record).cut(at: ":")
-      return value.map { (key.trimmed.asciiLowercased, $0.trimmed) }
-    }
+  private static func lines(of text: ArraySlice<UInt8>) -> [ArraySlice<UInt8>] {
+    text.split { $0 == "\n" || $0 == "\r" }
+  }
+
+  private static func record(in line: ArraySlice<UInt8>) -> (key: String, value: String)? {
+    // A byte order mark goes with the blanks.
+    let record = line.drop { !$0.isVisibleASCII }.prefix { $0 != "#" }
+    let (key, value) = String(utf8: record).cut(at: ":")
+    return value.map { (key.trimmed.asciiLowercased, $0.trimmed) }
   }
 
   /// A version may follow it.

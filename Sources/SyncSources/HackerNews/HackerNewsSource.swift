@@ -38,8 +38,7 @@ package struct HackerNewsSource: StreamingSource {
     let results = try await fetcher.each(ids) { id -> Batch.Item? in
       if request.storedIDs.contains(id) { return .unconfirmed(id: id) }
       return try await loadItem(
-        id, withThread: idsWithThread.contains(id), storedOutline: request.threadOutlines[id],
-        through: fetcher)
+        id, withThread: idsWithThread.contains(id), for: request, through: fetcher)
     }
     var batch = try Self.batch(of: ids, results: results)
     batch.cursor = ranking.dropFirst(count).joined(separator: " ").nonEmpty
@@ -92,7 +91,7 @@ package struct HackerNewsSource: StreamingSource {
 
   /// Nil for a story that is dead or deleted.
   private func loadItem(
-    _ id: String, withThread: Bool, storedOutline: Int? = nil, through fetcher: any Fetcher
+    _ id: String, withThread: Bool, for request: ListRequest? = nil, through fetcher: any Fetcher
   ) async throws -> Batch.Item? {
     if let name = id.after(prefix: HackerNewsAPI.userPrefix), HackerNewsAPI.isUserName(name) {
       let user = api.user(name)
@@ -103,7 +102,8 @@ package struct HackerNewsSource: StreamingSource {
       throw Failure(.missing, "\(id.quoted) is neither an item's number nor user:NAME")
     }
     let resource = api.story(number)
-    if !withThread, try await fetcher.isUnchanged(resource) { return .unchanged(id: id) }
+    let hasParts = withThread || request?.pollIDs.contains(id) == true
+    if !hasParts, try await fetcher.isUnchanged(resource) { return .unchanged(id: id) }
     guard let story = try await load(resource, id: number, through: fetcher) else {
       return .unconfirmed(id: id)
     }
@@ -113,7 +113,7 @@ package struct HackerNewsSource: StreamingSource {
         options: story.options, to: draft)
     }
     let loader = ThreadLoader(api: api, limit: settings.commentLimit, fetcher: fetcher)
-    if withThread, loader.outline(of: story) != storedOutline {
+    if withThread, loader.outline(of: story) != request?.threadOutlines[id] {
       draft.thread = try await loader.thread(of: story)
     }
     return .confirmed(draft)

@@ -20,6 +20,9 @@ package struct ListRequest: Sendable {
   /// By their entries' ids, the `Draft.Thread.outline` of the stored threads that may be left alone.
   package var threadOutlines: [String: Int] = [:]
 
+  /// The polls on the stored list. Their votes change while their own replies do not.
+  package var pollIDs: Set<String> = []
+
   /// False for a light refresh, which saves quota.
   package var isFull = true
   /// For the load of a light refresh: the list's stored entries by id, whose costly or ever-moving

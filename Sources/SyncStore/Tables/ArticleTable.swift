@@ -32,6 +32,16 @@ package struct ArticleTable {
     } ?? .untried
   }
 
+  /// One that was saved under any spelling of a page's URL.
+  package func article(ofPage page: String) throws -> Article? {
+    try db.first("SELECT \(Article.columns) FROM article WHERE page = \(page)", read: Article.init)
+  }
+
+  /// Whether the time to try any again has come between two times.
+  package func hasRetry(after start: Date, by end: Date) throws -> Bool {
+    try db.exists("SELECT 1 FROM article WHERE retry_at > \(start) AND retry_at <= \(end)")
+  }
+
   /// In the order of the article.
   package func pictures(of url: String) throws -> [String] {
     try db.texts(
@@ -48,7 +58,9 @@ package struct ArticleTable {
   // MARK: Writing
 
   /// Does nothing if it is saved already, or no entry links to it any more.
-  package func save(_ article: Article, pictures: [String], for source: String) throws {
+  package func save(_ article: Article, ofPage page: String, pictures: [String], for source: String)
+    throws
+  {
     guard try makeWay(for: article.url) else { return }
     let size = Self.size(of: article) + 2 * pictures.reduce(0) { $0 + $1.utf8.count }
     try db.run(
@@ -56,11 +68,13 @@ package struct ArticleTable {
       INSERT INTO article (
         url, source, size,
         fetched_at, word_count, title,
-        author, text, html
+        author, text, html,
+        page
       ) VALUES (
         \(article.url), \(source), \(size),
         \(article.fetchedAt), \(article.wordCount), \(article.title),
-        \(article.author), \(article.text), \(article.html)
+        \(article.author), \(article.text), \(article.html),
+        \(page)
       )
       """)
     let key = db.lastInsertedKey
@@ -90,10 +104,16 @@ package struct ArticleTable {
   }
 
   package static func size(of article: Article) -> Int {
-    let texts = [
-      article.url, article.url, article.title, article.author, article.text, article.html,
-    ]
-    return texts.reduce(fixedSize) { $0 + ($1?.utf8.count ?? 0) }
+    // The URL is there in two forms, and each has an index.
+    let texts = [article.title, article.author, article.text, article.html]
+    return texts.reduce(fixedSize + 4 * article.url.utf8.count) { $0 + ($1?.utf8.count ?? 0) }
+  }
+
+  /// Returns how many there were.
+  package func delete(_ url: String) throws -> Int {
+    let keys = try db.ints("SELECT key FROM article WHERE url = \(url)")
+    try delete(keys)
+    return keys.count
   }
 
   /// Leaves a note in the place of each, or it would be fetched again at once.
@@ -105,7 +125,7 @@ package struct ArticleTable {
         error = 'evicted to stay within limits.max_size',
         remedy = \(MissingArticle.Remedy.room.name),
         size = \(Self.fixedSize) + 2 * length(url),
-        word_count = NULL, title = NULL, author = NULL, text = NULL, html = NULL
+        page = NULL, word_count = NULL, title = NULL, author = NULL, text = NULL, html = NULL
       WHERE key IN \(keys)
       """)
   }

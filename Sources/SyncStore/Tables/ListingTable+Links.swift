@@ -14,12 +14,13 @@ extension ListingTable {
   }
 
   /// Those of a list's first entries, in their order. With no limit, its attachments come last.
-  package func links(on name: String, limit: Int? = nil) throws -> [Links] {
+  /// A list that has expired has none.
+  package func links(on name: String, limit: Int? = nil, at now: Date) throws -> [Links] {
     let sql: SQL = """
       SELECT \(Links.columns) FROM list_state AS list
         JOIN listing ON listing.list = list.key
         JOIN entry_content AS entry ON entry.key = listing.entry
-      WHERE name = \(name) AND (position > 0 OR \(limit) ISNULL)
+      WHERE name = \(name) AND list.expires_at > \(now) AND (position > 0 OR \(limit) ISNULL)
       ORDER BY position < 0, position LIMIT \(limit ?? -1)
       """
     return try db.rows(sql, read: Links.init)

@@ -12,7 +12,8 @@ package enum Pile: Sendable, Equatable {
   /// Nil stands for everyone's. The pinned bodies of a list that is open stay.
   case responses(ofSources: [String]?)
   case expiredThreads(at: Date)
-  /// Those that have a text. The ones of entries that are on no list count as the least used.
+  /// Those that have a text. Those that are on no list count as the least used, and then those
+  /// that are furthest down.
   case savedArticles
   /// Those that no entry links to.
   case unwantedArticles
@@ -75,9 +76,9 @@ package enum Pile: Sendable, Equatable {
     case .unwantedArticles: "fetched_at"
     case .savedArticles:
       """
-      CASE WHEN EXISTS (
-        SELECT 1 FROM entry_content AS e JOIN listing ON entry = e.key WHERE e.url = article.url)
-      THEN fetched_at ELSE -1e10 + fetched_at END
+      coalesce((
+        SELECT -min(position) FROM entry_content AS e JOIN listing ON entry = e.key
+        WHERE e.url = article.url AND position > 0), -1e10 + fetched_at)
       """
     default: "used_at"
     }

@@ -133,15 +133,6 @@ package struct ResponseTable {
     }
   }
 
-  /// Lets a picture last as long as its article may.
-  package func prolong(_ record: ResponseRecord, until expiry: Date) throws {
-    try db.run(
-      """
-      UPDATE response SET expires_at = max(expires_at, \(expiry))
-      WHERE key = \(record.key) AND role = 'image'
-      """)
-  }
-
   package func markUsed(_ record: ResponseRecord, at now: Date) throws {
     try db.run(
       "UPDATE response SET used_at = \(now) WHERE key = \(record.key) AND used_at != \(now)")

@@ -10,6 +10,8 @@ package struct SettingTable {
     case nextPruning = "prune_at"
     /// Before this, nothing expires.
     case nextExpiry = "expire_at"
+    /// When all lists were last looked through for articles that are due.
+    case lastLookAtArticles = "articles_at"
     case lastIntegrityCheck = "checked_at"
   }
 
@@ -35,6 +37,16 @@ package struct SettingTable {
   /// Lets a run beside a daemon tell whether that has its filters.
   package func setFilterDigest(_ digest: String?) throws {
     try set("filters", toSQL: "\(digest)")
+  }
+
+  /// A digest of the config's wishes for articles, once those have been seen to. Nil while some are
+  /// being fetched, so that the next run knows if this one was cut short.
+  package var fulfilledArticleDigest: String? {
+    get throws { try text("articles") }
+  }
+
+  package func setFulfilledArticleDigest(_ digest: String?) throws {
+    try set("articles", toSQL: "\(digest)")
   }
 
   package var digester: Digester {

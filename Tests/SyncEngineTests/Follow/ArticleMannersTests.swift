@@ -113,6 +113,42 @@ struct ArticleMannersTests {
     #expect(try sandbox.sql("SELECT count(*) FROM images") == ["64"])
   }
 
+  @Test func anEntryThatHasLeftItsListGainsNoOtherListsHost() async throws {
+    let intranet = try Origin(address: "127.0.0.2")
+    defer { intranet.close() }
+    intranet.serve("/list", "[]")
+    sandbox.offer("blog", [item("1", ["url": intranet.url + "/secret"])])
+    let urls: JSON = ["inside": intranet.url + "/list", "outside": origin.url + "/blog"]
+    try sandbox.configure(["blog": ["type": "json", "urls": urls, "articles": 5] as JSON])
+    try await rig.once()
+    let entry = try #require(try rig.entries("blog/outside")?.first)
+    sandbox.offer("blog", "2")
+    try await rig.once()
+    #expect(try await rig.ask(.article(of: entry))?.error?.description.contains("private") == true)
+    #expect(intranet.requests().allSatisfy { $0.path == "/list" })
+  }
+
+  @Test func aPictureThatFailsHoldsBackNoListAndItsBackoffSparesRobotsToo() async throws {
+    let other = try Origin()
+    defer { other.close() }
+    other.route("/robots.txt", reply: Reply("", status: 500))
+    sandbox.link("page")
+    let pictures = "<img src=\(origin.url)/blog><img src=\(other.url)/p.gif>"
+    origin.route("/a/page", reply: .page(about: "x", with: pictures))
+    try sandbox.configureBlog(["images": true])
+    for _ in 0..<8 { #expect(try await rig.cron(after: .minutes(1)).failures.isEmpty) }
+    #expect(other.requests().count == 3)
+  }
+
+  @Test func largeRobotsFilesCostNoListItsPlace() async throws {
+    let rules = (0..<20_000).map { "Disallow: /ééé\($0)\n" }.joined()
+    origin.serve("/robots.txt", "User-agent: *\n\(rules)Disallow: /a/closed")
+    sandbox.link("closed")
+    try sandbox.configureBlog(limits: ["max_size": "800KB"])
+    #expect(try await rig.once().failures.isEmpty)
+    #expect(try rig.ids("blog") == ["1"] && rig.paths(under: "/a/") == [])
+  }
+
   @Test func aPauseThatAPageEarnsHoldsBackOnlyPages() async throws {
     sandbox.link("page")
     origin.route("/a/page", reply: Reply("", status: 429, headers: ["Retry-After": "600"]))

@@ -80,6 +80,42 @@ struct ArticleTests {
     #expect(try sandbox.savedArticles() == ["page"])
   }
 
+  @Test func neitherARetryNorANewConfigWaitsForTheListsRefresh() async throws {
+    sandbox.link("first second")
+    origin.route("/a/second", reply: Reply("", status: 502))
+    try sandbox.configureBlog(["articles": 1, "every": "1d"])
+    try await rig.cron()
+    rig.paths()
+    try sandbox.configureBlog(["articles": 2, "every": "1d"])
+    try await rig.cron()
+    try await rig.cron(after: .minutes(1))
+    #expect(rig.paths() == ["/a/second"])
+    origin.route("/a/second", nil)
+    try await rig.cron(after: .minutes(5))
+    #expect(try rig.paths() == ["/a/second"] && sandbox.savedArticles().count == 2)
+    #expect(try await rig.cron(after: .minutes(5)).articleLines == [])
+  }
+
+  @Test func aPageIsFetchedOnceHoweverItsURLIsSpelledAndAgainAfterClear() async throws {
+    sandbox.link("log#1 log#2 log é %C3%A9")
+    try sandbox.configureBlog()
+    #expect(try await rig.once().articleLines.first?.contains("missing") == false)
+    #expect(try rig.paths(under: "/a/").count == 2 && rig.found("log").count == 3)
+    try await rig.pruner.clear(["log#1", "log#2", "log"].map { origin.url + "/a/" + $0 })
+    try await rig.once()
+    #expect(rig.paths(under: "/a/") == ["/a/log"])
+  }
+
+  @Test func aSecretThatIsMissingHoldsNoArticleBack() async throws {
+    sandbox.link("glacier")
+    let headers: JSON = ["X-Key": ["env": "KEY"] as JSON]
+    try sandbox.configureBlog(["articles": 0, "headers": headers])
+    try await rig.once(environment: ["KEY": "made-up-577"])
+    try sandbox.configureBlog(["headers": headers])
+    try await rig.cron()
+    #expect(try sandbox.savedArticles() == ["glacier"])
+  }
+
   @Test func aPlainTextIsSavedAndAVideoIsNotAskedFor() async throws {
     sandbox.link("notes")
     origin.route("/a/notes", reply: Reply("a\n  <b>", headers: ["Content-Type": "text/plain"]))

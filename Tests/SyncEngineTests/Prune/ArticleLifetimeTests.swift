@@ -26,7 +26,9 @@ struct ArticleLifetimeTests {
   @Test func anArticleAndItsPicturesLastAsLongAsTheirEntryWithNoFurtherRequest() async throws {
     sandbox.link("glacier")
     illustrate("glacier")
-    try sandbox.configureBlog(["images": true, "max_age": "4d", "keep": "10d"])
+    try sandbox.configureBlog(["articles": 1, "images": true, "max_age": "4d", "keep": "10d"])
+    try await rig.cron()
+    sandbox.offer("blog", [item("2"), item("1", ["url": "/a/glacier"])])
     for _ in 0..<20 { try await rig.cron(after: .days(1)) }
     sandbox.offer("blog", [item("2")])
     for _ in 0..<9 { try await rig.cron(after: .days(1)) }
@@ -81,6 +83,7 @@ struct ArticleLifetimeTests {
     #expect(tight.articles == 40 && tight.pictures != ["40"])
     let few = try await run(maxSize: "1.5MB").articles
     #expect((5..<40).contains(few))
+    #expect(try (1...few).allSatisfy { try rig.detail("\($0)")?.article != nil })
     let errors = try (1...40).compactMap { try rig.detail("\($0)")?.articleError }
     #expect(Set(errors) == ["evicted to stay within limits.max_size"])
     rig.paths()
@@ -88,6 +91,16 @@ struct ArticleLifetimeTests {
     #expect(rig.paths(under: "/a/") == [])
     rig.advance(.days(1))
     #expect(try await run(maxSize: "20MB") == (40, ["40"]))
+  }
+
+  @Test func theCountIsOfWhatIsLeftAfterPruning() async throws {
+    sandbox.link((1...20).map { "page\($0)" }.joined(separator: " "))
+    origin.route(
+      "/a/*", reply: .page(about: "x", with: String(repeating: "Some words. ", count: 4000)))
+    try sandbox.configureBlog(limits: ["max_size": "1.5MB"])
+    let summary = try await rig.once().articleLines.first
+    let count = try sandbox.savedArticles().count
+    #expect(summary == "20 articles: \(count) new, \(20 - count) missing")
   }
 
   @Test func anIndexThatIsMadeAnewHasTheArticlesAndCommentsAgain() async throws {

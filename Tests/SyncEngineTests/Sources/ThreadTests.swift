@@ -101,11 +101,12 @@ struct ThreadTests {
   @Test func aPollHasItsOptionsAndKeepsThemWhenOneFails() async throws {
     sandbox.rank([1, 2])
     sandbox.change(item: 2, ["type": "poll", "parts": [801, 802, 803]])
-    sandbox.change(item: 801, ["type": "pollopt", "text": "Tea &amp; milk", "score": 4])
+    sandbox.change(item: 801, ["type": "pollopt", "text": "Tea &amp; milk", "score": 1])
     sandbox.change(item: 802, ["type": "pollopt", "deleted": true])
     sandbox.change(item: 803, ["type": "pollopt", "text": "Water"])
     try await rig.once()
-    sandbox.change(item: 2, ["score": 1])
+    sandbox.change(item: 801, ["score": 4])
+    try await rig.cron(after: .minutes(5))
     rig.origin.route("/v0/item/803.json", reply: Reply("", status: 500))
     try await rig.once()
     let options = #"{"options":[{"text":"Tea & milk","score":4},{"text":"Water","score":null}]}"#

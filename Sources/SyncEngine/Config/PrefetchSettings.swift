@@ -4,7 +4,7 @@ import SyncSources
 import SyncStore
 
 /// What is to be saved with the entries of a source or a filter.
-struct Wishes: Sendable {
+struct PrefetchSettings: Sendable {
   static let keys = ["images", "articles"]
   private static let mostArticles = 100_000
 
@@ -22,30 +22,35 @@ struct Wishes: Sendable {
 }
 
 extension Config {
+  /// Changes with what any list wants of articles. Nil if none wants any.
+  var articleDigest: String? {
+    let wanting = sources.filter { $0.prefetch.articleCount > 0 || $0.prefetch.wantsImages }
+    guard wanting.contains(where: { $0.prefetch.articleCount > 0 }) else { return nil }
+    let lines = wanting.map { "\($0.name) \($0.prefetch.articleCount) \($0.prefetch.wantsImages)" }
+    return Checksum(lines.joined(separator: "\n")).hex
+  }
+
   /// Whether a source or any filter over it does.
   func wantsArticles(of source: ConfiguredSource) -> Bool {
-    source.wishes.articleCount > 0
-      || filters.contains {
-        $0.sources.contains(source.name) && $0.list.source.wishes.articleCount > 0
-      }
+    let above = filters.filter { $0.sources.contains(source.name) }.map(\.list.source)
+    return ([source] + above).contains { $0.prefetch.articleCount > 0 }
   }
 }
 
 extension Tables {
   /// An entry that a reader asks about, and all that its source and the filters that show it want.
-  func entryAndWishes(
+  func entryWithPrefetchSettings(
     _ id: String, of source: ConfiguredSource, under config: Config, at now: Date
-  ) throws -> (ListingTable.Links, Wishes) {
+  ) throws -> (ListingTable.Links, PrefetchSettings) {
     guard let entry = try listings.links(ofEntry: id, of: source.name, at: now) else {
       throw Failure(.missing, "no entry \(id.quoted) is stored; refresh its list")
     }
-    var wishes = source.wishes
-    for filter in try listings.filters(showing: id, of: source.name).compactMap(
-      config.source(named:))
-    {
-      wishes.wantsImages = wishes.wantsImages || filter.wishes.wantsImages
-      wishes.articleCount = max(wishes.articleCount, filter.wishes.articleCount)
+    var settings = source.prefetch
+    let names = try listings.filters(showing: id, of: source.name)
+    for filter in names.compactMap(config.source(named:)) {
+      settings.wantsImages = settings.wantsImages || filter.prefetch.wantsImages
+      settings.articleCount = max(settings.articleCount, filter.prefetch.articleCount)
     }
-    return (entry, wishes)
+    return (entry, settings)
   }
 }

@@ -3,7 +3,7 @@ import SyncSources
 import SyncStore
 
 /// What the downloads of one job on articles or images have in common.
-@Loop struct Errand {
+@Loop struct DownloadTerms {
   let trigger: Job.Trigger
   let limits: Limits
   let services: Services
