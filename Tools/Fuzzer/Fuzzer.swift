@@ -2,10 +2,11 @@ import Glibc
 import SyncCache
 import SyncCore
 import SyncEngine
-import SyncFakeOrigin
 import SyncHTML
 import SyncHTTP
 import SyncSources
+
+import enum SyncFakeOrigin.SafeHTMLCheck
 
 @_silgen_name("LLVMFuzzerRunDriver")
 private func runLibFuzzer(

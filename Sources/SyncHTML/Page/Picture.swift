@@ -6,6 +6,9 @@ enum Picture {
   private static let usefulWidth = 1000.0
   /// What `1x` counts as.
   private static let usualWidth = 700.0
+  /// Of the attributes of one element; and of the `source` elements before an image.
+  private static let mostHolders = 4
+  private static let mostSources = 3
 
   /// Scripts that load pictures late have many names for it, such as `data-lazy-src`.
   static func mayHoldAddress(_ attribute: String) -> Bool {
@@ -19,8 +22,10 @@ enum Picture {
   static func address(ofImage index: Int, in tree: PageTree) -> String? {
     let image = tree[index].attributes
     let tag = ImageTag { image[$0.description] }
-    let addresses = addresses(in: image) + sources(ofImage: index, in: tree).flatMap(addresses)
-    return addresses.first(where: tag.showsPicture)
+    for attributes in [image] + sources(ofImage: index, in: tree).suffix(mostSources) {
+      if let address = addresses(in: attributes).first(where: tag.showsPicture) { return address }
+    }
+    return nil
   }
 
   /// The best first. Where there is a `data-` attribute, `src` is the placeholder.
@@ -29,7 +34,9 @@ enum Picture {
       (attribute.name.hasPrefix("data-") ? 0 : 2) + (attribute.name.hasSuffix("set") ? 0 : 1)
     }
     let holders = attributes.filter { mayHoldAddress($0.name) }.sorted { rank($0) < rank($1) }
-    let addresses = holders.map { $0.name.hasSuffix("set") ? choice(among: $0.value) : $0.value }
+    let addresses = holders.prefix(mostHolders).map {
+      $0.name.hasSuffix("set") ? choice(among: $0.value) : $0.value
+    }
     // Some such attributes hold a flag, JSON or a template.
     return addresses.compactMap { $0?.trimmed }.filter { address in
       address.containsByte { $0.isOne(of: "./") } && !address.containsByte { $0 == "{" }
