@@ -12,6 +12,7 @@ struct ConfigReconciler {
   func adopt() throws {
     try tables.settings.setOwningConfig(config.path)
     try tables.settings.setFilterDigest(config.filterDigest)
+    try tables.settings.setArticleDigest(config.articleDigest)
     if try tables.settings.limits != config.limits { try tables.settings.setLimits(config.limits) }
     var rank = 1
     for source in config.sources {

@@ -53,7 +53,7 @@ import SyncStore
     let file: [UInt8]
     do {
       file = try await download(for: url, like: page, in: session)
-    } catch let failure as Failure where Self.isTheOrigins(failure) {
+    } catch let failure as Failure where Self.isTheOrigins(failure, in: session) {
       // A file that cannot be read forbids everything for now.
       let failure = Failure(.unavailable, "the site's robots.txt cannot be read: \(failure)")
       failures[url.origin] = (failure, .next())
@@ -85,8 +85,8 @@ import SyncStore
   }
 
   /// As opposed to what would have stopped the page's own request just as well.
-  private static func isTheOrigins(_ failure: Failure) -> Bool {
-    failure != .privateAddress && !failure.isPause && failure.kind != .cache
-      && failure.kind != .cancelled
+  private static func isTheOrigins(_ failure: Failure, in session: FetchSession) -> Bool {
+    if failure.isPause { return session.hasBegun }
+    return failure != .privateAddress && failure.kind != .cache && failure.kind != .cancelled
   }
 }

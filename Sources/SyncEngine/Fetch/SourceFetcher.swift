@@ -102,7 +102,7 @@ import SyncStore
 
   /// `check` may refuse a download, or correct its record.
   func keepImage(
-    _ fetch: Fetch, listedAs url: String, check: (inout Revalidator.Version) throws -> Void
+    _ fetch: Fetch, listedAs url: String, check: (inout Revalidator.Version) async throws -> Void
   ) async throws {
     let identity = naming.identify(fetch, role: .image, listedAs: url)
     let saved = try await revalidator.savedRecord(identity)
@@ -112,12 +112,12 @@ import SyncStore
   /// A saved body is never read.
   private func keepBody(
     of fetch: Fetch, as identity: ResponseIdentity, saved: ResponseRecord?,
-    check: (inout Revalidator.Version) throws -> Void
+    check: (inout Revalidator.Version) async throws -> Void
   ) async throws -> KeptBody {
     try await revalidator.countingFailure {
       var version = try await revalidator.latestVersion(of: fetch, saved: saved)
       defer { bodies.settle(version.charge) }
-      if version.download != nil { try check(&version) }
+      if version.download != nil { try await check(&version) }
       try await revalidator.keep(version, as: identity)
       return KeptBody(size: version.record.size, checksum: version.record.checksum)
     }

@@ -8,6 +8,8 @@ import SyncStore
 
 /// Fetches one page, and saves its article or the reason why there is none.
 @Loop struct ArticleDownload {
+  private typealias Miss = MissingArticle.Miss
+
   /// As the entry has it.
   let url: String
   /// The same for all spellings and fragments of the URL.
@@ -49,35 +51,47 @@ import SyncStore
 
   /// Returns the page's failure. It throws only for the cache's, and if it is cancelled.
   func run(after state: ArticleTable.State) async throws -> Failure? {
-    do {
-      if try await !copyFromSamePage() { try await download() }
-      return nil
-    } catch let failure as Failure where failure.kind != .cache && failure.kind != .cancelled {
-      try Task.checkCancellation()
-      try await record(failure, after: state)
-      return source.scrubbed(failure)
-    }
+    guard let miss = try await download() else { return nil }
+    if miss.failure.kind == .cache || miss.failure.kind == .cancelled { throw miss.failure }
+    try Task.checkCancellation()
+    let earlierFailures = if case .missing(let earlier) = state { earlier.failures } else { 0 }
+    let failure = source.scrubbed(miss.failure)
+    try await save(
+      MissingArticle(
+        after: miss, shownAs: failure.description, earlierFailures: earlierFailures,
+        every: source.schedule.every, reach: referrer.reach(for: url), at: services.clock.now))
+    return failure
   }
 
-  /// The entries of a changelog link to one page, each with a fragment of its own.
-  private func copyFromSamePage() async throws -> Bool {
-    let found = try await services.store.read { [page] tables in
-      try tables.articles.article(ofPage: page).map {
-        ($0, try tables.articles.pictures(of: $0.url))
+  /// Takes over what has come of another URL of the same page. Returns false if there is nothing
+  /// that holds for this one too.
+  func copy(from other: String) async throws -> Bool {
+    let (state, saved, pictures) = try await services.store.read { tables in
+      let articles = tables.articles
+      return (
+        try articles.state(of: other), try articles.article(at: other),
+        try articles.pictures(of: other)
+      )
+    }
+    if var article = saved {
+      article.url = url
+      try await services.pruner.makeRoom(for: ArticleTable.size(of: article))
+      try await services.store.write { [article, source] in
+        try $0.articles.save(article, pictures: pictures, for: source.name)
       }
+      return true
     }
-    guard case (var article, let pictures)? = found else { return false }
-    article.url = url
-    try await services.pruner.makeRoom(for: ArticleTable.size(of: article))
-    try await services.store.write { [article, page, source] in
-      try $0.articles.save(article, ofPage: page, pictures: pictures, for: source.name)
-    }
+    guard case .missing(let missing) = state, !state.lacksPermission else { return false }
+    try await save(missing)
     return true
   }
 
-  private func download() async throws {
-    guard !isVideo else { throw Failure(.refused, "a video has no article") }
-    guard let target = WebURL(url) else { throw Failure(.refused, "not an http or https URL") }
+  /// Nil if the article is saved.
+  private func download() async throws -> Miss? {
+    guard !isVideo else { return Miss(failure: Failure(.refused, "a video has no article")) }
+    guard let target = WebURL(url) else {
+      return Miss(failure: Failure(.refused, "not an http or https URL"))
+    }
     let bodyLimit = terms.limits.maxBody
     var fetch = referrer.fetch(ofLink: target)
     fetch.headers.append("Accept", ArticleDecoder.accepted)
@@ -86,9 +100,16 @@ import SyncStore
     resource.isSaved = false
     let fetcher = try await terms.fetcher(forLink: fetch, of: source, bodyLimit: bodyLimit)
     defer { fetcher.close() }
-    let result = await Result { try await fetcher.load(resource) }
-    if result.failure != nil { try await fetcher.session.flush() }
-    try await commit(try result.get(), in: fetcher.session)
+    let session = fetcher.session
+    switch await Result(awaiting: { try await fetcher.load(resource) }) {
+    case .success(let found):
+      try await commit(found, in: session)
+      return nil
+    case .failure(let error):
+      try await session.flush()
+      let failure = Failure(error)
+      return Miss(failure: failure, wasHeldBack: failure.isPause && !session.hasBegun)
+    }
   }
 
   private func commit(_ found: Extraction, in session: FetchSession) async throws {
@@ -97,17 +118,12 @@ import SyncStore
       wordCount: found.wordCount, fetchedAt: services.clock.now)
     let pictures = Array(found.pictures.prefix(Self.mostPictures))
     try await services.pruner.makeRoom(for: ArticleTable.size(of: article))
-    try await session.commit { [page, source] in
-      try $0.articles.save(article, ofPage: page, pictures: pictures, for: source.name)
+    try await session.commit { [source] in
+      try $0.articles.save(article, pictures: pictures, for: source.name)
     }
   }
 
-  private func record(_ failure: Failure, after state: ArticleTable.State) async throws {
-    let earlierFailures = if case .missing(let earlier) = state { earlier.failures } else { 0 }
-    let missing = MissingArticle(
-      after: failure, shownAs: source.scrubbed(failure).description,
-      failures: earlierFailures + 1, every: source.schedule.every, reach: referrer.reach(for: url),
-      at: services.clock.now)
+  private func save(_ missing: MissingArticle) async throws {
     try await services.store.write { [url, source] in
       try $0.articles.save(missing, of: url, for: source.name)
     }

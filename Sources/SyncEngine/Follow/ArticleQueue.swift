@@ -17,6 +17,8 @@ import SyncStore
   private let turns = KeyedSemaphore<Bool>()
   /// By URL, when each attempt has ended. One serves all the lists that were refreshed together.
   private var attempts: [String: FetchNumber] = [:]
+  /// By page, the URL under which it was last fetched.
+  private var fetchedURLs: [String: String] = [:]
   private var dueURLs: Set<String> = []
 
   init(sizeLimit: SizeLimit, services: Services) {
@@ -35,13 +37,14 @@ import SyncStore
   /// For when no list is left that is fetching articles.
   func forgetAttempts() {
     attempts = [:]
+    fetchedURLs = [:]
     dueURLs = []
     services.robots.forgetFailures()
   }
 
   /// Whether it has been tried since its job began, by that or by another.
   func wasTried(_ download: ArticleDownload) -> Bool {
-    attempts[download.url].map { $0 > download.terms.start } ?? false
+    wasTried(download.url, since: download.terms.start)
   }
 
   /// Those that a list is to try now.
@@ -78,16 +81,25 @@ import SyncStore
   private func runIfStillDue(_ download: ArticleDownload) async throws {
     try await pageTurns.withTurn(download.page, limit: 1) {
       guard try await !due(among: [download]).isEmpty else { return }
+      if let twin = twin(of: download), try await download.copy(from: twin) {
+        attempts[download.url] = .next()
+        return
+      }
       let failure = try await download.run(after: download.state())
       attempts[download.url] = .next()
+      fetchedURLs[download.page] = download.url
       guard let failure else { return }
       services.log.debug("article \(WebURL(download.url)?.redacted ?? download.url): \(failure)")
     }
   }
-}
 
-extension ArticleTable.State {
-  fileprivate var lacksPermission: Bool {
-    if case .missing(let missing) = self, case .permission = missing.remedy { true } else { false }
+  /// The entries of a changelog link to one page, each with a fragment of its own. Only a fetch that
+  /// has just been made serves them all: an older one may lack what a new entry is about.
+  private func twin(of download: ArticleDownload) -> String? {
+    fetchedURLs[download.page].flatMap { wasTried($0, since: download.terms.start) ? $0 : nil }
+  }
+
+  private func wasTried(_ url: String, since start: FetchNumber) -> Bool {
+    attempts[url].map { $0 > start } ?? false
   }
 }

@@ -1,4 +1,3 @@
-import FoundationEssentials
 import SyncCore
 import SyncStore
 
@@ -10,13 +9,12 @@ import SyncStore
   private let queue: JobQueue
   private let images: Images
   private let downloads: ArticleQueue
-  /// Nil if no list wants any.
-  private let digest: String?
+  private let catchUp: ArticleCatchUp
+  private let isAnyWanted: Bool
   /// The names of the lists that have a job, once for each.
   private var busyLists: [String] = []
-  /// Whether the store says that articles are still to be fetched.
-  private var isMarkedUnfinished = false
-  private var catchUpStart: Date?
+  /// The lists that no job has begun to look through since the last catch-up.
+  private var unseenLists: Set<String> = []
 
   init(config: Config, services: Services, queue: JobQueue, images: Images) {
     self.config = config
@@ -24,7 +22,8 @@ import SyncStore
     self.queue = queue
     self.images = images
     downloads = ArticleQueue(sizeLimit: SizeLimit(config.limits.maxSize), services: services)
-    digest = services.prefetches ? config.articleDigest : nil
+    catchUp = ArticleCatchUp(store: services.store, clock: services.clock)
+    isAnyWanted = services.prefetches && config.articleDigest != nil
   }
 
   var progress: String? { downloads.progress }
@@ -38,27 +37,29 @@ import SyncStore
 
   // MARK: Without a refresh
 
-  /// Whether there is work that no refresh has set off: after a new config, after a run that was cut
-  /// short, or when a page is to be tried again.
-  func isBehind() async throws -> Bool {
-    guard let digest, busyLists.isEmpty else { return false }
-    return try await services.store.read { [now = services.clock.now] tables in
-      guard try tables.settings.fulfilledArticleDigest == digest,
-        let lastLook = try tables.settings.time(.lastLookAtArticles), lastLook <= now
-      else { return true }
-      return try tables.articles.hasRetry(after: lastLook, by: now)
-    }
+  /// Comes before any job.
+  func prepare() async throws {
+    if isAnyWanted { try await catchUp.load() }
   }
 
-  /// Starts a job for each list that has none.
-  func catchUp() {
-    catchUpStart = services.clock.now
+  /// Whether there is work that no refresh has set off.
+  func isBehind() async throws -> Bool {
+    try await isAnyWanted ? catchUp.isDue() : false
+  }
+
+  /// Starts a job for each list that has none. One whose job is under way gets it afterwards.
+  func startCatchingUp() {
+    catchUp.noteLook()
     let busy = Set(busyLists)
-    for list in config.lists where !busy.contains(list.name) { _ = start(for: list, .schedule) }
+    for list in config.lists where list.source.prefetch.articleCount > 0 {
+      unseenLists.insert(list.name)
+      if !busy.contains(list.name) { start(for: list, .schedule) }
+    }
   }
 
   // MARK: For a list
 
+  @discardableResult
   private func start(
     for list: ConfiguredList, _ trigger: Job.Trigger, after load: StartedJob? = nil
   ) -> StartedJob? {
@@ -68,8 +69,11 @@ import SyncStore
     busyLists.append(list.name)
     return queue.add(job) { [self] in
       _ = await load?.outcome
+      unseenLists.remove(list.name)
       let result = await Result { try await fetch(for: list, as: job, on: terms) }
+      if result.failure != nil { catchUp.noteFailure() }
       if let index = busyLists.firstIndex(of: list.name) { busyLists.remove(at: index) }
+      if unseenLists.contains(list.name) { start(for: list, .schedule) }
       if busyLists.isEmpty { try await finish() }
       return try result.get()
     }
@@ -84,7 +88,7 @@ import SyncStore
     }
     let wanted = entries.compactMap { ArticleDownload(of: $0, under: config, on: terms) }
     let due = try await downloads.due(among: wanted)
-    if !due.isEmpty { try await markUnfinished() }
+    if !due.isEmpty { try await catchUp.markUnfinished() }
     try await downloads.run(forList: due)
     let illustrated = wanted.filter {
       settings.wantsImages || $0.referrer.source.prefetch.wantsImages
@@ -100,23 +104,11 @@ import SyncStore
     return outcome
   }
 
-  private func markUnfinished() async throws {
-    guard !exchange(&isMarkedUnfinished, with: true) else { return }
-    try await services.store.write { try $0.settings.setFulfilledArticleDigest(nil) }
-  }
-
   /// Pruning looks at the whole cache, so only the last of many lists sets it off.
   private func finish() async throws {
     downloads.forgetAttempts()
-    let lastLook = catchUpStart.take()
-    let wasMarked = exchange(&isMarkedUnfinished, with: false)
     try Task.checkCancellation()
-    if wasMarked || lastLook != nil {
-      try await services.store.write(makesRoom: true) { [digest] tables in
-        try tables.settings.setFulfilledArticleDigest(digest)
-        if let lastLook { try tables.settings.set(.lastLookAtArticles, to: lastLook) }
-      }
-    }
+    try await catchUp.markFinished()
     try await services.pruner.prune()
   }
 

@@ -13,7 +13,9 @@ import SyncStore
     case inArticle
   }
 
-  private static let sizeLimit = 10_000_000
+  private static let mostBytes = 10_000_000
+  private static let lackOfRoom = Failure(
+    .refused, "there is no room for it within limits.max_size")
   /// Several lists of one run by hand may show an image, and one revalidation serves them all.
   private nonisolated static let leastAgeByHand = Duration.seconds(2)
 
@@ -25,6 +27,7 @@ import SyncStore
 
   nonisolated var source: ConfiguredSource { referrer.source }
   private var services: Services { terms.services }
+  private var sizeLimit: SizeLimit { SizeLimit(terms.limits.maxSize) }
 
   func isSaved() async throws -> Bool {
     try await savedRecord() != nil
@@ -48,20 +51,19 @@ import SyncStore
 
   /// Does nothing for an image that is current, or that nothing shows any more.
   func runIfWanted() async throws {
-    let store = services.store
-    guard try await store.read({ try isWanted(in: $0) }) else { return }
+    guard try await services.store.read({ try isWanted(in: $0) }) else { return }
     if let saved = try await savedRecord() {
-      guard isDue(saved, at: services.clock.now) else { return }
+      if isDue(saved, at: services.clock.now) { try await run() }
     } else {
-      let usedBytes = try await store.read { try $0.space.usedBytes() }
-      guard SizeLimit(terms.limits.maxSize).hasRoomToSpare(at: usedBytes) else {
-        throw described(Failure(.refused, "there is no room for it within limits.max_size"))
+      guard sizeLimit.hasRoomToSpare(at: try await usedBytes()) else {
+        throw described(Self.lackOfRoom)
       }
+      try await run(needsRoom: true)
     }
-    try await run()
   }
 
-  func run() async throws {
+  /// With `needsRoom`, it is not saved if it would only push out something else.
+  func run(needsRoom: Bool = false) async throws {
     guard let target = WebURL(url) else { return }
     let fetch = kind == .ofEntry ? referrer.fetch(ofImage: target) : referrer.fetch(ofLink: target)
     let fetcher = try await fetcher(for: fetch)
@@ -72,8 +74,9 @@ import SyncStore
           throw Failure.invalidData("not an image")
         }
         version.record.contentType = type
-        // Pruning removes it with its article.
-        if kind == .inArticle { version.record.expiresAt = .distantFuture }
+        if needsRoom, try await usedBytes() + version.record.size > sizeLimit.bytes {
+          throw Self.lackOfRoom
+        }
       }
     }
     let failure = result.failure.map(source.scrubbed)
@@ -85,7 +88,7 @@ import SyncStore
   }
 
   private func fetcher(for fetch: Fetch) async throws -> SourceFetcher {
-    let bodyLimit = min(terms.limits.maxBody, Self.sizeLimit)
+    let bodyLimit = min(terms.limits.maxBody, Self.mostBytes)
     if kind == .inArticle {
       return try await terms.fetcher(forLink: fetch, of: source, bodyLimit: bodyLimit)
     }
@@ -101,14 +104,21 @@ import SyncStore
     if let failure, failure.kind == .cancelled || failure.isPause {
       return try await session.flush()
     }
-    try await session.commit { [source] tables in
-      guard let failure else { return try tables.pauses.liftBackoff(on: subject) }
+    try await session.commit { [url, source] tables in
+      guard let failure else {
+        try tables.articles.preserveIfPicture(url)
+        return try tables.pauses.liftBackoff(on: subject)
+      }
       let failures = try tables.pauses.failures(of: subject) + 1
       let pause = Pause(
         afterImage: failure, url: subject, failures: failures, every: source.schedule.every, at: now
       )
       try tables.pauses.save(pause, source: source.name, at: now)
     }
+  }
+
+  private func usedBytes() async throws -> Int {
+    try await services.store.read { try $0.space.usedBytes() }
   }
 
   private func savedRecord() async throws -> ResponseRecord? {

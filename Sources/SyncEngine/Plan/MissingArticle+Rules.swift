@@ -14,24 +14,33 @@ extension MissingArticle {
     let slack: Duration
   }
 
+  /// An attempt that has given no article.
+  struct Miss {
+    let failure: Failure
+    /// A pause or its host's spacing has held it back, so that the page was not even asked for.
+    var wasHeldBack = false
+  }
+
   /// A site's rules may change; and what was evicted must not come and go in each cycle.
   private static let longWait = Duration.days(1)
 
-  /// `failures` includes this one.
   init(
-    after failure: Failure, shownAs error: String, failures: Int, every: Duration, reach: Reach,
+    after miss: Miss, shownAs error: String, earlierFailures: Int, every: Duration, reach: Reach,
     at now: Date
   ) {
+    let failure = miss.failure
+    let backoffEnd = now + Schedule.backoff(ofFollowUpAfter: earlierFailures, every: every)
     let remedy: Remedy
     if failure == .privateAddress {
       remedy = .permission(beyond: reach)
-    } else if let end = failure.pausedUntil?.date {
-      remedy = .retry(at: end)
+    } else if let pauseEnd = failure.pausedUntil?.date {
+      remedy = .retry(at: miss.wasHeldBack ? pauseEnd : max(pauseEnd, backoffEnd))
     } else if failure.isTransient {
-      remedy = .retry(at: now + Schedule.backoff(ofFollowUpAfter: failures - 1, every: every))
+      remedy = .retry(at: backoffEnd)
     } else {
       remedy = failure == .forbiddenByRobots ? .retry(at: now + Self.longWait) : .request
     }
+    let failures = miss.wasHeldBack ? earlierFailures : earlierFailures + 1
     self.init(error: error, remedy: remedy, failures: failures, attemptedAt: now)
   }
 

@@ -50,6 +50,7 @@ import SyncStore
     }
     services.spool.limitFiles(to: config.limits.maxSize)
     try await adoptConfig()
+    try await dispatcher.articles.prepare()
   }
 
   /// What is under way, for a person who is waiting.
@@ -87,7 +88,7 @@ import SyncStore
     if pruningFirst { caughtUp += (try? await prune()) ?? [] }
     var cycle = Cycle(jobs: dispatcher.start(order.sorted(jobs)).jobs, caughtUp: caughtUp)
     desk.start(requests, order: order, in: &cycle)
-    if areArticlesBehind { dispatcher.articles.catchUp() }
+    if areArticlesBehind { dispatcher.articles.startCatchingUp() }
     return cycle
   }
 

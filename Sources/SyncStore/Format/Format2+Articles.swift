@@ -4,7 +4,6 @@ extension Format2 {
     -- A row has either a text, or an error that says why it has none.
     CREATE TABLE article (
       key INTEGER PRIMARY KEY, url TEXT NOT NULL UNIQUE,
-      page TEXT,                   -- with a text: the URL in normal form, without its fragment
       source TEXT NOT NULL,        -- whose entry it was fetched for
       size INTEGER NOT NULL, fetched_at INTEGER NOT NULL,
       error TEXT, remedy TEXT,     -- and what has to happen before it is tried again
@@ -35,7 +34,6 @@ extension Format2 {
   /// These come with the first article, so that a cache without any does not pay for them.
   static let articleIndexes = """
     CREATE INDEX IF NOT EXISTS entry_by_url ON entry_content (url) WHERE url NOTNULL;
-    CREATE INDEX IF NOT EXISTS article_by_page ON article (page) WHERE page NOTNULL;
     CREATE INDEX IF NOT EXISTS article_by_retry ON article (retry_at) WHERE retry_at NOTNULL;
     CREATE INDEX IF NOT EXISTS picture_by_url ON article_picture (url);
     """

@@ -10,7 +10,19 @@ package struct ArticleTable {
     case untried
     case saved
     case missing(MissingArticle)
+
+    /// Whether it was refused for its private address.
+    package var lacksPermission: Bool {
+      if case .missing(let missing) = self, case .permission = missing.remedy {
+        true
+      } else {
+        false
+      }
+    }
   }
+
+  /// A condition on a row of `response`.
+  static let isPicture: SQL = "(role = 'image' AND url IN (SELECT url FROM article_picture))"
 
   /// What a row takes beside its texts.
   private static let fixedSize = 100
@@ -32,9 +44,9 @@ package struct ArticleTable {
     } ?? .untried
   }
 
-  /// One that was saved under any spelling of a page's URL.
-  package func article(ofPage page: String) throws -> Article? {
-    try db.first("SELECT \(Article.columns) FROM article WHERE page = \(page)", read: Article.init)
+  package func article(at url: String) throws -> Article? {
+    let sql: SQL = "SELECT \(Article.columns) FROM article WHERE url = \(url) AND error ISNULL"
+    return try db.first(sql, read: Article.init)
   }
 
   /// Whether the time to try any again has come between two times.
@@ -58,9 +70,7 @@ package struct ArticleTable {
   // MARK: Writing
 
   /// Does nothing if it is saved already, or no entry links to it any more.
-  package func save(_ article: Article, ofPage page: String, pictures: [String], for source: String)
-    throws
-  {
+  package func save(_ article: Article, pictures: [String], for source: String) throws {
     guard try makeWay(for: article.url) else { return }
     let size = Self.size(of: article) + 2 * pictures.reduce(0) { $0 + $1.utf8.count }
     try db.run(
@@ -68,21 +78,30 @@ package struct ArticleTable {
       INSERT INTO article (
         url, source, size,
         fetched_at, word_count, title,
-        author, text, html,
-        page
+        author, text, html
       ) VALUES (
         \(article.url), \(source), \(size),
         \(article.fetchedAt), \(article.wordCount), \(article.title),
-        \(article.author), \(article.text), \(article.html),
-        \(page)
+        \(article.author), \(article.text), \(article.html)
       )
       """)
     let key = db.lastInsertedKey
     for (position, url) in pictures.enumerated() {
       try db.run(
         "INSERT INTO article_picture (article, position, url) VALUES (\(key), \(position), \(url))")
+      try preserveIfPicture(url)
     }
     try SearchIndex(db: db).add(SearchDocument.article(key))
+  }
+
+  /// A saved image that an article shows does not expire, even if it was fetched as an entry's.
+  /// Pruning removes it once nothing shows it.
+  package func preserveIfPicture(_ url: String) throws {
+    try db.run(
+      """
+      UPDATE response SET expires_at = \(Date.distantFuture)
+      WHERE url = \(url) AND \(Self.isPicture)
+      """)
   }
 
   /// On the same terms as an article.
@@ -104,9 +123,9 @@ package struct ArticleTable {
   }
 
   package static func size(of article: Article) -> Int {
-    // The URL is there in two forms, and each has an index.
+    // The URL has an index.
     let texts = [article.title, article.author, article.text, article.html]
-    return texts.reduce(fixedSize + 4 * article.url.utf8.count) { $0 + ($1?.utf8.count ?? 0) }
+    return texts.reduce(fixedSize + 2 * article.url.utf8.count) { $0 + ($1?.utf8.count ?? 0) }
   }
 
   /// Returns how many there were.
@@ -125,7 +144,7 @@ package struct ArticleTable {
         error = 'evicted to stay within limits.max_size',
         remedy = \(MissingArticle.Remedy.room.name),
         size = \(Self.fixedSize) + 2 * length(url),
-        page = NULL, word_count = NULL, title = NULL, author = NULL, text = NULL, html = NULL
+        word_count = NULL, title = NULL, author = NULL, text = NULL, html = NULL
       WHERE key IN \(keys)
       """)
   }

@@ -81,7 +81,8 @@ package struct LifetimeCap: Sendable {
     [
       """
       UPDATE response SET
-        expires_at = min(expires_at, min(validated_at, \(now)) + \(maxAge)),
+        expires_at = CASE WHEN \(ArticleTable.isPicture) THEN expires_at
+          ELSE min(expires_at, min(validated_at, \(now)) + \(maxAge)) END,
         validated_at = min(validated_at, \(now)),
         downloaded_at = min(downloaded_at, \(now)),
         used_at = min(used_at, \(now)),

@@ -10,7 +10,8 @@ package struct SettingTable {
     case nextPruning = "prune_at"
     /// Before this, nothing expires.
     case nextExpiry = "expire_at"
-    /// When all lists were last looked through for articles that are due.
+    /// When all lists were last looked through for articles that are due. There is none while
+    /// some are being fetched, so that the next run knows if this one was cut short.
     case lastLookAtArticles = "articles_at"
     case lastIntegrityCheck = "checked_at"
   }
@@ -39,14 +40,11 @@ package struct SettingTable {
     try set("filters", toSQL: "\(digest)")
   }
 
-  /// A digest of the config's wishes for articles, once those have been seen to. Nil while some are
-  /// being fetched, so that the next run knows if this one was cut short.
-  package var fulfilledArticleDigest: String? {
-    get throws { try text("articles") }
-  }
-
-  package func setFulfilledArticleDigest(_ digest: String?) throws {
+  /// A digest of the config's wishes for articles. A look that was taken under others does not count.
+  package func setArticleDigest(_ digest: String?) throws {
+    guard try text("articles") != digest else { return }
     try set("articles", toSQL: "\(digest)")
+    try set(.lastLookAtArticles, to: nil)
   }
 
   package var digester: Digester {
@@ -82,8 +80,8 @@ package struct SettingTable {
     try int(time.rawValue).map(Date.init(unixSeconds:))
   }
 
-  package func set(_ time: Time, to date: Date) throws {
-    try set(time.rawValue, to: date.unixSeconds)
+  package func set(_ time: Time, to date: Date?) throws {
+    try set(time.rawValue, toSQL: "\(date?.unixSeconds)")
   }
 
   /// Notes that something was added, so that the next pruning has a look.

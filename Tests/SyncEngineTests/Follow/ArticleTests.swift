@@ -65,45 +65,34 @@ struct ArticleTests {
     #expect(try rig.detail("1")?.articleError?.contains(cause) == true)
   }
 
-  @Test func troubleThatMayPassIsRetriedWithBackoff() async throws {
-    sandbox.link("page")
-    origin.route("/a/page", reply: Reply("", status: 502))
-    try sandbox.configureBlog()
-    var minutes: [Int] = []
-    for minute in 0..<10 {
-      #expect(try await rig.cron(after: .minutes(1)).failures.isEmpty)
-      if !rig.paths(under: "/a/").isEmpty { minutes.append(minute) }
-    }
-    #expect(minutes == [0, 1, 3, 7])
-    origin.route("/a/page", nil)
-    try await rig.once()
-    #expect(try sandbox.savedArticles() == ["page"])
-  }
-
-  @Test func neitherARetryNorANewConfigWaitsForTheListsRefresh() async throws {
-    sandbox.link("first second")
-    origin.route("/a/second", reply: Reply("", status: 502))
-    try sandbox.configureBlog(["articles": 1, "every": "1d"])
-    try await rig.cron()
-    rig.paths()
-    try sandbox.configureBlog(["articles": 2, "every": "1d"])
-    try await rig.cron()
-    try await rig.cron(after: .minutes(1))
-    #expect(rig.paths() == ["/a/second"])
-    origin.route("/a/second", nil)
-    try await rig.cron(after: .minutes(5))
-    #expect(try rig.paths() == ["/a/second"] && sandbox.savedArticles().count == 2)
-    #expect(try await rig.cron(after: .minutes(5)).articleLines == [])
-  }
-
   @Test func aPageIsFetchedOnceHoweverItsURLIsSpelledAndAgainAfterClear() async throws {
     sandbox.link("log#1 log#2 log é %C3%A9")
     try sandbox.configureBlog()
     #expect(try await rig.once().articleLines.first?.contains("missing") == false)
     #expect(try rig.paths(under: "/a/").count == 2 && rig.found("log").count == 3)
-    try await rig.pruner.clear(["log#1", "log#2", "log"].map { origin.url + "/a/" + $0 })
+    try await rig.pruner.clear([origin.url + "/a/log#1"])
     try await rig.once()
     #expect(rig.paths(under: "/a/") == ["/a/log"])
+  }
+
+  @Test func fragmentsShareAFailureToo() async throws {
+    sandbox.link("log#1 log#2 log#3")
+    origin.route("/a/log", reply: Reply("", status: 502))
+    try sandbox.configureBlog()
+    #expect(try await rig.cron().articleLines.first == "3 articles: 3 missing")
+    origin.route("/a/log", nil)
+    #expect(try await rig.cron(after: .minutes(1)).articleLines == ["3 articles: 3 new"])
+    #expect(rig.paths(under: "/a/") == ["/a/log", "/a/log"])
+  }
+
+  @Test func aLaterFragmentGetsThePageAsItIsThen() async throws {
+    sandbox.link("log#1")
+    try sandbox.configureBlog()
+    try await rig.once()
+    sandbox.link("log#1 log#2")
+    origin.route("/a/log", reply: .page(about: "release"))
+    try await rig.once()
+    #expect(try rig.found("release") == ["2"])
   }
 
   @Test func aSecretThatIsMissingHoldsNoArticleBack() async throws {

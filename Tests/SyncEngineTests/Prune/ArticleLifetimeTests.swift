@@ -42,6 +42,41 @@ struct ArticleLifetimeTests {
     #expect(try sandbox.sql("SELECT rowid FROM entry_search('glacier')") == [])
   }
 
+  @Test func aPictureThatIsAlsoTheEntrysImageLastsAsLong() async throws {
+    illustrate("glacier")
+    origin.route("/i/*", reply: Reply("GIF89a", headers: ["ETag": #""1""#]))
+    sandbox.offer("blog", [item("1", ["url": "/a/glacier", "image_url": "/i/glacier.gif"])])
+    try sandbox.configureBlog(["images": true, "max_age": "4d", "keep": "10d"])
+    try await rig.cron()
+    try await rig.cron(after: .days(2))
+    sandbox.offer("blog", [item("2")])
+    for _ in 0..<8 { try await rig.cron(after: .days(1)) }
+    #expect(try rig.detail("1")?.article != nil && pictureCount() == ["1"])
+  }
+
+  @Test func aLowerMaxAgeTakesNoPictureFromItsArticle() async throws {
+    sandbox.link("glacier")
+    illustrate("glacier")
+    try sandbox.configureBlog(["articles": 1, "images": true])
+    try await rig.cron()
+    sandbox.offer("blog", [item("2"), item("1", ["url": "/a/glacier"])])
+    try sandbox.configureBlog(["articles": 1, "images": true, "max_age": "2h"])
+    for _ in 0..<4 { try await rig.cron(after: .hours(1)) }
+    #expect(try rig.detail("1")?.article != nil && pictureCount() == ["1"])
+  }
+
+  @Test func picturesThatDoNotFitAreNotDownloadedAtEachRefresh() async throws {
+    sandbox.link("glacier")
+    let pictures = (1...20).map { "<img src=/i/\($0).gif>" }.joined()
+    origin.route("/a/glacier", reply: .page(about: "glacier", with: pictures))
+    origin.route("/i/*", reply: Reply("GIF89a" + String(repeating: "x", count: 1_000_000)))
+    try sandbox.configureBlog(["images": true], limits: ["max_size": "4MB"])
+    for _ in 0..<20 { try await rig.cron(after: .minutes(1)) }
+    rig.paths()
+    for _ in 0..<3 { try await rig.cron(after: .minutes(1)) }
+    #expect(try rig.paths(under: "/i/").count < 10 && pictureCount() != ["0"])
+  }
+
   @Test func theViewHidesOneWhoseEntryHasExpired() async throws {
     let rig = try await Rig(start: WallClock.system.now - .days(8))
     rig.sandbox.link("glacier")
@@ -59,7 +94,7 @@ struct ArticleLifetimeTests {
     ])
     try await rig.once()
     try await rig.pruner.clear(["blog"])
-    #expect(try rig.detail("1", of: "twin")?.article != nil)
+    #expect(try rig.detail("1", of: "twin")?.article != nil && pictureCount() == ["1"])
     try await rig.pruner.clear(["twin"])
     #expect(try await !sandbox.stores("instruments") && pictureCount() == ["0"])
   }
