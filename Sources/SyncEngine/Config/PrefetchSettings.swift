@@ -27,7 +27,7 @@ extension Config {
     let wanting = sources.filter { $0.prefetch.articleCount > 0 || $0.prefetch.wantsImages }
     guard wanting.contains(where: { $0.prefetch.articleCount > 0 }) else { return nil }
     let lines = wanting.map { "\($0.name) \($0.prefetch.articleCount) \($0.prefetch.wantsImages)" }
-    return Checksum(lines.joined(separator: "\n")).hex
+    return Checksum(lines.joined(separator: "\n") + (filterDigest ?? "")).hex
   }
 
   /// Whether a source or any filter over it does.

@@ -74,6 +74,8 @@ import SyncStore
           throw Failure.invalidData("not an image")
         }
         version.record.contentType = type
+        // A large one is written before `finish`, and a kill may come in between.
+        if kind == .inArticle { version.record.expiresAt = .distantFuture }
         if needsRoom, try await usedBytes() + version.record.size > sizeLimit.bytes {
           throw Self.lackOfRoom
         }

@@ -9,8 +9,7 @@ package enum Pile: Sendable, Equatable {
   case expiredResponses(at: Date)
   /// The images of no entry and no article, and the pinned bodies of lists that are left out.
   case unwantedResponses
-  /// Nil stands for everyone's. The pinned bodies of a list that is open stay. The pictures of
-  /// articles are not one source's, since another's entries may link to those too.
+  /// Nil stands for everyone's. The pinned bodies of a list that is open stay.
   case responses(ofSources: [String]?)
   case expiredThreads(at: Date)
   /// Those that have a text. Those that are on no list count as the least used, and then those
@@ -111,8 +110,7 @@ package enum Pile: Sendable, Equatable {
         WHEN 'pinned' THEN source IN (SELECT source FROM list_state WHERE wanted_size NOTNULL)
       END
       """
-    case .responses(let sources?):
-      "source IN \(sources) AND NOT \(Self.isPinnedByOpenList) AND NOT \(ArticleTable.isPicture)"
+    case .responses(let sources?): "source IN \(sources) AND NOT \(Self.isPinnedByOpenList)"
     case .responses(nil): "NOT \(Self.isPinnedByOpenList)"
     case .entries(let sources):
       """

@@ -86,6 +86,20 @@ struct ArticleRetryTests {
     #expect(try sandbox.savedArticles() == ["first", "picked", "second"])
   }
 
+  @Test func aChangedFilterGetsItsArticlesThoughPruningHasRebuiltIt() async throws {
+    sandbox.link("first second")
+    func configure(picking clause: String) throws {
+      let pick = filter(from: "blog", keys: ["articles": 5, "where": clause])
+      try sandbox.configure(["blog": sandbox.api("blog"), "pick": pick])
+    }
+    try configure(picking: "id = '1'")
+    try await rig.cron()
+    try configure(picking: "id = '2'")
+    _ = try await rig.pruner.prune(under: rig.config(), isBesideWorker: false)
+    try await rig.cron()
+    #expect(try sandbox.savedArticles() == ["first", "second"])
+  }
+
   @Test func whatHasComeWhileArticlesWereOffIsFetchedWhenTheyAreOnAgain() async throws {
     sandbox.link("first")
     try sandbox.configureBlog()

@@ -94,7 +94,9 @@ struct ArticleLifetimeTests {
     ])
     try await rig.once()
     try await rig.pruner.clear(["blog"])
-    #expect(try rig.detail("1", of: "twin")?.article != nil && pictureCount() == ["1"])
+    #expect(try rig.detail("1", of: "twin")?.article != nil)
+    // What a source has fetched may have needed its credentials.
+    #expect(try pictureCount() == ["0"])
     try await rig.pruner.clear(["twin"])
     #expect(try await !sandbox.stores("instruments") && pictureCount() == ["0"])
   }
