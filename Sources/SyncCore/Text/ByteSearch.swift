@@ -41,3 +41,11 @@ extension [UInt8] {
     }
   }
 }
+
+extension [UInt8] {
+  /// For text in UTF-8.
+  package var withoutByteOrderMark: ArraySlice<UInt8> {
+    let mark = "\u{FEFF}".utf8
+    return dropFirst(starts(with: mark) ? mark.count : 0)
+  }
+}

@@ -65,7 +65,7 @@ package final class ConfiguredSource: Sendable {
   /// What its config will cost, and what is saved with its entries, for a person to read.
   package var notes: [String] {
     let cost = loader.cost(every: schedule.every).map { [$0] } ?? []
-    guard prefetch.articleCount > 0 else { return cost }
+    guard prefetch.wantsArticles else { return cost }
     let articles = prefetch.articleCount.counting("article")
     let place = definitions.count > 1 ? " for each list" : ""
     let pictures = prefetch.wantsImages ? ", with their pictures" : ""

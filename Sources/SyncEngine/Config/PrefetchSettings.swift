@@ -12,6 +12,8 @@ struct PrefetchSettings: Sendable {
   /// Of how many entries at the top of each list.
   var articleCount: Int
 
+  var wantsArticles: Bool { articleCount > 0 }
+
   init(_ config: ConfigValue) throws {
     wantsImages = try config["images"].bool() ?? false
     guard config["articles"].json.bool == nil else {
@@ -22,10 +24,12 @@ struct PrefetchSettings: Sendable {
 }
 
 extension Config {
+  var wantsArticles: Bool { sources.contains(where: \.prefetch.wantsArticles) }
+
   /// Changes with what any list wants of articles. Nil if none wants any.
   var articleDigest: String? {
-    let wanting = sources.filter { $0.prefetch.articleCount > 0 || $0.prefetch.wantsImages }
-    guard wanting.contains(where: { $0.prefetch.articleCount > 0 }) else { return nil }
+    guard wantsArticles else { return nil }
+    let wanting = sources.filter { $0.prefetch.wantsArticles || $0.prefetch.wantsImages }
     let lines = wanting.map { "\($0.name) \($0.prefetch.articleCount) \($0.prefetch.wantsImages)" }
     return Checksum(lines.joined(separator: "\n") + (filterDigest ?? "")).hex
   }
@@ -33,7 +37,7 @@ extension Config {
   /// Whether a source or any filter over it does.
   func wantsArticles(of source: ConfiguredSource) -> Bool {
     let above = filters.filter { $0.sources.contains(source.name) }.map(\.list.source)
-    return ([source] + above).contains { $0.prefetch.articleCount > 0 }
+    return ([source] + above).contains { $0.prefetch.wantsArticles }
   }
 }
 

@@ -50,11 +50,12 @@ import SyncStore
   }
 
   /// Returns the page's failure. It throws only for the cache's, and if it is cancelled.
-  func run(after state: ArticleTable.State) async throws -> Failure? {
+  func run() async throws -> Failure? {
     guard let miss = try await download() else { return nil }
     if miss.failure.kind == .cache || miss.failure.kind == .cancelled { throw miss.failure }
     try Task.checkCancellation()
-    let earlierFailures = if case .missing(let earlier) = state { earlier.failures } else { 0 }
+    let earlierFailures =
+      if case .missing(let earlier) = try await state() { earlier.failures } else { 0 }
     let failure = source.scrubbed(miss.failure)
     try await save(
       MissingArticle(

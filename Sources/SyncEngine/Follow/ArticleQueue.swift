@@ -73,8 +73,8 @@ import SyncStore
   /// It goes before those of the lists, and whatever has failed before. Throws the page's failure.
   func run(forReader download: ArticleDownload) async throws {
     try await pageTurns.withTurn(download.page, limit: 1) {
-      let state = try await download.state()
-      if state != .saved, let failure = try await download.run(after: state) { throw failure }
+      guard try await download.state() != .saved else { return }
+      if let failure = try await download.run() { throw failure }
     }
   }
 
@@ -85,7 +85,7 @@ import SyncStore
         attempts[download.url] = .next()
         return
       }
-      let failure = try await download.run(after: download.state())
+      let failure = try await download.run()
       attempts[download.url] = .next()
       fetchedURLs[download.page] = download.url
       guard let failure else { return }

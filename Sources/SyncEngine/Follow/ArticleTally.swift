@@ -29,7 +29,8 @@ struct ArticleTally: Sendable {
     }
   }
 
-  private func articleLines(in tables: Tables) throws -> [String] {
+  /// The same without the pictures, each of which takes a query.
+  func articleLines(in tables: Tables) throws -> [String] {
     var newCount = 0
     var oldCount = 0
     var reasons: [String] = []

@@ -23,7 +23,7 @@ import SyncStore
     self.images = images
     downloads = ArticleQueue(sizeLimit: SizeLimit(config.limits.maxSize), services: services)
     catchUp = ArticleCatchUp(store: services.store, clock: services.clock)
-    isAnyWanted = services.prefetches && config.articleDigest != nil
+    isAnyWanted = services.prefetches && config.wantsArticles
   }
 
   var progress: String? { downloads.progress }
@@ -51,7 +51,7 @@ import SyncStore
   func startCatchingUp() {
     catchUp.noteLook()
     let busy = Set(busyLists)
-    for list in config.lists where list.source.prefetch.articleCount > 0 {
+    for list in config.lists where list.source.prefetch.wantsArticles {
       unseenLists.insert(list.name)
       if !busy.contains(list.name) { start(for: list, .schedule) }
     }
@@ -63,7 +63,7 @@ import SyncStore
   private func start(
     for list: ConfiguredList, _ trigger: Job.Trigger, after load: StartedJob? = nil
   ) -> StartedJob? {
-    guard list.source.prefetch.articleCount > 0 else { return nil }
+    guard list.source.prefetch.wantsArticles else { return nil }
     let terms = DownloadTerms(trigger: trigger, limits: config.limits, services: services)
     let job = Job.articles(list: list.name, trigger)
     busyLists.append(list.name)
@@ -98,8 +98,9 @@ import SyncStore
     outcome.articles = ArticleTally(
       wanted: Set(wanted.map(\.url)), tried: Set(wanted.filter(downloads.wasTried).map(\.url)),
       illustrated: Set(illustrated.map(\.url)))
-    if !due.isEmpty, let summary = try await outcome.articles.lines(in: services).first {
-      services.log.info("\(list.name): \(summary)")
+    if !due.isEmpty {
+      let lines = try await services.store.read(outcome.articles.articleLines)
+      if let summary = lines.first { services.log.info("\(list.name): \(summary)") }
     }
     return outcome
   }
@@ -120,7 +121,7 @@ import SyncStore
     let (entry, settings) = try await services.store.read { [config, now = services.clock.now] in
       try $0.entryWithPrefetchSettings(id, of: source, under: config, at: now)
     }
-    guard settings.articleCount > 0 else {
+    guard settings.wantsArticles else {
       throw Failure(.refused, "this source fetches no articles; set \"articles\" for it")
     }
     let terms = DownloadTerms(trigger: .hand, limits: config.limits, services: services)

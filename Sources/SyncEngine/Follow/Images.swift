@@ -35,14 +35,7 @@ import SyncStore
       queue.spawn("the images of \(list.name)") { [self] in
         guard await load.started.outcome.entryCount != nil else { return }
         queue.add(.images(list: list.name, load.prefetchTrigger)) { [self] in
-          listCount += 1
-          let result = await Result {
-            try await fetchImages(of: list, on: terms(load.prefetchTrigger))
-          }
-          listCount -= 1
-          // Pruning looks at the whole cache, so only the last of many lists sets it off.
-          if listCount == 0 { try await services.pruner.prune() }
-          return Outcome(subject: list.name, failure: try result.get())
+          try await prefetch(list, on: terms(load.prefetchTrigger))
         }
       }
     }
@@ -89,6 +82,15 @@ import SyncStore
       return nil
     }
     return ImageDownload(url: url, kind: .ofEntry, referrer: referrer, terms: terms)
+  }
+
+  private func prefetch(_ list: ConfiguredList, on terms: DownloadTerms) async throws -> Outcome {
+    listCount += 1
+    let result = await Result { try await fetchImages(of: list, on: terms) }
+    listCount -= 1
+    // Pruning looks at the whole cache, so only the last of many lists sets it off.
+    if listCount == 0 { try await services.pruner.prune() }
+    return Outcome(subject: list.name, failure: try result.get())
   }
 
   private func fetchImages(of list: ConfiguredList, on terms: DownloadTerms) async throws

@@ -50,7 +50,7 @@ package struct Extraction: Sendable {
   package init?(plainText bytes: [UInt8], charset: String?) throws {
     let decoded = try TextEncoding.of(bytes, ownLabel: { nil }, headerLabel: charset).decode(bytes)
     guard !decoded.contains(0),
-      let text = PlainText.lines(String(utf8: decoded.withoutMark.filter { $0 != "\r" }))
+      let text = PlainText.lines(String(utf8: decoded.withoutByteOrderMark.filter { $0 != "\r" }))
     else { return nil }
     var writer = HTMLWriter(limit: .text(ofDocumentOf: bytes.count))
     try writer.start("pre", attributes: [])
@@ -61,13 +61,5 @@ package struct Extraction: Sendable {
     title = nil
     author = nil
     pictures = []
-  }
-}
-
-extension [UInt8] {
-  /// Without a byte order mark.
-  var withoutMark: ArraySlice<UInt8> {
-    let mark = "\u{FEFF}".utf8
-    return dropFirst(starts(with: mark) ? mark.count : 0)
   }
 }

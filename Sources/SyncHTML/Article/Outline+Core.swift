@@ -42,7 +42,8 @@ extension Outline {
   }
 
   private func highestScoring(by trusts: [Trust]) -> Int? {
-    var best: (index: Int?, score: Double) = (nil, 0)
+    var best: Int?
+    var bestScore = 0.0
     for (index, trust) in trusts.enumerated() where scores[index] > 0 {
       var score = scores[index] * trust.factor * (1 - measures[index].linkDensity)
       if layout.claimsContent(index) { score *= Self.trustInClaim }
@@ -51,9 +52,11 @@ extension Outline {
         score *= Self.ceilingOfLastResort / (score + Self.ceilingOfLastResort)
       }
       let least = trust.isInDoubt ? Self.leastScoreInDoubt : Self.leastScore
-      if score >= least, score > best.score { best = (index, score) }
+      guard score >= least, score > bestScore else { continue }
+      best = index
+      bestScore = score
     }
-    return best.index
+    return best
   }
 
   /// A poem, a list of changes or a photo has no prose, and is taken at its word. A `main` is not,

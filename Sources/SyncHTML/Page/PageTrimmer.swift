@@ -31,7 +31,8 @@ struct PageTrimmer {
 
   /// Takes UTF-8 that may be invalid, and returns valid UTF-8.
   static func trimmed(_ page: [UInt8]) throws -> String {
-    var trimmer = PageTrimmer(tokenizer: HTMLTokenizer(page, at: page.withoutMark.startIndex))
+    let start = page.withoutByteOrderMark.startIndex
+    var trimmer = PageTrimmer(tokenizer: HTMLTokenizer(page, at: start))
     try trimmer.run()
     return String(utf8: trimmer.markup)
   }

@@ -28,10 +28,13 @@ enum Picture {
     return nil
   }
 
-  /// The best first. Where there is a `data-` attribute, `src` is the placeholder.
+  /// The best first. Where there is a `data-` attribute, `src` is the placeholder; and a set has a
+  /// choice of sizes.
   private static func addresses(in attributes: [Attribute]) -> [String] {
     func rank(_ attribute: Attribute) -> Int {
-      (attribute.name.hasPrefix("data-") ? 0 : 2) + (attribute.name.hasSuffix("set") ? 0 : 1)
+      let isSet = attribute.name.hasSuffix("set")
+      if attribute.name.hasPrefix("data-") { return isSet ? 0 : 1 }
+      return isSet ? 2 : 3
     }
     let holders = attributes.filter { mayHoldAddress($0.name) }.sorted { rank($0) < rank($1) }
     let addresses = holders.prefix(mostHolders).map {
@@ -61,8 +64,10 @@ enum Picture {
         candidates.append((String(word.dropLast()), usualWidth))
         continue
       }
-      let (descriptor, next) = (words.popFirst() ?? "").cut(at: ",")
-      if let next = next?.nonEmpty { words.insert(next, at: words.startIndex) }
+      // With no blank after its comma, the next address is in the same word.
+      let following = (words.popFirst() ?? "").cut(at: ",")
+      if let address = following.tail?.nonEmpty { words.insert(address, at: words.startIndex) }
+      let descriptor = following.head
       let number = Double(descriptor.dropLast()) ?? 1
       candidates.append((word, descriptor.hasSuffix("w") ? number : number * usualWidth))
     }

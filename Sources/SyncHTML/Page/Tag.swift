@@ -25,8 +25,7 @@ enum Tag: String, CaseIterable {
     switch self {
     case .a, .em, .i, .strong, .b, .s, .del, .ins, .u, .mark, .sub, .sup, .code, .tt, .kbd, .samp,
       .q, .cite, .ruby, .rt, .semantics, .annotation, .span, .text, .br, .img, .picture, .source,
-      .button,
-      .noscript:
+      .button, .noscript:
       false
     default: true
     }

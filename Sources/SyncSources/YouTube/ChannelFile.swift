@@ -12,7 +12,6 @@ package enum ChannelFile {
   private typealias Row = CSVReader.Row
 
   private static let zipSignature: [UInt8] = [0x50, 0x4B, 3, 4]
-  private static let byteOrderMark = "\u{FEFF}".utf8
   private static let headingLimit = 4
 
   package static func subscriptions(in bytes: [UInt8]) throws -> Subscriptions {
@@ -24,8 +23,7 @@ package enum ChannelFile {
     // Any other bad byte is in a title, and costs no id.
     guard !bytes.contains(0) else { throw Failure(.usage, File.notUTF8) }
 
-    let text = bytes.starts(with: byteOrderMark) ? bytes.dropFirst(byteOrderMark.count) : bytes[...]
-    let channels = try channels(inRows: CSVReader.rows(in: text))
+    let channels = try channels(inRows: CSVReader.rows(in: bytes.withoutByteOrderMark))
     // An empty file is more likely a failed export than a wish to drop every list.
     guard !channels.isEmpty else {
       throw Failure(.usage, "no line holds a channel's id, @handle or link")

@@ -106,7 +106,7 @@ package enum Pile: Sendable, Equatable {
       CASE role
         WHEN 'image' THEN NOT EXISTS (
           SELECT 1 FROM entry_content WHERE image_url = response_sizes.url)
-          AND NOT EXISTS (SELECT 1 FROM article_picture WHERE url = response_sizes.url)
+          AND NOT \(ArticleTable.isPicture)
         WHEN 'pinned' THEN source IN (SELECT source FROM list_state WHERE wanted_size NOTNULL)
       END
       """

@@ -5,7 +5,6 @@ import SyncTestSupport
 import Testing
 
 @testable import SyncEngine
-@testable import SyncStore
 
 struct ArticleRetryTests {
   let rig: Rig
@@ -115,14 +114,10 @@ struct ArticleRetryTests {
   @Test func whatCouldNotBeWrittenIsFetchedByTheNextRun() async throws {
     sandbox.link("page")
     try sandbox.configureBlog(["every": "1d"])
-    try await rig.store.write {
-      try $0.db.execute(
-        script:
-          "CREATE TRIGGER full BEFORE INSERT ON article BEGIN SELECT raise(ABORT, 'full'); END")
-    }
+    try sandbox.forbid("INSERT ON article")
     try await rig.cron()
     #expect(try sandbox.savedArticles() == [])
-    try await rig.store.write { try $0.db.execute(script: "DROP TRIGGER full") }
+    try sandbox.allowAll()
     try await rig.cron()
     #expect(try sandbox.savedArticles() == ["page"])
   }
