@@ -93,7 +93,7 @@ clean:
 	rm -rf .build Examples/Reader/.build
 
 libraries:
-	@$(NEED) libcurl4-openssl-dev libsqlite3-dev libxml2-dev zlib1g-dev libmd-dev pkg-config
+	@$(NEED) libcurl4-openssl-dev libsqlite3-dev libxml2-dev zlib1g-dev libmd-dev libevent-dev pkg-config
 
 # Not nginx, whose package starts a server. The tests that need it run if it is there.
 test-tools: libraries

@@ -1,6 +1,13 @@
 // swift-tools-version: 6.0
 import PackageDescription
 
+/// The files of the web page, which are compiled into `syncquery`.
+let webFiles = [
+  "layout.html", "front.html", "list.html", "entry.html", "search.html", "status.html",
+  "no-cache.html", "error.html", "entries.html", "state.html", "unloaded.html", "comment.html",
+  "page.css", "page.js", "icon.svg",
+]
+
 let package = Package(
   name: "syncworker",
   products: [
@@ -14,6 +21,7 @@ let package = Package(
     .systemLibrary(name: "CSyncCurl"),
     .systemLibrary(name: "CSyncZlib"),
     .systemLibrary(name: "CSyncDigest", providers: [.apt(["libmd-dev"])]),
+    .systemLibrary(name: "CSyncEvent", providers: [.apt(["libevent-dev"])]),
     .systemLibrary(name: "CSyncXML", pkgConfig: "libxml-2.0", providers: [.apt(["libxml2-dev"])]),
 
     // What readers link. A target names all that it imports, or SwiftPM may not rebuild it.
@@ -21,12 +29,23 @@ let package = Package(
     .target(name: "SyncSQLite", dependencies: ["SyncCore", "CSyncSQLite"]),
     .target(name: "SyncCache", dependencies: ["SyncCore", "SyncSQLite"]),
     .target(name: "SyncCLI", dependencies: ["SyncCore", "SyncCache", "CSyncSystem"]),
-    .executableTarget(name: "syncquery", dependencies: ["SyncCore", "SyncCache", "SyncCLI"]),
+
+    // The query command.
+    .target(name: "SyncHTML", dependencies: ["SyncCore", "CSyncSystem", "CSyncXML"]),
+    .target(name: "SyncPresent", dependencies: ["SyncCore", "SyncCache", "SyncCLI", "SyncHTML"]),
+    .target(
+      name: "SyncServer",
+      dependencies: [
+        "SyncCore", "SyncCache", "SyncCLI", "SyncHTML", "SyncPresent", "CSyncEvent", "CSyncSystem",
+      ],
+      resources: webFiles.map { .embedInCode("Web/" + $0) }),
+    .executableTarget(
+      name: "syncquery",
+      dependencies: ["SyncCore", "SyncCache", "SyncCLI", "SyncPresent", "SyncServer"]),
 
     // The worker.
     .target(
       name: "SyncHTTP", dependencies: ["SyncCore", "CSyncCurl", "CSyncSystem", "CSyncZlib"]),
-    .target(name: "SyncHTML", dependencies: ["SyncCore", "CSyncSystem", "CSyncXML"]),
     .target(
       name: "SyncSources",
       dependencies: ["SyncCore", "SyncCache", "SyncHTML", "SyncHTTP", "CSyncSystem"]),

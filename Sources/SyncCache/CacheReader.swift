@@ -54,11 +54,7 @@ public final class CacheReader: Sendable {
   /// Returns nil if the list is unknown, was never loaded or has expired; `lists()` tells which.
   public func list(_ name: String, page: Int? = nil) throws -> Page? {
     let found = try uncountedList(name, page: page)
-    if found == nil {
-      counter.countMiss()
-    } else {
-      counter.countHit(onList: name)
-    }
+    countRead(ofList: name, isHit: found != nil)
     return found
   }
 
@@ -127,12 +123,23 @@ public final class CacheReader: Sendable {
     tiers.withLock { $0.file.close() }
   }
 
-  package func uncountedList(_ name: String, page number: Int?) throws -> Page? {
+  package func countRead(ofList name: String, isHit: Bool) {
+    if isHit {
+      counter.countHit(onList: name)
+    } else {
+      counter.countMiss()
+    }
+  }
+
+  /// With a `limit`, no more entries than that are read.
+  package func uncountedList(_ name: String, page number: Int?, limit: Int? = nil) throws -> Page? {
     if let number, number < 1 { return nil }
     let now = clock.now
-    guard var page = try withTiers({ try $0.page(of: name, number: number, at: now) }) else {
-      return nil
+    let stored = try withTiers { tiers in
+      guard let limit else { return try tiers.page(of: name, number: number, at: now) }
+      return try tiers.start(ofPageOf: name, number: number, limit: limit, at: now)
     }
+    guard var page = stored else { return nil }
     page.list.updateFreshness(at: now)
     page.age = Self.age(of: page.list.refreshedAt ?? now, at: now)
     page.editIDs = try applyEdits(to: &page.entries)

@@ -1,4 +1,6 @@
 import SyncCLI
+import SyncCore
+import SyncPresent
 
 /// The command table of `syncquery`.
 enum Commands {
@@ -6,7 +8,7 @@ enum Commands {
     name: "syncquery",
     summary: "read the cache that syncworker keeps",
     options: [.database, .json],
-    commands: reading + monitoring + requesting,
+    commands: reading + monitoring + requesting + [serve],
     variables: ["SYNCWORKER_DATABASE": "The cache file, unless --database is given."])
 
   private static let reading = [
@@ -16,10 +18,10 @@ enum Commands {
       example: "lists --json",
       run: { try $0.lists() }),
     command(
-      "list", .fixed(["NAME"]),
+      "list", .fixed(["LIST"]),
       "Show a list's entries.",
       example: "list hn/top --limit 10",
-      options: [.limit, .page],
+      options: [.limit, .page, .atom],
       run: { try $0.list() }),
     command(
       "new", .fixed(["LIST"]),
@@ -105,6 +107,13 @@ enum Commands {
       run: { try $0.watch() }),
   ]
 
+  private static let serve = command(
+    "serve", .none,
+    "Serve the cache as a web page and as JSON, and print the address to open.",
+    example: "serve --listen 127.0.0.1:8377",
+    options: [.listen, .tokenFile, .noToken, .host],
+    run: { try $0.serve() })
+
   private static func command(
     _ name: String,
     _ operands: Command.Operands,
@@ -116,7 +125,11 @@ enum Commands {
     Command(name, operands, summary, example: example, options: options) { invocation in
       let query = try Query(invocation)
       defer { query.cache.reportReads() }
-      return try run(query)
+      do {
+        return try run(query)
+      } catch let absence as Absence {
+        throw Failure(.missing, absence.description)
+      }
     }
   }
 }

@@ -10,6 +10,7 @@ extension Option {
   static let json = Option("json", "Print JSON.")
   static let limit = Option("limit", value: "N", "Show at most this many entries.")
   static let page = Option("page", value: "N", "Show only this page, counted from 1.")
+  static let atom = Option("atom", "Print an Atom feed.")
   static let cursor = Option(
     "cursor", value: "FILE", "Remember in this file what has been printed.")
   static let after = Option(
@@ -19,4 +20,14 @@ extension Option {
   static let timeout = Option(
     "timeout", value: "DURATION",
     "How long to wait. The default is 30s; the request then stays queued.")
+  static let listen = Option(
+    "listen", value: "ADDRESS",
+    "Where to listen. The default is 127.0.0.1:8377, and port 0 takes a free one.")
+  static let tokenFile = Option(
+    "token-file", value: "FILE",
+    "Read the token from this file, and never print it. The default is a random one.")
+  static let noToken = Option("no-token", "Let in anyone who can connect.")
+  static let host = Option(
+    "host", value: "NAME",
+    "With --no-token: a name that the server is reached by, other than localhost. Repeatable.")
 }

@@ -1,6 +1,7 @@
 import SyncCLI
 import SyncCache
 import SyncCore
+import SyncPresent
 
 // `syncquery new`.
 extension Query {
@@ -14,11 +15,7 @@ extension Query {
     let name = invocation.argument(0)
     var bookmark = try bookmark()
     guard invocation.has(.follow) else {
-      try printArrivals(on: name, from: &bookmark) { cursor in
-        if let batch = try cache.arrivals(on: name, after: cursor) { return batch }
-        try requireArrivals(on: name)
-        return nil
-      }
+      try printArrivals(on: name, from: &bookmark) { try lookup.arrivals(on: name, after: $0) }
       return .done
     }
     return try follow(name, from: bookmark)
@@ -49,7 +46,7 @@ extension Query {
   private func refuseIfUnknown(_ name: String) throws {
     guard try cache.hasArrivals() else { return }
     let lists = try cache.lists()
-    if !lists.isEmpty { try requireList(name, among: lists) }
+    if !lists.isEmpty { try lookup.requireList(name, among: lists) }
   }
 
   private func bookmark() throws -> Bookmark {
@@ -85,14 +82,6 @@ extension Query {
       let seen = try file.peek(name)
       guard let batch = try read(seen), batch.cursor != seen else { return }
       try file.advance(name) { cursor in try printAll(cursor == seen ? batch : read(cursor)) }
-    }
-  }
-
-  private func requireArrivals(on name: String) throws {
-    try requireList(name)
-    guard try cache.hasArrivals() else {
-      throw Failure(
-        .missing, "this cache is an earlier version's, and has no arrivals; run `syncworker once`")
     }
   }
 }

@@ -2,6 +2,7 @@ import FoundationEssentials
 import SyncCLI
 import SyncCache
 import SyncCore
+import SyncPresent
 
 // The commands that talk to the worker, or wait for it.
 extension Query {
@@ -21,7 +22,7 @@ extension Query {
 
   func watch() throws -> ExitCode {
     let name = invocation.argument(0)
-    let list = try requireList(name)
+    let list = try lookup.requireList(name)
     let firstPage = try cache.uncountedList(name, page: nil)
     let changes = cache.changes(of: name, since: firstPage)
     try announce(firstPage?.list ?? list, count: firstPage?.entries.count ?? 0, new: 0)
@@ -42,7 +43,7 @@ extension Query {
 
   private func ask(_ request: WorkerRequest) throws -> ExitCode {
     let timeout = try invocation.duration(.timeout)
-    try cache.unlessDamaged { try requireSubject(of: request) }
+    try lookup.requireSubject(of: request)
 
     let waits = invocation.has(.wait) || timeout != nil
     if waits {
@@ -54,14 +55,6 @@ extension Query {
     }
     try report(isDone: waits, note: waits ? noteOnArticle(after: request) : nil)
     return .done
-  }
-
-  private func requireSubject(of request: WorkerRequest) throws {
-    switch request.kind {
-    case .entry: try requireSource(request.name)
-    case .more: try requireList(request.name)
-    default: try requireLists(request.name)
-    }
   }
 
   /// A story is fetched all the same if its article cannot be.
@@ -77,14 +70,14 @@ extension Query {
     let awaitsNextRun = !isDone && worker != .daemon
     let text = awaitsNextRun ? "queued for the worker's next run; no daemon is listening" : state
     let lines = [text, note].compactMap { $0 }.map { Line($0) }
-    try print(json: ["state": state, "worker": worker.rawValue], text: lines)
+    try print(json: worker.json(ofRequestThatIsDone: isDone), text: lines)
   }
 
   private func announce(_ list: ListSummary, count: Int, new: Int) throws {
     let entries = count.counting("entry", "entries")
     let change = "revision \(list.revision), \(entries), \(new) new"
     try print(
-      json: ["list": list.name, "revision": list.revision, "new_entries": new],
+      json: ListNews(list: list.name, revision: list.revision, newEntryCount: new).json,
       text: ["\(Date().timestamp) \(list.name): \(change)"])
   }
 }

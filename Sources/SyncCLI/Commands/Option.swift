@@ -33,7 +33,7 @@ package struct Option: Sendable, Hashable {
     return "\(names) \(value)"
   }
 
-  func refusal(of text: String, expected: String) -> Failure {
+  package func refusal(of text: String, expected: String) -> Failure {
     Failure(.usage, "\(longSpelling) takes \(expected), not \(text.quoted)")
   }
 }

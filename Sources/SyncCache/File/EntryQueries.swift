@@ -57,6 +57,11 @@ extension Connection {
     }
   }
 
+  func hasImage(at url: String, at now: Date) throws -> Bool {
+    try exists(
+      "SELECT 1 FROM response WHERE url = \(url) AND role = 'image' AND expires_at > \(now)")
+  }
+
   private func isThreadBehind(_ key: EntryKey) throws -> Bool {
     guard try isFormat2OrLater else { return false }
     return try exists(

@@ -32,14 +32,40 @@ extension Connection {
   }
 
   /// Nil unless the list is fresh or stale.
-  func page(of name: String, number: Int?, instance: String, at now: Date) throws -> Page? {
+  func page(
+    of name: String, number: Int?, limit: Int = .max, instance: String, at now: Date
+  ) throws -> Page? {
     try snapshot {
       guard let list = try storedList(name, at: now), list.summary.isReadable else { return nil }
+      let entries = try entries(of: list, page: number, limit: limit, at: now)
       return Page(
-        list: list.summary, entries: try entries(of: list, page: number, at: now), number: number,
-        fileInstance: instance,
+        list: list.summary, entries: entries, number: number, fileInstance: instance,
         validUntil: [list.wholeUntil, list.summary.expiresAt].compactMap { $0 }.min())
     }
+  }
+
+  /// Every list, with the keys of its entries unless it is `known` or has nothing to serve.
+  func outlines(instance: String, known: [String: ListOutline.Version], at now: Date) throws
+    -> [ListOutline]
+  {
+    try snapshot {
+      let lists = try rows("\(selectingLists()) ORDER BY rank") { try storedList($0, at: now) }
+      return try lists.map { list in
+        var outline = ListOutline(list.summary, fileInstance: instance)
+        if list.summary.isReadable, known[outline.name] != outline.version {
+          outline.keys = try keys(on: list, at: now)
+        }
+        return outline
+      }
+    }
+  }
+
+  private func keys(on list: StoredList, at now: Date) throws -> [EntryKey] {
+    let sql: SQL = """
+      SELECT entry.source AS source, entry.id AS id \(Self.rows(of: list))
+        AND entry.expires_at > \(now)
+      """
+    return try rows(sql) { try EntryKey(source: $0["source"], id: $0["id"]) }
   }
 
   private func selectingLists() throws -> SQL {
@@ -58,9 +84,11 @@ extension Connection {
     return list
   }
 
-  private func entries(of list: StoredList, page number: Int?, at now: Date) throws -> [Entry] {
+  private func entries(of list: StoredList, page number: Int?, limit: Int, at now: Date) throws
+    -> [Entry]
+  {
     let start = Page.firstPosition(number: number, size: list.summary.pageSize)
-    let count = number == nil ? Int.max : list.summary.pageSize
+    let count = number == nil ? limit : min(limit, list.summary.pageSize)
     let range: SQL =
       list.isWhole(at: now)
       ? "position >= \(start) AND position < \(start) + \(count) ORDER BY position"

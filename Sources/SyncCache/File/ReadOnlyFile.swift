@@ -5,12 +5,6 @@ import SyncSQLite
 /// A read-only connection that follows its path while workers start, stop, rebuild the file or
 /// rename a copy over it.
 final class ReadOnlyFile {
-  /// Differs after any commit, and after a change of file.
-  struct Version: Equatable {
-    let openingCount: Int
-    let dataVersion: Int
-  }
-
   /// What must stay as it is for an open connection to remain good.
   private enum FileState: Equatable {
     case live(database: Path.Identity, sharedMemory: Path.Identity?)
@@ -71,8 +65,8 @@ final class ReadOnlyFile {
     open = nil
   }
 
-  func version(through connection: Connection) throws -> Version {
-    Version(openingCount: openingCount, dataVersion: try connection.number(Self.dataVersion))
+  func version(through connection: Connection) throws -> FileVersion {
+    FileVersion(openingCount: openingCount, dataVersion: try connection.number(Self.dataVersion))
   }
 
   /// Closes a connection that no longer fits the files. Nil if there is no database.

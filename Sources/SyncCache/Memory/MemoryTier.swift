@@ -29,7 +29,7 @@ struct MemoryTier {
   let limits: MemoryLimits
   private(set) var usage = MemoryUsage()
   private var slots: [Key: Slot] = [:]
-  private var version: ReadOnlyFile.Version?
+  private var version: FileVersion?
   private var useCount = 0
 
   init(limits: MemoryLimits) {
@@ -39,7 +39,7 @@ struct MemoryTier {
   var isEnabled: Bool { limits.count > 0 && limits.bytes > 0 }
 
   /// The value for `key`, unless it has expired or the file has changed since it was read.
-  mutating func value(for key: Key, version: ReadOnlyFile.Version, at now: Date) -> Value? {
+  mutating func value(for key: Key, version: FileVersion, at now: Date) -> Value? {
     if version != self.version {
       removeAll()
       self.version = version

@@ -20,6 +20,13 @@ struct Tiers {
     return page
   }
 
+  /// Part of a page is not remembered.
+  func start(ofPageOf list: String, number: Int?, limit: Int, at now: Date) throws -> Page? {
+    try file.read {
+      try $0.page(of: list, number: number, limit: limit, instance: file.instance, at: now)
+    }
+  }
+
   mutating func entry(_ key: EntryKey, at now: Date) throws -> EntryDetail? {
     let found = try find(.entry(key), at: now) { connection in
       try connection.entryDetail(key, at: now).map(MemoryTier.Value.entry)

@@ -10,5 +10,5 @@ package struct EntryKey: Sendable, Hashable {
 }
 
 extension Entry {
-  var key: EntryKey { EntryKey(source: source, id: id) }
+  package var key: EntryKey { EntryKey(source: source, id: id) }
 }

@@ -42,6 +42,12 @@ public struct Page: Sendable {
     Version(fileInstance: fileInstance, revision: list.revision, editIDs: editIDs)
   }
 
+  /// Until then, only a commit can make another read of this page differ, apart from its `age`.
+  package var unchangedUntil: Date {
+    let turnsStaleAt = isStale ? nil : list.staleAt
+    return [validUntil, turnsStaleAt].compactMap { $0 }.min() ?? .distantPast
+  }
+
   /// The position in the list of the first entry.
   package var firstPosition: Int { Self.firstPosition(number: number, size: list.pageSize) }
 

@@ -9,6 +9,8 @@ struct Allowlist {
   let layout: Layout
   /// Makes a link absolute.
   let resolve: (String) -> String?
+  /// Gives the address from which a picture is to be loaded; nil to link to it instead.
+  var locatePicture: (String) -> String? = { $0 }
 
   /// The block that a node becomes within another. No item or cell is without its list or table, so
   /// none can end one of the page that shows it.
@@ -49,17 +51,24 @@ struct Allowlist {
     }
   }
 
-  /// Nil if an `img` shows no picture.
+  /// Nil if an `img` shows no picture. The element is a link if the picture is not to be loaded.
   func picture(for index: Int) -> (element: SafeWriter.Element, address: String)? {
     let node = layout.tree[index]
     guard let address = Picture.address(ofImage: index, in: layout.tree).flatMap(address) else {
       return nil
     }
+    guard let location = locatePicture(address) else {
+      return (SafeWriter.Element(.a, [Attribute(name: "href", value: address)]), address)
+    }
     let attributes = [
-      Attribute(name: "src", value: address),
-      Attribute(name: "alt", value: node.attributes["alt"].flatMap(PlainText.line(_:)) ?? ""),
+      Attribute(name: "src", value: location),
+      Attribute(name: "alt", value: description(ofPicture: index) ?? ""),
     ]
     return (SafeWriter.Element(.img, attributes + numbers("width", "height", of: node)), address)
+  }
+
+  func description(ofPicture index: Int) -> String? {
+    layout.tree[index].attributes["alt"].flatMap(PlainText.line(_:))
   }
 
   private func address(_ reference: String) -> String? {

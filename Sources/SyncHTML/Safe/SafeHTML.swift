@@ -101,6 +101,18 @@ struct SafeHTML {
     isAfterPicture = true
     pictures.append(picture.address)
     writer.use(paragraph: .p)
-    try writer.write(void: picture.element)
+    if picture.element.tag == .img {
+      try writer.write(void: picture.element)
+    } else {
+      try write(link: picture.element, toPicture: index)
+    }
+  }
+
+  /// Within another link, only its words are written.
+  private mutating func write(link: SafeWriter.Element, toPicture index: Int) throws {
+    let words = allowlist.description(ofPicture: index).map { "[picture: \($0)]" } ?? "[picture]"
+    let isLinked = writer.startInline(link)
+    try writer.write(text: Array(words.utf8))
+    if isLinked { writer.endInline() }
   }
 }

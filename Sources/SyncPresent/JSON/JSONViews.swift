@@ -5,7 +5,7 @@ import SyncCore
 // The JSON output. Its keys are the columns of the SQL views, and its times are Unix seconds.
 
 extension ListSummary {
-  var json: JSON {
+  package var json: JSON {
     [
       "name": name,
       "source": source,
@@ -32,15 +32,15 @@ extension ListSummary {
 }
 
 extension Arrival {
-  func json(on list: String) -> JSON {
+  package func json(on list: String) -> JSON {
     let place: JSON = ["seq": seq, "list": list, "arrived_at": arrivedAt]
     return place.merging(entry.json)
   }
 }
 
 extension Page {
-  func json(limit: Int) -> JSON {
-    let rows = entries.prefix(limit).enumerated().map { index, entry in
+  package var json: JSON {
+    let rows = entries.enumerated().map { index, entry in
       let place: JSON = ["list": list.name, "position": firstPosition + index]
       return place.merging(entry.json)
     }
@@ -49,7 +49,7 @@ extension Page {
 }
 
 extension EntryDetail {
-  var json: JSON {
+  package var json: JSON {
     let comments = thread?.comments.enumerated().map { index, comment in
       comment.json(storyID: Int(entry.id), position: index + 1)
     }
@@ -95,7 +95,7 @@ extension Comment {
 }
 
 extension SavedResponse {
-  var json: JSON {
+  package var json: JSON {
     [
       "url": url,
       "content_type": contentType,
@@ -105,7 +105,7 @@ extension SavedResponse {
 }
 
 extension Status {
-  var json: JSON {
+  package var json: JSON {
     let limits: JSON = [
       "max_entries": entries.limit,
       "max_responses": responses.limit,
@@ -149,5 +149,20 @@ extension Status.Quota {
       "remaining": remaining,
       "resets_at": resetsAt,
     ]
+  }
+}
+
+extension Health {
+  package var json: JSON { ["healthy": isHealthy, "lists": lists.map(\.json)] }
+}
+
+extension ListNews {
+  package var json: JSON { ["list": list, "revision": revision, "new_entries": newEntryCount] }
+}
+
+extension WorkerState {
+  /// What a reader is told of a request that it has made.
+  package func json(ofRequestThatIsDone isDone: Bool) -> JSON {
+    ["state": isDone ? "done" : "queued", "worker": rawValue]
   }
 }

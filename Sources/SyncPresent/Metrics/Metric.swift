@@ -2,7 +2,7 @@ import SyncCLI
 import SyncCore
 
 /// A family of Prometheus samples.
-struct Metric {
+package struct Metric {
   struct Label {
     let name: String
     let value: String
@@ -27,7 +27,7 @@ struct Metric {
     self.init(name, help: help, samples: [Sample(value: value)])
   }
 
-  var lines: [Line] {
+  package var lines: [Line] {
     guard !samples.isEmpty else { return [] }
     let type = name.hasSuffix("_total") ? "counter" : "gauge"
     var lines: [Line] = ["# HELP \(name) \(help)", "# TYPE \(name) \(type)"]
@@ -38,7 +38,7 @@ struct Metric {
     return lines
   }
 
-  var json: [JSON] {
+  package var json: [JSON] {
     samples.map { sample in
       let labels = sample.label?.json ?? .object([])
       return ["name": name, "labels": labels, "value": sample.value]

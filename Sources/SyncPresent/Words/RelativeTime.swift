@@ -2,14 +2,16 @@ import FoundationEssentials
 import SyncCore
 
 /// Times as people say them, all seen from one moment.
-struct RelativeTime {
+package struct RelativeTime {
   private static let oldestAge = Duration.days(30)
   private static let clockTolerance = Duration.minutes(1)
 
-  let now = Date()
+  package let now = Date()
+
+  package init() {}
 
   /// As in `3 min ago`. What is long past, or still to come, shows as its date.
-  func ago(_ date: Date) -> String {
+  package func ago(_ date: Date) -> String {
     let age = now.since(date)
     let isRecent = age < Self.oldestAge && date.since(now) < Self.clockTolerance
     guard isRecent else { return date.formatted(utc: "%Y-%m-%d") }
@@ -17,7 +19,7 @@ struct RelativeTime {
   }
 
   /// As in `in 3 min`.
-  func until(_ date: Date) -> String {
+  package func until(_ date: Date) -> String {
     "in " + rough(date.since(now))
   }
 

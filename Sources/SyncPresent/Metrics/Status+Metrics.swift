@@ -3,7 +3,7 @@ import SyncCache
 import SyncCore
 
 extension Status {
-  var metrics: [Metric] {
+  package var metrics: [Metric] {
     [healthMetrics, listMetrics, sizeMetrics, activityMetrics, quotaMetrics].flatMap { $0 }
   }
 

@@ -1,16 +1,13 @@
 import SyncCLI
-import SyncCache
 
-/// The output for people.
-struct TextViews {
+/// The output for a terminal.
+package struct TextViews {
   let time = RelativeTime()
   let width = Terminal.width
+
+  package init() {}
 
   func spaces(_ count: Int) -> String {
     String(repeating: " ", count: count)
   }
-}
-
-extension Freshness {
-  var label: String { self == .neverLoaded ? "never loaded" : rawValue }
 }

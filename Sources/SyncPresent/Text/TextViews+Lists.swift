@@ -4,10 +4,7 @@ import SyncCache
 import SyncCore
 
 extension TextViews {
-  /// The worker stops a list by making it due further off than this.
-  private static let longestWait = Duration.days(366)
-
-  func table(of lists: [ListSummary]) -> [Line] {
+  package func table(of lists: [ListSummary]) -> [Line] {
     var headings = ["LIST", "STATE", "ENTRIES", "REFRESHED", "NEXT"]
     if lists.contains(where: { $0.lastError != nil }) {
       headings.append("LAST ERROR")
@@ -15,14 +12,14 @@ extension TextViews {
     return TextLayout.table(headings, lists.map(cells)) { row in style(of: lists[row]) }
   }
 
-  func lines(of page: Page, limit: Int) -> [Line] {
+  package func lines(of page: Page) -> [Line] {
     var header = [Line(heading(of: page), page.isStale ? .doubtful : .strong)]
     if let error = page.list.lastError {
       header.append(Line("last refresh failed: " + error, .bad))
     }
     header.append("")
-    let entries = Array(page.entries.prefix(limit))
-    return header + lines(of: entries, numberedFrom: page.firstPosition, mixed: page.list.isMixed)
+    return header
+      + lines(of: page.entries, numberedFrom: page.firstPosition, mixed: page.list.isMixed)
   }
 
   private func cells(of list: ListSummary) -> [String] {
@@ -31,16 +28,9 @@ extension TextViews {
       list.freshness.label,
       String(list.entryCount),
       list.refreshedAt.map(time.ago) ?? "-",
-      nextRefresh(of: list),
+      list.nextRefresh(seenFrom: time),
       list.lastError ?? "",
     ]
-  }
-
-  private func nextRefresh(of list: ListSummary) -> String {
-    guard let due = list.nextRefreshAt else { return "-" }
-    if due <= time.now { return "due" }
-    if due.since(time.now) > Self.longestWait { return "stopped" }
-    return time.until(due)
   }
 
   private func style(of list: ListSummary) -> Line.Style? {
@@ -60,9 +50,4 @@ extension TextViews {
       page.isStale ? "STALE" : nil,
     ])
   }
-}
-
-extension ListSummary {
-  /// Whether it is made of other lists.
-  var isMixed: Bool { nextRefreshAt == nil }
 }

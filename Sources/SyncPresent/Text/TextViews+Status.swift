@@ -4,38 +4,31 @@ import SyncCache
 import SyncCore
 
 extension TextViews {
-  func lines(of status: Status, path: String) -> [Line] {
+  package func lines(of status: Status, path: String) -> [Line] {
     var rows = [
       ["health", status.healthText],
-      ["worker", status.workerText],
+      ["worker", status.worker.label],
       ["cache", "\(path), \(status.sizeText)"],
       ["entries", status.entriesText],
       ["responses", status.responsesText],
       ["requests", status.requestsText],
       ["reads", status.readsText],
     ]
-    rows += status.quotas.map { ["quota", text(of: $0)] }
+    rows += status.quotas.map { ["quota", "\($0.source): \($0.balance(seenFrom: time))"] }
 
     let healthRow = 0
     let healthStyle: Line.Style = status.isHealthy ? .good : .bad
     let facts = TextLayout.table([], rows) { row in row == healthRow ? healthStyle : nil }
-    let sections = [facts, table(ofSizes: status.bytesBySource), table(of: status.lists)]
+    let sections = [facts, table(ofSizes: status.largestSources), table(of: status.lists)]
     return Array(sections.filter { !$0.isEmpty }.joined(separator: [""]))
   }
 
-  /// The largest first.
-  private func table(ofSizes sizes: [String: Int]) -> [Line] {
+  private func table(ofSizes sizes: [(key: String, value: Int)]) -> [Line] {
     guard !sizes.isEmpty else { return [] }
-    let ordered = sizes.sorted { ($1.value, $0.key) < ($0.value, $1.key) }
     return TextLayout.table(
-      ["SOURCE", "TAKES"], ordered.map { [$0.key, ByteCount.brief($0.value)] })
+      ["SOURCE", "TAKES"], sizes.map { [$0.key, ByteCount.brief($0.value)] })
   }
 
-  private func text(of quota: Status.Quota) -> String {
-    let balance = "\(quota.source): \(quota.remaining) of \(quota.limit) units left"
-    guard let reset = quota.resetsAt else { return balance }
-    return "\(balance); resets \(time.until(reset))"
-  }
 }
 
 extension Status {
@@ -43,14 +36,6 @@ extension Status {
     if isHealthy { return "healthy" }
     let unwellCount = lists.count { $0.freshness != .fresh }
     return "UNHEALTHY: \(unwellCount) of \(lists.count.counting("list")) not fresh"
-  }
-
-  fileprivate var workerText: String {
-    switch worker {
-    case .daemon: "a daemon is running"
-    case .once: "a run is under way"
-    case .stopped: "not running now"
-    }
   }
 
   fileprivate var sizeText: String {
@@ -81,8 +66,7 @@ extension Status {
 
   private func hitRateRemark(_ rate: (Activity) -> Double?) -> String {
     guard let overall = rate(activity) else { return "" }
-    let percent = Int(clamping: (overall * 100).rounded())
     let lastDay = TextLayout.sparkline(hourlyActivity.map(rate))
-    return "; hit rate \(percent)%, last day \(lastDay)"
+    return "; hit rate \(overall.percentage), last day \(lastDay)"
   }
 }

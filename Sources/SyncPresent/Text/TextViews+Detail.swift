@@ -6,7 +6,7 @@ import SyncCore
 extension TextViews {
   private static let indentPerReply = 2
 
-  func lines(of detail: EntryDetail) -> [Line] {
+  package func lines(of detail: EntryDetail) -> [Line] {
     var result = header(of: detail)
     if let text = detail.entry.text {
       result.append("")
@@ -41,11 +41,7 @@ extension TextViews {
   }
 
   private func options(of poll: Entry) -> [Line] {
-    let options = poll.kind == .poll ? JSON(text: poll.details)?["options"].array ?? [] : []
-    let lines = options.flatMap { option in
-      let votes = option["score"].int.map { " (\($0.counting("point")))" } ?? ""
-      return TextLayout.wrap("- " + (option["text"].string ?? "") + votes, width: width)
-    }
+    let lines = poll.pollOptions.flatMap { TextLayout.wrap("- " + $0, width: width) }
     return lines.isEmpty ? [] : [""] + lines.map { Line($0) }
   }
 

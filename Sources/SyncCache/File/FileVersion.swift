@@ -1,0 +1,5 @@
+/// Differs after any commit, and after a change of file.
+package struct FileVersion: Sendable, Equatable {
+  let openingCount: Int
+  let dataVersion: Int
+}

@@ -1,0 +1,32 @@
+import FoundationEssentials
+import SyncCache
+import SyncCore
+import SyncHTML
+
+extension SafeFragment {
+  /// Some markup that belongs to an entry: its own, a comment's or its article's.
+  ///
+  /// Nil if nothing of it is left, or it is too large or too deep to be read. Its plain text has to
+  /// serve then.
+  package init?(_ markup: String?, of entry: Entry, locatePicture: @escaping (String) -> String?) {
+    guard let markup else { return nil }
+    let base = entry.discussionURL ?? entry.parsedDetails["base_url"].string ?? entry.url
+    let resolve = { (link: String) in Self.absolute(link.trimmed, against: base) }
+    guard let safe = try? SafeFragment(markup, resolve: resolve, locatePicture: locatePicture),
+      !safe.html.isEmpty
+    else { return nil }
+    self = safe
+  }
+
+  /// An absolute address stays as it is written, since a picture is saved under that.
+  private static func absolute(_ link: String, against base: String?) -> String? {
+    if link.isWebAddress { return link }
+    return URL(string: link, relativeTo: base.flatMap { URL(string: $0) })?.absoluteString
+  }
+}
+
+extension String {
+  package var isWebAddress: Bool {
+    utf8.starts(with: "https://".utf8) || utf8.starts(with: "http://".utf8)
+  }
+}

@@ -1,0 +1,86 @@
+import SyncCache
+import SyncCore
+
+// How an entry is described, in a terminal, a page and a feed alike.
+extension Entry {
+  private static let headlineLength = 80
+
+  /// Its title, or the best that it has in place of one.
+  package var headline: String {
+    title ?? excerpt(ofLength: Self.headlineLength) ?? url ?? id
+  }
+
+  /// The start of its text, on one line.
+  package func excerpt(ofLength length: Int) -> String? {
+    // This is enough, and spares splitting the whole of a long text into words.
+    guard let opening = text?.shortened(to: 3 * length) else { return nil }
+    return opening.words.joined(separator: " ").shortened(to: length)
+  }
+
+  /// The host that it links to.
+  package var site: String? {
+    // The host follows the two slashes of `https://`.
+    guard let host = url?.parts("/").dropFirst(2).first else { return nil }
+    return host.after(prefix: "www.") ?? host
+  }
+
+  /// What is said of it before its age, as in `420 points` and `by ann`.
+  package func facts(withOrigin: Bool) -> [String] {
+    let details = parsedDetails
+    let length = details["duration_seconds"].int.map { Duration.seconds($0) }
+    let liveStatus = details["live_status"].string
+    let facts = [
+      withOrigin ? origin(details: details) : nil,
+      length?.brief,
+      liveStatus == "none" ? nil : liveStatus,
+      details["view_count"].int?.counting("view"),
+      score?.counting(scoreUnit),
+      author.map { "by " + $0 },
+    ]
+    return facts.compactMap { $0 }
+  }
+
+  /// Each with its points. Empty unless this is a poll.
+  package var pollOptions: [String] {
+    guard kind == .poll else { return [] }
+    return (parsedDetails["options"].array ?? []).map { option in
+      let votes = option["score"].int.map { " (\($0.counting("point")))" } ?? ""
+      return (option["text"].string ?? "") + votes
+    }
+  }
+
+  /// The address of its page at Hacker News, if it is an item there.
+  package var discussionURL: String? {
+    guard [.story, .job, .poll].contains(kind), let number = Int(id) else { return nil }
+    return "https://news.ycombinator.com/item?id=\(number)"
+  }
+
+  /// The files that come with a post, such as an episode's sound.
+  package var enclosures: [(url: String, type: String?)] {
+    guard kind == .post else { return [] }
+    return (parsedDetails["enclosures"].array ?? []).compactMap { enclosure in
+      guard let url = enclosure["url"].string, url.isWebAddress else { return nil }
+      return (url, enclosure["type"].string)
+    }
+  }
+
+  package var parsedDetails: JSON { JSON(text: details) ?? .null }
+
+  /// The title of its feed or its service, or else the name of its source.
+  private func origin(details: JSON) -> String {
+    switch kind {
+    case .story, .job, .poll, .user: "Hacker News"
+    case .video, .channel: "YouTube"
+    case .post: details["feed_title"].string ?? site ?? source
+    default: source
+    }
+  }
+
+  private var scoreUnit: String {
+    switch kind {
+    case .video: "like"
+    case .channel: "subscriber"
+    default: "point"
+    }
+  }
+}

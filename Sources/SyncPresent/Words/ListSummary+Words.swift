@@ -1,0 +1,23 @@
+import FoundationEssentials
+import SyncCache
+import SyncCore
+
+extension ListSummary {
+  /// The worker stops a list by making it due further off than this.
+  private static let longestWait = Duration.days(366)
+
+  /// Whether it is made of other lists.
+  package var isMixed: Bool { nextRefreshAt == nil }
+
+  /// As in `in 3 min` or `due`.
+  package func nextRefresh(seenFrom time: RelativeTime) -> String {
+    guard let due = nextRefreshAt else { return "-" }
+    if due <= time.now { return "due" }
+    if due.since(time.now) > Self.longestWait { return "stopped" }
+    return time.until(due)
+  }
+}
+
+extension Freshness {
+  package var label: String { self == .neverLoaded ? "never loaded" : rawValue }
+}

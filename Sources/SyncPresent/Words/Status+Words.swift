@@ -1,0 +1,32 @@
+import SyncCache
+import SyncCore
+
+extension Status {
+  /// `bytesBySource`, with the largest first.
+  package var largestSources: [(key: String, value: Int)] {
+    bytesBySource.sorted { ($1.value, $0.key) < ($0.value, $1.key) }
+  }
+}
+
+extension Status.Quota {
+  package func balance(seenFrom time: RelativeTime) -> String {
+    let balance = "\(remaining) of \(limit) units left"
+    guard let resetsAt else { return balance }
+    return "\(balance); resets \(time.until(resetsAt))"
+  }
+}
+
+extension WorkerState {
+  package var label: String {
+    switch self {
+    case .daemon: "a daemon is running"
+    case .once: "a run is under way"
+    case .stopped: "not running now"
+    }
+  }
+}
+
+extension Double {
+  /// As in `85%`, for a share from 0 to 1.
+  package var percentage: String { "\(Int(clamping: (self * 100).rounded()))%" }
+}

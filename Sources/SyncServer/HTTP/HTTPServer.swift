@@ -1,0 +1,123 @@
+import CSyncEvent
+import SyncCore
+
+/// evhttp, held within `ServerLimits`. Whenever room runs out, the client that has kept the server
+/// waiting longest loses its connection, so that nobody else has to wait.
+final class HTTPServer {
+  /// Smaller replies cannot add up to much.
+  private static let leastCountedBytes = 65_536
+  private static let timeToStop = Duration.seconds(1)
+
+  var respond: (Request) -> Reply = { _ in Reply(.unavailable, json: .null) }
+
+  private let loop: EventLoop
+  private let limits: ServerLimits
+  private let handle: OpaquePointer
+  private let listener: Listener
+  private let stopTimer: Event
+  /// By their `bufferevent`.
+  private var connections: [OpaquePointer: Connection] = [:]
+  private var isStopping = false
+
+  init(on address: ListenAddress, loop: EventLoop, limits: ServerLimits) throws {
+    self.loop = loop
+    self.limits = limits
+    stopTimer = try Event.timer(on: loop)
+    stopTimer.action = loop.stop
+    guard let handle = evhttp_new(loop.base) else {
+      throw Failure.system(.refused, "start the server")
+    }
+    do {
+      listener = try Listener(on: address, for: handle, loop: loop)
+    } catch {
+      evhttp_free(handle)
+      throw error
+    }
+    self.handle = handle
+    configure()
+  }
+
+  deinit { evhttp_free(handle) }
+
+  var address: ListenAddress { listener.address }
+  var streamCount: Int { connections.values.count(where: \.isStream) }
+
+  /// Sends to every stream.
+  func broadcast(_ bytes: [UInt8]) {
+    for connection in connections.values { connection.stream(bytes) }
+    keepWithinUnsentBytes()
+  }
+
+  /// Stops the loop once the replies that are under way have been sent, or after a second.
+  func stop() {
+    guard !isStopping else { return }
+    isStopping = true
+    listener.pause()
+    stopTimer.schedule(after: connections.isEmpty ? .zero : Self.timeToStop)
+    for connection in Array(connections.values) { connection.finish() }
+  }
+
+  private func configure() {
+    evhttp_set_max_headers_size(handle, limits.headBytes)
+    evhttp_set_max_body_size(handle, limits.bodyBytes)
+    // The routes refuse the wrong ones, and say which are right.
+    evhttp_set_allowed_methods(handle, .max)
+    evhttp_set_default_content_type(handle, nil)
+    evhttp_set_bevcb(
+      handle,
+      { _, context in
+        var buffers: OpaquePointer?
+        withObject(at: context) { (self: HTTPServer) in buffers = self.accept()?.buffers }
+        return buffers
+      }, context(self))
+    evhttp_set_gencb(
+      handle,
+      { request, context in
+        guard let request else { return }
+        withObject(at: context) { (self: HTTPServer) in self.answer(request) }
+      }, context(self))
+  }
+
+  private func accept() -> Connection? {
+    if connections.count >= limits.connections {
+      // Until the descriptor is free again.
+      listener.pause()
+      let candidates = connections.values.filter { !$0.isStream }
+      candidates.min { $0.since < $1.since }?.drop()
+    }
+    // This fails only for lack of memory, and `answer` then refuses the request.
+    guard let connection = try? Connection(on: loop, limits: limits) else { return nil }
+    connection.onClose = { [weak self] in self?.forget($0) }
+    connections[connection.buffers] = connection
+    return connection
+  }
+
+  private func forget(_ connection: Connection) {
+    connections[connection.buffers] = nil
+    if !isStopping {
+      if connections.count == limits.connections { listener.resume() }
+    } else if connections.isEmpty {
+      stopTimer.schedule(after: .zero)
+    }
+  }
+
+  private func answer(_ request: OpaquePointer) {
+    let buffers = evhttp_connection_get_bufferevent(evhttp_request_get_connection(request))
+    guard let connection = buffers.flatMap({ connections[$0] }) else {
+      // It was closed with this request still unread.
+      return evhttp_send_error(request, Reply.Status.unavailable.rawValue, nil)
+    }
+    let reply = respond(Request(request))
+    connection.send(reply, for: request)
+    if reply.body.count > Self.leastCountedBytes { keepWithinUnsentBytes() }
+  }
+
+  /// The latest reply is spared, however large it is.
+  private func keepWithinUnsentBytes() {
+    let senders = connections.values.filter { !$0.isDropped && $0.unsentBytes > 0 }
+    let excess = senders.reduce(0) { $0 + $1.unsentBytes } - limits.unsentBytes
+    guard excess > 0 else { return }
+    let earlier = senders.sorted { $0.since < $1.since }.dropLast()
+    for connection in earlier.prefix(covering: excess, by: \.unsentBytes) { connection.drop() }
+  }
+}

@@ -1,0 +1,44 @@
+import CSyncEvent
+import Glibc
+import SyncCore
+
+extension Request {
+  /// Copies from an `evhttp_request`.
+  init(_ handle: OpaquePointer) {
+    self.init()
+    switch evhttp_request_get_command(handle) {
+    case EVHTTP_REQ_GET: method = .get
+    case EVHTTP_REQ_HEAD: method = .head
+    case EVHTTP_REQ_POST: method = .post
+    default: method = .other
+    }
+
+    if let uri = evhttp_request_get_evhttp_uri(handle) {
+      path = evhttp_uri_get_path(uri).map { Self.decode($0, plusIsSpace: false) } ?? ""
+      parameters = Self.parameters(in: evhttp_uri_get_query(uri).map { String(cString: $0) } ?? "")
+    }
+
+    let fields = evhttp_request_get_input_headers(handle)
+    for header in Header.allCases {
+      guard let value = evhttp_find_header(fields, header.rawValue) else { continue }
+      headers[header] = String(cString: value)
+    }
+  }
+
+  /// `evhttp_parse_query_str` would refuse the whole query for one parameter with no value.
+  private static func parameters(in query: String) -> [String: String] {
+    var parameters: [String: String] = [:]
+    for pair in query.parts("&") where !pair.isEmpty {
+      let (name, value) = pair.cut(at: "=")
+      parameters[decode(name, plusIsSpace: true)] = decode(value ?? "", plusIsSpace: true)
+    }
+    return parameters
+  }
+
+  private static func decode(_ text: UnsafePointer<CChar>, plusIsSpace: Bool) -> String {
+    var size = 0
+    guard let decoded = evhttp_uridecode(text, plusIsSpace ? 1 : 0, &size) else { return "" }
+    defer { free(decoded) }
+    return String(utf8: UnsafeRawBufferPointer(start: decoded, count: size))
+  }
+}

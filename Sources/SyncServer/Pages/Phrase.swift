@@ -1,0 +1,12 @@
+import SyncCore
+
+/// A message of the commands, as a page shows it.
+enum Phrase {
+  /// Its pieces in order. Those that were in backticks are code.
+  static func parts(of message: String) -> [JSON] {
+    message.parts("`").enumerated().map { index, piece in
+      let isCode = !index.isMultiple(of: 2)
+      return ["text": isCode ? nil : piece, "code": isCode ? piece : nil]
+    }
+  }
+}
