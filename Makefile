@@ -1,11 +1,14 @@
 PREFIX ?= /usr/local
 SYSCONFDIR ?= $(if $(filter /usr /usr/local,$(PREFIX)),/etc,$(PREFIX)/etc)
 SWIFT_FLAGS ?=
+# Where `make serve` listens.
+LISTEN ?= 127.0.0.1:8377
 
 BIN := .build/release
 NEED := Tools/need-packages.sh
 SWIFT_FILES := Package.swift Sources Tests Tools Examples/Reader/Package.swift Examples/Reader/Sources
 SHELL_FILES := .ci/run $(wildcard Tools/*.sh Tools/*/*.sh packaging/*.sh packaging/debian/*)
+SCRIPT := Sources/SyncServer/Web/page.js
 # Those of Ubuntu 22.04, Ubuntu 24.04 and Debian 13; one with faults that the transport allows for; and what comes next.
 LIBCURLS ?= 7.81 8.5 8.14 8.21 newest
 # The commit whose public API the library keeps.
@@ -13,7 +16,7 @@ RELEASED ?= 96c4ba1
 # The standard library is linked statically, so that the binaries run on a machine without Swift.
 RELEASE := swift build -c release --static-swift-stdlib -Xswiftc -cross-module-optimization $(SWIFT_FLAGS)
 
-.PHONY: build demo run test test-libcurls test-debian-13 test-api lint format example install deb fuzz soak bench \
+.PHONY: build demo serve run test test-libcurls test-debian-13 test-api lint format example install deb fuzz soak bench \
 	bench-articles clean libraries test-tools libcurls origin
 
 build: libraries
@@ -22,6 +25,9 @@ build: libraries
 
 demo: build origin
 	@Tools/demo.sh $(BIN)
+
+serve: build origin
+	@Tools/serve.sh $(BIN) $(LISTEN)
 
 run: build
 	$(BIN)/syncworker once --config config.json --database .build/run/cache.db
@@ -46,12 +52,14 @@ test-api: libraries
 		--breakage-allowlist-path Tools/not-public-api.txt
 
 lint:
-	@$(NEED) shellcheck pyflakes3 mypy
+	@$(NEED) shellcheck pyflakes3 mypy eslint node-typescript
 	swift format lint --strict --recursive --parallel $(SWIFT_FILES)
 	shellcheck $(SHELL_FILES)
+	NODE_PATH=/usr/share/nodejs eslint --format unix $(SCRIPT)
+	tsc --noEmit --allowJs --checkJs --strict --noUncheckedIndexedAccess --target es2021 --types none $(SCRIPT)
 	pyflakes3 Tools
 	MYPYPATH=Tools/Bench mypy --strict --cache-dir .build/mypy Tools/Bench/load.py Tools/Bench/filters.py \
-		Tools/Bench/articles.py Tools/Soak/crowded.py
+		Tools/Bench/articles.py Tools/Bench/serve.py Tools/Soak/crowded.py
 
 format:
 	swift format --in-place --recursive --parallel $(SWIFT_FILES)
@@ -78,7 +86,7 @@ soak: build origin
 	PYTHONPATH=Tools/Bench python3 -B Tools/Soak/soak.py $(BIN) $(ARGS)
 
 bench: build origin .build/first-release
-	@$(NEED) curl nginx-light newsboat sqlite3 openssl python3-venv gcc time libxml2-utils
+	@$(NEED) curl nginx-light newsboat sqlite3 openssl python3-venv gcc time libxml2-utils wrk
 	$(RELEASE) --product SyncReadBenchmark
 	python3 -B Tools/Bench/bench.py $(BIN) $(ARGS)
 
@@ -95,7 +103,7 @@ clean:
 libraries:
 	@$(NEED) libcurl4-openssl-dev libsqlite3-dev libxml2-dev zlib1g-dev libmd-dev libevent-dev pkg-config
 
-# Not nginx, whose package starts a server. The tests that need it run if it is there.
+# Not nginx, whose package starts a server, nor Chromium, which is a snap on Ubuntu. Their tests run if they are there.
 test-tools: libraries
 	@$(NEED) openssl python3 sqlite3 jq util-linux bsdutils gcc brotli zstd
 

@@ -79,6 +79,9 @@ let package = Package(
     .testTarget(name: "SyncStoreTests", dependencies: ["SyncTestSupport"], exclude: ["Formats"]),
     .testTarget(name: "SyncEngineTests", dependencies: ["SyncTestSupport"]),
     .testTarget(name: "SyncCacheTests", dependencies: ["SyncTestSupport"]),
+    .testTarget(name: "SyncPresentTests", dependencies: ["SyncTestSupport", "SyncPresent"]),
+    .testTarget(name: "SyncServerTests", dependencies: ["SyncTestSupport", "SyncServer"]),
+    .testTarget(name: "BrowserTests", dependencies: ["SyncTestSupport"]),
     .testTarget(name: "CommandTests", dependencies: ["SyncTestSupport"], exclude: ["Preloads"]),
   ]
 )

@@ -15,10 +15,12 @@ for program in syncworker syncquery; do
   "$bin/$program" completions zsh | put "$root/share/zsh/$zsh/_$program"
   "$bin/$program" completions fish | put "$root/share/fish/vendor_completions.d/$program.fish"
 done
+units=packaging/systemd
 for service in syncworker syncworker-once; do
-  fill packaging/systemd/$service.service packaging/systemd/sandbox.conf | put "$root/lib/systemd/system/$service.service"
+  fill $units/$service.service $units/worker.conf $units/sandbox.conf | put "$root/lib/systemd/system/$service.service"
 done
-install -m644 packaging/systemd/syncworker-once.timer "$root/lib/systemd/system"
+fill $units/syncquery-serve.service $units/sandbox.conf | put "$root/lib/systemd/system/syncquery-serve.service"
+install -m644 $units/syncworker-once.timer "$root/lib/systemd/system"
 echo 'u syncworker - "syncworker cache" /var/cache/syncworker' | put "$root/lib/sysusers.d/syncworker.conf"
 install -Dm644 -t "$root/share/doc/syncworker" README.md docs/*.md cron/crontab
 

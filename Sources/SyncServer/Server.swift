@@ -13,20 +13,16 @@ package final class Server {
   private let loop: EventLoop
   private let http: HTTPServer
   private let streams: EventStreams
-  private let links: Links
   private let stopSignals: [Event]
 
   /// It listens from now on, and answers once it runs.
-  package init(
-    cache: CacheReader, address: ListenAddress, access: Access,
-    limits: ServerLimits = ServerLimits()
-  ) throws {
+  package init(cache: CacheReader, address: ListenAddress, access: Access) throws {
+    let limits = ServerLimits()
     let loop = try EventLoop()
     self.loop = loop
     self.cache = cache
     http = try HTTPServer(on: address, loop: loop, limits: limits)
     streams = try EventStreams(cache: cache, server: http, loop: loop, limits: limits)
-    links = Links(token: access.token)
     stopSignals = try [SIGTERM, SIGINT].map { try Event.signal($0, on: loop) }
     for signal in stopSignals { signal.action = http.stop }
 
@@ -38,7 +34,7 @@ package final class Server {
     }
     let router = Router(
       access: access, api: API(lookup: Lookup(cache), memo: memo),
-      site: try Site(lookup: Lookup(cache), links: links), streams: streams)
+      site: try Site(lookup: Lookup(cache), links: Links(token: access.token)), streams: streams)
     http.respond = { request in
       if !tidying.isScheduled { tidying.schedule(after: Self.tidyingDelay) }
       return router.reply(to: request)

@@ -2,29 +2,29 @@ import Glibc
 import SyncCore
 
 /// What clients may take of the server.
-package struct ServerLimits: Sendable {
+struct ServerLimits: Sendable {
   /// For the cache's files, the inbox and the event loop.
   private static let spareDescriptors = 32
   private static let leastConnections = 4
 
-  package var connections = 512
+  var connections = 512
   /// For a request's line and headers.
-  package var headBytes = 16_384
+  var headBytes = 16_384
   /// No route reads a body.
-  package var bodyBytes = 4096
+  var bodyBytes = 4096
   /// What a client may send ahead while it is being answered.
-  package var unreadBytes = 131_072
+  var unreadBytes = 131_072
   /// What all clients together may leave unread.
-  package var unsentBytes = 128_000_000
+  var unsentBytes = 128_000_000
   /// For the whole of a request, from the connection's start or the end of its last reply.
-  package var timeToAsk = Duration.seconds(10)
+  var timeToAsk = Duration.seconds(10)
   /// For the whole of a reply, and for what a stream has been sent.
-  package var timeToRead = Duration.seconds(60)
+  var timeToRead = Duration.seconds(60)
   /// How often a stream gets a comment, so that no proxy takes it for dead.
-  package var heartbeat = Duration.seconds(25)
+  var heartbeat = Duration.seconds(25)
 
   /// With fewer connections if the process may not open that many files.
-  package init() {
+  init() {
     var files = rlimit()
     guard getrlimit(__rlimit_resource_t(RLIMIT_NOFILE.rawValue), &files) == 0 else { return }
     let available = Int(clamping: files.rlim_cur) - Self.spareDescriptors
@@ -32,5 +32,5 @@ package struct ServerLimits: Sendable {
   }
 
   /// The other half is left for requests.
-  package var streams: Int { connections / 2 }
+  var streams: Int { connections / 2 }
 }

@@ -16,6 +16,11 @@ struct ArchitectureTests {
     ("SyncHTML", ["SyncHTTP", "SyncCache", "SyncSources", "SyncStore"]),
     ("SyncSources", ["CSyncXML", "SyncStore", "SyncSQLite", "CacheReader", "WallClock", "Date()"]),
     ("SyncStore", ["\nimport SyncSQLite", "SyncSources", "SyncHTTP"]),
+    ("SyncCache", ["SyncHTML", "SyncHTTP", "SyncPresent", "CSyncEvent"]),
+    ("SyncPresent", ["SyncSQLite", "SyncStore", "SyncHTTP", "SyncServer"]),
+    ("SyncServer", ["SyncSQLite", "SyncStore", "SyncHTTP", "SyncEngine"]),
+    ("SyncServer/Routes", ["CSyncEvent"]),
+    ("SyncServer/Pages", ["CSyncEvent"]),
     ("syncworker", ["SyncSQLite"]),
     ("syncquery", ["SyncSQLite"]),
   ])

@@ -17,7 +17,7 @@ package final class Child: Sendable {
   /// Where the products are built.
   package static let binaries = Path.folder(of: Path.real("/proc/self/exe") ?? ".")
 
-  private let pid: pid_t
+  package let pid: pid_t
   private let files: String
   private let exit = Promise<Int32>()
 
@@ -78,6 +78,12 @@ package final class Child: Sendable {
       let kibibytes = words.drop(while: { $0 != "VmHWM:" }).dropFirst().first.flatMap({ Int($0) })
     else { throw Failure(.missing, "the process has ended") }
     return kibibytes * 1024
+  }
+
+  /// The CPU time that it has used, in the kernel's ticks of 10 ms.
+  package func ticks() throws -> Int {
+    let fields = try File.readText(userFile: "/proc/\(pid)/stat").words
+    return fields.dropFirst(13).prefix(2).compactMap { Int($0) }.reduce(0, +)
   }
 
   package func signal(_ number: Int32) { if !exit.isResolved { kill(pid, number) } }

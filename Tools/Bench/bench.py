@@ -1,6 +1,6 @@
 """bench.py BIN [GROUP...]: measures the release build side by side with its yardsticks, on loopback.
 
-The groups are preload, bulk, feeds, load, writes, peers, reads, filters, idle, scale and memory.
+The groups are preload, bulk, feeds, load, writes, peers, reads, filters, serve, idle, scale and memory.
 The method is in docs/performance.md.
 """
 
@@ -21,6 +21,7 @@ from pathlib import Path
 from filters import Filters
 from load import Load
 from podcast import podcast
+from serve import Serve
 
 BIN, HERE = Path(sys.argv[1]).resolve(), Path(__file__).resolve().parent
 HOME = Path(tempfile.mkdtemp(prefix="syncworker-bench-"))
@@ -207,6 +208,11 @@ def filters():
     Filters(HOME, ENV, FILES, report).measure()
 
 
+def serve():
+    load_news()
+    Serve(HOME, ENV, FILES, report).measure()
+
+
 def memory():
     def peak():
         shutil.rmtree(DATABASE.parent, ignore_errors=True)
@@ -295,6 +301,6 @@ with ExitStack() as stack:
     stack.callback(shutil.rmtree, HOME)
     HOME.chmod(0o755)
     NEWS, SECURE, FILES = start_servers(stack)
-    for group in sys.argv[2:] or ["preload", "bulk", "feeds", "load", "writes", "peers", "reads", "filters", "idle", "scale", "memory"]:
+    for group in sys.argv[2:] or ["preload", "bulk", "feeds", "load", "writes", "peers", "reads", "filters", "serve", "idle", "scale", "memory"]:
         globals()[group]()
 sys.exit(f"missed: {'; '.join(missed)}" if missed else 0)

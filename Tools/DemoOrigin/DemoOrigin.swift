@@ -4,9 +4,10 @@ import SyncCore
 import SyncFakeOrigin
 import Synchronization
 
-/// `SyncDemoOrigin [--slow] [--restless]`: serves made-up data for every type of source on loopback, and prints its URL.
+/// `SyncDemoOrigin [--slow] [--restless] [--showcase]`: serves made-up data for every type of source on loopback, and prints its URL.
 ///
 /// `--slow` adds 50 ms to each request. `--restless` keeps changing the data, and fails some requests in various ways.
+/// `--showcase` adds what is worth looking at in the web page.
 @main
 enum DemoOrigin {
   private static let serial = Mutex(0)
@@ -58,7 +59,9 @@ enum DemoOrigin {
         $0 = { _ in Int.random(in: 0..<200) == 0 ? faults.randomElement() : nil }
       }
     }
+    let showcase = CommandLine.arguments.contains("--showcase") ? Showcase(at: origin) : nil
     File.write(Array("\(origin.url)\n".utf8), to: STDOUT_FILENO)
+    showcase?.keepAddingStories()
     while true {
       usleep(isRestless ? 100_000 : 60_000_000)
       if isRestless { stir(origin, serial: serial.withLock { exchange(&$0, with: $0 + 1) }) }

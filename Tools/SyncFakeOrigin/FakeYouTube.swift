@@ -8,10 +8,9 @@ package struct FakeYouTube: Sendable {
     package var views: Int
     package var liveStatus = "none"
     package var duration = "PT15M51S"
-    let number: Int
+    package var publishedAt: String
+    package var thumbnail: String?
     let channel: String
-
-    var publishedAt: String { Date(unixSeconds: 1_700_000_000 + number * 3600).timestamp }
   }
 
   package static let key = "made-up-key-2718"
@@ -29,8 +28,8 @@ package struct FakeYouTube: Sendable {
       count += 1
       let id = "v" + String(String(10_000_000_000 + count).dropFirst())
       videos[id] = Video(
-        title: "Workshop diary, part \(count)", views: 1000 * count, number: count, channel: channel
-      )
+        title: "Workshop diary, part \(count)", views: 1000 * count,
+        publishedAt: Date(unixSeconds: 1_700_000_000 + count * 3600).timestamp, channel: channel)
       playlists["UU" + channel.dropFirst(2)]?.insert(id, at: 0)
       return id
     }
@@ -116,11 +115,14 @@ package struct FakeYouTube: Sendable {
         "id": id, "statistics": ["viewCount": String(video.views), "likeCount": "70"] as JSON,
       ]
     }
-    let snippet: JSON = [
+    var snippet: JSON = [
       "title": video.title, "channelId": video.channel, "channelTitle": "The Workshop",
       "liveBroadcastContent": video.liveStatus,
       "publishedAt": video.publishedAt,
     ]
+    if let url = video.thumbnail {
+      snippet = snippet.merging(["thumbnails": ["high": ["url": url] as JSON] as JSON])
+    }
     return ["id": id, "snippet": snippet, "contentDetails": ["duration": video.duration] as JSON]
   }
 

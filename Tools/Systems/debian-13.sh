@@ -26,7 +26,7 @@ install -D -t "$root/trial" "$deb" "$bin/SyncDemoOrigin" "$here/trial.sh"
 in_root apt-get install --yes --no-install-recommends "/trial/$(basename "$deb")"
 # The package's own dependencies must be enough for it.
 in_root syncworker check --config /etc/syncworker/config.json
-in_root apt-get install --yes --no-install-recommends nginx-light openssl sqlite3 linux-image-cloud-amd64
+in_root apt-get install --yes --no-install-recommends curl nginx-light openssl sqlite3 linux-image-cloud-amd64
 cp -a .build/libcurl "$root/trial/libcurl"
 
 cat >"$root/etc/systemd/system/trial.service" <<UNIT

@@ -88,7 +88,39 @@ run_by_hand() { # LIBRARY_FOLDER
   echo "The main job runs with $library."
 }
 
+ask_server() { # PATH [OPTION...]
+  path=$1
+  shift
+  curl --silent --show-error --header "Authorization: Bearer $(cat /etc/syncworker/token)" "$@" "http://127.0.0.1:8377$path"
+}
+
+is_listed() { ask_server /api/lists/hn/top --fail | grep -q "\"entry_count\":$1,"; }
+
+# Before there is a cache.
+start_server() {
+  expect "the server's unit" disabled "$(systemctl is-enabled syncquery-serve.service || true)"
+  expect "the token's mode" 600 "$(stat --format=%a /etc/syncworker/token)"
+  rm -r /var/cache/syncworker
+  systemctl start syncquery-serve.service
+  eventually ask_server /health
+  expect "the health with no cache" 503 "$(ask_server /health --output /dev/null --write-out '%{http_code}')"
+}
+
+# Beside the daemon.
+use_server() {
+  ask_server / --fail | grep -q 'A year with Swift'
+  ask_server /feeds/blog.atom --fail | grep -q 'Post 10'
+  ask_server /api/more/hn/top --fail --request POST >/dev/null
+  eventually is_listed 60
+  systemctl stop syncquery-serve.service
+  expect "the server's end" success "$(systemctl show --property=Result --value syncquery-serve.service)"
+  journalctl --sync
+  expect "the server's log" http://127.0.0.1:8377/ "$(journalctl --output=cat --identifier=syncquery)"
+  echo "The server starts before the worker, serves, asks and stops under systemd."
+}
+
 run_under_systemd() {
+  start_server
   systemctl start syncworker-once.service
   expect_every_list $cache
   syncworker clear --quiet --config /etc/syncworker/config.json
@@ -100,6 +132,7 @@ run_under_systemd() {
   configure '["top", "new"]'
   systemctl reload syncworker.service
   eventually syncquery list hn/new
+  use_server
   systemctl stop syncworker.service
   expect "the daemon's end" success "$(systemctl show --property=Result --value syncworker.service)"
 

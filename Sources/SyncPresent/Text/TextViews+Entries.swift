@@ -25,7 +25,7 @@ extension TextViews {
   }
 
   func byline(of entry: Entry, withOrigin: Bool) -> String {
-    let facts = entry.facts(withOrigin: withOrigin)
+    let facts = EntryFacts(entry).inFull(withOrigin: withOrigin)
     let rest = [
       entry.publishedAt.map(time.ago),
       entry.commentCount?.counting("comment"),

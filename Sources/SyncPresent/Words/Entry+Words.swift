@@ -24,22 +24,6 @@ extension Entry {
     return host.after(prefix: "www.") ?? host
   }
 
-  /// What is said of it before its age, as in `420 points` and `by ann`.
-  package func facts(withOrigin: Bool) -> [String] {
-    let details = parsedDetails
-    let length = details["duration_seconds"].int.map { Duration.seconds($0) }
-    let liveStatus = details["live_status"].string
-    let facts = [
-      withOrigin ? origin(details: details) : nil,
-      length?.brief,
-      liveStatus == "none" ? nil : liveStatus,
-      details["view_count"].int?.counting("view"),
-      score?.counting(scoreUnit),
-      author.map { "by " + $0 },
-    ]
-    return facts.compactMap { $0 }
-  }
-
   /// Each with its points. Empty unless this is a poll.
   package var pollOptions: [String] {
     guard kind == .poll else { return [] }
@@ -65,22 +49,4 @@ extension Entry {
   }
 
   package var parsedDetails: JSON { JSON(text: details) ?? .null }
-
-  /// The title of its feed or its service, or else the name of its source.
-  private func origin(details: JSON) -> String {
-    switch kind {
-    case .story, .job, .poll, .user: "Hacker News"
-    case .video, .channel: "YouTube"
-    case .post: details["feed_title"].string ?? site ?? source
-    default: source
-    }
-  }
-
-  private var scoreUnit: String {
-    switch kind {
-    case .video: "like"
-    case .channel: "subscriber"
-    default: "point"
-    }
-  }
 }

@@ -26,12 +26,14 @@ struct EntryPage {
   private func heading(of detail: EntryDetail) -> JSON {
     let entry = detail.entry
     let values: JSON = [
+      "facts": EntryFacts(entry).inFull(withOrigin: true),
+      "commentCount": entry.commentCount?.counting("comment"),
       "isStale": detail.isStale,
       "discussion": entry.discussionURL,
       "savedBody": entry.kind == .url ? entry.url.map(context.links.body) : nil,
       "enclosures": entry.enclosures.map { ["url": $0.url, "type": $0.type ?? "file"] as JSON },
     ]
-    return values.merging(context.heading(of: entry, withOrigin: true))
+    return values.merging(context.heading(of: entry))
   }
 
   private func content(of detail: EntryDetail) -> JSON {

@@ -43,7 +43,8 @@ struct Errand {
       let name = try request.required("name")
       let limit = try request.count("limit", least: 1)
       let receipt = try queue(task == .more ? .more(name) : .refresh(name))
-      return Reply(redirectTo: context.links.list(name, limit: limit, adding: receipt))
+      let shown: Links.Parameters = [("shown", request.parameter("shown"))]
+      return Reply(redirectTo: context.links.list(name, limit: limit, adding: shown + receipt))
     case (.entry, .fetch):
       let key = EntryKey(source: try request.required("source"), id: try request.required("id"))
       let receipt = try queue(.entry(source: key.source, id: key.id))

@@ -5,7 +5,7 @@ import SyncPresent
 /// A column for each source.
 struct FrontPage {
   private static let entriesPerColumn = 10
-  private static let mostTabs = 6
+  private static let mostTabs = 4
 
   let context: PageContext
 
@@ -25,9 +25,9 @@ struct FrontPage {
     let column: JSON = [
       "number": number,
       "source": list.source,
-      "title": list.title == list.source ? nil : list.title,
+      "subtitle": list.subtitle,
       "address": context.links.list(list.name),
-      "entries": context.rows(of: entries, isMixed: list.isMixed),
+      "entries": context.rows(of: entries, isMixed: list.isMixed, withExcerpts: false),
       "isCut": list.entryCount > entries.count,
       "total": list.entryCount,
       "tabs": hasRoomForTabs ? context.tabs(for: others, current: list) : [],

@@ -20,8 +20,8 @@ struct Links {
     address("entry", [("source", key.source), ("id", key.id)] + extra)
   }
 
-  func search(_ words: String, limit: Int) -> String {
-    address("search", [("q", words), ("limit", String(limit))])
+  func search(_ words: String, limit: Int, shown: Int) -> String {
+    address("search", [("q", words), ("limit", String(limit)), ("shown", String(shown))])
   }
 
   func feed(_ name: String) -> String { address("feeds/\(name.percentEncoded).atom") }

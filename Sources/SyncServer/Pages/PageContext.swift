@@ -5,15 +5,19 @@ import SyncPresent
 
 /// What all pages have to go by, and the values that several of them show.
 struct PageContext {
+  private static let excerptLength = 200
+
   let lookup: Lookup
   let links: Links
   let time = RelativeTime()
 
   var cache: CacheReader { lookup.cache }
 
-  /// For a `time` element.
+  /// For a `time` element. A page stays open for longer than seconds would stay true.
   func moment(_ date: Date?) -> JSON {
-    date.map { ["timestamp": $0.timestamp, "ago": time.ago($0)] } ?? .null
+    guard let date else { return .null }
+    let isRecent = (Duration.zero ..< .minutes(1)).contains(time.now.since(date))
+    return ["timestamp": date.timestamp, "ago": isRecent ? "just now" : time.ago(date)]
   }
 
   /// Nil unless the image is saved, since the page loads nothing from anywhere else.
@@ -23,30 +27,33 @@ struct PageContext {
     return links.image(url)
   }
 
-  /// For `entries.html`.
-  func rows(of entries: [Entry], isMixed: Bool, excerptLength: Int? = nil) -> [JSON] {
-    entries.map { entry in
-      let excerpt = entry.title == nil ? nil : excerptLength.flatMap(entry.excerpt(ofLength:))
+  /// For `entries.html`. `focus` is the index of the row at which the page opens.
+  func rows(of entries: [Entry], isMixed: Bool, withExcerpts: Bool = true, focus: Int? = nil)
+    -> [JSON]
+  {
+    entries.enumerated().map { index, entry in
+      let hasExcerpt = withExcerpts && entry.title != nil
       let row: JSON = [
-        "key": entry.rowKey,
-        "hasAnchor": excerptLength != nil,
+        "key": Checksum("\(entry.source) \(entry.id)").hex,
+        "hasFocus": index == focus,
         "address": links.entry(entry.key),
-        "excerpt": excerpt,
+        // The facts of a post or a video say where it is from.
+        "namesSite": entry.kind != .post && entry.kind != .video,
+        "excerpt": hasExcerpt ? entry.excerpt(ofLength: Self.excerptLength) : nil,
+        "facts": EntryFacts(entry).inBrief(withOrigin: isMixed),
         "thumbnail": address(ofImage: entry.imageURL),
       ]
-      return row.merging(heading(of: entry, withOrigin: isMixed))
+      return row.merging(heading(of: entry))
     }
   }
 
   /// What is said of an entry both in a list and on its own page.
-  func heading(of entry: Entry, withOrigin: Bool) -> JSON {
+  func heading(of entry: Entry) -> JSON {
     let link = entry.url.flatMap { $0.isWebAddress ? $0 : nil }
     return [
       "headline": entry.headline,
       "link": link.map { ["url": $0, "site": entry.site] as JSON },
-      "facts": entry.facts(withOrigin: withOrigin),
       "published": moment(entry.publishedAt),
-      "commentCount": entry.commentCount?.counting("comment"),
     ]
   }
 
@@ -76,37 +83,13 @@ struct PageContext {
     return (page?.list ?? list, page?.entries ?? [])
   }
 
-  /// Links to the lists of one source.
+  /// Links to the lists of one source, with its `latest` first.
   func tabs(for lists: [ListSummary], current: ListSummary) -> [JSON] {
-    lists.map { list in
+    (lists.filter(\.isMixed) + lists.filter { !$0.isMixed }).map { list in
       [
-        "label": list.shortName, "title": list.title ?? list.shortName,
-        "address": links.list(list.name), "isCurrent": list.name == current.name,
+        "label": list.subtitle ?? list.name, "address": links.list(list.name),
+        "isCurrent": list.name == current.name,
       ]
     }
-  }
-}
-
-extension Entry {
-  /// What the script knows it by.
-  var rowKey: String { Checksum("\(source) \(id)").hex }
-}
-
-extension ListSummary {
-  /// Its name within its source.
-  var shortName: String { name.after(prefix: source + "/") ?? name }
-}
-
-extension [ListSummary] {
-  /// The lists of each source, in the order of the config.
-  var bySource: [[ListSummary]] {
-    let groups = Dictionary(grouping: self, by: \.source)
-    return map(\.source).unique().compactMap { groups[$0] }
-  }
-
-  /// The list that stands for a source: its `latest`, or else its first that has something to show.
-  var leading: ListSummary? {
-    first { $0.isMixed && $0.entryCount > 0 } ?? first { $0.entryCount > 0 } ?? first(
-      where: \.isMixed) ?? first
   }
 }

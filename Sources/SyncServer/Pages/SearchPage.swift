@@ -4,8 +4,6 @@ import SyncPresent
 
 /// The entries that a search finds.
 struct SearchPage {
-  private static let excerptLength = 200
-
   let context: PageContext
 
   func view(for request: Request) throws -> View {
@@ -16,9 +14,11 @@ struct SearchPage {
     let nextLimit = found.count + Lookup.defaultSearchLimit
     let values: JSON = [
       "words": words,
-      "entries": context.rows(of: found, isMixed: true, excerptLength: Self.excerptLength),
+      "entries": context.rows(
+        of: found, isMixed: true, focus: try request.count("shown", least: 0)),
       "total": (mayHaveMore ? "the best " : "") + found.count.counting("match", "matches"),
-      "next": mayHaveMore ? context.links.search(words ?? "", limit: nextLimit) : nil,
+      "next": mayHaveMore
+        ? context.links.search(words ?? "", limit: nextLimit, shown: found.count) : nil,
     ]
     return View(
       template: "search", title: words.map { "Search: " + $0 } ?? "Search", values: values)

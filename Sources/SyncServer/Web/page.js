@@ -5,6 +5,8 @@
 const MINUTE = 60 * 1000;
 /** A refresh commits many lists in a row, and one look at the page covers them all. */
 const SETTLING_TIME = 300;
+/** The status page changes with every commit, and is more work for the server. */
+const LONG_SETTLING_TIME = 2000;
 const POLLING_TIME = 250;
 const NOTICE_TIME = 4000;
 const UNREACHABLE = "The server does not answer. This is what it last sent.";
@@ -222,7 +224,7 @@ function append(page, address) {
   the(document, ".paging").replaceWith(the(page, ".paging").cloneNode(true));
   const url = new URL(address);
   url.searchParams.delete("do");
-  url.hash = "";
+  url.searchParams.delete("shown");
   history.replaceState(null, "", url);
   takeNews(page);
   focusRow(added.slice(0, 1).map((row) => row.dataset.key));
@@ -277,10 +279,11 @@ function isInUse() {
 
 function lookSoon() {
   if (lookTimer) return;
+  const delay = main.dataset.following === "everything" ? LONG_SETTLING_TIME : SETTLING_TIME;
   lookTimer = setTimeout(() => {
     lookTimer = 0;
     look();
-  }, SETTLING_TIME);
+  }, delay);
 }
 
 /** @param {MessageEvent<string>} event */
@@ -288,8 +291,9 @@ function hear(event) {
   /** @type {{list: string, revision: number, new_entries: number}} */
   const news = JSON.parse(event.data);
   const section = sectionFor(main, news.list);
-  const hasChanged = section ? section.dataset.revision !== String(news.revision) : false;
-  if (hasChanged || news.new_entries > 0 || rows(main).length === 0) lookSoon();
+  // A rebuilt cache starts its revisions again.
+  const hasChanged = section && (section.dataset.revision !== String(news.revision) || news.new_entries > 0);
+  if (hasChanged || rows(main).length === 0) lookSoon();
 }
 
 /** A browser allows six connections to a server, so only a page that is in sight keeps one for its events. */
@@ -337,21 +341,35 @@ async function press(control, work) {
 
 /** @param {HTMLFormElement} form */
 async function submit(form) {
-  const page = await ask(form);
-  const [notice] = all(page, ".notice");
-  if (stateOf(page) !== "done") {
-    touchUp(page);
+  const answer = await ask(form);
+  const [notice] = all(answer, ".notice");
+  if (stateOf(answer) !== "done") {
+    touchUp(answer);
   } else if (form.dataset.does === "more") {
-    return append(page, form.action);
-  } else if (rows(main).length > 0 && newKeys(page).size > 0) {
-    takeNews(page);
-    return banner.focus();
+    return append(answer, form.action);
   } else {
+    // The form does not know how much has been loaded since it was made.
+    const { page } = await load(location.href);
+    if (rows(main).length > 0 && newKeys(page).size > 0) {
+      takeNews(page);
+      return banner.focus();
+    }
     show(page);
     const [place] = all(main, "[data-does=refresh] button, #comments");
     (place || main).focus({ preventScroll: true });
   }
   if (notice) tell(notice);
+}
+
+/** @param {Document} offered */
+async function showNews(offered) {
+  // Pictures are saved after their entries, so the page may be better by now. If it cannot be had, the offer stands.
+  const { page } = await load(location.href).catch(() => ({ page: offered }));
+  const keys = [...newKeys(page)];
+  show(page);
+  for (const row of rows(main)) row.classList.toggle("new", keys.includes(row.dataset.key));
+  const first = focusRow(keys);
+  if (first) first.scrollIntoView({ block: "nearest" });
 }
 
 main.addEventListener("submit", (event) => {
@@ -370,14 +388,8 @@ main.addEventListener("click", (event) => {
 });
 
 banner.addEventListener("click", () => {
-  if (!waiting) return;
-  const keys = [...newKeys(waiting)];
-  show(waiting);
-  const row = focusRow(keys);
-  if (row) row.scrollIntoView({ block: "nearest" });
-  for (const row of rows(main)) row.classList.toggle("new", keys.includes(row.dataset.key));
-  // Pictures are saved after their entries.
-  all(notices, "[data-state=queued]").forEach((notice) => notice.remove());
+  const offered = waiting;
+  if (offered) press(banner, () => showNews(offered));
 });
 
 notices.addEventListener("click", () => {
