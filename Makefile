@@ -56,7 +56,7 @@ lint:
 	swift format lint --strict --recursive --parallel $(SWIFT_FILES)
 	shellcheck $(SHELL_FILES)
 	NODE_PATH=/usr/share/nodejs eslint --format unix $(SCRIPT)
-	tsc --noEmit --allowJs --checkJs --strict --noUncheckedIndexedAccess --target es2021 --types none $(SCRIPT)
+	tsc --noEmit --allowJs --checkJs --strict --noUncheckedIndexedAccess --target es2021 $(SCRIPT)
 	pyflakes3 Tools
 	MYPYPATH=Tools/Bench mypy --strict --cache-dir .build/mypy Tools/Bench/load.py Tools/Bench/filters.py \
 		Tools/Bench/articles.py Tools/Bench/serve.py Tools/Soak/crowded.py

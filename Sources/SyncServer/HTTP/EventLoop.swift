@@ -6,7 +6,13 @@ final class EventLoop {
   let base: OpaquePointer
 
   init() throws {
-    guard let base = event_base_new() else { throw Failure.system(.refused, "start an event loop") }
+    var failure: Failure { .system(.refused, "start an event loop") }
+    guard let config = event_config_new() else { throw failure }
+    defer { event_config_free(config) }
+    // evhttp turns reading and writing on and off for each request. This halves the system calls
+    // for that, and is safe since no descriptor here is ever duplicated.
+    event_config_set_flag(config, Int32(EVENT_BASE_FLAG_EPOLL_USE_CHANGELIST.rawValue))
+    guard let base = event_base_new_with_config(config) else { throw failure }
     self.base = base
   }
 

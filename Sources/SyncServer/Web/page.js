@@ -42,7 +42,6 @@ let waiting = null;
 let events = null;
 /** Counts the changes to what is shown. A page that was asked for before one of them is out of date. */
 let generation = 0;
-let isBusy = false;
 let lookTimer = 0;
 let noticeTimer = 0;
 
@@ -256,11 +255,11 @@ function showAges() {
 
 async function look() {
   if (document.hidden || main.dataset.following === "nothing") return;
-  if (isBusy) return lookSoon();
+  if (isBusy()) return lookSoon();
   const asked = generation;
   try {
     const { page } = await load(location.href);
-    if (isBusy || asked !== generation) return lookSoon();
+    if (isBusy() || asked !== generation) return lookSoon();
     all(notices, "[data-state=lost]").forEach((notice) => notice.remove());
     if (rows(main).length > 0) {
       takeNews(page);
@@ -320,13 +319,16 @@ function catchUp() {
 
 // The buttons
 
+function isBusy() {
+  return all(document, "[aria-busy]").length > 0;
+}
+
 /**
  * @param {HTMLElement} control
  * @param {() => Promise<void>} work
  */
 async function press(control, work) {
-  if (isBusy) return;
-  isBusy = true;
+  if (isBusy()) return;
   control.setAttribute("aria-busy", "true");
   notices.replaceChildren();
   try {
@@ -334,7 +336,6 @@ async function press(control, work) {
   } catch (error) {
     complain(error);
   } finally {
-    isBusy = false;
     control.removeAttribute("aria-busy");
   }
 }
