@@ -83,6 +83,31 @@ struct RecipeTests {
     #expect(try sandbox.ids("front") == (3...32).ids)
   }
 
+  @Test func theStaticSiteEscapesTitlesAndOutlastsAnExpiredList() async throws {
+    let script = try #require(Docs.blocks("sh", in: Docs.recipe("A static site")).first)
+    sandbox.change(item: 1, ["title": "<b>&", "url": JSON.null])
+    try await sandbox.run("syncworker", "once")
+    #expect(try await sandbox.run("sh", "-c", script).code == 0)
+    try await sandbox.run("syncworker", "clear")
+    #expect(try await sandbox.run("sh", "-c", script).code == 4)
+    let page = try File.readText(userFile: sandbox.folder + "/public/index.html")
+    #expect(
+      page.contains(##"<a href="#">&lt;b&gt;&amp;</a>"##) && page.ranges(of: "<li>").count == 30)
+    #expect(
+      try File.readText(userFile: sandbox.folder + "/public/feed.atom").hasSuffix("</feed>\n"))
+  }
+
+  @Test func theGlanceWidgetNamesARouteAndFieldsThatExist() async throws {
+    let widget = try #require(Docs.blocks("yaml", in: Docs.recipe("A Glance widget")).first)
+    let target = try #require(
+      widget.words.compactMap { $0.after(prefix: "http://127.0.0.1:8377") }.first)
+    try await sandbox.run("syncworker", "once")
+    let entries = try #require(try await Served(in: sandbox).ask(target).json["entries"].array)
+    let fields = widget.matches(of: /\{\{ \.(?:String|Int) "(\w+)"/).map { String($0.1) }
+    #expect(entries.count == 10 && fields.count == 4)
+    #expect(entries.allSatisfy { entry in fields.allSatisfy { !entry[$0].isNull } })
+  }
+
   @Test func everyExpressionThatIsShownPicksSomething() async throws {
     let table = try #require(
       try Docs.text(of: "docs/filters.md").split(separator: "| To pick |").last)
@@ -107,7 +132,7 @@ struct RecipeTests {
       "<opml><outline xmlUrl='https://example.com/feed'/></opml>", to: "subscriptions.opml")
     let pages = [
       "README.md", "docs/configuration.md", "docs/sources.md", "docs/json.md", "docs/requests.md",
-      "docs/filters.md", "docs/articles.md",
+      "docs/filters.md", "docs/articles.md", "docs/tutorial.md",
     ]
     let shown = try pages.flatMap { try Docs.blocks("jsonc", in: Docs.text(of: $0)) }
     for config in try shown + ["config.json", "packaging/config.json"].map(Docs.text(of:)) {

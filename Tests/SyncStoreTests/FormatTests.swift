@@ -11,7 +11,7 @@ import Testing
 /// `Formats/N.sql` is a dump of a database of the released format N, and `Formats/N.json` has what
 /// its views showed. Neither ever changes; the release of a format adds a pair.
 struct FormatTests {
-  private static let releasedFormats = [1]
+  private static let releasedFormats = [1, 2]
 
   let sandbox: Sandbox
 
@@ -28,9 +28,12 @@ struct FormatTests {
       let rows = try rows(of: view.key, columns: columns, in: db)
       #expect(rows.sorted() == expected.map(\.text).sorted(), "\(view.key)")
     }
-    #expect(try CacheReader(path: oldPath).search("sqlite").count == 1)
+    // Format 2 also has an article with the word.
+    let found = try CacheReader(path: oldPath).search("sqlite").map(\.source)
+    #expect(found == (format == 1 ? ["hn"] : ["hn", "blog"]))
 
     try await upgrade(sandbox.database)
+    if try db.exists("SELECT 1 FROM articles") { try sandbox.execute(Format2.articleIndexes) }
     let schema: SQL = """
       SELECT name || ': ' || coalesce(sql, '') FROM sqlite_master
       WHERE name NOT GLOB 'entry_search_*' ORDER BY name

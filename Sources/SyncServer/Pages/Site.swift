@@ -30,7 +30,8 @@ struct Site {
   /// To someone who has not been admitted, the page shows no link, since those hold the token.
   func reply(for refusal: Refusal, isAdmitted: Bool) -> Reply? {
     let title = Self.title(for: refusal.status)
-    let values: JSON = ["heading": title, "message": Phrase.parts(of: refusal.message)]
+    let message = Phrase.parts(of: Phrase.sentence(of: refusal.message))
+    let values: JSON = ["heading": title, "message": message]
     let view = View(template: "error", title: title, values: values, status: refusal.status)
     let frame: JSON = [
       "isFront": false, "isStatus": false, "words": JSON.null, "notice": JSON.null,

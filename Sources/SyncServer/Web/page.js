@@ -95,6 +95,11 @@ function tell(notice) {
   if (notice.dataset.state === "done") noticeTimer = setTimeout(() => notice.remove(), NOTICE_TIME);
 }
 
+/** @param {string} state */
+function withdraw(state) {
+  for (const notice of all(notices, `[data-state=${state}]`)) notice.remove();
+}
+
 /** @param {unknown} error */
 function complain(error) {
   const text = error instanceof Error ? error.message : String(error);
@@ -177,6 +182,7 @@ function show(page) {
     if (folds.has(fold.id)) fold.toggleAttribute("open", folds.get(fold.id));
   }
   generation += 1;
+  withdraw("queued");
   main.dataset.following = fresh.dataset.following;
   main.replaceChildren(...fresh.childNodes);
   offer(null, 0);
@@ -260,7 +266,7 @@ async function look() {
   try {
     const { page } = await load(location.href);
     if (isBusy() || asked !== generation) return lookSoon();
-    all(notices, "[data-state=lost]").forEach((notice) => notice.remove());
+    withdraw("lost");
     if (rows(main).length > 0) {
       takeNews(page);
     } else if (!isInUse() && the(page, "main").innerHTML !== main.innerHTML) {
@@ -395,6 +401,10 @@ banner.addEventListener("click", () => {
 
 notices.addEventListener("click", () => {
   if (String(getSelection()) === "") notices.replaceChildren();
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Escape") notices.replaceChildren();
 });
 
 document.addEventListener("visibilitychange", catchUp);

@@ -1,6 +1,7 @@
 import SyncCache
 
-/// The script that takes a file from format 1 to format 2.
+/// The script that takes a file from format 1 to format 2. It has been released, so its text never
+/// changes.
 ///
 /// It leaves the entries' content where it is, so an upgrade needs little time and room.
 enum Format2 {
