@@ -53,9 +53,7 @@ public final class CacheReader: Sendable {
   ///
   /// Returns nil if the list is unknown, was never loaded or has expired; `lists()` tells which.
   public func list(_ name: String, page: Int? = nil) throws -> Page? {
-    let found = try uncountedList(name, page: page)
-    countRead(ofList: name, isHit: found != nil)
-    return found
+    try list(name, page: page, limit: nil)
   }
 
   /// One entry, with its comments and its article if they are stored. Returns nil if it is unknown
@@ -123,15 +121,21 @@ public final class CacheReader: Sendable {
     tiers.withLock { $0.file.close() }
   }
 
-  package func countRead(ofList name: String, isHit: Bool) {
-    if isHit {
-      counter.countHit(onList: name)
-    } else {
+  /// With a `limit`, no more entries than that are read.
+  package func list(_ name: String, page: Int?, limit: Int?) throws -> Page? {
+    let found = try uncountedList(name, page: page, limit: limit)
+    if found == nil {
       counter.countMiss()
+    } else {
+      countHit(onList: name)
     }
+    return found
   }
 
-  /// With a `limit`, no more entries than that are read.
+  package func countHit(onList name: String) {
+    counter.countHit(onList: name)
+  }
+
   package func uncountedList(_ name: String, page number: Int?, limit: Int? = nil) throws -> Page? {
     if let number, number < 1 { return nil }
     let now = clock.now

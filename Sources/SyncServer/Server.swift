@@ -26,14 +26,14 @@ package final class Server {
     stopSignals = try [SIGTERM, SIGINT].map { try Event.signal($0, on: loop) }
     for signal in stopSignals { signal.action = http.stop }
 
-    let memo = ListMemo()
+    let recentReplies = RecentReplies()
     let tidying = try Event.timer(on: loop)
     tidying.action = {
-      memo.removeAll()
+      recentReplies.removeAll()
       malloc_trim(0)
     }
     let router = Router(
-      access: access, api: API(lookup: Lookup(cache), memo: memo),
+      access: access, api: API(lookup: Lookup(cache), recentReplies: recentReplies),
       site: try Site(lookup: Lookup(cache), links: Links(token: access.token)), streams: streams)
     http.respond = { request in
       if !tidying.isScheduled { tidying.schedule(after: Self.tidyingDelay) }

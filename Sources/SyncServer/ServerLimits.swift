@@ -12,7 +12,7 @@ struct ServerLimits: Sendable {
   var headBytes = 16_384
   /// No route reads a body.
   var bodyBytes = 4096
-  /// What a client may send ahead while it is being answered.
+  /// What a client may have sent that is no part of a request yet.
   var unreadBytes = 131_072
   /// What all clients together may leave unread.
   var unsentBytes = 128_000_000

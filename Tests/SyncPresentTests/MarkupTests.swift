@@ -53,6 +53,17 @@ struct MarkupTests {
     #expect(SafeHTMLCheck.fault(in: safe(html) ?? "") == nil, "\(html)")
   }
 
+  @Test(arguments: [
+    "https://www.a.example/b", "https://bank.example@a.example?x=@y", "https://a.example#@b",
+    "https://a.example\\@bank.example/",
+  ])
+  func theSiteIsWhereALinkReallyLeads(url: String) {
+    var entry = Entry(id: "1", kind: .item)
+    entry.url = url
+    entry.title = "\u{1}"
+    #expect(entry.site == "a.example" && entry.headline == url)
+  }
+
   @Test func escapingDropsWhatXMLCannotHold() {
     #expect(
       "a]]>\u{B}\u{0}\u{FFFE}\t\"é<&\u{FFFD}".escapedForMarkup

@@ -55,6 +55,21 @@ package final class Client {
     Glibc.send(socket, text, text.utf8.count, Int32(MSG_NOSIGNAL)) == text.utf8.count
   }
 
+  /// Sends digits with no pause until the server closes, and returns how many it has sent.
+  package func flood(upTo limit: Int) -> Int {
+    let digits = [UInt8](repeating: UInt8(ascii: "0"), count: 65536)
+    var sent = 0
+    while sent < limit, !isClosed {
+      sent += max(0, Glibc.send(socket, digits, digits.count, Int32(MSG_NOSIGNAL | MSG_DONTWAIT)))
+    }
+    return sent
+  }
+
+  /// Closes this half of the connection.
+  package func finishSending() { shutdown(socket, Int32(SHUT_WR)) }
+
+  package func skip(_ count: Int) throws { _ = try take(count) }
+
   package func start(
     _ method: String, _ target: String, headers: [String: String] = [:], body: String = ""
   ) {

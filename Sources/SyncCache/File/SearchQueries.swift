@@ -40,7 +40,7 @@ extension Connection {
     let words = text.unicodeScalars.split { scalar in
       scalar <= " " || scalar == "\"" || scalar.properties.isWhitespace
     }
-    let terms = words.map(String.init).unique().prefix(searchWordLimit)
+    let terms = words.map(String.init).unique(by: \.asciiLowercased).prefix(searchWordLimit)
     return terms.map { "\"\($0)\"" }.joined(separator: " ").nonEmpty
   }
 }

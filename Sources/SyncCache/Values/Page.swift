@@ -1,4 +1,5 @@
 import FoundationEssentials
+import SyncCore
 
 /// Where a result was found.
 public enum Tier: Sendable {
@@ -40,6 +41,17 @@ public struct Page: Sendable {
 
   var version: Version {
     Version(fileInstance: fileInstance, revision: list.revision, editIDs: editIDs)
+  }
+
+  /// Differs between two reads of a list if its entries' content or order may differ, but not for a
+  /// refresh that has found no change.
+  package var contentChecksum: Checksum {
+    var sum = Checksum(fileInstance)
+    sum.add(list.revision)
+    sum.add(list.entryCount)
+    sum.add(list.pageSize)
+    sum.add(list.title)
+    return sum
   }
 
   /// Until then, only a commit can make another read of this page differ, apart from its `age`.

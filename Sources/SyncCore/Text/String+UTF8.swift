@@ -71,6 +71,11 @@ extension String {
     containsByte { $0 != $0.lowercased } ? String(utf8: utf8.map(\.lowercased)) : self
   }
 
+  /// Whether it starts as an http or https address does, and so is safe to link to.
+  package var isWebAddress: Bool {
+    utf8.starts(with: "https://".utf8) || utf8.starts(with: "http://".utf8)
+  }
+
   package var isASCII: Bool { !containsByte { !UTF8.isASCII($0) } }
 
   /// Several times faster than going through the `utf8` view.

@@ -75,8 +75,7 @@ struct Allowlist {
     guard reference.utf8.count <= Self.longestAddress, let url = resolve(reference) else {
       return nil
     }
-    let isOnTheWeb = url.hasPrefix("https://") || url.hasPrefix("http://")
-    return isOnTheWeb && url.utf8.count <= Self.longestAddress ? url : nil
+    return url.isWebAddress && url.utf8.count <= Self.longestAddress ? url : nil
   }
 
   private func numbers(_ names: String..., of node: PageTree.Node) -> [Attribute] {

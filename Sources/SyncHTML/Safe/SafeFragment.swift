@@ -3,8 +3,6 @@ import SyncCore
 /// The markup of a post or a comment, with nothing but what the `Allowlist` has.
 package struct SafeFragment: Sendable {
   package let html: String
-  /// The absolute addresses of its pictures.
-  package let pictures: [String]
 
   /// `resolve` makes a link absolute. `locatePicture` gives the address from which a picture is to
   /// be loaded, or nil to have a link in its place.
@@ -23,6 +21,5 @@ package struct SafeFragment: Sendable {
       allowlist: Allowlist(layout: layout, resolve: resolve, locatePicture: locatePicture),
       limit: .text(ofDocumentOf: markup.utf8.count))
     html = safe.html
-    pictures = safe.pictures
   }
 }

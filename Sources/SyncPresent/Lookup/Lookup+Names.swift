@@ -24,8 +24,7 @@ extension Lookup {
     if let list = all.first(where: { $0.name == name }) { return list }
     let listsOfSource = all.filter { $0.source == name }
     guard !listsOfSource.isEmpty else { throw unknownList(name, choices: all.map(\.name)) }
-    let mixedFirst = listsOfSource.filter(\.isMixed) + listsOfSource.filter { !$0.isMixed }
-    let choices = name.suggestion(from: mixedFirst.map(\.name))
+    let choices = name.suggestion(from: listsOfSource.mixedFirst.map(\.name))
     throw Absence(.unknown, "no list is named \(name.quoted), which is a source; \(choices)")
   }
 

@@ -17,10 +17,8 @@ package struct Lookup: Sendable {
   }
 
   package func page(of name: String, number: Int?, limit: Int?) throws -> Page {
-    let page = try cache.uncountedList(name, page: number, limit: limit)
-    cache.countRead(ofList: name, isHit: page != nil)
-    guard let page else { throw Self.absence(ofEntriesOn: try requireList(name)) }
-    return page
+    if let page = try cache.list(name, page: number, limit: limit) { return page }
+    throw Self.absence(ofEntriesOn: try requireList(name))
   }
 
   package func entry(source: String, id: String) throws -> EntryDetail {

@@ -6,7 +6,7 @@ import SyncHTML
 // A list as an Atom feed, by RFC 4287. It names no address of its own, which would hold the token.
 extension Page {
   package var atom: String {
-    let updated = list.refreshedAt ?? entries.map(\.updatedAt).max() ?? Date(unixSeconds: 0)
+    let updated = entries.map(\.firstSeenAt).max() ?? list.refreshedAt ?? Date(unixSeconds: 0)
     let head = [
       #"<?xml version="1.0" encoding="utf-8"?>"#,
       #"<feed xmlns="http://www.w3.org/2005/Atom">"#,
@@ -22,7 +22,7 @@ extension Page {
 }
 
 extension Entry {
-  fileprivate var updatedAt: Date { publishedAt ?? firstSeenAt }
+  private var updatedAt: Date { publishedAt ?? firstSeenAt }
 
   fileprivate var atom: String {
     let parts = [

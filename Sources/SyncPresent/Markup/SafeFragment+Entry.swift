@@ -24,9 +24,3 @@ extension SafeFragment {
     return URL(string: link, relativeTo: base.flatMap { URL(string: $0) })?.absoluteString
   }
 }
-
-extension String {
-  package var isWebAddress: Bool {
-    utf8.starts(with: "https://".utf8) || utf8.starts(with: "http://".utf8)
-  }
-}

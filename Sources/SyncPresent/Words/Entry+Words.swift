@@ -7,7 +7,10 @@ extension Entry {
 
   /// Its title, or the best that it has in place of one.
   package var headline: String {
-    title ?? excerpt(ofLength: Self.headlineLength) ?? url ?? id
+    func visible(_ text: String?) -> String? {
+      text?.printable.trimmed.isEmpty == false ? text : nil
+    }
+    return visible(title) ?? visible(excerpt(ofLength: Self.headlineLength)) ?? url ?? id
   }
 
   /// The start of its text, on one line.
@@ -19,8 +22,11 @@ extension Entry {
 
   /// The host that it links to.
   package var site: String? {
-    // The host follows the two slashes of `https://`.
-    guard let host = url?.parts("/").dropFirst(2).first else { return nil }
+    // The host follows the two slashes of `https://`, and any user's name. A browser takes a
+    // backslash for a slash.
+    guard let rest = url?.parts("/").dropFirst(2).first else { return nil }
+    let authority = String(utf8: rest.utf8.prefix { !$0.isOne(of: "?#\\") })
+    let host = authority.parts("@").last ?? authority
     return host.after(prefix: "www.") ?? host
   }
 

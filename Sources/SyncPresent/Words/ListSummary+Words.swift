@@ -18,6 +18,11 @@ extension ListSummary {
   }
 }
 
+extension [ListSummary] {
+  /// So a source's `latest` comes before the lists that it is made of.
+  package var mixedFirst: [ListSummary] { filter(\.isMixed) + filter { !$0.isMixed } }
+}
+
 extension Freshness {
   package var label: String { self == .neverLoaded ? "never loaded" : rawValue }
 }

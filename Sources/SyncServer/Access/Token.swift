@@ -2,7 +2,6 @@ import SyncCore
 
 /// The secret that a request must show.
 package struct Token: Sendable {
-  private static let randomBytes = 16
   private static let longest = 1000
 
   package let text: String
@@ -11,10 +10,7 @@ package struct Token: Sendable {
     self.text = text
   }
 
-  package static func random() -> Token {
-    let digits = (0..<2 * randomBytes).map { _ in String(Int.random(in: 0..<16), radix: 16) }
-    return Token(text: digits.joined())
-  }
+  package static func random() -> Token { Token(text: unguessableText()) }
 
   /// The file's one line. No error quotes it.
   package init(contentsOf path: String) throws {

@@ -22,6 +22,8 @@ final class Connection {
   let buffers: OpaquePointer
   /// When it began what it is doing now.
   private(set) var since = ContinuousClock.now
+  /// That of the reply that it is sending.
+  private(set) var largeBody: LargeBody?
   var onClose: (Connection) -> Void = { _ in }
 
   private let limits: ServerLimits
@@ -59,11 +61,15 @@ final class Connection {
     if case .streaming = state { true } else { false }
   }
 
-  var unsentBytes: Int { evbuffer_get_length(bufferevent_get_output(buffers)) }
+  var isAwaitingRequest: Bool { state == .awaitingRequest }
+
+  /// What a stream has not read yet.
+  var backlog: Int { isStream ? evbuffer_get_length(bufferevent_get_output(buffers)) : 0 }
 
   // MARK: Sending
 
-  func send(_ reply: Reply, for request: OpaquePointer) {
+  /// `largeBody` has the same bytes as the reply.
+  func send(_ reply: Reply, largeBody: LargeBody?, for request: OpaquePointer) {
     if handle == nil { adopt(evhttp_request_get_connection(request)) }
     let fields = evhttp_request_get_output_headers(request)
     for (name, value) in reply.headers { evhttp_add_header(fields, name, value) }
@@ -71,20 +77,32 @@ final class Connection {
       request, { _, context in withObject(at: context) { (self: Connection) in self.didSend() } },
       context(self))
 
-    let isHead = evhttp_request_get_command(request) == EVHTTP_REQ_HEAD
-    if reply.isStream, !isHead {
-      enter(.streaming(request), within: limits.timeToRead)
-      evhttp_send_reply_start(request, reply.status.rawValue, nil)
-      return stream(reply.body)
-    }
-    // evhttp would send a body for HEAD too.
-    if !isHead {
-      evbuffer_add(evhttp_request_get_output_buffer(request), reply.body, reply.body.count)
-    } else if reply.status != .notModified, !reply.isStream {
-      evhttp_add_header(fields, "Content-Length", String(reply.body.count))
+    let output = evhttp_request_get_output_buffer(request)
+    if evhttp_request_get_command(request) == EVHTTP_REQ_HEAD {
+      // evhttp would send a body for HEAD too.
+      let hasLength = reply.status != .notModified && !reply.isStream
+      if hasLength { evhttp_add_header(fields, "Content-Length", String(reply.body.count)) }
+    } else if reply.isStream {
+      return startStream(with: reply, for: request)
+    } else if let largeBody {
+      self.largeBody = largeBody
+      largeBody.append(to: output)
+    } else {
+      evbuffer_add(output, reply.body, reply.body.count)
     }
     enter(.sending, within: limits.timeToRead)
     evhttp_send_reply(request, reply.status.rawValue, nil, nil)
+    // A client may close its half once it has asked, and evhttp would then give up on the reply.
+    // It reads again when it has sent that.
+    bufferevent_disable(buffers, Int16(EV_READ))
+  }
+
+  private func startStream(with reply: Reply, for request: OpaquePointer) {
+    // To a client of HTTP/1.0 that wants to keep its connection, evhttp would promise a length.
+    evhttp_remove_header(evhttp_request_get_input_headers(request), "Connection")
+    enter(.streaming(request), within: limits.timeToRead)
+    evhttp_send_reply_start(request, reply.status.rawValue, nil)
+    stream(reply.body)
   }
 
   /// Adds to the reply, if that is a stream.
@@ -102,6 +120,7 @@ final class Connection {
   }
 
   private func didSend() {
+    largeBody = nil
     guard !isLastReply else { return drop() }
     enter(.awaitingRequest, within: limits.timeToAsk)
   }
@@ -120,8 +139,22 @@ final class Connection {
 
   /// Closes it in the loop's next turn, since evhttp may be at work on it now.
   func drop() {
+    // To set the timer again would put it off, and a client that keeps sending would do so for ever.
+    guard !isDropped else { return }
     isDropped = true
     deadline.schedule(after: .zero)
+  }
+
+  /// Drops it, and frees at once what it has not sent. The loop may answer many more requests before
+  /// its next turn.
+  func abandonReply() {
+    let output = bufferevent_get_output(buffers)
+    let atFront: Int32 = 1
+    bufferevent_disable(buffers, Int16(EV_WRITE))
+    evbuffer_unfreeze(output, atFront)
+    evbuffer_drain(output, evbuffer_get_length(output))
+    largeBody = nil
+    drop()
   }
 
   /// Closes it once its present reply has been sent. A stream is ended.

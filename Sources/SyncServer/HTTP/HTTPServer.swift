@@ -4,8 +4,6 @@ import SyncCore
 /// evhttp, held within `ServerLimits`. Whenever room runs out, the client that has kept the server
 /// waiting longest loses its connection, so that nobody else has to wait.
 final class HTTPServer {
-  /// Smaller replies cannot add up to much.
-  private static let leastCountedBytes = 65_536
   private static let timeToStop = Duration.seconds(1)
 
   var respond: (Request) -> Reply = { _ in Reply(.unavailable, json: .null) }
@@ -82,14 +80,21 @@ final class HTTPServer {
     if connections.count >= limits.connections {
       // Until the descriptor is free again.
       listener.pause()
-      let candidates = connections.values.filter { !$0.isStream }
-      candidates.min { $0.since < $1.since }?.drop()
+      connectionToGiveUp?.drop()
     }
     // This fails only for lack of memory, and `answer` then refuses the request.
     guard let connection = try? Connection(on: loop, limits: limits) else { return nil }
     connection.onClose = { [weak self] in self?.forget($0) }
     connections[connection.buffers] = connection
     return connection
+  }
+
+  /// The oldest of those that await a request, or of those that send a reply, whichever are more. So
+  /// a crowd of idlers cannot end a download, nor a crowd that never reads shut out a newcomer.
+  private var connectionToGiveUp: Connection? {
+    let idle = connections.values.filter(\.isAwaitingRequest)
+    let sending = connections.values.filter { !$0.isAwaitingRequest && !$0.isStream }
+    return (idle.count >= sending.count ? idle : sending).min { $0.since < $1.since }
   }
 
   private func forget(_ connection: Connection) {
@@ -108,16 +113,31 @@ final class HTTPServer {
       return evhttp_send_error(request, Reply.Status.unavailable.rawValue, nil)
     }
     let reply = respond(Request(request))
-    connection.send(reply, for: request)
-    if reply.body.count > Self.leastCountedBytes { keepWithinUnsentBytes() }
+    let largeBody = largeBody(of: reply)
+    connection.send(reply, largeBody: largeBody, for: request)
+    if largeBody != nil { keepWithinUnsentBytes() }
   }
 
-  /// The latest reply is spared, however large it is.
+  private func largeBody(of reply: Reply) -> LargeBody? {
+    guard reply.body.count >= LargeBody.leastSize else { return nil }
+    let inUse = connections.values.compactMap(\.largeBody).unique(by: ObjectIdentifier.init)
+    return inUse.first { $0.equals(reply.body) } ?? LargeBody(reply.body)
+  }
+
+  /// The newest replies stay as far as they fit, and the very newest does however large it is.
   private func keepWithinUnsentBytes() {
-    let senders = connections.values.filter { !$0.isDropped && $0.unsentBytes > 0 }
-    let excess = senders.reduce(0) { $0 + $1.unsentBytes } - limits.unsentBytes
-    guard excess > 0 else { return }
-    let earlier = senders.sorted { $0.since < $1.since }.dropLast()
-    for connection in earlier.prefix(covering: excess, by: \.unsentBytes) { connection.drop() }
+    let senders = connections.values.filter { $0.largeBody != nil || $0.backlog > 0 }
+    var keptBodies: Set<ObjectIdentifier?> = [nil]
+    var keptBytes = 0
+    for connection in senders.sorted(by: { $0.since > $1.since }) {
+      let body = connection.largeBody.map(ObjectIdentifier.init)
+      let size = keptBodies.contains(body) ? connection.backlog : connection.largeBody?.size ?? 0
+      if size == 0 || keptBytes == 0 || keptBytes + size <= limits.unsentBytes {
+        keptBodies.insert(body)
+        keptBytes += size
+      } else {
+        connection.abandonReply()
+      }
+    }
   }
 }

@@ -46,7 +46,8 @@ struct Request {
   /// Whether the client says that it has what goes by this ETag. A proxy that compresses makes the
   /// tag weak.
   func holds(_ tag: String) -> Bool {
-    let held = headers[.ifNoneMatch]?.parts(",").map(\.trimmed) ?? []
-    return held.contains { $0 == tag || $0 == "W/" + tag || $0 == "*" }
+    func plain(_ tag: String) -> String { tag.after(prefix: "W/") ?? tag }
+    let held = headers[.ifNoneMatch]?.parts(",").map { plain($0.trimmed) } ?? []
+    return held.contains(plain(tag)) || held.contains("*")
   }
 }

@@ -44,8 +44,8 @@ struct EntryPage {
     }
     // A post says the same as its page, or the start of it.
     let isRepeated = entry.kind == .post && article != nil
-    let shownPictures = (article?.pictures ?? []) + (isRepeated ? [] : own?.pictures ?? [])
-    let hasSavedPicture = shownPictures.contains { context.address(ofImage: $0) != nil }
+    let hasSavedPicture =
+      article?.showsPicture == true || (!isRepeated && own?.showsPicture == true)
     return [
       "picture": hasSavedPicture ? nil : context.address(ofImage: entry.imageURL),
       "own": isRepeated ? nil : own?.json,

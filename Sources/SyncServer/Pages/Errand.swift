@@ -71,7 +71,7 @@ struct Errand {
     }
     return age < Self.patience
       ? Self.notice("pending", "Asking the worker…")
-      : Self.notice("queued", "The worker is still at it. The result will show when it comes.")
+      : Self.notice("queued", "The worker is still at it. Reload this page in a while.")
   }
 
   private static func notice(_ state: String, _ message: String) -> JSON {

@@ -78,14 +78,13 @@ struct PageContext {
 
   /// The first entries of a list, and its state as of that read.
   func start(of list: ListSummary, limit: Int) throws -> (list: ListSummary, entries: [Entry]) {
-    let page = try cache.uncountedList(list.name, page: nil, limit: limit)
-    cache.countRead(ofList: list.name, isHit: page != nil)
+    let page = try cache.list(list.name, page: nil, limit: limit)
     return (page?.list ?? list, page?.entries ?? [])
   }
 
   /// Links to the lists of one source, with its `latest` first.
   func tabs(for lists: [ListSummary], current: ListSummary) -> [JSON] {
-    (lists.filter(\.isMixed) + lists.filter { !$0.isMixed }).map { list in
+    lists.mixedFirst.map { list in
       [
         "label": list.subtitle ?? list.name, "address": links.list(list.name),
         "isCurrent": list.name == current.name,

@@ -58,7 +58,7 @@ struct Site {
   }
 
   private func reply(with view: View, frame: JSON, isAdmitted: Bool) throws -> Reply {
-    let nonce = Token.random().text
+    let nonce = unguessableText()
     let values: JSON = [
       "title": view.title,
       "content": try templates.render(view.template, with: view.values),

@@ -11,30 +11,43 @@ struct API {
   }
 
   let lookup: Lookup
-  let memo: ListMemo
+  let recentReplies: RecentReplies
 
   func lists() throws -> Reply {
     Reply(json: try lookup.lists().map(\.json).json).tagged
   }
 
   func list(_ name: String, as format: ListFormat, for request: Request) throws -> Reply {
-    let key = ListMemo.Key(
+    let key = RecentReplies.Key(
       name: name, page: try request.count("page", least: 1),
       limit: try request.count("limit", least: 0), format: format)
     // The version is taken before the read, so a commit in between costs only a later miss.
-    if let reply = memo.reply(for: key, in: try lookup.cache.fileVersion(), at: Date()) {
-      lookup.cache.countRead(ofList: name, isHit: true)
+    if let reply = recentReplies.reply(for: key, in: try lookup.cache.fileVersion(), at: Date()) {
+      lookup.cache.countHit(onList: name)
       return reply
     }
+    if format == .atom, let unchanged = try unchangedFeed(of: name, for: request) {
+      lookup.cache.countHit(onList: name)
+      return unchanged
+    }
     let page = try lookup.page(of: name, number: key.page, limit: key.limit)
-    let reply =
-      switch format {
-      case .json: Reply(json: page.json).tagged
-      case .atom:
-        Reply(type: "application/atom+xml; charset=utf-8", body: Array(page.atom.utf8)).tagged
-      }
-    memo.keep(reply, for: key, until: page.unchangedUntil)
+    let reply = format == .json ? Reply(json: page.json).tagged : feed(page)
+    recentReplies.keep(reply, for: key, until: page.unchangedUntil)
     return reply
+  }
+
+  /// A feed is much work, since each post's markup is rewritten. So its tag is not made of its bytes,
+  /// and can be had from a page with no entries.
+  private func feed(_ page: Page) -> Reply {
+    var reply = Reply(type: "application/atom+xml; charset=utf-8", body: Array(page.atom.utf8))
+    reply.headers["ETag"] = "W/\"\(productVersion)-\(page.contentChecksum.hex)\""
+    return reply
+  }
+
+  private func unchangedFeed(of name: String, for request: Request) throws -> Reply? {
+    guard let empty = try lookup.cache.uncountedList(name, page: nil, limit: 0) else { return nil }
+    let reply = feed(empty).conditional(on: request)
+    return reply.status == .notModified ? reply : nil
   }
 
   func entry(for request: Request) throws -> Reply {

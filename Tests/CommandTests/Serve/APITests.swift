@@ -55,6 +55,21 @@ struct APITests {
       ids(try server.ask("/api/lists/hn/top", headers: ["If-None-Match": tag])) == ["3", "2"])
   }
 
+  @Test func aFeedKeepsItsTagUntilItsContentChanges() async throws {
+    try sandbox.configure(["hn": sandbox.hackerNews(), "f": filter(from: "hn/top")])
+    let server = try await serveAfterARun()
+    let targets = ["/feeds/hn/top.atom", "/feeds/f.atom?limit=50"]
+    let tags = try targets.map { try #require(try server.ask($0).headers["etag"]) }
+    func statuses() throws -> [Int] {
+      try zip(targets, tags).map { try server.ask($0, headers: ["If-None-Match": $1]).status }
+    }
+    try await sandbox.run("syncworker", "once")
+    #expect(try statuses() == [304, 304])
+    sandbox.change(item: 5, ["title": "Edited"])
+    try await sandbox.run("syncworker", "once")
+    #expect(try statuses() == [200, 200])
+  }
+
   @Test func aListTurnsStaleAndExpiresWithNoCommit() async throws {
     let server = try await serveAfterARun()
     try sandbox.execute(

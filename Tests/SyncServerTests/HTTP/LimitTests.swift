@@ -108,16 +108,40 @@ struct LimitTests {
     #expect(try bench.status() == 200)
   }
 
-  @Test func unreadRepliesAreBoundedAndTheLatestIsWhole() async throws {
+  @Test func unreadRepliesAreBoundedHoweverMuchOfThemWasRead() async throws {
+    let bench = try await Bench { $0.unsentBytes = Self.large + 10 }
+    let first = try bench.client()
+    first.start("GET", "/\(Self.large)")
+    _ = try first.response(hasBody: false)
+    try first.skip(Self.large / 2)
+    #expect(try bench.client().ask("GET", "/\(Self.large / 3)").body.count == Self.large / 3)
+    #expect(throws: Failure.self) { try first.skip(Self.large / 2) }
+  }
+
+  @Test func clientsThatWantTheSameBytesShareThem() async throws {
     let bench = try await Bench { $0.unsentBytes = Self.large }
-    let clients = try (1...3).map { _ in
-      let client = try bench.client()
-      client.start("GET", "/\(Self.large)")
-      #expect(try client.response(hasBody: false).status == 200)
-      return client
-    }
-    for client in clients.dropLast() { try await eventually { !client.send("a") } }
-    #expect(try bench.client().ask("GET", "/\(Self.large)").body.count == Self.large)
+    let clients = try (1...3).map { _ in try bench.client() }
+    for client in clients { client.start("GET", "/\(Self.large)") }
+    for client in clients { #expect(try client.response().body.count == Self.large) }
+    withExtendedLifetime(bench) {}
+  }
+
+  @Test func neitherIdlersNorItsOwnHalfClosingEndADownload() async throws {
+    let bench = try await Bench { $0.connections = 5 }
+    let client = try bench.client()
+    client.send("GET /\(Self.large) HTTP/1.1\r\n\r\n")
+    client.finishSending()
+    _ = try client.response(hasBody: false)
+    for _ in 1...20 { _ = try bench.client() }
+    #expect(try bench.status() == 200)
+    try client.skip(Self.large)
+  }
+
+  @Test func aStreamPromisesNoLengthEvenToHTTP10() async throws {
+    let bench = try await Bench { _ in }
+    let client = try bench.client()
+    client.send("GET /stream HTTP/1.0\r\nConnection: keep-alive\r\n\r\n")
+    #expect(try client.response().headers["content-length"] == nil && bench.status() == 200)
   }
 
   @Test func atTheLimitTheOldestIdleConnectionMakesRoomAndNoStreamDoes() async throws {
@@ -155,7 +179,7 @@ struct LimitTests {
     let bench = try await Bench { $0.timeToAsk = .hours(1) }
     let client = try bench.client()
     client.send(start)
-    try await eventually { !client.send(String(repeating: "0", count: 50_000)) }
+    #expect(client.flood(upTo: Self.large) < Self.large)
     #expect(try bench.status() == 200)
   }
 

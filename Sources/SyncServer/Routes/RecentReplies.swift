@@ -3,7 +3,7 @@ import SyncCache
 
 /// The latest replies for lists, which dashboards ask for again and again. Each is good until the
 /// next commit, or until time alone makes its list stale or lets an entry expire.
-final class ListMemo {
+final class RecentReplies {
   struct Key: Hashable {
     let name: String
     let page: Int?
