@@ -16,6 +16,7 @@ from urllib.parse import urlsplit
 from load import Report
 
 STREAMS = 200
+LONG_LIST = 100_000
 TOKEN = "the-token-of-the-benchmark"
 AUTHORIZATION = f"Bearer {TOKEN}"
 
@@ -39,6 +40,7 @@ class Serve:
                 self.address = server.stdout.readline().strip()
                 self.compare_rates()
                 self.time_commits()
+                self.time_long_list()
                 time.sleep(12)
                 resident = re.findall(r"VmRSS:\s+(\d+)", Path(f"/proc/{server.pid}/status").read_text())[0]
                 self.report("The idle server after all that, resident", "", int(resident) / 1024, 30, " MiB")
@@ -52,11 +54,15 @@ class Serve:
         assert "Non-2xx" not in printed and "Socket errors" not in printed, printed
         return float(re.findall(r"Requests/sec:\s+(\S+)", printed)[0])
 
-    def compare_rates(self) -> None:
-        url = self.address + "api/lists/hn/top"
+    @staticmethod
+    def get(url: str) -> bytes:
         opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         with opener.open(urllib.request.Request(url, headers={"Authorization": AUTHORIZATION})) as response:
-            body = response.read()
+            return bytes(response.read())
+
+    def compare_rates(self) -> None:
+        url = self.address + "api/lists/hn/top"
+        body = self.get(url)
         assert len(json.loads(body)["entries"]) == 30
         (self.home / "www/page.json").write_bytes(body)
         pairs = [(self.rate(url), self.rate(f"{self.files}/page.json")) for _ in range(5)]
@@ -89,6 +95,15 @@ class Serve:
         last = json.loads(printed.splitlines()[-1])
         assert last["id"] == str(count - 1)
         return (received_at - float(last["seq"]) / 1e6) * 1000
+
+    def time_long_list(self) -> None:
+        """The server answers nobody else while it builds a reply, so these are also the waits of other clients."""
+        self.start_run(LONG_LIST).wait()
+        print(f"  With a list of {LONG_LIST} entries, one request for", flush=True)
+        for path in ["api/lists/changing?limit=30", "api/lists/changing", "feeds/changing.atom", "api/search?q=item", "status"]:
+            start = time.perf_counter()
+            size = len(self.get(self.address + path))
+            print(f"    /{path}: {(time.perf_counter() - start) * 1000:.0f} ms, {size / 1000:.0f} KB", flush=True)
 
     def start_run(self, count: int) -> "subprocess.Popen[bytes]":
         path = self.home / "www/changing.json"
