@@ -120,10 +120,14 @@ struct CommandLineTests {
       lines.contains("[removed]") && lines.count { $0.hasPrefix("  word") && $0.count <= 100 } == 2)
   }
 
-  @Test func theQueryCommandLinksNoneOfTheWorkersLibraries() async throws {
-    let libraries = try await sandbox.run("ldd", Child.binaries + "/syncquery").output
-    #expect(libraries.contains("libsqlite3"))
-    for library in ["libcurl", "libxml2", "libmd"] { #expect(!libraries.contains(library)) }
+  /// The benchmark uses the library alone. The server cleans markup with libxml2.
+  @Test(arguments: [
+    ("SyncReadBenchmark", ["libsqlite3"]), ("syncquery", ["libsqlite3", "libxml2", "libevent"]),
+  ])
+  func readersLinkOnlyTheLibrariesThatTheyNeed(program: String, needed: [String]) async throws {
+    let linked = try await sandbox.run("ldd", Child.binaries + "/" + program).output
+    let libraries = ["libsqlite3", "libxml2", "libevent", "libcurl", "libmd"]
+    #expect(libraries.filter { linked.contains($0) } == needed)
   }
 
   @Test func completionsAndTheManualComeFromTheCommandTable() async throws {
