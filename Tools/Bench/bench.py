@@ -217,11 +217,11 @@ def memory():
     def peak():
         shutil.rmtree(DATABASE.parent, ignore_errors=True)
         output("/usr/bin/time", "-o", "peak", "-f", "%M", *ONCE)
-        return int((HOME / "peak").read_text()) / 1024
+        return int((HOME / "peak").read_text()) * 1024 / 1e6
 
     for count in (10_000, 100_000):
         configure_urls(count)
-        print(f"Peak memory for {count:,} downloads: {peak():.0f} MiB", flush=True)
+        print(f"Peak memory for {count:,} downloads: {peak():.0f} MB", flush=True)
 
     def feed(items):
         return f"<rss><channel><title>Large</title>{items}</channel></rss>"
@@ -237,13 +237,13 @@ def memory():
     for shape, (kind, text) in documents.items():
         (HOME / "www/large").write_text(text, encoding="utf-8")
         configure({"max_size": "1GB"}, large={"type": kind, "url": f"{FILES}/large"})
-        report(f"Peak memory for {len(text) / 1e6:.0f} MB of {shape}", "", peak() * 2**20 / 1e6, 150, " MB")
+        report(f"Peak memory for {len(text) / 1e6:.0f} MB of {shape}", "", peak(), 150, " MB")
 
     (HOME / "www/large").write_text(podcast(episodes=2000), encoding="utf-8")
     configure({"max_size": "2GB"}, **{f"show{n}": {"type": "feed", "url": f"{FILES}/large?{n}"} for n in range(32)})
-    report("Peak memory for 32 podcasts of 8 MB", "", peak() * 2**20 / 1e6, 200, " MB")
+    report("Peak memory for 32 podcasts of 8 MB", "", peak(), 200, " MB")
     configure({"max_size": "2GB"}, api={"type": "urls", "connections": 32, "urls": [f"{FILES}/large?{n}" for n in range(100)]})
-    report("Peak memory for 100 URLs of 8 MB", "", peak() * 2**20 / 1e6, 200, " MB")
+    report("Peak memory for 100 URLs of 8 MB", "", peak(), 200, " MB")
 
 
 def idle():
