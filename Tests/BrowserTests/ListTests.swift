@@ -76,6 +76,58 @@ struct ListTests {
     withExtendedLifetime((daemon, server)) {}
   }
 
+  private func publish(_ ids: [Int]) async throws {
+    sandbox.offer("news", ids.map { ["id": $0, "title": "Story \($0)"] as JSON })
+    try sandbox.configure(["news": sandbox.api("news")])
+    try await sandbox.run("syncworker", "once")
+  }
+
+  @Test(arguments: [(5, "5 new"), (28, "28 new"), (40, "30+ new"), (70, "30+ new")])
+  func loadMoreGoesOnBelowTheShownEntriesHoweverManyAreNew(count: Int, banner: String) async throws
+  {
+    try await publish(Array(1...200))
+    let (browser, server) = try await browse("/list?name=news")
+    try await publish(Array(1000..<1000 + count) + Array(1...200))
+    try await eventually { try browser.texts("#banner") == [banner] }
+
+    try browser.click("a[data-does=more]")
+    try await eventually { try browser.focusedText() == "Story 31" }
+    let shown = try browser.headlines()
+    #expect(shown.count >= 45 && shown == titles(1...shown.count))
+    #expect(try browser.texts("#banner") == ["\(count) new"])
+    withExtendedLifetime(server) {}
+  }
+
+  @Test func loadMoreSkipsNothingWhenAShownEntryHasDroppedFar() async throws {
+    try await publish(Array(1...200))
+    let (browser, server) = try await browse("/list?name=news")
+    try await publish(Array(2...58) + [1] + Array(59...200))
+    try browser.click("a[data-does=more]")
+    try await eventually { try browser.headlines().count > 30 }
+    #expect(try browser.headlines() == titles(1...60) && browser.texts("#banner") == [])
+    withExtendedLifetime(server) {}
+  }
+
+  @Test func loadMoreLeadsToTheBannerWhenNoShownEntryIsLeft() async throws {
+    try await publish(Array(1...50))
+    let (browser, server) = try await browse("/list?name=news")
+    try await publish(Array(101...150))
+    try browser.click("a[data-does=more]")
+    try await eventually { try browser.focusedText() == "50 new" }
+    #expect(try browser.headlines() == titles(1...30))
+    withExtendedLifetime(server) {}
+  }
+
+  @Test func theNoticeOfAWaitingRefreshGoesOnceTheWorkerHasRun() async throws {
+    try await publish(Array(1...3))
+    let (browser, server) = try await browse("/list?name=news")
+    try browser.click("[data-does=refresh] button")
+    try await eventually { try browser.texts(".notice").first?.hasPrefix("No daemon") == true }
+    try await sandbox.run("syncworker", "once")
+    try await eventually { try browser.texts(".notice") == [] }
+    withExtendedLifetime(server) {}
+  }
+
   @Test func refreshSaysWhatCameOfIt() async throws {
     let daemon = try await sandbox.daemon()
     let (browser, server) = try await browse("/list?name=hn/top")
@@ -121,7 +173,6 @@ struct ListTests {
 
     server.process.signal(SIGTERM)
     try await server.process.finish()
-    _ = try browser.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
     try await eventually { try browser.texts(".notice").first?.contains("does not answer") == true }
     #expect(try browser.headlines() == titles(1...10))
   }

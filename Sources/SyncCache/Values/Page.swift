@@ -43,8 +43,8 @@ public struct Page: Sendable {
     Version(fileInstance: fileInstance, revision: list.revision, editIDs: editIDs)
   }
 
-  /// Differs between two reads of a list if its entries' content or order may differ, but not for a
-  /// refresh that has found no change.
+  /// Differs between two reads of the same part of a list if its entries' content or order may
+  /// differ, but not for a refresh that has found no change.
   package var contentChecksum: Checksum {
     var sum = Checksum(fileInstance)
     sum.add(list.revision)

@@ -11,7 +11,8 @@ extension Page {
       #"<?xml version="1.0" encoding="utf-8"?>"#,
       #"<feed xmlns="http://www.w3.org/2005/Atom">"#,
       element("id", "urn:syncworker:list:" + list.name.percentEncoded),
-      element("title", list.title ?? list.name),
+      // Each source's `latest` has the same title, which would not tell them apart in a feed reader.
+      element("title", list.isMixed ? list.name : list.title ?? list.name),
       element("updated", updated.atomText),
       // An entry with no author of its own needs one here.
       "<author>\(element("name", list.source))</author>",

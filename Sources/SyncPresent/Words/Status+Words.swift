@@ -9,10 +9,13 @@ extension Status {
 }
 
 extension Status.Quota {
-  package func balance(seenFrom time: RelativeTime) -> String {
-    let balance = "\(remaining) of \(limit) units left"
-    guard let resetsAt else { return balance }
-    return "\(balance); resets \(time.until(resetsAt))"
+  func balance(seenFrom time: RelativeTime) -> String {
+    "\(remaining) of \(limit) units left" + reset(seenFrom: time)
+  }
+
+  /// As in `; resets in 5 h`, to follow an amount.
+  package func reset(seenFrom time: RelativeTime) -> String {
+    resetsAt.map { "; resets \(time.until($0))" } ?? ""
   }
 }
 

@@ -41,7 +41,8 @@ package enum Access: Sendable {
     if guesses.contains(where: token.matches) { return }
     let message =
       guesses.isEmpty
-      ? "this needs the token, as `Authorization: Bearer TOKEN` or `?token=TOKEN`"
+      ? "this needs the token: open the address that the server printed, add `?token=TOKEN`, "
+        + "or send `Authorization: Bearer TOKEN`"
       : "the token is wrong; without `--token-file`, the server prints a new one at each start"
     throw Refusal(.unauthorized, message, headers: ["WWW-Authenticate": "Bearer"])
   }

@@ -127,13 +127,16 @@ final class HTTPServer {
   /// The newest replies stay as far as they fit, and the very newest does however large it is.
   private func keepWithinUnsentBytes() {
     let senders = connections.values.filter { $0.largeBody != nil || $0.backlog > 0 }
-    var keptBodies: Set<ObjectIdentifier?> = [nil]
+    var keptBodies: Set<ObjectIdentifier> = []
     var keptBytes = 0
     for connection in senders.sorted(by: { $0.since > $1.since }) {
-      let body = connection.largeBody.map(ObjectIdentifier.init)
-      let size = keptBodies.contains(body) ? connection.backlog : connection.largeBody?.size ?? 0
+      // A body that several connections share counts for the newest of them.
+      let body = connection.largeBody.flatMap {
+        keptBodies.contains(ObjectIdentifier($0)) ? nil : $0
+      }
+      let size = body?.size ?? connection.backlog
       if size == 0 || keptBytes == 0 || keptBytes + size <= limits.unsentBytes {
-        keptBodies.insert(body)
+        if let body { keptBodies.insert(ObjectIdentifier(body)) }
         keptBytes += size
       } else {
         connection.abandonReply()

@@ -31,9 +31,18 @@ struct EntryPage {
       "isStale": detail.isStale,
       "discussion": entry.discussionURL,
       "savedBody": entry.kind == .url ? entry.url.map(context.links.body) : nil,
-      "enclosures": entry.enclosures.map { ["url": $0.url, "type": $0.type ?? "file"] as JSON },
+      "enclosures": entry.enclosures.map { ["url": $0.url, "label": label(for: $0.type)] as JSON },
     ]
     return values.merging(context.heading(of: entry))
+  }
+
+  private func label(for mediaType: String?) -> String {
+    switch mediaType?.cut(at: "/").head.asciiLowercased {
+    case "audio": "Audio"
+    case "video": "Video"
+    case "image": "Picture"
+    default: "Attachment"
+    }
   }
 
   private func content(of detail: EntryDetail) -> JSON {

@@ -7,7 +7,7 @@ struct Links {
   typealias Parameters = [(name: String, value: String?)]
 
   /// The whole of a very long list would keep the server busy.
-  private static let start: Parameters = [("limit", "100")]
+  private static let firstEntries: Parameters = [("limit", "100")]
 
   let token: Token?
 
@@ -27,8 +27,12 @@ struct Links {
     address("search", [("q", words), ("limit", String(limit)), ("shown", String(shown))])
   }
 
-  func feed(_ name: String) -> String { address("feeds/\(name.percentEncoded).atom", Self.start) }
-  func json(_ name: String) -> String { address("api/lists/" + name.percentEncoded, Self.start) }
+  func feed(_ name: String) -> String {
+    address("feeds/\(name.percentEncoded).atom", Self.firstEntries)
+  }
+  func json(_ name: String) -> String {
+    address("api/lists/" + name.percentEncoded, Self.firstEntries)
+  }
   func image(_ url: String) -> String { address("api/image", [("url", url)]) }
   func body(_ url: String) -> String { address("api/body", [("url", url)]) }
   func asset(_ asset: Asset) -> String {

@@ -27,11 +27,13 @@ struct PageContext {
     return links.image(url)
   }
 
-  /// For `entries.html`. `focus` is the index of the row at which the page opens.
+  /// For `entries.html`. The page opens at the row with the index `focus`, or at the last if that
+  /// row has yet to be loaded.
   func rows(of entries: [Entry], isMixed: Bool, withExcerpts: Bool = true, focus: Int? = nil)
     -> [JSON]
   {
-    entries.enumerated().map { index, entry in
+    let focus = focus.map { min($0, entries.count - 1) }
+    return entries.enumerated().map { index, entry in
       let hasExcerpt = withExcerpts && entry.title != nil
       let row: JSON = [
         "key": Checksum("\(entry.source) \(entry.id)").hex,

@@ -32,6 +32,8 @@ struct StatusPage {
     let bytes = status.bytes
     let entries = status.entries
     let responses = status.responses
+    let sparedCount = responses.total - responses.limited
+    let besides = sparedCount > 0 ? ", and \(sparedCount) of urls sources" : ""
     let sizes = [
       gauge(
         "Size", used: bytes.total, of: bytes.limit,
@@ -40,14 +42,14 @@ struct StatusPage {
         "Entries on no list", used: entries.limited, of: entries.limit,
         "\(entries.limited) of \(entries.limit); \(entries.total) in all"),
       gauge(
-        "Evictable responses", used: responses.limited, of: responses.limit,
-        "\(responses.limited) of \(responses.limit); \(responses.total) in all"),
+        "Saved responses", used: responses.limited, of: responses.limit,
+        "\(responses.limited) of \(responses.limit)" + besides),
     ]
     let quotas = status.quotas.map { quota in
       let used = Int(clamping: Double(quota.limit) - Double(quota.remaining))
       return gauge(
         "Quota of " + quota.source, used: used, of: quota.limit,
-        quota.balance(seenFrom: context.time))
+        "\(used) of \(quota.limit) units used" + quota.reset(seenFrom: context.time))
     }
     return sizes + quotas
   }

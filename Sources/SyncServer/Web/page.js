@@ -8,7 +8,11 @@ const SETTLING_TIME = 300;
 /** The status page changes with every commit, and is more work for the server. */
 const LONG_SETTLING_TIME = 2000;
 const POLLING_TIME = 250;
+const LONG_POLLING_TIME = 2000;
 const NOTICE_TIME = 4000;
+/** "Load more" asks for ever longer pages until it has this many rows to add, but no more often than that. */
+const LEAST_ADDED_ROWS = 15;
+const MOST_LONGER_PAGES = 10;
 const UNREACHABLE = "The server does not answer. This is what it last sent.";
 const SHUT_OUT = "The server has a new token. Open the address that it has printed.";
 
@@ -74,10 +78,15 @@ async function load(address, method = "GET") {
 async function ask(form) {
   let { page, address } = await load(form.action, "POST");
   while (stateOf(page) === "pending") {
-    await new Promise((resolve) => setTimeout(resolve, POLLING_TIME));
+    await pause(POLLING_TIME);
     ({ page } = await load(address));
   }
-  return page;
+  return { page, address };
+}
+
+/** @param {number} time */
+function pause(time) {
+  return new Promise((resolve) => setTimeout(resolve, time));
 }
 
 /** @param {Document} page */
@@ -98,6 +107,19 @@ function tell(notice) {
 /** @param {string} state */
 function withdraw(state) {
   for (const notice of all(notices, `[data-state=${state}]`)) notice.remove();
+}
+
+/**
+ * Takes back the notice that a request waits, once it no longer does. No event tells of a refresh that finds nothing new.
+ * @param {HTMLElement} notice
+ * @param {string} address The page that says how far the request has come.
+ */
+async function withdrawWhenAnswered(notice, address) {
+  while (notice.isConnected) {
+    await pause(LONG_POLLING_TIME);
+    if (stateOf((await load(address)).page) !== "queued") notice.remove();
+  }
+  lookSoon();
 }
 
 /** @param {unknown} error */
@@ -132,14 +154,23 @@ function sectionFor(page, name) {
   return all(page, "[data-list]").find((section) => section.dataset.list === name);
 }
 
+/** @param {HTMLElement} fresh A list in another page. */
+function shownRowsOf(fresh) {
+  return rowsByKey(sectionFor(main, fresh.dataset.list) || new DocumentFragment());
+}
+
 /**
- * The rows of a list that follow the last one that is shown; all of them, if none is shown.
+ * The rows of a list that continue those that are shown. There are none if it has none of those.
  * @param {ParentNode} fresh
  * @param {Map<string | undefined, HTMLElement>} shown
  */
 function rowsAfter(fresh, shown) {
   const freshRows = rows(fresh);
-  return freshRows.slice(freshRows.map((row) => shown.has(row.dataset.key)).lastIndexOf(true) + 1);
+  const isShown = freshRows.map((row) => shown.has(row.dataset.key));
+  if (!isShown.includes(true)) return [];
+  // A row that has dropped far below the other shown ones, as in a ranking, does not count as their last.
+  const last = isShown.lastIndexOf(true, isShown.indexOf(true) + shown.size - 1);
+  return freshRows.slice(last + 1).filter((row) => !shown.has(row.dataset.key));
 }
 
 /**
@@ -148,27 +179,38 @@ function rowsAfter(fresh, shown) {
  */
 function newKeys(page) {
   const keys = all(page, "[data-list]").flatMap((fresh) => {
-    const shown = rowsByKey(sectionFor(main, fresh.dataset.list) || new DocumentFragment());
-    const unknown = rows(fresh).filter((row) => !shown.has(row.dataset.key));
-    const isAllNew = unknown.length === rows(fresh).length;
-    const movedUp = new Set("cut" in fresh.dataset && !isAllNew ? rowsAfter(fresh, shown) : []);
-    return unknown.filter((row) => !movedUp.has(row)).map((row) => row.dataset.key);
+    const shown = shownRowsOf(fresh);
+    const movedUp = new Set("cut" in fresh.dataset ? rowsAfter(fresh, shown) : []);
+    return rows(fresh).filter((row) => !shown.has(row.dataset.key) && !movedUp.has(row)).map((row) => row.dataset.key);
   });
   return new Set(keys);
+}
+
+/**
+ * Whether new entries fill all that the page has of some list, so that there may be more than it can count.
+ * @param {Document} page
+ */
+function mayHaveMoreNews(page) {
+  return all(page, "[data-list][data-cut]").some((fresh) => {
+    const shown = shownRowsOf(fresh);
+    return !rows(fresh).some((row) => shown.has(row.dataset.key));
+  });
 }
 
 // Changing what is shown
 
 /**
+ * Shows the banner if this page has anything new, and hides it otherwise.
  * @param {Document | null} page
- * @param {number} count
  */
-function offer(page, count) {
+function offer(page) {
+  const count = page ? newKeys(page).size : 0;
   waiting = count > 0 ? page : null;
-  const text = count > 0 ? `${count} new` : "";
+  const amount = waiting && mayHaveMoreNews(waiting) ? `${count}+` : `${count}`;
+  const text = waiting ? `${amount} new` : "";
   if (banner.textContent !== text) banner.textContent = text;
-  banner.hidden = count === 0;
-  document.title = count > 0 ? `(${count}) ${title}` : title;
+  banner.hidden = !waiting;
+  document.title = waiting ? `(${amount}) ${title}` : title;
 }
 
 /**
@@ -185,7 +227,7 @@ function show(page) {
   withdraw("queued");
   main.dataset.following = fresh.dataset.following;
   main.replaceChildren(...fresh.childNodes);
-  offer(null, 0);
+  offer(null);
   document.title = page.title;
   showAges();
 }
@@ -214,7 +256,7 @@ function touchUp(page) {
 /** @param {Document} page */
 function takeNews(page) {
   touchUp(page);
-  offer(page, newKeys(page).size);
+  offer(page);
 }
 
 /**
@@ -233,6 +275,7 @@ function append(page, address) {
   history.replaceState(null, "", url);
   takeNews(page);
   focusRow(added.slice(0, 1).map((row) => row.dataset.key));
+  if (added.length === 0 && waiting) banner.focus();
 }
 
 /** @param {(string | undefined)[]} keys */
@@ -311,6 +354,7 @@ function listen() {
   if (events || !isWanted) return;
   events = new EventSource(the(document, "[data-events]").dataset.events || "");
   events.onmessage = hear;
+  events.onerror = lookSoon;
   events.onopen = () => {
     if (all(notices, "[data-state=lost]").length > 0) lookSoon();
   };
@@ -346,14 +390,28 @@ async function press(control, work) {
   }
 }
 
+/**
+ * New entries push the older ones down, so a page that is one step longer may not reach past what is shown.
+ * @param {Document} page
+ * @param {string} address
+ */
+async function loadMore(page, address) {
+  for (let count = 0; count < MOST_LONGER_PAGES; count += 1) {
+    const [next] = all(page, "a[data-does=more]");
+    if (!next || rowsAfter(page, rowsByKey(main)).length >= LEAST_ADDED_ROWS) break;
+    ({ page, address } = await load(next.getAttribute("href") || ""));
+  }
+  append(page, address);
+}
+
 /** @param {HTMLFormElement} form */
 async function submit(form) {
-  const answer = await ask(form);
+  const { page: answer, address } = await ask(form);
   const [notice] = all(answer, ".notice");
   if (stateOf(answer) !== "done") {
     touchUp(answer);
   } else if (form.dataset.does === "more") {
-    return append(answer, form.action);
+    return loadMore(answer, form.action);
   } else {
     // The form does not know how much has been loaded since it was made.
     const { page } = await load(location.href);
@@ -365,7 +423,9 @@ async function submit(form) {
     const [place] = all(main, "[data-does=refresh] button, #comments");
     (place || main).focus({ preventScroll: true });
   }
-  if (notice) tell(notice);
+  if (!notice) return;
+  tell(notice);
+  if (notice.dataset.state === "queued") withdrawWhenAnswered(notice, address).catch(complain);
 }
 
 /** @param {Document} offered */
@@ -391,7 +451,7 @@ main.addEventListener("click", (event) => {
   const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
   if (!(link instanceof HTMLAnchorElement) || link.dataset.does !== "more" || opensElsewhere) return;
   event.preventDefault();
-  press(link, async () => append((await load(link.href)).page, link.href));
+  press(link, async () => loadMore((await load(link.href)).page, link.href));
 });
 
 banner.addEventListener("click", () => {

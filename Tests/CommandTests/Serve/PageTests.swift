@@ -33,7 +33,7 @@ struct PageTests {
     try await sandbox.run("syncworker", "once")
     try sandbox.execute("UPDATE list_state SET expires_at = 5, stale_at = 4 WHERE name = 'hn/new'")
     let expectations = [
-      "/list?name=down": "Nothing has been loaded yet", "/list?name=hn/new": "has expired",
+      "/list?name=down": "syncworker try down", "/list?name=hn/new": "has expired",
       "/list?name=none": "has no entries now", "/search": "Type some words",
       "/search?q=zzz": "Nothing in the cache", "/entry?source=hn&id=1": "Load the comments",
       "/status": "No worker is running", "/": "HTTP 500",
@@ -58,6 +58,7 @@ struct PageTests {
     #expect(front.contains(#"data-list="subs/latest""#) && front.contains("12 more lists"))
     #expect(front.contains(">stale<") && front.contains(">1 failing<"))
     #expect(try page("/list?name=subs/latest", of: server).contains("The 13 lists of subs"))
+    #expect(try server.ask("/feeds/subs/latest.atom").text.contains("<title>subs/latest</title>"))
     let status = try page("/status", of: server)
     #expect(status.contains("HTTP 500") && count(of: "<rect", in: status) >= 2)
   }
@@ -81,7 +82,7 @@ struct PageTests {
     let server = try await Served(in: sandbox)
     let expectations = [
       "hn/top": "Tabs (7 points)", "yt/latest": "1000 views", "u": "api/body?url=", "w": "21.5",
-      "p": "audio/mpeg",
+      "p": ">Audio<",
     ]
     for (list, words) in expectations {
       let rows = try page("/list?name=\(list)", of: server)
