@@ -33,7 +33,7 @@ struct StatusPage {
     let entries = status.entries
     let responses = status.responses
     let sparedCount = responses.total - responses.limited
-    let besides = sparedCount > 0 ? ", and \(sparedCount) of urls sources" : ""
+    let besides = sparedCount > 0 ? "; \(sparedCount) more for urls sources" : ""
     let sizes = [
       gauge(
         "Size", used: bytes.total, of: bytes.limit,
