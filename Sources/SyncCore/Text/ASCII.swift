@@ -14,6 +14,11 @@ extension UInt8 {
     return isBetween("A", and: "Z") ? self | lowercaseBit : self
   }
 
+  /// As in `%2F`.
+  package var percentEscape: String {
+    (self < 16 ? "%0" : "%") + String(self, radix: 16, uppercase: true)
+  }
+
   @inlinable package func isOne(of characters: StaticString) -> Bool {
     characters.withUTF8Buffer { $0.contains(self) }
   }

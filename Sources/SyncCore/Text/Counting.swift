@@ -7,6 +7,11 @@ extension Int {
   }
 }
 
+extension Double {
+  /// As in `85%`, for a share from 0 to 1.
+  package var percentage: String { "\(Int(clamping: (self * 100).rounded()))%" }
+}
+
 extension [String] {
   /// As in `a, b`, or `a, b, c and 14 more`.
   package var enumeration: String {

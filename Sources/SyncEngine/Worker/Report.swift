@@ -36,7 +36,7 @@ package struct Report: Sendable {
     var line = "\(total.counting("request")): \(activity.downloaded) downloaded"
     line += ", \(activity.notModified) not modified"
     if activity.failed > 0 { line += ", \(activity.failed) failed" }
-    if let rate = activity.requestHitRate { line += " (hit rate \(Int((rate * 100).rounded()))%)" }
+    if let rate = activity.requestHitRate { line += " (hit rate \(rate.percentage))" }
     return line
   }
 

@@ -100,7 +100,7 @@ package struct RobotRules: Sendable {
         isEncoded = !byte.isLetter && !byte.isDigit && !byte.isOne(of: "-._~")
       }
       if isEncoded {
-        result += ((byte < 16 ? "%0" : "%") + String(byte, radix: 16, uppercase: true)).utf8
+        result += byte.percentEscape.utf8
       } else {
         result.append(byte)
       }

@@ -38,7 +38,7 @@ enum URLParser {
     defer { curl_free(result) }
 
     let text = String(cString: result)
-    return text.hasPrefix("http://") || text.hasPrefix("https://") ? text : nil
+    return text.isWebAddress ? text : nil
   }
 
   private static func hasScheme(_ reference: String) -> Bool {

@@ -27,8 +27,7 @@ extension String {
       if byte.isLetter || byte.isDigit || byte.isOne(of: "-._~/@") {
         encoded.append(byte)
       } else {
-        encoded += (byte < 16 ? "%0" : "%").utf8
-        encoded += String(byte, radix: 16, uppercase: true).utf8
+        encoded += byte.percentEscape.utf8
       }
     }
     return String(utf8: encoded)

@@ -28,18 +28,13 @@ extension TextViews {
     return TextLayout.table(
       ["SOURCE", "TAKES"], sizes.map { [$0.key, ByteCount.brief($0.value)] })
   }
-
 }
 
 extension Status {
   fileprivate var healthText: String {
     if isHealthy { return "healthy" }
-    let unwellCount = lists.count { $0.freshness != .fresh }
+    let unwellCount = Health(of: lists).unwell.count
     return "UNHEALTHY: \(unwellCount) of \(lists.count.counting("list")) not fresh"
-  }
-
-  fileprivate var sizeText: String {
-    "\(ByteCount.brief(bytes.total)) of \(ByteCount.brief(bytes.limit))"
   }
 
   fileprivate var entriesText: String {

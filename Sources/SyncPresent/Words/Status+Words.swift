@@ -2,6 +2,11 @@ import SyncCache
 import SyncCore
 
 extension Status {
+  /// As in `2 MB of 256 MB`.
+  package var sizeText: String {
+    "\(ByteCount.brief(bytes.total)) of \(ByteCount.brief(bytes.limit))"
+  }
+
   /// `bytesBySource`, with the largest first.
   package var largestSources: [(key: String, value: Int)] {
     bytesBySource.sorted { ($1.value, $0.key) < ($0.value, $1.key) }
@@ -27,9 +32,4 @@ extension WorkerState {
     case .stopped: "not running now"
     }
   }
-}
-
-extension Double {
-  /// As in `85%`, for a share from 0 to 1.
-  package var percentage: String { "\(Int(clamping: (self * 100).rounded()))%" }
 }

@@ -35,9 +35,7 @@ struct StatusPage {
     let sparedCount = responses.total - responses.limited
     let besides = sparedCount > 0 ? "; \(sparedCount) more for urls sources" : ""
     let sizes = [
-      gauge(
-        "Size", used: bytes.total, of: bytes.limit,
-        "\(ByteCount.brief(bytes.total)) of \(ByteCount.brief(bytes.limit))"),
+      gauge("Size", used: bytes.total, of: bytes.limit, status.sizeText),
       gauge(
         "Entries on no list", used: entries.limited, of: entries.limit,
         "\(entries.limited) of \(entries.limit); \(entries.total) in all"),
