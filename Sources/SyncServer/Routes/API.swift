@@ -45,7 +45,9 @@ struct API {
   }
 
   private func unchangedFeed(of name: String, for request: Request) throws -> Reply? {
-    guard let empty = try lookup.cache.uncountedList(name, page: nil, limit: 0) else { return nil }
+    guard request.headers[.ifNoneMatch] != nil,
+      let empty = try lookup.cache.uncountedList(name, page: nil, limit: 0)
+    else { return nil }
     let reply = feed(empty).conditional(on: request)
     return reply.status == .notModified ? reply : nil
   }
