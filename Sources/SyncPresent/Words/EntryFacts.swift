@@ -28,18 +28,19 @@ package struct EntryFacts {
   package func inBrief(withOrigin: Bool) -> [String] {
     let score = entry.score.map { Self.rounded($0, scoreUnit) }
     let comments = entry.commentCount.map { Self.rounded($0, "comment") }
-    let facts =
-      switch entry.kind {
-      case .video:
-        [
-          liveStatus, entry.author, length,
-          details["view_count"].int.map { Self.rounded($0, "view") },
-        ]
-      case .story, .job, .poll:
-        [score, comments, credit]
-      default:
-        [withOrigin ? origin : nil, length, score, comments, entry.author == origin ? nil : credit]
-      }
+    let facts: [String?]
+    switch entry.kind {
+    case .video:
+      let views = details["view_count"].int.map { Self.rounded($0, "view") }
+      facts = [liveStatus, entry.author, length, views]
+    case .story, .job, .poll:
+      facts = [score, comments, credit]
+    default:
+      let shownOrigin = withOrigin ? origin : nil
+      // Many a blog is named after its author.
+      let shownCredit = entry.author == origin ? nil : credit
+      facts = [shownOrigin, length, score, comments, shownCredit]
+    }
     return facts.compactMap { $0 }
   }
 

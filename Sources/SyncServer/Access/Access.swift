@@ -35,8 +35,7 @@ package enum Access: Sendable {
   }
 
   private static func require(_ token: Token, in request: Request) throws {
-    let (scheme, credentials) = (request.headers[.authorization] ?? "").cut(at: " ")
-    let bearer = scheme.equalsIgnoringCase("Bearer") ? credentials?.trimmed : nil
+    let bearer = request.headers[.authorization].flatMap(bearerToken(in:))
     let guesses = [bearer, request.parameter("token")].compactMap { $0 }
     if guesses.contains(where: token.matches) { return }
     let message =
@@ -45,6 +44,11 @@ package enum Access: Sendable {
         + "or send `Authorization: Bearer TOKEN`"
       : "the token is wrong; without `--token-file`, the server prints a new one at each start"
     throw Refusal(.unauthorized, message, headers: ["WWW-Authenticate": "Bearer"])
+  }
+
+  private static func bearerToken(in authorization: String) -> String? {
+    let (scheme, credentials) = authorization.cut(at: " ")
+    return scheme.equalsIgnoringCase("Bearer") ? credentials?.trimmed : nil
   }
 
   private static func requireHost(among hosts: [String], in request: Request) throws {

@@ -34,7 +34,7 @@ final class Connection {
   private var state = State.awaitingRequest
   private var isLastReply = false
   /// Whether it is about to be closed, whatever happens first.
-  private(set) var isDropped = false
+  private var isDropped = false
 
   init(on loop: EventLoop, limits: ServerLimits) throws {
     deadline = try Event.timer(on: loop)

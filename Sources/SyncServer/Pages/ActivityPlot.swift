@@ -15,6 +15,7 @@ struct ActivityPlot {
   var json: JSON {
     guard let busiest = hours.map(\.requestCount).max(), busiest > 0 else { return .null }
     let top = Self.roundNumber(from: busiest)
+    // The counts come from the file, and as integers their sums could overflow.
     let sum = { (count: (Status.Activity) -> Int) in hours.reduce(0) { $0 + Double(count($1)) } }
     let answered = sum(\.downloaded) + sum(\.notModified)
     return [

@@ -1,5 +1,6 @@
 import SyncCache
 import SyncCore
+import SyncPresent
 
 extension ListSummary {
   /// What it is called beside the name of its source.
@@ -18,7 +19,7 @@ extension [ListSummary] {
 
   /// The list that stands for a source: its `latest`, or else its first that has something to show.
   var leading: ListSummary? {
-    first { $0.isMixed && $0.entryCount > 0 } ?? first { $0.entryCount > 0 } ?? first(
-      where: \.isMixed) ?? first
+    let candidates = mixedFirst
+    return candidates.first { $0.entryCount > 0 } ?? candidates.first
   }
 }

@@ -12,7 +12,8 @@ enum Phrase {
   static func parts(of message: String) -> [JSON] {
     message.parts("`").enumerated().map { index, piece in
       let isCode = !index.isMultiple(of: 2)
-      return ["text": isCode ? nil : piece, "code": isCode ? piece : nil]
+      if isCode { return ["text": JSON.null, "code": piece] }
+      return ["text": piece, "code": JSON.null]
     }
   }
 }

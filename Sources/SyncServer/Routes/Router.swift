@@ -20,9 +20,8 @@ struct Router {
       let refusal = Refusal(error)
       let isForPerson = route?.isPage ?? !request.path.hasPrefix("/api/")
       let wantsPage = isForPerson && request.headers[.accept]?.contains("text/html") == true
-      var reply =
-        (wantsPage ? site.reply(for: refusal, isAdmitted: isAdmitted) : nil)
-        ?? Reply(refusal.status, json: ["error": refusal.message])
+      let page = wantsPage ? site.reply(for: refusal, isAdmitted: isAdmitted) : nil
+      var reply = page ?? Reply(refusal.status, json: ["error": refusal.message])
       reply.headers.merge(refusal.headers) { _, new in new }
       return reply
     }
