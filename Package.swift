@@ -20,6 +20,7 @@ let package = Package(
     .systemLibrary(name: "CSyncSQLite"),
     .systemLibrary(name: "CSyncCurl"),
     .systemLibrary(name: "CSyncZlib"),
+    .systemLibrary(name: "CSyncIDN", providers: [.apt(["libidn2-dev"])]),
     .systemLibrary(name: "CSyncDigest", providers: [.apt(["libmd-dev"])]),
     .systemLibrary(name: "CSyncEvent", providers: [.apt(["libevent-dev"])]),
     .systemLibrary(name: "CSyncXML", pkgConfig: "libxml-2.0", providers: [.apt(["libxml2-dev"])]),
@@ -45,7 +46,8 @@ let package = Package(
 
     // The worker.
     .target(
-      name: "SyncHTTP", dependencies: ["SyncCore", "CSyncCurl", "CSyncSystem", "CSyncZlib"]),
+      name: "SyncHTTP",
+      dependencies: ["SyncCore", "CSyncCurl", "CSyncIDN", "CSyncSystem", "CSyncZlib"]),
     .target(
       name: "SyncSources",
       dependencies: ["SyncCore", "SyncCache", "SyncHTML", "SyncHTTP", "CSyncSystem"]),

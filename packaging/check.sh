@@ -25,6 +25,6 @@ done
 # The installed programs need nothing from the checkout or from Swift.
 cd "$root"
 echo '{"database": "cache.db", "sources": {"api": {"type": "urls", "urls": []}}}' >config.json
-env -i bin/syncworker once --quiet
+env -i bin/syncworker once --quiet --config config.json
 env -i bin/syncquery metrics --database cache.db | promtool check metrics
 echo "The installed files are in order."

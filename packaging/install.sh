@@ -22,7 +22,7 @@ done
 fill $units/syncquery-serve.service $units/sandbox.conf | put "$root/lib/systemd/system/syncquery-serve.service"
 install -m644 $units/syncworker-once.timer "$root/lib/systemd/system"
 echo 'u syncworker - "syncworker cache" /var/cache/syncworker' | put "$root/lib/sysusers.d/syncworker.conf"
-install -Dm644 -t "$root/share/doc/syncworker" README.md docs/* cron/crontab
+install -Dm644 -t "$root/share/doc/syncworker" README.md CHANGELOG.md docs/* cron/crontab
 
 # The service's config names the system's cache, so it is installed only along with the service's user: by the package,
 # or by hand as docs/running.md says.

@@ -19,3 +19,13 @@ static inline int sync_keep_only_json_modules(sqlite3 *db) {
   const char *kept[] = {"json_each", "json_tree", 0};
   return sqlite3_drop_modules(db, kept);
 }
+
+// Takes or releases some locks of the write-ahead log through SQLite's own file, which knows of the
+// other connections in this process. The connection must have read the database in WAL mode.
+static inline int sync_lock_log(sqlite3 *db, int first, int count, int locked) {
+  sqlite3_file *file = 0;
+  int code = sqlite3_file_control(db, "main", SQLITE_FCNTL_FILE_POINTER, &file);
+  if (code != SQLITE_OK) return code;
+  int action = locked ? SQLITE_SHM_LOCK : SQLITE_SHM_UNLOCK;
+  return file->pMethods->xShmLock(file, first, count, action | SQLITE_SHM_EXCLUSIVE);
+}

@@ -12,6 +12,7 @@
 // Declared by glibc only under feature macros that the module does not set.
 extern char *strptime(const char *text, const char *format, struct tm *time);
 extern int wcwidth(wchar_t character);
+extern int memfd_create(const char *name, unsigned int flags);
 extern void *memmem(const void *bytes, size_t size, const void *part, size_t part_size);
 
 // Locks of an open file description. Unlike flock, they can be observed without being taken.

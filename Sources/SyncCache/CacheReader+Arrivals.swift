@@ -12,8 +12,8 @@ extension CacheReader {
   /// }
   /// ```
   ///
-  /// Returns nil while there is nothing to go by: the list is unknown, no worker of this version
-  /// has run yet, or there is no cursor and the list has expired.
+  /// Returns nil while there is nothing to go by: the list is unknown, or there is no cursor and the
+  /// list has expired.
   public func arrivals(on list: String, after cursor: ArrivalCursor?) throws -> ArrivalBatch? {
     let now = clock.now
     guard var batch = try withTiers({ try $0.arrivals(on: list, after: cursor, at: now) }) else {
@@ -57,8 +57,11 @@ extension CacheReader {
     }
   }
 
-  /// False for a file that no worker of this version has opened yet.
-  package func hasArrivals() throws -> Bool {
-    try query { try $0.isFormat2OrLater } ?? false
+  /// A cursor that has passed all of a list's arrivals so far. Nil if the list is unknown.
+  package func cursor(atEndOf list: String) throws -> ArrivalCursor? {
+    try withTiers { tiers in
+      let file = tiers.file
+      return try file.read { try $0.cursor(atEndOf: list, instance: file.instance) }
+    }
   }
 }

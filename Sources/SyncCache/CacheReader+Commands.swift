@@ -10,12 +10,12 @@ extension CacheReader {
 
   /// Nil if there is no cache yet.
   package func sourceNames() throws -> [String]? {
-    try query { try $0.texts("SELECT name FROM source") }
+    try query { try $0.texts("SELECT name FROM source WHERE NOT is_removed") }
   }
 
   /// The path of the config that fills the cache, if there is one.
   package func owningConfig() throws -> String? {
-    try query { try $0.text("SELECT value FROM setting WHERE key = 'config'") }
+    try query(inAnyFormat: true) { try $0.text("SELECT value FROM setting WHERE key = 'config'") }
   }
 
   /// That of the filters in the config that the worker has last taken.
@@ -28,7 +28,7 @@ extension CacheReader {
   package func copy(
     to path: String, reportedAs name: String, prepare: () throws -> Void
   ) throws -> Bool {
-    let isCopied = try query { connection in
+    let isCopied = try query(inAnyFormat: true) { connection in
       try prepare()
       do {
         try connection.run("VACUUM INTO \(path)")

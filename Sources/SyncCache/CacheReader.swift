@@ -40,7 +40,7 @@ public final class CacheReader: Sendable {
     signal = ChangeSignal(path: path)
     counter = ReadCounter(path: path)
     tiers = Mutex(Tiers(path: path, limits: memory))
-    try unlessDamaged { try query { _ in true } }
+    try unlessDamaged { try query(inAnyFormat: true) { _ in true } }
   }
 
   /// Every configured list, also those that are expired or were never loaded.
@@ -169,8 +169,10 @@ public final class CacheReader: Sendable {
 
   /// Nil if there is no cache yet.
   @discardableResult
-  func query<Value: Sendable>(_ body: (Connection) throws -> Value?) throws -> Value? {
-    try withTiers { try $0.file.read(body) }
+  func query<Value: Sendable>(
+    inAnyFormat: Bool = false, _ body: (Connection) throws -> Value?
+  ) throws -> Value? {
+    try withTiers { try $0.file.read(inAnyFormat: inAnyFormat, body) }
   }
 
   func withTiers<Value: Sendable>(_ body: (inout Tiers) throws -> Value) throws -> Value {

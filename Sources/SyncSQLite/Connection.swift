@@ -16,7 +16,7 @@ package final class Connection {
     case scratch
   }
 
-  package static let writerPatience = Duration.seconds(5)
+  private static let writerPatience = Duration.seconds(5)
   private static let readerPatience = Duration.milliseconds(250)
 
   let handle: OpaquePointer?
@@ -31,7 +31,8 @@ package final class Connection {
     var enabled: Int32 = 1
     sqlite3_file_control(handle, "main", SQLITE_FCNTL_PERSIST_WAL, &enabled)
     _ = sync_db_config(handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, enabled)
-    waitWhenBusy(for: access == .readWrite ? Self.writerPatience : Self.readerPatience)
+    let patience = access == .readWrite ? Self.writerPatience : Self.readerPatience
+    sqlite3_busy_timeout(handle, Int32(patience.seconds * 1000))
   }
 
   deinit {
@@ -43,10 +44,6 @@ package final class Connection {
   /// first connection.
   package static func disableMemoryStatistics() {
     _ = sync_disable_memory_statistics()
-  }
-
-  package func waitWhenBusy(for limit: Duration) {
-    sqlite3_busy_timeout(handle, Int32(limit.seconds * 1000))
   }
 
   /// The number of rows that this connection has ever changed. It may wrap.

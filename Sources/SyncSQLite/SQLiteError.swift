@@ -39,6 +39,12 @@ package struct SQLiteError: Error, CustomStringConvertible {
     sql = nil
   }
 
+  init(busy message: String) {
+    code = SQLITE_BUSY
+    self.message = message
+    sql = nil
+  }
+
   package var description: String {
     guard isOne(of: SQLITE_ERROR, SQLITE_CONSTRAINT), let sql else { return message }
     return "\(message), in: \(sql.prefix(120))"

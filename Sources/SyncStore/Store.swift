@@ -23,10 +23,9 @@ package actor Store {
   var hasWarnedOfPinnedLog = false
   var stride = Stride()
   var lastRest = ContinuousClock.now
-  private let location: StoreLocation
+  var location: StoreLocation
   private let queue = WorkQueue(name: "store")
-  /// SQLite before 3.51.3 can corrupt a WAL database when two connections write or checkpoint at
-  /// the same instant.
+  /// Covers the files beside the database too, and is waited for without blocking a thread.
   private let writeLock: FileLock
   private let beforeUpgrade: Body<Void>
   private var file: DatabaseFile?
@@ -134,17 +133,33 @@ package actor Store {
     }
   }
 
+  /// Each remedy is tried only if the milder one before it has not helped.
   private func rebuildingIfDamaged<Value>(_ body: (DatabaseFile) throws -> Value) throws -> Value {
+    var remedies = [forgetConnection, restartSearchIndex, moveFileAside][...]
     do {
-      do {
-        return try body(try currentFile())
-      } catch let damage as SQLiteError where damage.isCorruption {
-        try moveFileAside(after: damage)
-        return try body(try currentFile())
+      while true {
+        do {
+          return try body(try currentFile())
+        } catch let damage as SQLiteError where damage.isCorruption {
+          guard let remedy = remedies.popFirst() else { throw damage }
+          try remedy(damage)
+        }
       }
     } catch let error as SQLiteError {
       throw Failure(.cache, "cannot write \(layout.database): \(error)")
     }
+  }
+
+  /// What a connection remembers can be at fault. Since SQLite 3.44, a check finds the search index
+  /// "malformed" once another process has merged it.
+  private func forgetConnection(after damage: SQLiteError) {
+    file = nil
+    log.debug("\(layout.database) seems damaged (\(damage)); asking a fresh connection")
+  }
+
+  private func restartSearchIndex(after damage: SQLiteError) throws {
+    guard try file?.isSoundWithoutSearchIndex() == true else { return }
+    log.warning("the search index of \(layout.database) is damaged (\(damage)); making it anew")
   }
 
   private func moveFileAside(after damage: SQLiteError) throws {
@@ -165,9 +180,11 @@ package actor Store {
       file = nil
       log.warning("\(layout.database) was deleted or replaced; opening it anew")
     }
+    if location.isClosed { layout.createClosedFileIfMissing() }
     let opened = try DatabaseFile.open(layout, writeLock: writeLock, beforeUpgrade: beforeUpgrade)
     if let preparation { try opened.transaction(makesRoom: true, preparation) }
     layout.signalChange()
+    if location.isClosed, openingCount > 0 { try layout.closeToOthers() }
     openingCount += 1
     file = opened
     return opened

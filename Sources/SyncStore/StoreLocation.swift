@@ -6,6 +6,9 @@ package struct StoreLocation: Sendable, Equatable {
   /// Whether a folder that has to be created is for this user alone.
   package let isPrivate: Bool
 
+  /// Whether the files are for their owner and group alone.
+  package var isClosed = false
+
   package init(path: String, isPrivate: Bool = false) {
     self.path = path
     self.isPrivate = isPrivate

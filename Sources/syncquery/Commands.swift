@@ -30,7 +30,7 @@ enum Commands {
       with the same cursor file, or at first those that are on it.
       """,
       example: "new hn/top --cursor ~/.top.cursor",
-      options: [.cursor, .after, .follow],
+      options: [.cursor, .after, .fromNow, .follow, .exec],
       run: { try $0.new() }),
     command(
       "show", .fixed(["SOURCE", "ID"]),
@@ -54,8 +54,8 @@ enum Commands {
     command(
       "body", .fixed(["URL"]),
       """
-      Write the body of the latest saved response for a URL. Give the URL as the cache shows it, \
-      with REDACTED for each secret.
+      Write the body of the latest saved response for a URL. Give the URL with REDACTED for a \
+      password or a key, as the cache shows it.
       """,
       example: "body https://example.com/rates.csv",
       run: { try $0.body() }),

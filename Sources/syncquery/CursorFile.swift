@@ -18,22 +18,39 @@ struct CursorFile {
     draftPath = path + ".syncquery-new"
   }
 
-  /// This takes no turn, and touches no file.
-  func peek(_ list: String) throws -> ArrivalCursor? {
-    try read(for: list)[list]
+  /// This takes no turn, and touches no file. `end` is any cursor that the list gives out now.
+  func peek(_ list: String, end: ArrivalCursor) throws -> ArrivalCursor? {
+    Self.cursor(of: list, end: end, among: try read(for: list))
   }
 
   /// Hands `body` a list's cursor, and saves the one that it returns. If it throws, the file stays
   /// as it is.
-  func advance(_ list: String, _ body: (ArrivalCursor?) throws -> ArrivalCursor?) throws {
+  func advance(
+    _ list: String, end: ArrivalCursor, _ body: (ArrivalCursor?) throws -> ArrivalCursor?
+  ) throws {
     let draft = try lockDraft()
     var isRenamed = false
     defer { withExtendedLifetime(draft) { if !isRenamed { unlink(draftPath) } } }
     var cursors = try read(for: list)
-    guard let next = try body(cursors[list]), next != cursors[list] else { return }
+    guard let next = try body(Self.cursor(of: list, end: end, among: cursors)),
+      next != cursors[list]
+    else { return }
+    cursors = cursors.filter { !$0.value.isOfSameList(as: next) }
+    // A list that has had this name finds its cursor by that itself, and needs only a free line.
+    if let displaced = cursors[list], displaced.isOfSameCache(as: next) {
+      cursors["\(list):\(Checksum(displaced.description).hex)"] = displaced
+    }
     cursors[list] = next
     try write(cursors, to: draft)
     isRenamed = true
+  }
+
+  /// A list that has been renamed has its cursor under the old name.
+  private static func cursor(
+    of list: String, end: ArrivalCursor, among cursors: [String: ArrivalCursor]
+  ) -> ArrivalCursor? {
+    if let named = cursors[list], named.isOfSameList(as: end) { return named }
+    return cursors.values.first { $0.isOfSameList(as: end) } ?? cursors[list]
   }
 
   /// Whoever had the lock before has renamed or deleted that file, and so a new one is made.

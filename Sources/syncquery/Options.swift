@@ -16,6 +16,15 @@ extension Option {
   static let after = Option(
     "after", value: "SEQ", "Print what has arrived after this number, and use no file.")
   static let follow = Option("follow", "Keep waiting, and print each entry as it arrives.")
+  static let exec = Option(
+    "exec", value: "COMMAND",
+    """
+    Run this shell command for each entry, with its JSON on standard input and $SYNCWORKER_TITLE, \
+    $SYNCWORKER_URL and so on. The cursor passes an entry only when the command exits 0.
+    """)
+  static let fromNow = Option(
+    "from-now", "If there is no cursor yet, skip what is on the list, and start at the present.")
+
   static let wait = Option("wait", "Wait for the result.")
   static let timeout = Option(
     "timeout", value: "DURATION",

@@ -23,7 +23,7 @@ enum Commands {
         See what an address or a configured source gives, without touching the cache. For the URL \
         of a feed, a web page, a JSON API or something on YouTube, it prints a config, and shows \
         the first entries on standard error.
-        """, example: "try https://example.com/blog > config.json", options: [.header],
+        """, example: "try https://example.com/blog", options: [.header],
         run: Try.run),
       Command(
         "get", .fixed(["URL"]),
@@ -32,7 +32,9 @@ enum Commands {
         with a warning. The exit code is 1 for a status of 400 or more.
         """, example: "get -H 'Accept: application/json' https://example.com/api",
         options: [.header, .include, .refresh, .offline, .noFollow], run: Get.run),
-      Command("prune", .none, "Apply the limits now.", example: "prune", run: prune),
+      Command(
+        "prune", .none, "Apply the limits now, and delete what a shorter `keep` has hidden.",
+        example: "prune", run: prune),
       Command(
         "clear", .names,
         """
@@ -60,7 +62,7 @@ extension Option {
   static let config = Option(
     "config", value: "FILE",
     """
-    The config. The default is the first of ./config.json, ~/.config/syncworker/config.json and \
+    The config. The default is the first of ~/.config/syncworker/config.json and \
     /etc/syncworker/config.json.
     """)
   static let database = Option(

@@ -19,7 +19,7 @@ import SyncStore
 
 /// `syncworker clear`.
 @Sendable func clear(_ invocation: Invocation) throws -> ExitCode {
-  let setup = try Setup(invocation, readsSources: false)
+  let setup = try Setup(forCacheOf: invocation)
   let names = invocation.arguments.unique()
   if !names.isEmpty { try setup.requireCache() }
   try setup.withStore(isOnlyForOwner: false) { try await setup.makePruner($0).clear(names) }
@@ -33,7 +33,7 @@ import SyncStore
 
 /// `syncworker snapshot`.
 @Sendable func snapshot(_ invocation: Invocation) throws -> ExitCode {
-  let setup = try Setup(invocation, readsSources: false)
+  let setup = try Setup(forCacheOf: invocation)
   let target = invocation.environment.resolve(invocation.argument(0))
   try setup.withReader { try $0.writeSnapshot(to: target) }
   return .done

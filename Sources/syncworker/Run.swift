@@ -40,7 +40,9 @@ extension Setup {
     guard let path = config.path else { return config }
     let environment = invocation.environment
     let new = try Config.load(path, environment: environment)
-    guard new.databaseLocation(invocation.value(.database), environment: environment) == location
+    guard
+      new.databaseLocation(invocation.value(.database), environment: environment).path
+        == location.path
     else { throw Failure(.usage, "a change of database needs a restart") }
     return new
   }

@@ -18,6 +18,14 @@ struct Setup: Sendable {
     config = try Config.load(
       invocation.value(.config), environment: environment, readsSources: readsSources)
     location = config.databaseLocation(invocation.value(.database), environment: environment)
+    if readsSources { try config.checkIsNotMistakenForLocalFile() }
+  }
+
+  /// For a command that needs only the cache, and must not take another for it.
+  init(forCacheOf invocation: Invocation) throws {
+    try self.init(invocation, readsSources: false)
+    let named = invocation.value(.database) ?? invocation.environment["SYNCWORKER_DATABASE"]
+    if named == nil { try config.checkIsNotMistakenForLocalFile() }
   }
 
   var layout: CacheLayout { CacheLayout(database: location.path) }

@@ -4,8 +4,6 @@ import SyncStore
 
 // A limit on file size is to be an error that can be reported, not a silent death.
 signal(SIGXFSZ, SIG_IGN)
-// libcurl converts international host names from the locale's character set.
-setlocale(LC_CTYPE, "C.UTF-8")
 // Left alone, glibc raises this threshold to 32 MB, and each thread then keeps the room of the
 // largest document that it has seen.
 mallopt(M_MMAP_THRESHOLD, 1 << 20)

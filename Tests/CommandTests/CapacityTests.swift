@@ -114,9 +114,10 @@ struct CapacityTests {
     let items = (1...20_000).map { item("\($0)", ["text": "a b c", "score": $0 * 7919 % 20_000]) }
     sandbox.offer("s", items)
     try sandbox.configure(
-      ["s": sandbox.api("s"), "f": filter(from: "s", keys: ["order_by": "score"])])
+      ["s": sandbox.api("s"), "f": filter(from: "s", keys: ["order_by": "score"])],
+      limits: ["max_responses": 0])
     let script = """
-      syncworker once -q && truncate -s 300K cache/cache.db-ballast
+      syncworker once -q && syncworker prune -q && truncate -s 300K cache/cache.db-ballast
       cat /dev/zero >cache/filler 2>/dev/null
       syncworker clear s --verbose >/dev/null 2>log; echo $? $(grep -c 'no room' log)
       """
@@ -171,10 +172,10 @@ struct CapacityTests {
       head -c 50000 /dev/zero >cache/room; cat /dev/zero >cache/filler 2>/dev/null; rm cache/room
       state() { sqlite3 -readonly cache/cache.db 'PRAGMA user_version' 'PRAGMA integrity_check'; }
       syncworker clear -q hn/new 2>errors; echo $? $(grep -c 'disk is full.*Free about' errors) $(state)
-      syncquery search sqlite --json | jq length
+      sqlite3 -readonly cache/cache.db "SELECT count(*) FROM entry_search('sqlite')"
       rm cache/filler; syncworker get -q \(sandbox.origin.url)/v0/item/1.json >/dev/null; state
       """
     let result = try await onSmallDisk(megabytes: 4, script)
-    #expect(result.output.words == ["3", "1", "1", "ok", "1", "2", "ok"], "\(result)")
+    #expect(result.output.words == ["3", "1", "1", "ok", "1", "3", "ok"], "\(result)")
   }
 }

@@ -47,7 +47,5 @@ struct HostsTests {
     #expect(try sandbox.ids("s/home") == [Checksum(url).hex.prefix(8) + ":1"])
     #expect(try await !sandbox.stores("made-up-token"))
 
-    try sandbox.configure(["u": ["type": "urls", "urls": url] as JSON])
-    #expect(try await sandbox.run("syncworker", "check").errors.contains("shows its secret"))
   }
 }

@@ -40,6 +40,24 @@ struct NetworkTests {
     #expect(sandbox.origin.requests().count == 2)
   }
 
+  @Test(arguments: [
+    "１２７.０.０.３", "%EF%BC%9127.0.0.3", "127。0。0。3", "ｌｏｃａｌｈｏｓｔ", "a.localhost", "0x7f.3",
+  ])
+  func noSpellingOfAPrivateHostGetsThroughAProxy(host: String) async throws {
+    sandbox.origin.route("http://127.0.0.2:1/a", reply: .redirect(to: "http://\(host):1/"))
+    let result = try await sandbox.run(
+      "syncworker", "get", "http://127.0.0.2:1/a", environment: ["http_proxy": sandbox.origin.url])
+    #expect(result.code == 1 && sandbox.origin.requests().count == 1)
+  }
+
+  @Test func aProxyCarriesALinkToAnInternationalHostInASCII() async throws {
+    sandbox.origin.route("http://127.0.0.2:1/a", reply: .redirect(to: "http://Bücher.invalid/"))
+    sandbox.origin.serve("http://xn--bcher-kva.invalid/", "books")
+    let result = try await sandbox.run(
+      "syncworker", "get", "http://127.0.0.2:1/a", environment: ["http_proxy": sandbox.origin.url])
+    #expect(result.output == "books")
+  }
+
   @Test func getPrintsAnyResponseAndWorksWithoutACache() async throws {
     sandbox.origin.route("/a", reply: Reply("gone", status: 404))
     let result = try await sandbox.run(

@@ -20,7 +20,8 @@ struct ServiceRecipeTests {
     try sandbox.write(config.replacing("https://", with: "http://"), to: "config.json")
     let environment = ["http_proxy": origin.url, "GITHUB_AUTHORIZATION": Self.authorization]
     let run = try await sandbox.run("syncworker", "once", "--due", environment: environment)
-    #expect(run.code == 0 && run.errors == "", "\(run)")
+    let complaints = run.errors.parts("\n").filter { !$0.contains("has a credential, so") }
+    #expect(run.code == 0 && complaints == [""], "\(run)")
     return try await sandbox.run("sh", "-c", #require(Docs.blocks("sh", in: recipe).first)).output
   }
 

@@ -35,7 +35,9 @@ struct TutorialTests {
     try sandbox.write(#"echo "$2" >>shown"#, to: "notify-send")
     chmod(sandbox.folder + "/notify-send", 0o755)
 
-    #expect(try await start(steps.popFirst()).finish().errors.contains("Post 1"))
+    let proposal = try await start(steps.popFirst()).finish()
+    #expect(proposal.errors.contains("Post 1"))
+    try sandbox.write(proposal.output, to: ".config/syncworker/config.json")
     #expect(try await start(steps.popFirst()).finish().output.contains("fresh"))
     let config = try #require(Docs.blocks("jsonc", in: tutorial).first)
     try sandbox.write(local(config), to: ".config/syncworker/config.json")

@@ -9,10 +9,15 @@ struct ArchitectureTests {
     "HackerNews", "hackernews", "YouTube", "youtube", "FeedSource", "JSONSource", "URLsSource",
   ]
 
+  private static let deleting = ["space.delete", "Sweeper", "beginClearing", "lists.reset"]
+
   @Test(arguments: [
     ("SyncEngine", ["SyncSQLite", "usleep", "Task.sleep"] + sourceTypes),
     ("SyncEngine/Plan", ["await ", "Tables", "WallClock", "Date()", "Glibc"]),
     ("SyncEngine/Decode", ["SyncStore"]),
+    // Entries are deleted only through these, and so only by time, for room or by `clear`.
+    ("SyncEngine/Commit", deleting), ("SyncEngine/Worker", deleting),
+    ("SyncEngine/Fetch", deleting), ("SyncEngine/Follow", deleting),
     ("SyncHTML", ["SyncHTTP", "SyncCache", "SyncSources", "SyncStore"]),
     ("SyncSources", ["CSyncXML", "SyncStore", "SyncSQLite", "CacheReader", "WallClock", "Date()"]),
     ("SyncStore", ["\nimport SyncSQLite", "SyncSources", "SyncHTTP"]),

@@ -67,7 +67,7 @@ struct FormatTests {
     try db.run("UPDATE list SET due_at = 9e9, last_error = 'HTTP 410 Gone; stopped: remove it'")
     try await upgrade(oldPath)
     let due: SQL =
-      "SELECT DISTINCT type FROM list JOIN source ON source.name = source WHERE due_at = 0"
+      "SELECT DISTINCT type FROM list_state JOIN source ON source.name = source WHERE due_at = 0"
     #expect(try db.texts(due) == ["json"])
   }
 
@@ -93,24 +93,19 @@ struct FormatTests {
     #expect(try !db.exists("SELECT 1 FROM entry_search('alpha OR omega')"))
   }
 
-  @Test func thisReaderReadsAndEditsAFileOfFormat1() async throws {
-    let db = try load(1)
-    let id = try #require(try db.text("SELECT id FROM entry JOIN thread ON thread.entry = key"))
+  @Test(arguments: [(2, "syncworker once"), (99, "rebuild")])
+  func aReaderOfAnotherFormatSaysWhatToDo(format: Int, remedy: String) async throws {
+    try load(2).execute(script: "PRAGMA user_version = \(format)")
     let cache = try CacheReader(path: oldPath)
-    let story = try #require(try cache.entry(source: "hn", id: id))
-    #expect(story.thread?.comments.isEmpty == false)
-    try await cache.edit(story.entry) {
-      $0.score = 4242
-    } during: {
-    }
-    #expect(try cache.entry(source: "hn", id: id)?.entry.score == 4242)
+    let error = #expect(throws: CacheError.self) { try cache.lists() }
+    #expect(error?.code == .unreadable && error?.description.contains(remedy) == true)
+    guard format < CacheLayout.format else { return }
+    try await upgrade(oldPath)
+    #expect(try !cache.lists().isEmpty)
   }
 
   @Test func whatAnUpgradedCacheHasOnItsListsHasArrived() async throws {
     let db = try load(1)
-    let cache = try CacheReader(path: oldPath)
-    #expect(try cache.arrivals(on: "hn/top", after: nil) == nil)
-    cache.close()
     let before = Int(Date().timeIntervalSince1970) * 1_000_000
     try await upgrade(oldPath)
     let listed = try db.texts("SELECT list || id FROM list_entries")
@@ -125,17 +120,67 @@ struct FormatTests {
     #expect(stored.allSatisfy { $0 })
   }
 
+  @Test func aTokenInAStoredURLLeavesTheFilesAndItsEntryStays() async throws {
+    let token = "9f2c41d7e8b34a60b5c1d2e3f4a59687"
+    let db = try load(2)
+    let old = try #require(try db.text("SELECT id FROM entry WHERE kind = 'url'"))
+    let url = "https://example.com/\(token)/rates"
+    try db.run("UPDATE entry_content SET id = \(url), url = \(url) WHERE id = \(old)")
+    try db.run(
+      """
+      UPDATE response SET url = \(url), name = source || '/ ' || \(url) || ' '
+      WHERE url = \(old) AND role = 'pinned'
+      """)
+    try db.run("UPDATE list_state SET last_error = \(url + ": HTTP 500")")
+    let arrivals = try db.ints("SELECT seq FROM arrivals ORDER BY seq")
+    try await upgrade(oldPath)
+    #expect(try CacheReader(path: oldPath).response(for: url) != nil)
+    #expect(try db.ints("SELECT seq FROM arrivals ORDER BY seq") == arrivals)
+    #expect(try await sandbox.run("grep", "-rqF", token, ".").code == 1)
+  }
+
+  @Test func aTokenLeavesTheIDOfAPostThatGoesByItsLink() async throws {
+    let folder = "https://example.com/9f2c41d7e8b34a60b5c1d2e3f4a59687/"
+    let db = try load(2)
+    let key = try #require(
+      try db.int("SELECT key FROM entry_content JOIN listing ON entry = key WHERE kind = 'post'"))
+    try db.run("UPDATE entry_content SET id = \(folder + "ash") WHERE key = \(key)")
+    try db.run(
+      """
+      UPDATE receipt_line SET name = \("feed/ \(folder)feed ")
+      WHERE list IN (SELECT list FROM listing WHERE entry = \(key))
+      """)
+    try await upgrade(oldPath)
+    let id = try db.text("SELECT id FROM entry WHERE key = \(key)")
+    #expect(id == "https://example.com/REDACTED/ash")
+  }
+
+  @Test func upgradedPostsAreKnownByTheirListAndTheirWords() async throws {
+    let db = try load(2)
+    try await upgrade(oldPath)
+    let posts: SQL = """
+      SELECT substr(id, 1, length(id_prefix)) IS id_prefix AND post_checksum NOTNULL
+      FROM entry_content JOIN entry_state AS state USING (key)
+        LEFT JOIN list_state ON list_state.key = home
+      WHERE kind = 'post'
+      """
+    #expect(try Set(db.ints(posts)) == [1])
+  }
+
   @Test func anEntrysIdentityNeverChanges() {
     #expect(EntryTable.identity(of: "8863", in: "hn") == -4_182_797_994_252_409_281)
   }
 
   @Test func migrationsRunInOneTransaction() throws {
     let db = try Connection(path: sandbox.folder + "/a.db", .readWrite)
-    try Schema.migrate(db)
-    let next = Schema.migrations + ["CREATE TABLE added (x)"]
-    #expect(throws: SQLiteError.self) { try Schema.migrate(db, through: next + ["nonsense"]) }
-    #expect(try db.int("PRAGMA user_version") == Schema.migrations.count)
-    try Schema.migrate(db, through: next)
+    let log = WriteAheadLog(of: db)
+    try db.execute(script: "PRAGMA journal_mode = WAL")
+    try Schema.migrate(db, log: log)
+    let next = Schema.migrations + [{ try $0.execute(script: "CREATE TABLE added (x)") }]
+    let broken = next + [{ try $0.execute(script: "nonsense") }]
+    #expect(throws: SQLiteError.self) { try Schema.migrate(db, log: log, through: broken) }
+    #expect(try db.int("PRAGMA user_version") == CacheLayout.format)
+    try Schema.migrate(db, log: log, through: next)
     #expect(try db.int("PRAGMA user_version") == next.count)
   }
 

@@ -30,8 +30,8 @@ package final class Child: Sendable {
       "PATH": path, "HOME": sandbox.folder, "SYNCWORKER_CONFIG": sandbox.configPath,
       "SYNCWORKER_DATABASE": sandbox.database,
     ]
-    // The worker runs with the same libcurl as the tests.
-    if command.first == "syncworker" {
+    // The product runs with the same libcurl and SQLite as the tests.
+    if command.first == "syncworker" || command.first == "syncquery" {
       base["LD_LIBRARY_PATH"] = Environment.process["LD_LIBRARY_PATH"]
     }
     let script = #"cd "$HOME" && exec "$@" >"$0.out" 2>"$0.err" </dev/null"#

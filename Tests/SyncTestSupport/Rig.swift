@@ -12,6 +12,7 @@ import Synchronization
 package final class Rig: Sendable {
   private final class Surroundings: Sendable {
     let time: Mutex<Date>
+    let clockError = Mutex(Duration.zero)
     let logLines = Mutex([(level: Log.Level, message: String)]())
 
     init(start: Date) { time = Mutex(start) }
@@ -31,8 +32,9 @@ package final class Rig: Sendable {
     self.surroundings = surroundings
     sandbox = try Sandbox()
     clock = WallClock(
-      read: { surroundings.time.current },
+      read: { surroundings.time.current + surroundings.clockError.current },
       skip: { delay in surroundings.time.withLock { $0 = $0 + delay } })
+    sandbox.origin.clock.withLock { $0 = WallClock { surroundings.time.current } }
     log = Log(from: .info) { level, message in
       surroundings.logLines.withLock { $0.append((level, message)) }
     }
@@ -51,10 +53,22 @@ package final class Rig: Sendable {
     surroundings.logLines.current.filter { $0.level >= .warning }.map(\.message)
   }
 
-  package var pruner: Pruner { Pruner(store: store, clock: clock, log: log) }
+  /// As after a server has said what time it is.
+  package var pruner: Pruner {
+    Pruner(store: store, clock: clock, log: log) { [surroundings] time in
+      time == surroundings.time.current ? .server : .nobody
+    }
+  }
 
   package func advance(_ duration: Duration) {
     surroundings.time.withLock { $0 = $0 + duration }
+  }
+
+  /// Runs `body` while this machine's clock is ahead of the origin's, or behind it.
+  package func withClock(offBy error: Duration, _ body: () async throws -> Void) async rethrows {
+    surroundings.clockError.withLock { $0 = error }
+    defer { surroundings.clockError.withLock { $0 = .zero } }
+    try await body()
   }
 
   package func config(environment: [String: String] = [:]) throws -> Config {

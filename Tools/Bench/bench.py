@@ -26,7 +26,8 @@ from serve import Serve
 BIN, HERE = Path(sys.argv[1]).resolve(), Path(__file__).resolve().parent
 HOME = Path(tempfile.mkdtemp(prefix="syncworker-bench-"))
 DATABASE = HOME / "cache/cache.db"
-ENV = {"PATH": f"{BIN}:{os.environ['PATH']}:/usr/sbin", "HOME": str(HOME), "SYNCWORKER_DATABASE": str(DATABASE)}
+ENV = {"PATH": f"{BIN}:{os.environ['PATH']}:/usr/sbin", "HOME": str(HOME), "SYNCWORKER_DATABASE": str(DATABASE),
+       "SYNCWORKER_CONFIG": str(HOME / "config.json")}
 CURL = ["curl", "-fs", "--no-progress-meter", "--parallel", "--parallel-immediate", "--parallel-max"]
 ONCE = ["syncworker", "once"]
 URLS = 10_000

@@ -24,7 +24,8 @@ from crowded import Crowded
 
 HOME = Path(tempfile.mkdtemp(prefix="syncworker-soak-"))
 DATABASE = HOME / "cache/cache.db"
-ENV = {"PATH": f"{HOME}:{os.environ['PATH']}", "HOME": str(HOME), "SYNCWORKER_DATABASE": str(DATABASE)}
+ENV = {"PATH": f"{HOME}:{os.environ['PATH']}", "HOME": str(HOME), "SYNCWORKER_DATABASE": str(DATABASE),
+       "SYNCWORKER_CONFIG": str(HOME / "config.json")}
 # The worker must log it when one of the origin's deliberate faults hits a live update. No other warning is in order.
 ORIGIN_FAULT = re.compile(r" warning: live updates of hn.*: (connection failed|HTTP 500|invalid data)")
 
@@ -46,11 +47,11 @@ def running(*command, **options):
 
 
 @contextmanager
-def fresh_cache(**settings):
+def fresh_cache():
     """A new origin, and a cache that has every type of source at one-second intervals."""
     with running("SyncDemoOrigin", "--restless", stdout=subprocess.PIPE) as process:
         origin, common = process.stdout.readline().strip(), {"every": "1s", "timeout": "2s"}
-        (HOME / "config.json").write_text(json.dumps({**settings, "limits": {"max_entries": 100, "max_responses": 100}, "sources": {
+        (HOME / "config.json").write_text(json.dumps({"limits": {"max_entries": 100, "max_responses": 100}, "sources": {
             "hn": {"type": "hackernews", "base_url": f"{origin}/v0", "lists": ["top"], "threads": 2, "live": True, **common},
             "yt": {"type": "youtube", "base_url": f"{origin}/youtube/v3", "channels": ["@workshop"], "page_size": 10,
                    "api_key": "made-up-key-2718", "daily_quota": 10_000_000, **common},
@@ -128,7 +129,7 @@ def litestream(seconds):
         sys.exit("litestream is not on the PATH; conda-forge has it")
     restore = f"""rm -f next.db && litestream restore -o next.db file://{HOME}/replica &&
                   sqlite3 next.db 'PRAGMA journal_mode = DELETE' && mv next.db copy.db"""
-    with fresh_cache(checkpoints="external"), readers(), open(HOME / "log", "w") as log:
+    with fresh_cache(), readers(), open(HOME / "log", "w") as log:
         with running("litestream", "replicate", DATABASE, f"file://{HOME}/replica"), running("syncworker", "run", stderr=log):
             tops, largest = [], 0
             for _ in range(seconds // 5):

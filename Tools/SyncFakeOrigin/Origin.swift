@@ -12,6 +12,8 @@ package final class Origin: Sendable {
   package let log = Mutex([Request]())
   /// Sees each request first, and may answer it.
   package let interceptor = Mutex<(@Sendable (Request) -> Reply?)?>(nil)
+  /// For the `Date` of its replies. They have none without one.
+  package let clock = Mutex<WallClock?>(.system)
   private let routes = Mutex([String: Handler]())
   private let sockets = Mutex((all: Set<Int32>(), isClosed: false))
   private let keepsLog: Bool
@@ -82,7 +84,10 @@ package final class Origin: Sendable {
     var isKept = false
     while var request = peer.readRequest() {
       request.isOnKeptConnection = exchange(&isKept, with: true)
-      let reply = interceptor.current?(request) ?? answer(request)
+      var reply = interceptor.current?(request) ?? answer(request)
+      if reply.headers["Date"] == nil {
+        reply.headers["Date"] = clock.current?.now.formatted(utc: "%a, %d %b %Y %T GMT")
+      }
       request.status = reply.status
       if keepsLog { log.withLock { $0.append(request) } }
       guard peer.send(reply) else { return }

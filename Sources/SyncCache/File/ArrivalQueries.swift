@@ -12,8 +12,8 @@ extension Connection {
     on name: String, after cursor: ArrivalCursor?, instance: String, at now: Date
   ) throws -> ArrivalBatch? {
     try snapshot {
-      guard try isFormat2OrLater, let list = try storedList(name, at: now) else { return nil }
-      let log = "\(instance)L\(list.key)"
+      guard let list = try storedList(name, at: now) else { return nil }
+      let log = Self.logName(of: list.key, in: instance)
       guard let cursor else { return try firstBatch(of: list, log: log, at: now) }
       let rows = try cursor.unread(in: log).map { range in
         let isUnread: SQL = "seq BETWEEN \(range.lowerBound) AND \(range.upperBound)"
@@ -22,8 +22,28 @@ extension Connection {
       return ArrivalBatch(
         list: list.summary, arrivals: rows.joined().compactMap(\.arrival),
         cursor: cursor.advanced(
-          over: rows.map { $0.map { ($0.seq, $0.arrival != nil) } }, in: log))
+          over: rows.map { $0.map { ($0.seq, $0.arrival != nil) } }, in: log),
+        unread: cursor.unread(in: log))
     }
+  }
+
+  func cursor(atEndOf name: String, instance: String) throws -> ArrivalCursor? {
+    let sql: SQL = """
+      SELECT key, (SELECT max(seq) FROM arrival WHERE list = key) AS seq,
+        (SELECT value FROM setting WHERE key = 'last_arrival') AS last_of_any_list
+      FROM list_summaries WHERE name = \(name)
+      """
+    return try first(sql) { row in
+      guard let seq: Int = try row["seq"] else {
+        // It may yet take over from another list, whose log is then its own.
+        return ArrivalCursor(after: try row["last_of_any_list"] as Int? ?? 0)
+      }
+      return try ArrivalCursor(seq: seq, log: Self.logName(of: row["key"], in: instance))
+    }
+  }
+
+  private static func logName(of list: Int, in instance: String) -> String {
+    "\(instance)L\(list)"
   }
 
   private func firstBatch(of list: StoredList, log: String, at now: Date) throws
@@ -38,9 +58,13 @@ extension Connection {
       FROM arrival_log WHERE list = \(list.key) ORDER BY seq
       """
     let all: [(seq: Int, isRead: Bool)] = try rows(sql) { try ($0["seq"], $0["is_passed"]) }
+    let arrivals = present.compactMap(\.arrival)
+    let shown = Set(arrivals.map(\.seq))
+    let unread = all.split { $0.isRead && !shown.contains($0.seq) }
     return ArrivalBatch(
-      list: list.summary, arrivals: present.compactMap(\.arrival),
-      cursor: ArrivalCursor(seq: 0, log: log).advanced(over: [all], in: log))
+      list: list.summary, arrivals: arrivals,
+      cursor: ArrivalCursor(seq: 0, log: log).advanced(over: [all], in: log),
+      unread: unread.compactMap(ArrivalCursor.range(of:)))
   }
 
   /// An entry whose link had arrived before has only the time in its `seq`.

@@ -1,7 +1,6 @@
 import SyncCore
 
-/// The names of the database and of the files beside it. Compiled readers depend on them, so they
-/// never change.
+/// The names of the database and of the files beside it.
 package struct CacheLayout: Sendable {
   /// The bytes of `workerLock`.
   package enum LockByte {
@@ -13,6 +12,8 @@ package struct CacheLayout: Sendable {
 
   /// "SYNC" in ASCII.
   package static let applicationID = 0x5359_4E43
+  /// The number of the one format that this release reads and writes.
+  package static let format = 3
   package static let systemPath = "/var/cache/syncworker/cache.db"
 
   package let database: String

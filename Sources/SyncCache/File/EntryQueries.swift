@@ -8,7 +8,8 @@ extension Connection {
       SELECT \(Entry.columns), key, stale_at, truncated,
         min(entry.expires_at, coalesce(thread.expires_at, entry.expires_at)) AS valid_until
       FROM entry LEFT JOIN thread ON thread.entry = key AND thread.expires_at > \(now)
-      WHERE source = \(key.source) AND id = \(key.id) AND entry.expires_at > \(now)
+      WHERE source = \(key.source) AND id IN (\(key.id), \(RandomParts.hiding(inURL: key.id)))
+        AND entry.expires_at > \(now)
       """
     return try snapshot {
       try first(sql) { row in
@@ -27,11 +28,11 @@ extension Connection {
   }
 
   func lastConfirmation(of key: EntryKey) throws -> Confirmation? {
-    let columns: SQL =
-      try isFormat2OrLater
-      ? "refreshed_at, fetch_number FROM entry_states"
-      : "refreshed_at, NULL AS fetch_number FROM entry"
-    return try first("SELECT \(columns) WHERE source = \(key.source) AND id = \(key.id)") { row in
+    let sql: SQL = """
+      SELECT refreshed_at, fetch_number FROM entry_states
+      WHERE source = \(key.source) AND id = \(key.id)
+      """
+    return try first(sql) { row in
       Confirmation(refreshedAt: try row["refreshed_at"], fetchNumber: try row["fetch_number"])
     }
   }
@@ -42,8 +43,9 @@ extension Connection {
     let sql: SQL = """
       SELECT status, content_type, data, validated_at FROM response JOIN body USING (key)
       WHERE key = (
-        SELECT key FROM response
-        WHERE url = \(url) AND (\(source) IS NULL OR source = \(source))
+        SELECT key FROM shown_responses
+        WHERE url IN (\(url), \(RandomParts.hiding(inURL: url)))
+          AND (\(source) IS NULL OR source = \(source))
           AND (role = 'image') = \(isImage) AND expires_at > \(now)
         ORDER BY status BETWEEN 300 AND 399, validated_at DESC, key DESC LIMIT 1)
       """
@@ -59,12 +61,11 @@ extension Connection {
 
   func hasImage(at url: String, at now: Date) throws -> Bool {
     try exists(
-      "SELECT 1 FROM response WHERE url = \(url) AND role = 'image' AND expires_at > \(now)")
+      "SELECT 1 FROM shown_responses WHERE url = \(url) AND role = 'image' AND expires_at > \(now)")
   }
 
   private func isThreadBehind(_ key: EntryKey) throws -> Bool {
-    guard try isFormat2OrLater else { return false }
-    return try exists(
+    try exists(
       """
       SELECT 1 FROM entry_states
       WHERE source = \(key.source) AND id = \(key.id) AND thread_is_behind
@@ -77,7 +78,7 @@ extension Connection {
   }
 
   private func addArticle(to detail: inout EntryDetail) throws {
-    guard let url = detail.entry.url, try isFormat2OrLater else { return }
+    guard let url = detail.entry.url else { return }
     try forEachRow("SELECT error, \(Article.columns) FROM article_states WHERE url = \(url)") {
       row in
       detail.articleError = try row["error"]

@@ -13,11 +13,6 @@ extension Connection {
     }
   }
 
-  /// A reader may be newer than the worker that keeps its file.
-  var isFormat2OrLater: Bool {
-    get throws { try number("PRAGMA user_version") >= 2 }
-  }
-
   /// The size of the database without its free pages.
   package func usedBytes() throws -> Int {
     let pageCount = try number("PRAGMA page_count") - number("PRAGMA freelist_count")

@@ -2,9 +2,6 @@ import FoundationEssentials
 import SyncCore
 import SyncSQLite
 
-// Compiled readers outlive the worker that they were built beside, so every table and column that
-// this folder reads must go on answering in all later formats.
-
 /// A list, with what it takes to read its entries.
 struct StoredList {
   let key: Int
@@ -18,17 +15,18 @@ struct StoredList {
 extension Connection {
   /// A damaged file may claim any number.
   private static let mostEntriesReserved = 1000
-  private static let listColumns: SQL = """
-    key, name, source, title, revision, entry_count, page_size, has_more, refreshed_at, stale_at,
-    expires_at, due_at, last_error
+  private static let selectingLists: SQL = """
+    SELECT key, name, source, title, revision, entry_count, page_size, has_more, refreshed_at,
+      stale_at, expires_at, due_at, last_error, whole_until
+    FROM list_summaries
     """
 
   func lists(at now: Date) throws -> [ListSummary] {
-    try rows("\(selectingLists()) ORDER BY rank") { try storedList($0, at: now).summary }
+    try rows("\(Self.selectingLists) ORDER BY rank") { try storedList($0, at: now).summary }
   }
 
   func storedList(_ name: String, at now: Date) throws -> StoredList? {
-    try first("\(selectingLists()) WHERE name = \(name)") { try storedList($0, at: now) }
+    try first("\(Self.selectingLists) WHERE name = \(name)") { try storedList($0, at: now) }
   }
 
   /// Nil unless the list is fresh or stale.
@@ -49,7 +47,7 @@ extension Connection {
     -> [ListOutline]
   {
     try snapshot {
-      let lists = try rows("\(selectingLists()) ORDER BY rank") { try storedList($0, at: now) }
+      let lists = try rows("\(Self.selectingLists) ORDER BY rank") { try storedList($0, at: now) }
       return try lists.map { list in
         var outline = ListOutline(list.summary, fileInstance: instance)
         if list.summary.isReadable, known[outline.name] != outline.version {
@@ -66,12 +64,6 @@ extension Connection {
         AND entry.expires_at > \(now)
       """
     return try rows(sql) { try EntryKey(source: $0["source"], id: $0["id"]) }
-  }
-
-  private func selectingLists() throws -> SQL {
-    try isFormat2OrLater
-      ? "SELECT \(Self.listColumns), whole_until FROM list_summaries"
-      : "SELECT \(Self.listColumns), NULL AS whole_until FROM list"
   }
 
   private func storedList(_ row: Row, at now: Date) throws -> StoredList {

@@ -21,6 +21,7 @@ final class ReadOnlyFile {
   private struct OpenFile {
     let connection: Connection
     let state: FileState
+    let format: Int
   }
 
   private static let dataVersion: SQL = "PRAGMA data_version"
@@ -39,17 +40,23 @@ final class ReadOnlyFile {
   }
 
   /// Runs `body`, perhaps more than once. Nil if there is no cache yet.
-  func read<Value>(_ body: (Connection) throws -> Value?) throws -> Value? {
+  func read<Value>(
+    inAnyFormat: Bool = false, _ body: (Connection) throws -> Value?
+  ) throws -> Value? {
     var firstFailure: ContinuousClock.Instant?
     while true {
       guard let state = try stateToRead() else { return nil }
+      let isFresh = open == nil
       do {
         guard let connection = try open?.connection ?? connect(in: state) else { return nil }
+        if !inAnyFormat { try checkFormat() }
         let value = try body(connection)
         // Without a log there are no locks, so a change during the read shows only afterwards.
         if try state.isLive || presentState() == state { return value }
       } catch let error as SQLiteError {
         close()
+        // The file may have been upgraded, or what the connection remembers may be at fault.
+        guard isFresh else { continue }
         let since = firstFailure ?? .now
         firstFailure = since
         guard try mayPass(error, in: state), since.duration(to: .now) < Self.patience else {
@@ -89,8 +96,20 @@ final class ReadOnlyFile {
     guard isReady else { return nil }
     instance = try connection.instanceName() ?? ""
     openingCount += 1
-    open = OpenFile(connection: connection, state: state)
+    let format = try connection.number("PRAGMA user_version")
+    open = OpenFile(connection: connection, state: state, format: format)
     return connection
+  }
+
+  /// Closes a file of another format, so that the next read sees an upgrade.
+  private func checkFormat() throws {
+    guard let format = open?.format, format != CacheLayout.format else { return }
+    close()
+    let remedy =
+      format < CacheLayout.format
+      ? "an earlier release's; restart the worker, or run `syncworker once`, to upgrade it"
+      : "a later release's; upgrade syncworker, and rebuild any program that uses its library"
+    throw CacheError(.unreadable, "\(path) has format \(format), \(remedy)")
   }
 
   private func presentState() throws -> FileState? {
@@ -118,6 +137,16 @@ final class ReadOnlyFile {
   }
 
   private func explain(_ error: SQLiteError) -> CacheError {
+    if access(path, R_OK) != 0, errno == EACCES, let status = Path.status(path) {
+      let group = getgrgid(status.st_gid).map { String(cString: $0.pointee.gr_name) }
+      return CacheError(
+        .unreadable,
+        """
+        this user may not read \(path). The worker closes a cache to others once a source has a \
+        credential; join the group \(group ?? String(status.st_gid)), or set "world_readable": true \
+        in the worker's config
+        """)
+    }
     guard error.isCorruption else {
       return CacheError(.unreadable, "cannot read \(path): \(error)")
     }

@@ -1,7 +1,7 @@
 /// The numbers under which the search index has its documents. They are stored.
 ///
 /// An entry goes by its key. Articles and comments have ranges far above those, which lets a query
-/// ask for one kind, and keeps them from the readers of format 1.
+/// ask for one kind.
 package enum SearchDocument {
   /// To which an article's key is added.
   package static let firstArticle = 1 << 40

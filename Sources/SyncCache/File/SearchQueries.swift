@@ -12,8 +12,7 @@ extension Connection {
     return try snapshot {
       var keys: [Int] = []
       var seen: Set<Int> = []
-      for match in try isFormat2OrLater ? Match.all(at: now) : [.inEntries] where keys.count < limit
-      {
+      for match in Match.all(at: now) where keys.count < limit {
         // The index ranks by itself, so only the entries that are returned are read. The weights
         // are those of the title, the author and the text.
         let sql: SQL = """

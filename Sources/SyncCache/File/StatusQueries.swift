@@ -31,7 +31,7 @@ extension Connection {
         lists: try lists(at: now),
         entries: try entryUsage(at: now),
         responses: try responseUsage(at: now),
-        bytes: Status.Usage(total: bytes, limited: bytes, limit: try limit("max_size")),
+        bytes: Status.Usage(total: bytes, limited: bytes, limit: try limit("max_size") ?? 0),
         bytesBySource: try bytesBySource(),
         activity: hours[ActivityHour.total] ?? Status.Activity(),
         hourlyActivity: shownHours.map { hours[$0] ?? Status.Activity() },
@@ -40,21 +40,20 @@ extension Connection {
   }
 
   private func entryUsage(at now: Date) throws -> Status.Usage {
-    let isNotKept: SQL = try isFormat2OrLater ? "key NOT IN (SELECT entry FROM kept_entries)" : "1"
     let sql: SQL = """
       SELECT count(*) AS total,
-        total(key NOT IN (SELECT entry FROM listing) AND \(isNotKept)) AS limited
+        total(key NOT IN (SELECT entry FROM listing) AND key NOT IN (SELECT entry FROM kept)) AS limited
       FROM entry WHERE expires_at > \(now)
       """
-    return try usage(sql, limit: limit("max_entries"))
+    return try usage(sql, limit: limit("max_entries") ?? .max)
   }
 
   private func responseUsage(at now: Date) throws -> Status.Usage {
     let sql: SQL = """
       SELECT count(*) AS total, total(role = 'ordinary') AS limited
-      FROM response WHERE role != 'image' AND expires_at > \(now)
+      FROM shown_responses WHERE role != 'image' AND expires_at > \(now)
       """
-    return try usage(sql, limit: limit("max_responses"))
+    return try usage(sql, limit: limit("max_responses") ?? 0)
   }
 
   private func usage(_ sql: SQL, limit: Int) throws -> Status.Usage {
@@ -65,7 +64,6 @@ extension Connection {
   }
 
   private func bytesBySource() throws -> [String: Int] {
-    guard try isFormat2OrLater else { return [:] }
     let sql: SQL = """
       SELECT source, total(entry_bytes) AS entries, total(response_bytes) AS responses
       FROM source_sizes GROUP BY source
@@ -78,16 +76,17 @@ extension Connection {
       entryBytes: Int(clamping: sizes.reduce(0) { $0 + Double($1.entries) }),
       responseBytes: Int(clamping: sizes.reduce(0) { $0 + Double($1.responses) }))
     var bytes: [String: Int] = [:]
+    let removed = Set(try texts("SELECT name FROM removed_sources"))
     for size in sizes {
-      guard let source = size.source else { continue }
+      guard let source = size.source, !removed.contains(source) else { continue }
       bytes[source] = footprint.bytes(forEntries: size.entries, responses: size.responses)
     }
     return bytes
   }
 
-  /// Zero until a worker has given the cache its limits.
-  private func limit(_ name: String) throws -> Int {
-    try int("SELECT value FROM setting WHERE key = \(name)") ?? 0
+  /// Nil until a worker has given the cache that limit.
+  private func limit(_ name: String) throws -> Int? {
+    try int("SELECT value FROM setting WHERE key = \(name)")
   }
 
   private func activityByHour() throws -> [Int: Status.Activity] {
@@ -116,7 +115,7 @@ extension Connection {
         END AS remaining
       FROM source
         LEFT JOIN quota ON quota.source = name AND starts_at <= \(now) AND resets_at > \(now)
-      WHERE daily_quota IS NOT NULL ORDER BY name
+      WHERE daily_quota IS NOT NULL AND NOT is_removed ORDER BY name
       """
     return try rows(sql) { row in
       Status.Quota(

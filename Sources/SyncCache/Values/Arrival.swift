@@ -18,4 +18,12 @@ public struct ArrivalBatch: Sendable {
   public internal(set) var arrivals: [Arrival]
   /// Where the next read goes on. Save it once the arrivals have been dealt with.
   public let cursor: ArrivalCursor
+  /// The numbers that were still to be read before this batch, in their order.
+  let unread: [ClosedRange<Int>]
+
+  /// Where the next read goes on if only the first few arrivals have been dealt with.
+  package func cursor(after count: Int) -> ArrivalCursor {
+    guard let next = arrivals.dropFirst(count).first else { return cursor }
+    return cursor.reopening(unread, from: next.seq)
+  }
 }

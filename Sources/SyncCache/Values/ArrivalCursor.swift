@@ -2,7 +2,7 @@ import SyncCore
 
 /// How far a reader has come through one list's arrivals.
 ///
-/// It holds across restarts, `clear` and a rebuilt cache. Save it as its `description`, or through
+/// It holds across restarts, renames, `clear` and a rebuilt cache. Save it as its `description`, or through
 /// `Codable`.
 ///
 /// ```swift
@@ -27,7 +27,7 @@ public struct ArrivalCursor: Sendable, Hashable {
   init(seq: Int, log: String?, gaps: [ClosedRange<Int>] = []) {
     self.seq = seq
     self.log = log
-    self.gaps = gaps.suffix(Self.mostGaps)
+    self.gaps = gaps
   }
 
   /// The numbers that are still to be read in a log, in their order.
@@ -41,13 +41,28 @@ public struct ArrivalCursor: Sendable, Hashable {
     guard let lastRead = rows.joined().last(where: \.isRead)?.seq else { return self }
     let seq = isFor(log) ? max(seq, lastRead) : lastRead
     let missed = rows.flatMap { $0.split(whereSeparator: \.isRead) }
-    let gaps: [ClosedRange<Int>] = missed.compactMap { run in
-      guard let first = run.first?.seq, let last = run.last?.seq, first <= last, last <= seq else {
-        return nil
-      }
-      return first...last
-    }
-    return ArrivalCursor(seq: seq, log: log, gaps: gaps)
+    let gaps = missed.compactMap(Self.range(of:)).filter { $0.upperBound <= seq }
+    return ArrivalCursor(seq: seq, log: log, gaps: gaps.suffix(Self.mostGaps))
+  }
+
+  /// The same up to a number. From there on, it has yet to read `ranges`.
+  func reopening(_ ranges: [ClosedRange<Int>], from start: Int) -> ArrivalCursor {
+    let earlier = gaps.filter { $0.upperBound < start }
+    let later = ranges.filter { $0.upperBound >= start && $0.lowerBound <= seq }
+    return ArrivalCursor(
+      seq: seq, log: log, gaps: earlier + later.map { $0.clamped(to: min(start, seq)...seq) })
+  }
+
+  /// Whether both are from one list, whatever that was called at the time.
+  package func isOfSameList(as other: ArrivalCursor) -> Bool { log != nil && log == other.log }
+
+  package func isOfSameCache(as other: ArrivalCursor) -> Bool {
+    log != nil && log?.cut(at: "L").head == other.log?.cut(at: "L").head
+  }
+
+  static func range(of rows: ArraySlice<(seq: Int, isRead: Bool)>) -> ClosedRange<Int>? {
+    guard let first = rows.first?.seq, let last = rows.last?.seq, first <= last else { return nil }
+    return first...last
   }
 
   private func isFor(_ log: String) -> Bool { self.log == nil || self.log == log }

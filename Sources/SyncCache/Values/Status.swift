@@ -63,8 +63,10 @@ public struct Status: Sendable {
     public let total: Int
     /// The part of `total` that the limit applies to.
     public let limited: Int
-    /// The configured limit.
+    /// The configured limit, or `Int.max` if there is none.
     public let limit: Int
+
+    package var hasLimit: Bool { limit != .max }
   }
 
   /// Whether a worker is running.

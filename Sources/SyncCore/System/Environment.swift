@@ -24,6 +24,9 @@ package struct Environment: Sendable {
     Environment(variables.merging([name: value]) { _, new in new })
   }
 
+  /// As a new process is given them.
+  package var assignments: [String] { variables.map { "\($0.key)=\($0.value)" } }
+
   /// An empty variable counts as unset.
   package subscript(name: String) -> String? { variables[name]?.nonEmpty }
 

@@ -46,6 +46,10 @@ package struct Checksum: Sendable {
     text.withUTF8 { add(UnsafeRawBufferPointer($0)) }
   }
 
+  package mutating func add(bytes: ArraySlice<UInt8>) {
+    bytes.withUnsafeBytes { add($0) }
+  }
+
   private mutating func add(_ bytes: UnsafeRawBufferPointer) {
     let wordSize = MemoryLayout<UInt64>.size
     let tailStart = bytes.count - bytes.count % wordSize

@@ -1,2 +1,2 @@
 /// The release of syncworker, for `--version`, the User-Agent and the package.
-package let productVersion = "1.1.0"
+package let productVersion = "2.0.0"

@@ -23,8 +23,16 @@ struct ArrivalDiff {
     func holds(_ memory: Memory) -> Bool { memory.forgetAt ?? .distantFuture > now }
     let byIdentity = Dictionary(memories.map { ($0.identity, $0) }) { first, _ in first }
     let byLink = Dictionary(grouping: memories.filter(holds), by: \.link)
+    // A post that was deleted during an outage may come back under another id.
+    let identities = Set(newcomers.map(\.identity))
+    let deletedPosts = memories.filter {
+      $0.postChecksum != nil && !identities.contains($0.identity)
+    }
+    var byWords = Dictionary(grouping: deletedPosts.filter(holds)) { [$0.origin, $0.postChecksum] }
     for newcomer in newcomers {
-      let memory = byIdentity[newcomer.identity]
+      let memory =
+        byIdentity[newcomer.identity]
+        ?? byWords[[newcomer.origin, newcomer.postChecksum]]?.popLast()
       if let memory, holds(memory) {
         returning[memory.seq] = newcomer
         continue

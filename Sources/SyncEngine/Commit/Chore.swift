@@ -16,7 +16,6 @@ enum Chore: Sendable {
   /// A new file's first check is a day away.
   case scheduleIntegrityCheck
 
-  private static let toleratedClockError = Duration.seconds(30)
   private static let timeBetweenIntegrityChecks = Duration.days(1)
 
   /// Mostly there is none. While jobs run, the size of a list that is left out may not be known.
@@ -28,7 +27,7 @@ enum Chore: Sendable {
     }
     let returning = isIdle ? try tables.returningLists(at: now) : []
     if !returning.isEmpty { chores.append(.letIn(returning)) }
-    if try tables.lists.hasAttempt(after: now + toleratedClockError) {
+    if try tables.lists.hasAttempt(after: now + ClockTrust.toleratedError) {
       chores.append(.followClockBack)
     }
     for ledger in config.sources.compactMap(QuotaLedger.init) {
@@ -48,10 +47,10 @@ enum Chore: Sendable {
     case .letIn(let lists):
       for list in lists { try tables.lists.letIn(list.key) }
     case .followClockBack:
-      for cap in config.sources.lifetimeCaps(at: now) { try cap.apply(to: tables) }
+      // Which of the two times was wrong is not known yet, so only the schedule follows the clock.
       try tables.lists.rewind(to: now)
-      try tables.kept.rewind(to: now)
       try tables.pauses.rewind(to: now)
+      try tables.settings.set(.clockWentBack, to: now)
     case .openQuotaDay(let ledger):
       try ledger.openDay(in: tables, at: now)
     case .checkIntegrity, .scheduleIntegrityCheck:

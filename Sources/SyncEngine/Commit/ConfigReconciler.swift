@@ -2,24 +2,92 @@ import FoundationEssentials
 import SyncCore
 import SyncStore
 
-/// Brings the database in line with a config: which lists there are, and on what terms.
+/// Brings the database in line with a config: which lists there are, and on what terms. It deletes no
+/// entry. What has left the config is hidden, and the `Pruner` ends it by time or for room.
 struct ConfigReconciler {
+  /// A configured list, with the digests by which it is known in the store.
+  private struct Digested {
+    let list: ConfiguredList
+    /// Nil if a secret is missing. The source then looks changed, but is to stay as it is.
+    let definition: String?
+    let digester: Digester
+
+    var requests: String {
+      guard !list.definition.requests.isEmpty else { return "" }
+      let account = list.kind == .fetched ? list.source.account : ""
+      return digester.digest("\(list.source.traits.type) \(account) \(list.definition.requests)")
+    }
+  }
+
   let config: Config
   let tables: Tables
   let now: Date
 
-  /// Writes nothing if the config is as it was. What has left the config is for the `Pruner`.
+  /// Writes nothing if the config is as it was.
   func adopt() throws {
     try tables.settings.setOwningConfig(config.path)
     try tables.settings.setFilterDigest(config.filterDigest)
     try tables.settings.setArticleDigest(config.articleDigest)
     if try tables.settings.limits != config.limits { try tables.settings.setLimits(config.limits) }
-    var rank = 1
-    for source in config.sources {
-      try adoptTerms(of: source)
-      try tables.kept.setDuration(source.keep, retention: source.traits.retention, of: source.name)
-      try adoptLists(of: source, rank: &rank)
+
+    let lists = try digestedLists()
+    var stored = try tables.lists.all()
+    let definitions = Dictionary(stored.map { ($0.name, $0.definition) }) { first, _ in first }
+    let mayHaveHeirs =
+      !stored.isEmpty && lists.contains { definitions[$0.list.name] != $0.definition }
+    let succession = Succession(tables: tables, now: now)
+    if mayHaveHeirs {
+      try succession.freeNamesOfFilters(in: config)
+      try succession.takeOverSources(for: heirs(among: lists))
     }
+    for source in config.sources { try adoptTerms(of: source) }
+    if mayHaveHeirs {
+      try succession.takeOverLists(for: heirs(among: lists), under: config)
+      stored = try tables.lists.all()
+    }
+    try adopt(lists, over: stored)
+    try hideWhatHasLeft()
+  }
+
+  private func digestedLists() throws -> [Digested] {
+    let digester = try tables.settings.digester
+    return try config.sources.flatMap { source in
+      let isUsable = try source.obstacle(in: tables) == nil
+      let account = source.account
+      return source.lists.map { list in
+        let definition = isUsable ? digester.digest(account + " " + list.definition.signature) : nil
+        return Digested(list: list, definition: definition, digester: digester)
+      }
+    }
+  }
+
+  /// A user's filter is known by its whole definition here, and a `latest` only goes with its source.
+  private func heirs(among lists: [Digested]) throws -> Heirs {
+    let wanted = lists.map { digested in
+      let list = digested.list
+      let requests =
+        switch list.kind {
+        case .fetched: digested.definition == nil ? nil : digested.requests.nonEmpty
+        case .usersFilter: digested.definition
+        case .builtInFilter: String?.none
+        }
+      return Heirs.Wanted(
+        name: list.name, source: list.source.name, requests: requests,
+        isFilter: list.kind != .fetched, ownsEntries: list.definition.idPrefix != nil,
+        isKnownByAddress: list.definition.isKnownByAddress)
+    }
+    // A list that was renamed along with the upgrade to format 3 has only its definition to go by.
+    let byDefinition = Dictionary(grouping: zip(lists, wanted), by: \.0.definition)
+    let stored = try tables.lists.all().map { list in
+      var list = list
+      if list.isFilter { list.requests = list.name == list.source ? list.definition : nil }
+      guard list.requests == nil, list.definition != nil else { return list }
+      let alike = byDefinition[list.definition]?.map(\.1) ?? []
+      let key = list.name.cut(at: "/").tail
+      list.requests = alike.first { $0.ownsEntries || $0.name.cut(at: "/").tail == key }?.requests
+      return list
+    }
+    return Heirs(wanted: wanted, stored: stored)
   }
 
   private func adoptTerms(of source: ConfiguredSource) throws {
@@ -27,56 +95,67 @@ struct ConfigReconciler {
     let new = SourceTable.Terms(
       type: source.traits.type, every: schedule.every, maxAge: schedule.maxAge)
     let old = try tables.sources.terms(of: source.name)
-    guard new != old else { return }
-    try tables.sources.setTerms(new, of: source.name)
-    guard let old else { return }
-    if new.type != old.type { try tables.sources.beginClearing([source.name]) }
-    try tables.lists.reschedule(source: source.name, every: schedule.every)
-    // The `Pruner` has done this in steps, unless the file has just been replaced.
-    if new.maxAge < old.maxAge, source.traits.fetches {
-      try LifetimeCap(sources: [source.name], maxAge: new.maxAge, at: now).apply(to: tables)
+    if new != old { try tables.sources.setTerms(new, of: source.name) }
+    if let old, new != old {
+      try tables.lists.reschedule(source: source.name, every: schedule.every)
+      // The `Pruner` has done this in steps, unless the file has just been replaced.
+      if new.maxAge < old.maxAge, source.traits.fetches {
+        try LifetimeCap(sources: [source.name], maxAge: new.maxAge).apply(to: tables)
+      }
     }
+    try tables.kept.setDuration(
+      source.keep, retention: source.traits.retention, of: source.name, at: now)
+    if try source.obstacle(in: tables) == nil { try source.adoptQuota(in: tables) }
   }
 
-  private func adoptLists(of source: ConfiguredSource, rank: inout Int) throws {
-    // Without its secrets a source looks changed, but is to stay as it is.
-    let isUsable = try source.obstacle(in: tables) == nil
-    if isUsable { try source.adoptQuota(in: tables) }
-    let digester = try tables.settings.digester
-    let account = source.account
-    let lists = source.lists
-    let digests = lists.map { digester.digest(account + " " + $0.definition.signature) }
-    let stored = try tables.lists.byDefinition(in: source.name)
-    // A feed with another title keeps its posts, what it has kept, and what has arrived on it.
-    for (list, digest) in zip(lists, digests) where isUsable && list.definition.isKnownBySignature {
-      // The posts of a source's only feed have ids of another form.
-      guard let old = stored[digest], old.name != list.name, old.name != source.name else {
-        continue
+  private func adopt(_ lists: [Digested], over stored: [ListTable.Label]) throws {
+    let byName = Dictionary(stored.map { ($0.name, $0) }) { first, _ in first }
+    var prefixes = stored.idPrefixesBySource
+    var redefinedSources: Set<String> = []
+    for (rank, digested) in zip(1..., lists) {
+      let list = digested.list
+      var old = byName[list.name]
+      if let namesake = old, namesake.isFilter != (list.kind != .fetched) {
+        try tables.lists.setAside(list.name)
+        old = nil
       }
-      try tables.lists.rename(old.key, to: list.name)
-    }
-    var hasChanged = false
-    for (list, digest) in zip(lists, digests) {
-      var description = ListTable.Description(
-        name: list.name, source: source.name, rank: rank, title: list.definition.title,
-        pageSize: list.definition.pageSize, kind: list.kind)
-      description.keepsPageSize = list.definition.takesPageSizeFromOrigin
-      description.keepsSourceState = list.definition.keepsSourceState
-      rank += 1
+      if let old, old.isRemoved { try tables.lists.restore(old.key) }
+      let description = ListTable.Description(list, rank: rank)
       try tables.lists.describe(description)
-      guard isUsable, stored[digest]?.name != list.name else { continue }
-      if try tables.lists.redefine(description, as: digest) { hasChanged = true }
+
+      guard let definition = digested.definition else { continue }
+      if old?.definition != definition {
+        try tables.lists.redefine(description, as: definition)
+        if old != nil { redefinedSources.insert(list.source.name) }
+      }
+      if old?.definition != definition || old?.requests == nil {
+        let keptPrefix = list.definition.hasPosts ? old?.idPrefix : nil
+        let prefix =
+          keptPrefix ?? list.takeIDPrefix(besides: &prefixes[list.source.name, default: []])
+        try tables.lists.identify(list.name, requests: digested.requests, idPrefix: prefix)
+      }
     }
-    // What was gone for one account may be there for another.
-    if hasChanged, !account.isEmpty { try tables.pauses.liftGone(earnedBy: source.name) }
+    // What was gone may be there for other headers, and an old address needs no pause.
+    for source in redefinedSources { try tables.pauses.liftGone(earnedBy: source) }
+  }
+
+  private func hideWhatHasLeft() throws {
+    try tables.sources.setConfigured(config.sources.map(\.name))
+    guard try tables.lists.count() > config.lists.count else { return }
+    for list in try tables.lists.all() where !list.isRemoved && config.list(named: list.name) == nil
+    {
+      try tables.lists.remove(list, at: now)
+    }
+    try tables.filters.expectExpiredEntries()
   }
 }
 
-extension [ConfiguredSource] {
-  /// One for each `max_age` that they have. A filter's times are those of its members.
-  func lifetimeCaps(at now: Date) -> [LifetimeCap] {
-    Dictionary(grouping: filter(\.traits.fetches), by: \.schedule.maxAge).map { maxAge, sources in
-      LifetimeCap(sources: sources.map(\.name), maxAge: maxAge, at: now)
-    }
+extension ListTable.Description {
+  fileprivate init(_ list: ConfiguredList, rank: Int) {
+    self.init(
+      name: list.name, source: list.source.name, rank: rank, title: list.definition.title,
+      pageSize: list.definition.pageSize, kind: list.kind)
+    keepsPageSize = list.definition.takesPageSizeFromOrigin
+    keepsSourceState = list.definition.keepsSourceState
   }
 }

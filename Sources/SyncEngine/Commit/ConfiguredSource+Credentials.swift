@@ -2,7 +2,7 @@ import SyncCore
 import SyncSources
 import SyncStore
 
-// A source's headers and key, against those under which its data was stored.
+// A source's key, against the one under which its data was stored.
 extension ConfiguredSource {
   /// Why the source must not be refreshed in this environment. Its lists then stay as they are.
   func obstacle(in tables: Tables) throws -> Failure? {
@@ -16,20 +16,6 @@ extension ConfiguredSource {
       this source had an API key, and now finds none; give it again, or set "api_key": false to \
       go without
       """)
-  }
-
-  /// The first success under other headers replaces all that was stored under the old ones.
-  /// `list` is the one that is being refreshed, which keeps its place in the schedule.
-  func switchAccountIfChanged(in tables: Tables, keeping list: String?) throws {
-    let digest = try tables.settings.digester.digest(account)
-    if let earlier = try tables.sources.account(of: name), earlier != digest {
-      for other in lists {
-        let key = try tables.lists.state(of: other.name).key
-        try other.name == list ? tables.lists.close(key) : tables.lists.reset(key)
-      }
-      try tables.deleteContent(of: name, exceptResponsesFor: digest)
-    }
-    try tables.sources.setAccount(digest, of: name)
   }
 
   /// Brings the stored allowance in line with the config.

@@ -5,10 +5,21 @@ import SyncStore
 
 /// Stores fetched entries of one source, and raises the revisions of the lists that show a change.
 struct EntryWriter {
-  let tables: Tables
-  let source: String
-  let lifetime: Lifetime
-  let jobFetch: FetchNumber
+  private let tables: Tables
+  private let owner: EntryTable.Owner
+  private let lifetime: Lifetime
+  private let jobFetch: FetchNumber
+
+  /// `list` is the key of the one that brings them.
+  init(tables: Tables, source: String, list: Int?, lifetime: Lifetime, jobFetch: FetchNumber) throws
+  {
+    self.tables = tables
+    self.lifetime = lifetime
+    self.jobFetch = jobFetch
+    owner = try tables.entries.owner(source: source, list: list)
+  }
+
+  private var source: String { owner.source }
 
   /// `before` is the list as it was. An entry that has kept its place need not be looked up.
   func match(_ items: [Batch.Item], against before: [StoredEntry] = []) throws -> [Match] {
@@ -44,7 +55,7 @@ struct EntryWriter {
 
   private func insert(_ draft: Draft) throws -> Int {
     try tables.entries.insert(
-      draft.entry, checksum: draft.checksum, of: source, lifetime: lifetime,
+      draft.entry, checksum: draft.checksum, of: owner, lifetime: lifetime,
       fetchNumber: draft.fetchNumber ?? jobFetch)
   }
 

@@ -73,8 +73,12 @@ struct FilterRebuild: Sendable {
       return fault
     }
     let keys = selection.keys(limit: filter.limit)
-    try OrderWriter(tables: tables, list: tables.lists.state(of: filter.name)).writeFiltered(keys)
     var state = state
+    if !isProvisional {
+      let succession = Succession(tables: tables, now: now)
+      state.key = try succession.takeOver(forFilter: state.key, withEntries: keys)
+    }
+    try OrderWriter(tables: tables, list: tables.lists.state(of: filter.name)).writeFiltered(keys)
     if isProvisional {
       // It is left to the next rebuild to say which entries arrive.
       state.builtFrom = nil

@@ -18,13 +18,18 @@ struct ListCommit: Sendable {
 
   func apply(to tables: Tables) throws {
     let name = visit.list.name
-    if plan.isRefresh { try source.switchAccountIfChanged(in: tables, keeping: name) }
-    let state = try tables.lists.state(of: name)
+    var state = try tables.lists.state(of: name)
+    if visit.list.definition.hasPosts, state.revision == 0 {
+      let succession = Succession(tables: tables, now: visit.now)
+      if try succession.takeOver(for: visit.list, key: state.key, withPostsOf: batch) {
+        state = try tables.lists.state(of: name)
+      }
+    }
     if !plan.isRefresh || batch.buildsOnReceipt, !visit.findsListAsItWas(state) {
       throw Self.listWasCleared
     }
     try tables.lists.stopLending(state.key)
-    let keeping = source.keep == nil ? nil : try tables.kept.terms(of: state.key)
+    let keeping = try tables.kept.terms(of: state.key)
     let lifetime = try visit.stamp(state.key, problem: batch.problem, in: tables).lifetime
     let diff = try saveEntries(of: state, lifetime: lifetime, keeping: keeping, in: tables)
     try tables.lists.expire(state.key, noLaterThan: min(lifetime.expiresAt, diff.earliestExpiry))
@@ -55,16 +60,18 @@ struct ListCommit: Sendable {
   private func saveEntries(
     of state: ListState, lifetime: Lifetime, keeping: KeptTable.Terms?, in tables: Tables
   ) throws -> ListDiff {
-    let writer = EntryWriter(
-      tables: tables, source: source.name, lifetime: lifetime, jobFetch: visit.jobFetch)
+    let writer = try EntryWriter(
+      tables: tables, source: source.name, list: state.key, lifetime: lifetime,
+      jobFetch: visit.jobFetch)
     // The rows of a closed list may be half swept.
     let before = state.entryCount > 0 ? try tables.listings.entries(on: state.key) : []
     let earlier = plan.isAppending ? before : []
     let leastExpiry = source.schedule.earliestReusableExpiry(at: visit.now)
     var items = batch.items
-    if batch.mayRepeatIDs {
-      let ids = try PostIDs(of: source.name, lastingBeyond: leastExpiry, in: tables)
-      items = try ids.assign(to: batch, replacing: before)
+    var aliases: [String: String] = [:]
+    if visit.list.definition.hasPosts {
+      let ids = try PostIDs(on: state, of: source.name, before: before, in: tables)
+      (items, aliases) = try ids.assign(to: batch, madeWithPrefix: plan.request.idPrefix)
     }
     if items.contains(where: \.isUnchanged) {
       let listedIDs = Set(before.map(\.id))
@@ -74,11 +81,12 @@ struct ListCommit: Sendable {
     let matches = try writer.match(items, against: consume before)
     let diff = try ListDiff(consume matches, after: earlier, leastExpiry: leastExpiry)
     let keys = try earlier.map(\.key) + writer.save(diff.listed)
+    for (alias, id) in aliases { try tables.entries.setAlias(alias, for: id, of: source.name) }
     try OrderWriter(tables: tables, list: state)
       .writeFetched(keys, replacing: keysBefore, keeping: keeping, at: visit.now)
-    let mayHaveLostEntries = !keys.starts(with: keysBefore)
-    if mayHaveLostEntries, pinnedBytes != nil {
-      try tables.responses.deleteUnlistedPinned(of: source.name)
+    let hasOtherConfig = state.revision > 0 && (state.fullyRefreshedAt == nil || keys != keysBefore)
+    if hasOtherConfig, pinnedBytes != nil {
+      try tables.responses.matchPinned(to: state.key, of: source.name)
     }
     if let attachments = batch.attachments {
       try tables.listings.setAttachments(writer.save(attachments), of: state.key)

@@ -13,11 +13,17 @@ final class ListWrite: Sendable {
   let list: ConfiguredList
   let change: Change
   let responses: UnsavedResponses
+  /// Names all of the job's responses, also those that are saved already.
+  let receipt: Receipt
   let now: Date
   /// About the bytes of the entries that it brings.
   let entryBytes: Int
 
-  init(_ change: Change, to list: ConfiguredList, with responses: UnsavedResponses, at now: Date) {
+  init(
+    _ change: Change, to list: ConfiguredList, with responses: UnsavedResponses, receipt: Receipt,
+    at now: Date
+  ) {
+    self.receipt = receipt
     self.list = list
     self.change = change
     self.responses = responses
@@ -47,11 +53,15 @@ final class ListWrite: Sendable {
     try responses.saveResponses(in: tables)
     guard !state.isLeftOut else { return state }
     switch change {
-    case .renewal(let renewal): return try renewal.apply(to: tables, state: state)
+    case .renewal(let renewal):
+      let renewed = try renewal.apply(to: tables, state: state)
+      if responses.bytes == 0 { return renewed }
     case .commit(let commit): try commit.apply(to: tables)
     case .failure(let failure): try failure.apply(to: tables)
     }
-    return try tables.lists.state(of: list.name)
+    state = try tables.lists.state(of: list.name)
+    try tables.responses.assign(receipt, to: state.key)
+    return state
   }
 
   /// The size of a batch that is not to be stored. A list that is stored already may grow, and so

@@ -12,12 +12,12 @@ struct OrderWriter {
     _ keys: [Int], replacing before: [Int], keeping terms: KeptTable.Terms?, at now: Date
   ) throws {
     guard keys != before || before.isEmpty else { return }
-    let former = terms != nil && before.isEmpty ? try tables.listings.keys(on: list.key) : before
+    let former = before.isEmpty ? try tables.listings.keys(on: list.key) : before
+    let departures = Array(Set(former).subtracting(keys))
     try write(keys, replacing: before, hasGaps: false)
     try tables.kept.release(keys)
-    if let terms {
-      try tables.kept.keep(Array(Set(former).subtracting(keys)), on: terms, at: now)
-    }
+    try tables.entries.setHome(of: departures, to: list.key)
+    if let terms { try tables.kept.keep(departures, on: terms, at: now) }
     try ArrivalWriter(tables: tables, list: list.key, now: now).write(fetched: keys)
   }
 

@@ -1,98 +1,58 @@
-import SyncCore
-import SyncSources
+import SyncCache
 
-/// Finds the stored posts to which a new decoder has given other ids.
+/// Tells which stored post each of a feed's posts is, where its id does not.
 ///
-/// An id that is made of a post's title and date changes when those are read better: "CafÃ© menu"
-/// seems to leave the list, and "Café menu" to arrive. So the arrivals are paired with the
-/// departures, by the surest evidence first.
+/// A site turns to https, or writes a post's place into its guid: the ids change, and the posts do
+/// not. Another gives each day's post the same link for an id: the posts change, and the id does not.
 struct Recognition {
-  /// A post that is on the list only before the refresh, or only after it.
-  struct Candidate {
-    let id: String
-    let likeness: Likeness
-    /// The next post down the list that is on it both times. One that is only read better has not
-    /// moved, whereas a new post arrives at one end, and an old one leaves at the other.
-    let neighborID: String?
+  /// A post that is not stored just as it is.
+  struct Doubt {
+    /// The id of the stored post that its own leads to.
+    var namesake: String?
+    /// Whether that one is another post, though nothing else has taken it.
+    var differsFromNamesake = false
+    /// Of its title, date and text. Nil if it has no date or no words.
+    var postChecksum: Int?
   }
 
-  /// What a pair has to have in common.
-  private enum Evidence: CaseIterable {
-    case date
-    case placeAndContent
-    case placeAndTitle
-    case place
+  enum Verdict: Equatable {
+    /// An edit of its namesake, or else a new post.
+    case asNamed
+    case same(as: String)
+    /// A new post, which needs an id of its own.
+    case misnamed
   }
 
-  private struct Key: Hashable {
-    let stem: String
-    var neighborID: String?
-    var value: Int?
-  }
+  /// One for each doubt.
+  private(set) var verdicts: [Verdict]
 
-  /// With how many departures each arrival is compared, which keeps the time linear.
-  private static let comparisonLimit = 200
-  private static let fingerprintLength = 16
-
-  /// Stored ids, by the new ones.
-  private(set) var storedIDs: [String: String] = [:]
-
-  /// Both are in the order of the list.
-  init(arrivals: [Candidate], departures: [Candidate]) {
-    for evidence in Evidence.allCases {
-      let claimedIDs = Set(storedIDs.values)
-      let arrivals = Self.group(arrivals.filter { storedIDs[$0.id] == nil }, by: evidence)
-      let departures = Self.group(departures.filter { !claimedIDs.contains($0.id) }, by: evidence)
-      for (key, group) in arrivals { pair(group, with: departures[key] ?? [], by: evidence) }
-    }
-  }
-
-  /// Among equals the order decides, from the end of the list, since what is new is at its top.
-  private mutating func pair(
-    _ arrivals: [Candidate], with departures: [Candidate], by evidence: Evidence
-  ) {
-    // Its date may now come from another field.
-    let ignoresDate = evidence == .placeAndContent && arrivals.count == 1 && departures.count == 1
-    var unclaimed = departures
-    for arrival in arrivals.reversed() {
-      let index = unclaimed.suffix(Self.comparisonLimit).lastIndex { departure in
-        departure.likeness.mayHaveSameWords(as: arrival.likeness)
-          && (ignoresDate || departure.likeness.mayHaveSameDate(as: arrival.likeness))
+  /// `doubts` are in the order of the feed, and `settled` has the ids of the stored posts that are
+  /// on it as they were. `storedIDs` gives those with a checksum, the oldest first.
+  init(_ doubts: [Doubt], settled: Set<String>, storedIDs: (Int) throws -> [String]) rethrows {
+    verdicts = doubts.map { _ in .asNamed }
+    var taken = settled
+    var unclaimed: [Int: ArraySlice<String>] = [:]
+    // Among equals the order decides, from the end of the feed, since what is new is at its top.
+    for (index, doubt) in doubts.enumerated().reversed() {
+      guard let checksum = doubt.postChecksum else { continue }
+      var ids = try unclaimed[checksum] ?? storedIDs(checksum).filter { !taken.contains($0) }[...]
+      if let id = ids.popFirst() {
+        verdicts[index] = .same(as: id)
+        taken.insert(id)
       }
-      if let index { storedIDs[arrival.id] = unclaimed.remove(at: index).id }
+      unclaimed[checksum] = ids
+    }
+    for (index, doubt) in doubts.enumerated() where verdicts[index] == .asNamed {
+      guard let namesake = doubt.namesake else { continue }
+      if doubt.differsFromNamesake || taken.contains(namesake) { verdicts[index] = .misnamed }
     }
   }
+}
 
-  private static func group(_ candidates: [Candidate], by evidence: Evidence) -> [Key: [Candidate]]
-  {
-    var groups: [Key: [Candidate]] = [:]
-    for candidate in candidates {
-      if let key = key(of: candidate, for: evidence) { groups[key, default: []].append(candidate) }
-    }
-    return groups
-  }
-
-  /// Nil if the post lacks that evidence.
-  private static func key(of candidate: Candidate, for evidence: Evidence) -> Key? {
-    var key = Key(stem: stem(of: candidate.id))
-    if evidence != .date { key.neighborID = candidate.neighborID }
-    switch evidence {
-    case .date: key.value = candidate.likeness.time
-    case .placeAndContent: key.value = candidate.likeness.contentChecksum
-    case .placeAndTitle: key.value = candidate.likeness.titleChecksum
-    case .place: return key
-    }
-    return key.value == nil ? nil : key
-  }
-
-  /// The part of an id that no decoder changes: what is visible ASCII, without a fingerprint.
-  private static func stem(of id: String) -> String {
-    let end = id.utf8.suffix(fingerprintLength)
-    let start = id.utf8.dropLast(fingerprintLength)
-    let isFingerprint =
-      end.count == fingerprintLength && UInt64(Substring(end), radix: 16) != nil
-      && start.last?.isOne(of: "#:") != false
-    let rest = isFingerprint ? start : id.utf8[...]
-    return String(utf8: rest.filter { UTF8.isASCII($0) && !$0.isBlank && $0 != "#" })
+extension Entry {
+  /// Whether the two have their title, their date or their text in common.
+  func sharesAnything(with other: Entry) -> Bool {
+    (title != nil && title == other.title) || (text != nil && text == other.text)
+      || (publishedAt != nil && publishedAt?.unixSeconds == other.publishedAt?.unixSeconds)
   }
 }

@@ -47,7 +47,7 @@ struct RepeatedIDs {
       let markedID = "\(item.id)#\(fingerprint)"
       let isOwner = owners[item.id, default: fingerprint] == fingerprint
       let keepsPlainID = try isOwner && !isStored(markedID)
-      return keepsPlainID ? item : .confirmed(draft.renamed(markedID))
+      return keepsPlainID ? item : item.renamed(markedID)
     }
   }
 }

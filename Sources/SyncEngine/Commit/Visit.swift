@@ -28,10 +28,12 @@ final class Visit: Sendable {
     let freshness = problem == nil ? freshUntil?.since(plan.startedAt) : nil
     let paced = try QuotaLedger(source)?.pacedInterval(in: tables, at: plan.startedAt)
     let interval = source.schedule.interval(paced: paced, serverFreshness: freshness)
-    let fullyRefreshedAt = plan.request.isFull ? now : plan.state.fullyRefreshedAt ?? now
+    let start = try tables.settings.laterOfTrustedTime(and: now)
+    let fullyRefreshedAt = plan.request.isFull ? start : plan.state.fullyRefreshedAt ?? start
     let retentionEnd = source.traits.retention.map { fullyRefreshedAt + $0 }
     let refresh = ListTable.Refresh(
-      lifetime: source.schedule.lifetime(from: now, interval: interval, endingBy: retentionEnd),
+      lifetime: source.schedule.lifetime(
+        from: start, at: now, interval: interval, endingBy: retentionEnd),
       fullyRefreshedAt: fullyRefreshedAt, startedAt: plan.startedAt,
       nextAt: plan.startedAt + interval)
     if plan.isRefresh { try tables.lists.record(refresh, of: key, error: problem?.description) }

@@ -7,7 +7,9 @@ extension Config {
     _ given: String?, environment: Environment, readsSources: Bool = true
   ) throws -> Config {
     guard let name = given ?? environment["SYNCWORKER_CONFIG"] ?? usualFile(in: environment) else {
-      return try Config("{}", path: nil, environment: environment)
+      var builtIn = try Config("{}", path: nil, environment: environment)
+      builtIn.isBuiltIn = true
+      return builtIn
     }
     let path = environment.resolve(name)
     let text = try File.readText(userFile: path)
@@ -21,25 +23,44 @@ extension Config {
     }
   }
 
-  /// Throws if another config fills the cache: a run from the wrong folder must not prune the
-  /// lists that cron keeps.
+  /// Throws if the defaults would be used although the working folder has a config. That one is never
+  /// read unasked, since anyone may have put it there, and a config can send a user's files away.
+  package func checkIsNotMistakenForLocalFile() throws {
+    guard isBuiltIn, Path.exists("config.json") else { return }
+    throw Failure(
+      .usage,
+      """
+      the config.json in the working folder is not read by itself; pass --config config.json, or \
+      move it to ~/.config/syncworker/
+      """)
+  }
+
+  /// Throws if another config fills the cache, or one that is missing now: a run with the wrong
+  /// config must not hide the lists that cron keeps.
   package func checkOwnership(of database: String, owner: String?) throws {
     guard let owner else { return }
     let isOwnerThere = Path.exists(owner) || errno == EACCES
     let isOwner = path.map { Path.identity($0) == Path.identity(owner) } ?? false
+    if isBuiltIn, !isOwnerThere {
+      throw Failure(
+        .usage,
+        """
+        \(database) is filled by \(owner), which is missing; put it back, pass --config, or empty \
+        the cache with `syncworker clear`
+        """)
+    }
     guard isOwnerThere, !isOwner else { return }
     throw Failure(
       .usage,
       """
       \(database) is filled by \(owner), but this run uses \(path ?? "no config file"); \
-      pass that config or another --database, or release the cache with `syncworker clear`
+      pass that config or another --database, or empty the cache with `syncworker clear`
       """)
   }
 
   private static func usualFile(in environment: Environment) -> String? {
     let userFolder = environment["XDG_CONFIG_HOME"] ?? Path.join(environment.home, ".config")
     let candidates = [
-      "config.json",
       Path.join(userFolder, "syncworker/config.json"),
       "/etc/syncworker/config.json",
     ]

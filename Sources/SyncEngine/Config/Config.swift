@@ -13,6 +13,12 @@ package struct Config: Sendable {
   package let lists: [ConfiguredList]
   /// Each after those that it is made of.
   let filters: [Filter]
+  /// Other users may read the cache even if a source has a credential.
+  let isWorldReadable: Bool
+  /// There is no config, and these are the defaults.
+  var isBuiltIn = false
+  private let text: String
+  private let environment: Environment
   private let database: String?
   private let sourcesByName: [String: ConfiguredSource]
   private let listsByName: [String: ConfiguredList]
@@ -29,8 +35,12 @@ package struct Config: Sendable {
         json, path: keyPath, context: ConfigContext(environment: environment, folder: folder))
     }
     let root = value(try JSON(parsing: Array(text.utf8), lenient: true), at: "")
-    try root.members(allowed: ["database", "limits", "checkpoints", "hosts", "sources"])
+    try root.members(
+      allowed: ["database", "limits", "checkpoints", "world_readable", "hosts", "sources"])
     self.path = path
+    self.text = text
+    self.environment = environment
+    isWorldReadable = try root["world_readable"].bool() ?? false
     database = try root["database"].filePath()
     limits = try Limits(root)
     hosts = try HostRules(root["hosts"])
@@ -48,6 +58,12 @@ package struct Config: Sendable {
     var resolver = FilterResolver(sources: sourcesByName, lists: listsByName)
     filters = try lists.compactMap { try resolver.filter(for: $0) }.sorted { $0.depth < $1.depth }
     filtersByName = Dictionary(filters.map { ($0.name, $0) }) { first, _ in first }
+  }
+
+  /// The same config with what its secrets' files hold now. Nil if that is as it was.
+  func withChangedSecrets() throws -> Config? {
+    let hasChanged = sources.contains { $0.secretFiles.contains { $1.hasChanged(at: $0) } }
+    return hasChanged ? try Config(text, path: path, environment: environment) : nil
   }
 
   func source(named name: String) -> ConfiguredSource? { sourcesByName[name] }
@@ -70,10 +86,17 @@ package struct Config: Sendable {
   package func databaseLocation(_ given: String?, environment: Environment) -> StoreLocation {
     let serviceFolder = environment["CACHE_DIRECTORY"]?.cut(at: ":").head
     let servicePath = serviceFolder.map { Path.join($0, "cache.db") }
-    guard let path = given ?? environment["SYNCWORKER_DATABASE"] ?? database ?? servicePath else {
-      return StoreLocation(path: CacheLayout.userPath(in: environment), isPrivate: true)
-    }
-    return StoreLocation(path: environment.resolve(path))
+    let path = given ?? environment["SYNCWORKER_DATABASE"] ?? database ?? servicePath
+    var location =
+      path.map { StoreLocation(path: environment.resolve($0)) }
+      ?? StoreLocation(path: CacheLayout.userPath(in: environment), isPrivate: true)
+    location.isClosed = sourceThatClosesCache != nil
+    return location
+  }
+
+  /// The first whose answers other users are not to read.
+  var sourceThatClosesCache: ConfiguredSource? {
+    isWorldReadable ? nil : sources.first(where: \.hasCredential)
   }
 
   /// Changes with any of the user's filters. Nil if there is none.

@@ -26,6 +26,9 @@ package final class ConfiguredSource: Sendable {
   let prefetch: PrefetchSettings
   let allowsPrivateHosts: Bool
   package let secrets: [String]
+  let hasCredential: Bool
+  let secretFiles: [String: SecretFile]
+  private let randomParts: [String]
   private let definitions: [ListDefinition]
 
   init(name: String, config: ConfigValue, limits: Limits, hosts: HostRules) throws {
@@ -52,6 +55,9 @@ package final class ConfiguredSource: Sendable {
     prefetch = try PrefetchSettings(config)
     allowsPrivateHosts = try config["allow_private_hosts"].bool() ?? false
     secrets = config.context.secrets
+    hasCredential = config.context.hasCredential
+    secretFiles = config.context.secretFiles
+    randomParts = config.context.randomParts
     missingSecret = config.context.missingSecret
   }
 
@@ -99,7 +105,10 @@ package final class ConfiguredSource: Sendable {
   /// An error as it may be shown and stored.
   func scrubbed(_ error: any Error) -> Failure {
     let failure = Failure(error)
-    let text = Secrets.scrub(failure.description, of: secrets)
+    // There may be one for each of very many URLs, and each has many spellings.
+    let bytes = Array(failure.description.utf8)[...]
+    let shownParts = randomParts.filter { bytes.offset(of: $0) != nil }
+    let text = Secrets.scrub(failure.description, of: secrets + shownParts)
     return Failure(failure.kind, text.printableLine.shortened(to: Self.messageLengthLimit))
   }
 
@@ -135,7 +144,9 @@ package final class ConfiguredSource: Sendable {
     for member in try config["headers"].members() {
       // The transport negotiates compression, and a header copied from a browser would stop it.
       if member.key.equalsIgnoringCase("Accept-Encoding") { continue }
-      guard let text = try member.value.secret() else { continue }
+      let name = member.key.lowercased()
+      let isHarmless = name == "user-agent" || name.hasPrefix("accept")
+      guard let text = try member.value.secret(isHarmless: isHarmless) else { continue }
       do {
         fields.append(try Headers.Field(validating: member.key, text))
       } catch {

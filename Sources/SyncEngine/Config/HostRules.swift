@@ -39,7 +39,9 @@ package struct HostRules: Sendable {
     let isBareIPv6 = typed.parts(":").count > 2 && !typed.contains("/") && !typed.hasPrefix("[")
     let authority = isBareIPv6 ? "[\(typed)]" : String(typed.drop { $0 == "*" || $0 == "." })
     let name = (WebURL(typed) ?? WebURL("http://\(authority)/"))?.hostName ?? ""
-    guard !name.isEmpty, [name, name + ".", "[\(name)]"].contains(typed) else {
+    let isInternationalName = !typed.isASCII && !typed.containsByte { $0.isOne(of: "/:@*") }
+    let isNameAlone = isInternationalName || [name, name + ".", "[\(name)]"].contains(typed)
+    guard !name.isEmpty, isNameAlone else {
       let example = name.nonEmpty ?? "example.com"
       throw value.mistake("expected a host's name alone, such as \(example.quoted)")
     }

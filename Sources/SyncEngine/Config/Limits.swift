@@ -12,7 +12,7 @@ extension Limits {
     try limits.members(allowed: ["max_age", "max_responses", "max_entries", "max_size", "max_body"])
     maxAge = try limits["max_age"].duration() ?? maxAge
     maxResponses = try limits["max_responses"].int(in: Self.counts) ?? maxResponses
-    maxEntries = try limits["max_entries"].int(in: Self.counts) ?? maxEntries
+    maxEntries = try limits["max_entries"].int(in: Self.counts)
     maxSize = try limits["max_size"].byteCount() ?? maxSize
     maxBody = try limits["max_body"].byteCount() ?? maxBody
     guard maxBody <= Self.largestMaxBody else {

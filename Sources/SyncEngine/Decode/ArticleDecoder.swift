@@ -12,11 +12,16 @@ enum ArticleDecoder {
 
   /// Why a response is not worth its body, if its head tells.
   static func objection(to head: Response, bodyLimit: Int) -> Failure? {
-    if let type = mediaType(head.headers["Content-Type"]), !(pageTypes + textTypes).contains(type) {
-      return Failure(.refused, "not a web page, but \(type.shortened(to: 100))")
-    }
+    if let objection = objection(toType: head.headers["Content-Type"]) { return objection }
     let length = head.headers["Content-Length"].flatMap { Int($0) } ?? 0
     return length > bodyLimit ? .bodyOverLimit(of: bodyLimit) : nil
+  }
+
+  static func objection(toType contentType: String?) -> Failure? {
+    guard let type = mediaType(contentType), !(pageTypes + textTypes).contains(type) else {
+      return nil
+    }
+    return Failure(.refused, "not a web page, but \(type.shortened(to: 100))")
   }
 
   @Sendable static func decode(_ reply: Reply) throws -> Extraction {

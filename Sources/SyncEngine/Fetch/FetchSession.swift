@@ -29,6 +29,8 @@ import SyncStore
   var makeRoom: (Int) async throws -> Void = { _ in }
   /// Called before each request, also after a redirect. It throws if the URL is not to be asked.
   var checkPermission: (@Loop (WebURL) async throws -> Void)?
+  /// For the download of an image: its URL as the entry or the article has it.
+  var image: String?
   /// Once it has, it does not give up on a host whose requests are spaced.
   private(set) var hasBegun = false
   /// It has given up on such a host.
@@ -179,7 +181,10 @@ import SyncStore
   func save(_ pause: Pause) async throws {
     hasStoredPauses = true
     let now = clock.now
-    try await write { [policy] in try $0.pauses.save(pause, source: policy.sourceName, at: now) }
+    let image = if case .url = pause.subject { image } else { nil as String? }
+    try await write { [policy] in
+      try $0.pauses.save(pause, source: policy.sourceName, image: image, at: now)
+    }
   }
 
   func usingStore<Value>(_ body: (Store) async throws -> Value?) async throws -> Value? {

@@ -37,6 +37,7 @@ import SyncStore
   /// How many requests have been answered.
   private(set) var requestCount = 0
   let pauses: PauseKeeper
+  let serverClocks = ServerClocks()
   private let transport: Transport
   private let clock: WallClock
   private let log: Log
@@ -148,6 +149,7 @@ import SyncStore
   private func learn(from response: Response, to call: Call) async throws -> Failure? {
     let session = call.session
     session.begin()
+    serverClocks.note(response, at: clock.now)
     var failure = HTTPStatus.isError(response.status) ? call.fetch.explain(response) : nil
     if failure?.kind == .quotaSpent, let quota = session.policy.quota {
       let now = clock.now

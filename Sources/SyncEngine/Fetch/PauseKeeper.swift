@@ -32,7 +32,10 @@ import SyncStore
   /// These hold from now on, and are still to be saved. `failure` is nil for a success.
   func earned(by response: Response, meaning failure: Failure?, to call: Call) -> [Pause] {
     let now = clock.now
-    let reason = failure.map { Secrets.scrub($0.description, of: call.session.policy.secrets) }
+    let reason = failure.map { failure in
+      Secrets.scrub(
+        failure.description, of: call.session.policy.secrets + call.fetch.url.randomParts)
+    }
     let ofHost = Pause(ofHost: call.host, after: response, reason: reason ?? "", at: now)
     let ofURL = reason.flatMap { reason in
       Pause(

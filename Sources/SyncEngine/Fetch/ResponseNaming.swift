@@ -27,11 +27,9 @@ import SyncStore
     if let body = fetch.body { variant += session.digester.digest(body.json.text) }
     let getsSourceHeaders = fetch.foundAt.map { $0.origin == fetch.url.origin } ?? true
     if getsSourceHeaders { variant += account }
-    var identity = ResponseIdentity(
+    return ResponseIdentity(
       role: role, source: source.name, cacheKey: cacheKey, variant: variant,
       url: listedURL ?? fetch.url.redacted)
-    identity.account = account
-    return identity
   }
 
   /// The secrets are in an order that does not depend on how the config is written.
@@ -40,6 +38,7 @@ import SyncStore
       headers.fields.filter { !Secrets.isHarmless(header: $0.name) }.map(\.value).sorted()
     }
     let inHeaders = secrets(in: source.headers) + secrets(in: fetch.headers)
-    return SecretMask(fetch.url.credentials.sorted() + inHeaders + (fetch.body?.secrets ?? []))
+    let inBody = fetch.body?.secrets ?? []
+    return SecretMask(fetch.url.credentials.sorted() + inHeaders + inBody + fetch.url.randomParts)
   }
 }

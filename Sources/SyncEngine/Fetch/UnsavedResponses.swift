@@ -52,15 +52,23 @@ struct UnsavedResponses: Sendable {
   /// Leaves the activity to the caller.
   func saveResponses(in tables: Tables) throws {
     let roles = try rolesWithRoom(in: tables)
+    guard !writes.isEmpty else { return }
+    let trustedTime = try tables.settings.time(.trusted) ?? .distantPast
+    /// A clock that is behind must not shorten its life.
+    func lasting(_ record: ResponseRecord) -> ResponseRecord {
+      var record = record
+      record.expiresAt = record.expiresAt + max(.zero, trustedTime.since(record.validatedAt))
+      return record
+    }
     var renewed: [ResponseRecord] = []
     for write in writes {
       switch write {
       case .download(let record, let body, let identity) where roles.contains(identity.role):
-        try tables.responses.save(record, body: body, as: identity)
+        try tables.responses.save(lasting(record), body: body, as: identity)
       case .download(_, _, let identity):
         try tables.responses.delete(identity)
       case .confirmation(let record):
-        try tables.responses.confirm(record)
+        try tables.responses.confirm(lasting(record))
       case .renewal(let record):
         renewed.append(record)
       case .removal(let record):
@@ -68,7 +76,7 @@ struct UnsavedResponses: Sendable {
       }
     }
     // The renewals of one batch are moments apart, and all get the times of the first.
-    if let first = renewed.first {
+    if let first = renewed.first.map(lasting) {
       try tables.responses.renew(
         renewed.compactMap(\.key), of: source, at: first.validatedAt, expiresAt: first.expiresAt)
     }

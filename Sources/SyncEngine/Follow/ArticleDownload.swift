@@ -16,6 +16,8 @@ import SyncStore
   let page: String
   let host: String
   let referrer: Referrer
+  /// For an entry whose page is saved with it: the entry's checksum, which follows that body.
+  let madeFrom: Int?
   private let isVideo: Bool
   let terms: DownloadTerms
 
@@ -31,13 +33,18 @@ import SyncStore
     self.referrer = referrer
     self.terms = terms
     isVideo = entry.kind == .video
+    madeFrom = entry.kind == .url ? entry.checksum : nil
   }
 
   private var services: Services { terms.services }
   private nonisolated var source: ConfiguredSource { referrer.source }
 
   func state() async throws -> ArticleTable.State {
-    try await services.store.read { [url] in try $0.articles.state(of: url) }
+    try await services.store.read { try state(in: $0) }
+  }
+
+  nonisolated func state(in tables: Tables) throws -> ArticleTable.State {
+    try tables.articles.state(of: url, madeFrom: madeFrom)
   }
 
   /// Whether a list is to try it now.
@@ -93,6 +100,7 @@ import SyncStore
     guard let target = WebURL(url) else {
       return Miss(failure: Failure(.refused, "not an http or https URL"))
     }
+    if madeFrom != nil { return try await decodeSavedBody(at: target) }
     let bodyLimit = terms.limits.maxBody
     var fetch = referrer.fetch(ofLink: target)
     fetch.headers.append("Accept", ArticleDecoder.accepted)
@@ -104,7 +112,7 @@ import SyncStore
     let session = fetcher.session
     switch await Result(awaiting: { try await fetcher.load(resource) }) {
     case .success(let found):
-      try await commit(found, in: session)
+      try await session.commit(saving(found))
       return nil
     case .failure(let error):
       try await session.flush()
@@ -113,20 +121,42 @@ import SyncStore
     }
   }
 
-  private func commit(_ found: Extraction, in session: FetchSession) async throws {
+  private func decodeSavedBody(at target: WebURL) async throws -> Miss? {
+    let saved = try await services.store.read { [url, source] in
+      try $0.responses.pinnedBody(at: url, of: source.name)
+    }
+    guard let saved else { return Miss(failure: Failure(.unavailable, "its body is not saved")) }
+    if let objection = ArticleDecoder.objection(toType: saved.type) {
+      return Miss(failure: objection)
+    }
+    let reply = Reply(
+      url: target, contentType: saved.type, body: saved.bytes, fetchNumber: .unknown)
+    switch await Result(awaiting: {
+      try await services.decoders.run { try ArticleDecoder.decode(reply) }
+    }) {
+    case .success(let found):
+      try await services.store.write(saving(found))
+      return nil
+    case .failure(let error):
+      return Miss(failure: Failure(error))
+    }
+  }
+
+  /// Makes room for an article, and returns the write that saves it.
+  private func saving(_ found: Extraction) async throws -> Store.Body<Void> {
     let article = Article(
       url: url, title: found.title, author: found.author, text: found.text, html: found.html,
       wordCount: found.wordCount, fetchedAt: services.clock.now)
     let pictures = Array(found.pictures.prefix(Self.mostPictures))
     try await services.pruner.makeRoom(for: ArticleTable.size(of: article))
-    try await session.commit { [source] in
-      try $0.articles.save(article, pictures: pictures, for: source.name)
+    return { [source, madeFrom] in
+      try $0.articles.save(article, pictures: pictures, for: source.name, madeFrom: madeFrom)
     }
   }
 
   private func save(_ missing: MissingArticle) async throws {
-    try await services.store.write { [url, source] in
-      try $0.articles.save(missing, of: url, for: source.name)
+    try await services.store.write { [url, source, madeFrom] in
+      try $0.articles.save(missing, of: url, for: source.name, madeFrom: madeFrom)
     }
   }
 }

@@ -50,7 +50,7 @@ import SyncStore
   /// Those that a list is to try now.
   func due(among downloads: [ArticleDownload]) async throws -> [ArticleDownload] {
     let (states, usedBytes) = try await services.store.read { tables in
-      (try downloads.map { try tables.articles.state(of: $0.url) }, try tables.space.usedBytes())
+      (try downloads.map { try $0.state(in: tables) }, try tables.space.usedBytes())
     }
     let hasRoom = sizeLimit.hasRoomToSpare(at: usedBytes)
     return zip(downloads, states).compactMap { download, state in
@@ -81,7 +81,9 @@ import SyncStore
   private func runIfStillDue(_ download: ArticleDownload) async throws {
     try await pageTurns.withTurn(download.page, limit: 1) {
       guard try await !due(among: [download]).isEmpty else { return }
-      if let twin = twin(of: download), try await download.copy(from: twin) {
+      if download.madeFrom == nil, let twin = twin(of: download),
+        try await download.copy(from: twin)
+      {
         attempts[download.url] = .next()
         return
       }

@@ -68,6 +68,7 @@ import SyncStore
     let fetch = kind == .ofEntry ? referrer.fetch(ofImage: target) : referrer.fetch(ofLink: target)
     let fetcher = try await fetcher(for: fetch)
     defer { fetcher.close() }
+    fetcher.session.image = url
     let result = await Result {
       try await fetcher.keepImage(fetch, listedAs: url) { version in
         guard let type = version.download.flatMap(ImageFormat.contentType(of:)) else {
@@ -115,7 +116,7 @@ import SyncStore
       let pause = Pause(
         afterImage: failure, url: subject, failures: failures, every: source.schedule.every, at: now
       )
-      try tables.pauses.save(pause, source: source.name, at: now)
+      try tables.pauses.save(pause, source: source.name, image: url, at: now)
     }
   }
 

@@ -14,7 +14,8 @@ struct Referrer: Sendable {
   /// Nil if the entry's source has left the config.
   init?(of entry: ListingTable.Links, under config: Config) {
     guard let source = config.source(named: entry.source) else { return nil }
-    let listURL = entry.holder.flatMap(config.list(named:))?.definition.configuredURL
+    let ownURL = entry.kind == .url ? entry.url.flatMap { WebURL($0) } : nil
+    let listURL = ownURL ?? entry.holder.flatMap(config.list(named:))?.definition.configuredURL
     guard let url = listURL ?? Self.commonURL(of: source) ?? Self.nowhere else { return nil }
     self.source = source
     configuredURL = url
@@ -28,15 +29,16 @@ struct Referrer: Sendable {
 
   /// For the entry's image. On the list's own origin, it gets the list's login.
   func fetch(ofImage url: WebURL) -> Fetch {
+    let url = url.revealingRandomParts(of: configuredURL)
     var fetch = Fetch(url.loggedIn(like: configuredURL), stopsWhenGone: true)
     fetch.foundAt = configuredURL
     fetch.isFollowUp = true
     return fetch
   }
 
-  /// For a page or a picture in it. Nothing of the list's URL counts but its origin.
+  /// For a page or a picture in it. It gets no credential of the list's.
   func fetch(ofLink url: WebURL) -> Fetch {
-    var fetch = Fetch(url)
+    var fetch = Fetch(url.revealingRandomParts(of: configuredURL))
     fetch.foundAt = WebURL(configuredURL.origin) ?? configuredURL
     fetch.isFollowUp = true
     return fetch

@@ -67,6 +67,7 @@ struct FilterPlan {
     }
     state.lifetime = lifetime
     state.builtFrom = digest
+    state.wholeUntil = nil
     if filter.list.kind == .usersFilter {
       var ends = usable.map { $0.standing.wholeUntil ?? $0.end }
       for case .kept(_, let stock) in inputs { ends.append(stock.nextEnd ?? .distantFuture) }
@@ -125,7 +126,7 @@ struct FilterPlan {
   }
 
   /// A filter is as fresh as its freshest member. A user's lasts until its last member expires,
-  /// since readers hide each expired entry. Those of format 1 do not, and can read a built-in one.
+  /// since readers hide each expired entry. A built-in one expires as a whole.
   private static func lifetime(of filter: Filter, from members: [List]) -> Lifetime? {
     let ends = members.map(\.end)
     let lifetimes = members.compactMap(\.standing.lifetime)

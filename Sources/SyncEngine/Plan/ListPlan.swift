@@ -26,6 +26,7 @@ struct ListPlan: Sendable {
     startedAt = now
     request = ListRequest(list: list.definition, pages: list.definition.pages)
     request.sourceState = state.sourceState
+    request.idPrefix = state.idPrefix ?? list.definition.idPrefix ?? ""
     switch wanted {
     case .more where !state.isLoaded(at: now):
       job = .refresh(list: list.name, .hand)

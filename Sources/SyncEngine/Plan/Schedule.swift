@@ -37,12 +37,15 @@ package struct Schedule: Sendable, Equatable {
     max(every, paced ?? .zero, serverFreshness.map(trusted) ?? .zero)
   }
 
-  /// What data gets that the origin confirms now.
-  func lifetime(from now: Date, interval: Duration, endingBy limit: Date? = nil) -> Lifetime {
+  /// What data gets that the origin confirms now. Its life counts from `start`, which is later only
+  /// if the clock is behind.
+  func lifetime(
+    from start: Date, at now: Date, interval: Duration, endingBy limit: Date? = nil
+  ) -> Lifetime {
     Lifetime(
-      refreshedAt: now,
+      refreshedAt: start,
       staleAt: now + timeUntilStale(atInterval: interval),
-      expiresAt: min(now + maxAge, limit ?? .distantFuture))
+      expiresAt: min(start + maxAge, limit ?? .distantFuture))
   }
 
   /// An unconfirmed copy stays on a list only while half of its life is left, since a list expires

@@ -37,5 +37,8 @@ struct SizeLimit: Sendable {
     return removedBytes > max(leastRemovedBytes, entryBytes / 3)
   }
 
+  /// Before anything goes that cannot be fetched again, far less waste is worth a merge.
+  func isIndexWorthMergingBeforeLoss(removedBytes: Int) -> Bool { removedBytes > maxSize / 200 }
+
   private func share(percent: Int) -> Int { bytes / 100 * percent }
 }

@@ -7,17 +7,23 @@ extension Occupancy {
   init(of tables: Tables) throws {
     let space = tables.space
     let footprint = try space.footprint()
-    let piles: [Pile] = [.savedArticles, .spareEntries, .keptEntries(ofLists: nil)]
+    let piles: [Pile] = [.savedArticles, .spareEntries, .keptEntries]
     let evictable = try footprint.bytes(
       forEntries: piles.map(space.bytes).reduce(0, +),
       responses: space.bytes(of: .images) + space.bytes(of: .ordinaryResponses))
-    let tenants = try space.tenants().map { list in
+    var neededBytes = try space.usedBytes() - evictable
+    var tenants: [Tenant] = []
+    for list in try space.tenants() {
       let size = footprint.bytes(forEntries: list.entryBytes, responses: list.pinnedBytes)
-      return Tenant(key: list.key, name: list.name, size: size)
+      if list.isRemoved {
+        neededBytes -= size
+      } else {
+        tenants.append(Tenant(key: list.key, name: list.name, size: size))
+      }
     }
     self.init(
-      limit: SizeLimit(try tables.settings.maxSize), footprint: footprint,
-      neededBytes: try space.usedBytes() - evictable, tenants: tenants)
+      limit: SizeLimit(try tables.settings.maxSize), footprint: footprint, neededBytes: neededBytes,
+      tenants: tenants)
   }
 }
 

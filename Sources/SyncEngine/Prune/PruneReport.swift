@@ -9,6 +9,9 @@ package struct PruneReport: Sendable, Equatable, CustomStringConvertible {
   /// The lists that had to go for `max_size`.
   package var droppedLists: [String] = []
 
+  /// Times that were stored under a wrong clock have been mended.
+  var hasMovedTimes = false
+
   package var description: String {
     "pruned \(entries.counting("entry", "entries")) and \(responses.counting("response"))"
   }

@@ -7,13 +7,22 @@ package struct Pruner: Sendable {
   /// Free pages are used again, so they stay unless they are more than this share of the file.
   private static let toleratedFreeShare = 8
 
+  /// While the clock is in doubt, what seems to have expired stays, and must not keep pruning due.
+  private static let restWhileInDoubt = Duration.hours(1)
+
   private let store: Store
+  private let witness: @Sendable (Date) -> ClockWitness
   private let clock: WallClock
   private let log: Log
   /// Two prunings at once would each drop enough.
   private let turns = KeyedSemaphore<Bool>()
 
-  package init(store: Store, clock: WallClock, log: Log) {
+  /// `witness` tells what servers say of a time that the clock shows.
+  package init(
+    store: Store, clock: WallClock, log: Log,
+    witness: @escaping @Sendable (Date) -> ClockWitness = { _ in .nobody }
+  ) {
+    self.witness = witness
     self.store = store
     self.clock = clock
     self.log = log
@@ -22,13 +31,21 @@ package struct Pruner: Sendable {
   /// Whether something has been added or has expired since the last time.
   func isDue() async throws -> Bool {
     let now = clock.now
-    return try await store.read { try $0.settings.time(.nextPruning) } ?? now <= now
+    let planned = try await store.read { try $0.settings.time(.nextPruning) } ?? now
+    return planned <= now || planned > now + Sweeper.longestTimeBetweenExpiries
   }
 
-  /// Unless `force` is set, this costs one small read when it is not due.
+  /// This costs two small reads when it is not due. `force` is for a person, who thereby vouches for
+  /// the clock and for each shorter `keep`.
   @discardableResult
   package func prune(force: Bool = false) async throws -> PruneReport {
-    try await inTurn { sweeper in
+    try await inTurn(isByHand: force) { sweeper in
+      if force {
+        try await store.write(makesRoom: true) { tables in
+          try tables.kept.endGraces(by: .distantFuture)
+          try tables.settings.scheduleExpiry()
+        }
+      }
       let isDue = try await isDue()
       if force || isDue { try await applyLimits(with: sweeper, givesAllBack: force) }
     }
@@ -47,21 +64,30 @@ package struct Pruner: Sendable {
     }
   }
 
-  /// Takes the database over for a config, and removes what that no longer has.
+  /// Takes the database over for a config, and hides what that no longer has.
   func adopt(_ config: Config) async throws {
     try await writeIfOwner(config) { try $0.settings.setOwningConfig(config.path) }
+    if let source = config.sourceThatClosesCache {
+      try await store.closeToOthers(because: "\(source.name) has a credential")
+    } else if config.isWorldReadable {
+      try await store.reopenToOthers()
+    }
     try await inTurn { sweeper in
       let shortened = try await sweeper.shortenLifetimes(under: config)
       let adopt: Store.Body<Void> = { [now = sweeper.now] tables in
-        for source in shortened {
-          try tables.sources.setMaxAge(source.schedule.maxAge, of: source.name)
-        }
+        for (source, maxAge) in shortened { try tables.sources.setMaxAge(maxAge, of: source) }
         try ConfigReconciler(config: config, tables: tables, now: now).adopt()
       }
-      try await store.write(makesRoom: true, adopt)
+      let removed = try await store.write(makesRoom: true) { tables in
+        let before = try tables.lists.namesOfRemoved()
+        try adopt(tables)
+        return try tables.lists.namesOfRemoved().subtracting(before).sorted()
+      }
+      if !removed.isEmpty {
+        log.notice("\(removed.enumeration): no longer in the config; hidden, but not deleted yet")
+      }
       // Clearing forgets a source's API key, which the config may still have.
       if try await sweeper.finishClearing() { try await store.write(makesRoom: true, adopt) }
-      try await sweeper.removeWhatHasLeft(config)
     }
   }
 
@@ -124,9 +150,13 @@ package struct Pruner: Sendable {
   }
 
   @discardableResult
-  private func inTurn(_ body: (Sweeper) async throws -> Void) async throws -> PruneReport {
+  private func inTurn(
+    isByHand: Bool = false, _ body: (Sweeper) async throws -> Void
+  ) async throws -> PruneReport {
     try await turns.withTurn(true, limit: 1) {
       let sweeper = Sweeper(store: store, at: clock.now)
+      let witness = witness(sweeper.now)
+      try await sweeper.followClock(vouchedForBy: isByHand && witness != .server ? .user : witness)
       try await body(sweeper)
       if sweeper.report.evictedKeptEntries > 0 {
         let entries = sweeper.report.evictedKeptEntries.counting("entry", "entries")
@@ -156,9 +186,8 @@ package struct Pruner: Sendable {
     try await sweeper.finishClearing()
     try await sweeper.removeExpired()
     try await sweeper.remove(.ordinaryResponses, sparing: limits.maxResponses)
-    try await sweeper.remove(.unlistedEntries, sparing: limits.maxEntries)
-    try await sweeper.remove(.unwantedArticles)
-    try await sweeper.remove(.unwantedResponses)
+    if let count = limits.maxEntries { try await sweeper.remove(.unlistedEntries, sparing: count) }
+    try await sweeper.removeUnwanted()
     try await sweeper.fit(within: sizeLimit, tolerating: sizeLimit.bytes)
     try await whereThereIsRoom(orElse: "the search index was not merged") {
       try await store.indexBacklog()
@@ -166,8 +195,10 @@ package struct Pruner: Sendable {
     }
     try await whereThereIsRoom(orElse: "a filter has gaps", sweeper.closeGapsInFilters)
     try await giveRoomBack(all: givesAllBack || store.layout.bytes > limits.maxSize)
+    let isInDoubt = sweeper.trustedTime < sweeper.now
     try await store.write(makesRoom: true) { [now = sweeper.now] tables in
-      try tables.settings.endPruning(nextAt: tables.settings.time(.nextExpiry) ?? now)
+      let next = isInDoubt ? now + Self.restWhileInDoubt : try tables.settings.time(.nextExpiry)
+      try tables.settings.endPruning(nextAt: next ?? now)
     }
     let isTight = givesAllBack || store.layout.bytes > limits.maxSize
     try await store.shrinkLog(over: isTight ? .least : .usual)

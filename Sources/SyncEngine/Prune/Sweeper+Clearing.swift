@@ -28,17 +28,18 @@ extension Sweeper {
     try await clear(lists.filter { !sources.contains($0.source) })
   }
 
-  /// Removes the lists and sources that a config no longer has.
-  func removeWhatHasLeft(_ config: Config) async throws {
-    let (lists, gone) = try await store.read { tables in
-      let lists = try tables.lists.all().filter { config.list(named: $0.name) == nil }
-      return (lists, try tables.sources.names().filter { config.source(named: $0) == nil })
+  /// Deletes the last traces of the lists and sources that have left the config, once their entries
+  /// have gone.
+  func forgetWhatHasEnded() async throws {
+    // A source's `latest` ends only after its other lists.
+    while true {
+      let lists = try await store.read { [trustedTime] in try $0.lists.ended(at: trustedTime) }
+      if lists.isEmpty { break }
+      try await clear(lists)
+      try await store.write(makesRoom: true) { try $0.lists.delete(lists.map(\.key)) }
     }
-    try await clear(lists)
+    let gone = try await store.read { try $0.sources.namesOfEnded() }
     try await clear(sources: gone)
-    try await store.writeInSteps(lists, size: { _ in Self.sizeOfClosing }) { tables, lists in
-      for list in lists { try tables.lists.delete(list.key) }
-    }
     try await store.writeInSteps(gone) { tables, names in
       for name in names { try tables.sources.delete(name) }
     }
@@ -70,15 +71,19 @@ extension Sweeper {
   }
 
   /// Returns lists to never having been loaded, and marks the entries that were only on them as
-  /// expired. What they have left to be kept goes too, and their memory of arrivals.
+  /// expired. Their former entries go too, and their responses and memory of arrivals.
   private func clear(_ lists: [ListTable.Label]) async throws {
     guard !lists.isEmpty else { return }
     try await store.writeInSteps(lists, size: { _ in Self.sizeOfClosing }) { tables, lists in
-      for list in lists { try tables.lists.reset(list.key) }
+      for list in lists {
+        try tables.responses.deleteOrdinary(of: list.key)
+        try tables.lists.reset(list.key)
+      }
+      try tables.settings.scheduleExpiry()
       for source in Set(lists.map(\.source)) { try tables.pauses.liftGone(earnedBy: source) }
     }
     try await sweepClosedLists()
-    try await remove(.keptEntries(ofLists: lists.map(\.key)))
+    try await remove(.formerEntries(ofLists: lists.map(\.key)))
     try await forgetArrivals(for: .clearedLists(lists.map(\.key)))
     // They would pass for fresh and empty until a worker runs.
     try await store.write(makesRoom: true) { [now] tables in
@@ -89,12 +94,14 @@ extension Sweeper {
 
 extension Tables {
   fileprivate func clear(_ url: WebURL, typedAs text: String) throws {
-    let forgotten =
-      try responses.deleteAll(cacheKey: url.cacheKey, orShownAs: text)
-      + receipts.deleteAll(cacheKey: url.cacheKey) + articles.delete(text)
-    let lifted = try pauses.liftOwn(onURL: url.cacheKey)
-    guard forgotten + lifted > 0 else {
-      throw Failure(.missing, "nothing is saved for \(url.redacted)")
+    // A source has it under a key without its random parts, and `get` under one with them.
+    var configured = url
+    configured.isConfigured = true
+    var count = 0
+    for (key, shown) in [(url.cacheKey, text), (configured.cacheKey, configured.redacted)] {
+      count += try responses.deleteAll(cacheKey: key, orShownAs: shown) + articles.delete(shown)
+      count += try receipts.deleteAll(cacheKey: key) + pauses.liftOwn(onURL: key)
     }
+    guard count > 0 else { throw Failure(.missing, "nothing is saved for \(configured.redacted)") }
   }
 }

@@ -8,7 +8,7 @@ import SyncStore
 /// prunes next finishes the work of a process that was killed.
 final class Sweeper {
   /// Expired rows are looked for at least this often.
-  private static let longestTimeBetweenExpiries = Duration.days(1)
+  static let longestTimeBetweenExpiries = Duration.days(1)
   /// How long a pause and a quota's day are remembered after their end.
   private static let memory = Duration.days(2)
   /// Closing a list counts as this many bytes of a step, for the pages that it touches.
@@ -16,11 +16,14 @@ final class Sweeper {
 
   let store: Store
   let now: Date
+  /// What has expired by then is deleted. It is earlier than `now` while the clock is in doubt.
+  var trustedTime: Date
   var report = PruneReport()
 
   init(store: Store, at now: Date) {
     self.store = store
     self.now = now
+    trustedTime = now
   }
 
   /// Removes all of a pile but its most recently used rows.
@@ -35,7 +38,7 @@ final class Sweeper {
       try tables.space.delete(rows.map(\.key), from: pile)
     }
     let count = counts.reduce(0, +)
-    if pile == .keptEntries(ofLists: nil) { report.evictedKeptEntries += count }
+    if pile == .keptEntries { report.evictedKeptEntries += count }
     switch pile.kind {
     case .entries: report.entries += count
     case .responses: report.responses += count
@@ -43,49 +46,39 @@ final class Sweeper {
     }
   }
 
+  /// Removes what went with entries that have gone.
+  func removeUnwanted() async throws {
+    try await remove(.unwantedArticles)
+    try await remove(.unwantedResponses)
+    try await store.write(makesRoom: true) { try $0.pauses.deleteUnwanted() }
+  }
+
   /// Removes what has expired, and what closed lists have left behind.
   func removeExpired() async throws {
     if try await isExpiryDue() { try await closeExpiredLists() }
     try await sweepClosedLists()
     guard try await isExpiryDue() else { return }
-    try await store.write(makesRoom: true) { [now] tables in
-      try tables.listings.removeAttachments(expiredAt: now)
-      try tables.pauses.delete(endedBefore: now - Self.memory)
-      try tables.turns.delete(takenBefore: now - Self.memory)
-      try tables.quotas.deleteDays(endedBefore: now - Self.memory)
-      try tables.robots.deleteExpired(at: now)
-      try tables.activity.deleteHoursNotShown(at: now)
+    let time = trustedTime
+    try await store.write(makesRoom: true) { tables in
+      try tables.listings.removeAttachments(expiredAt: time)
+      try tables.kept.endGraces(by: time)
+      try tables.pauses.delete(endedBefore: time - Self.memory)
+      try tables.turns.delete(takenBefore: time - Self.memory)
+      try tables.quotas.deleteDays(endedBefore: time - Self.memory)
+      try tables.robots.deleteExpired(at: time)
+      try tables.activity.deleteHours(notShownAt: time)
     }
     // Bodies free the most room for what they write, which counts on a full disk.
-    try await remove(.expiredResponses(at: now))
-    try await remove(.endedKeeping(at: now))
-    try await remove(.expiredEntries(at: now))
-    try await remove(.expiredThreads(at: now))
-    try await forgetArrivals(for: .ended(at: now))
+    try await remove(.expiredResponses(at: time))
+    try await remove(.endedKeeping(at: time))
+    try await remove(.expiredEntries(at: time))
+    try await remove(.expiredThreads(at: time))
+    try await forgetArrivals(for: .ended(at: time))
     try await forgetExcessArrivals()
-    try await store.write(makesRoom: true) { [now] tables in
-      try tables.settings.set(.nextExpiry, to: Self.nextExpiry(in: tables, at: now))
+    try await forgetWhatHasEnded()
+    try await store.write(makesRoom: true) { tables in
+      try tables.settings.set(.nextExpiry, to: Self.nextExpiry(in: tables, at: time))
     }
-  }
-
-  /// Applies a `max_age` that is lower than the one under which a source's data was stored, and
-  /// returns those sources.
-  func shortenLifetimes(under config: Config) async throws -> [ConfiguredSource] {
-    let sources = try await store.read { tables in
-      try config.sources.filter { source in
-        guard let stored = try tables.sources.terms(of: source.name) else { return false }
-        return source.schedule.maxAge.wholeSeconds < stored.maxAge.wholeSeconds
-      }
-    }
-    for cap in sources.lifetimeCaps(at: now) {
-      for kind in LifetimeCap.Kind.allCases {
-        let keys = try await store.read { try cap.keys(of: kind, in: $0) }
-        try await store.writeInSteps(keys) { tables, keys in
-          try cap.apply(to: Array(keys), of: kind, in: tables)
-        }
-      }
-    }
-    return sources
   }
 
   func sweepClosedLists() async throws {
@@ -97,15 +90,17 @@ final class Sweeper {
 
   /// Numbers the entries of those filters anew that have lost some.
   func closeGapsInFilters() async throws {
-    for key in try await store.read({ [now] in try $0.filters.keys(notWholeAt: now) }) {
-      try await store.write { [now] in try $0.filters.closeGaps(in: key, at: now) }
+    let time = trustedTime
+    for key in try await store.read({ try $0.filters.keys(notWholeAt: time) }) {
+      try await store.write { try $0.filters.closeGaps(in: key, at: time) }
     }
   }
 
   private func closeExpiredLists() async throws {
-    let keys = try await store.read { [now] in try $0.lists.keys(expiredAt: now) }
-    try await store.writeInSteps(keys, size: { _ in Self.sizeOfClosing }) { [now] tables, keys in
-      for key in keys { try tables.lists.close(key, ifExpiredAt: now) }
+    let time = trustedTime
+    let keys = try await store.read { try $0.lists.keys(expiredAt: time) }
+    try await store.writeInSteps(keys, size: { _ in Self.sizeOfClosing }) { tables, keys in
+      for key in keys { try tables.lists.close(key, ifExpiredAt: time) }
     }
   }
 
@@ -114,7 +109,7 @@ final class Sweeper {
       return true
     }
     // A time beyond the horizon was set before the clock went back.
-    return planned <= now || planned > now + Self.longestTimeBetweenExpiries
+    return planned <= trustedTime || planned > now + Self.longestTimeBetweenExpiries
   }
 
   /// A time before which nothing will expire, not even what is stored from now on.

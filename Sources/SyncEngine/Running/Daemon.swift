@@ -55,7 +55,8 @@ import SyncCore
     wake()
     for await _ in wakeUps.stream {
       if signals.isStopWanted { break }
-      if signals.takeReloadWish() { worker = await reload(worker) }
+      if signals.takeReloadWish() { worker = await reload(worker, with: loadConfig) }
+      worker = await followSecrets(of: worker)
       guard !hasLostLock else {
         await worker.stop()
         throw Failure(.cache, "another worker has taken over \(layout.database)")
@@ -102,10 +103,14 @@ import SyncCore
 
   /// The old worker stops before the new one starts, so that none of its jobs can commit under a
   /// config that is no longer the database's.
-  private func reload(_ worker: Worker) async -> Worker {
+  ///
+  /// `load` gives nil if there is nothing new.
+  private func reload(_ worker: Worker, with load: @escaping @Sendable () throws -> Config?) async
+    -> Worker
+  {
     var isStopped = false
     do {
-      let config = try await services.decoders.run(loadConfig)
+      guard let config = try await services.decoders.run(load) else { return worker }
       await worker.stop()
       isStopped = true
       return try await start(config)
@@ -114,6 +119,13 @@ import SyncCore
       if isStopped { worker.resume() }
       return worker
     }
+  }
+
+  /// A token in a file may be replaced at any time, so the files are read before any job starts.
+  private func followSecrets(of worker: Worker) async -> Worker {
+    let config = worker.config
+    guard config.sources.contains(where: { !$0.secretFiles.isEmpty }) else { return worker }
+    return await reload(worker) { try config.withChangedSecrets() }
   }
 
   /// Starts what there is to do, and returns how long the daemon may sleep.

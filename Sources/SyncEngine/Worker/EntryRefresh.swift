@@ -46,12 +46,13 @@ import SyncStore
     try Task.checkCancellation()
     guard !drafts.isEmpty else { return try await session.flush() }
     let schedule = source.schedule
-    let lifetime = schedule.lifetime(from: services.clock.now, interval: schedule.every)
+    let now = services.clock.now
     try await session.commit { [source, jobFetch = session.firstFetch] tables in
-      try source.switchAccountIfChanged(in: tables, keeping: nil)
-      let writer = EntryWriter(
-        tables: tables, source: source.name, lifetime: lifetime, jobFetch: jobFetch)
-      try writer.save(drafts)
+      let lifetime = schedule.lifetime(
+        from: try tables.settings.laterOfTrustedTime(and: now), at: now, interval: schedule.every)
+      let writer = try EntryWriter(
+        tables: tables, source: source.name, list: nil, lifetime: lifetime, jobFetch: jobFetch)
+      try tables.entries.unhide(writer.save(drafts))
     }
   }
 }

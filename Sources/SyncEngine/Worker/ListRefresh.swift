@@ -148,7 +148,9 @@ import SyncStore
   /// The responses that are still unsaved go along.
   private func write(_ change: ListWrite.Change) async throws -> ListState {
     func commit(with responses: UnsavedResponses) async throws -> ListState {
-      let write = ListWrite(change, to: list, with: responses, at: services.clock.now)
+      let write = ListWrite(
+        change, to: list, with: responses, receipt: fetcher?.receipt ?? Receipt(),
+        at: services.clock.now)
       let state = try await group.commit(write, heldBytes: fetcher?.bodies.heldBytes ?? 0)
       outcome.dueAt = state.dueAt
       return state

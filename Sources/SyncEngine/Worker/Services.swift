@@ -28,7 +28,7 @@ import SyncStore
     self.log = log
     self.jitter = jitter
     spool = Spool(folder: store.layout.spool)
-    pruner = Pruner(store: store, clock: clock, log: log)
+    pruner = Pruner(store: store, clock: clock, log: log, witness: client.serverClocks.witness)
     robots = RobotsKeeper(store: store, client: client, decoders: decoders, clock: clock)
   }
 }

@@ -157,7 +157,8 @@ import SyncStore
   /// Returns the outcomes of the filters that have lost entries by it, and were rebuilt.
   private func prune() async throws -> [Outcome] {
     let pruned = try await services.pruner.prune()
-    let mayHaveTouchedFilters = pruned.entries > 0 || !pruned.droppedLists.isEmpty
+    let mayHaveTouchedFilters =
+      pruned.entries > 0 || !pruned.droppedLists.isEmpty || pruned.hasMovedTimes
     return mayHaveTouchedFilters ? try await dispatcher.catchUp() : []
   }
 

@@ -29,6 +29,11 @@ package enum Secrets {
     return words.contains { word in credentialEndings.contains(where: word.hasSuffix) }
   }
 
+  /// Whether a member of a request's body is named like a key that stands for an account.
+  package static func isCredential(name: String) -> Bool {
+    isSecret(name: name) && !isSortKey(name: name)
+  }
+
   /// Whether a parameter that is named like a credential says how to sort, as `sort_key` does.
   static func isSortKey(name: String) -> Bool {
     let lastWords = words(in: name).suffix(2).joined(separator: " ")

@@ -25,9 +25,10 @@ extension EasyHandle {
       return EasyHandle.openSocket(to: target, for: transfer)
     }
     // A reused connection opens no socket, so the address is checked again before each request.
-    let onConnected: curl_prereq_callback = { context, address, _, _, _ in
+    let onConnected: curl_prereq_callback = { context, address, _, port, _ in
       guard let transfer = EasyHandle.transfer(of: context) else { return CURL_PREREQFUNC_ABORT }
-      let isAdmitted = transfer.admits(address.flatMap { IPAddress(String(cString: $0)) })
+      let isAdmitted = transfer.admits(
+        address.flatMap { IPAddress(String(cString: $0)) }, port: Int(port))
       guard isAdmitted else { return CURL_PREREQFUNC_ABORT }
       transfer.sendCount += 1
       return CURL_PREREQFUNC_OK
@@ -46,7 +47,11 @@ extension EasyHandle {
   ) -> Int32 {
     // An IPv6 address is longer than the field, so it has to be read in place.
     guard let socketAddress = target.pointer(to: \.addr) else { return CURL_SOCKET_BAD }
-    guard transfer.admits(IPAddress(socketAddress: socketAddress)) else { return CURL_SOCKET_BAD }
+    // IPv4 and IPv6 have the port in the same place.
+    let port = UnsafeRawPointer(socketAddress).loadUnaligned(as: sockaddr_in.self).sin_port
+    let isAdmitted = transfer.admits(
+      IPAddress(socketAddress: socketAddress), port: Int(UInt16(bigEndian: port)))
+    guard isAdmitted else { return CURL_SOCKET_BAD }
 
     let type = target.pointee.socktype | Int32(SOCK_CLOEXEC.rawValue)
     let descriptor = socket(target.pointee.family, type, target.pointee.protocol)

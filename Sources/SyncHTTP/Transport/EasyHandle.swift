@@ -25,7 +25,7 @@ final class EasyHandle {
     // returns.
     sync_set_flag(pointer, SYNC_CURLOPT_QUICK_EXIT, true)
     // This spares each request a search of the environment.
-    if !settings.mayUseProxy { sync_set_text(pointer, CURLOPT_PROXY, "") }
+    if settings.proxies.isEmpty { sync_set_text(pointer, CURLOPT_PROXY, "") }
     setCertificates(settings)
     setCallbacks()
   }
@@ -40,7 +40,7 @@ final class EasyHandle {
   func begin(_ transfer: Transfer) {
     self.transfer = transfer
     errorText.initialize(to: 0)
-    sync_set_text(pointer, CURLOPT_URL, transfer.request.url.text)
+    sync_set_text(pointer, CURLOPT_URL, transfer.request.url.requestText)
     setTimeout(for: transfer.request)
     setHeaders(transfer.request.headers, decoder: transfer.attempt.decoder)
     setBody(transfer.request.body)

@@ -2,7 +2,7 @@ import Glibc
 import SyncCore
 
 /// An IP address, and whether it lies outside the public internet.
-package struct IPAddress: Sendable {
+package struct IPAddress: Sendable, Equatable {
   private static let v4Size = MemoryLayout<in_addr>.size
   private static let v6Size = MemoryLayout<in6_addr>.size
 

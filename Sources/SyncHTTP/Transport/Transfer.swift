@@ -25,7 +25,11 @@ final class Transfer: @unchecked Sendable {
   private var headerSize = 0
   private var lastHeard: ContinuousClock.Instant?
 
-  init(_ request: Request, _ attempt: Attempt) {
+  /// Of the proxies that listen on the same port as the request's host. Nil if there is no proxy.
+  private let proxyAddresses: [IPAddress]?
+
+  init(_ request: Request, _ attempt: Attempt, proxyAddresses: [IPAddress]? = nil) {
+    self.proxyAddresses = proxyAddresses
     self.request = request
     self.attempt = attempt
     head.reserveCapacity(Self.usualHeadSize)
@@ -71,10 +75,19 @@ final class Transfer: @unchecked Sendable {
     return response
   }
 
-  func admits(_ address: @autoclosure () -> IPAddress?) -> Bool {
-    let isAdmitted = request.mayReachPrivateAddress || address()?.isPrivate == false
+  /// Whether the request may go through a socket to this place.
+  func admits(_ address: @autoclosure () -> IPAddress?, port: Int) -> Bool {
+    let isAdmitted =
+      request.mayReachPrivateAddress || address()?.isPrivate == false
+      || isProxy(address(), port: port)
     objection = isAdmitted ? nil : Failure.privateAddress
     return isAdmitted
+  }
+
+  /// libcurl goes to another port than the URL's only for a proxy.
+  private func isProxy(_ address: IPAddress?, port: Int) -> Bool {
+    guard let proxyAddresses else { return false }
+    return port != request.url.port || address.map(proxyAddresses.contains) == true
   }
 
   /// Returns false to end the transfer.

@@ -29,19 +29,24 @@ package final class Transport: Sendable {
 
   /// Like `send`, but leaves the body where it is.
   package func receive(_ request: Request) async throws -> Arrival {
-    var request = request
-    if !request.mayReachPrivateAddress, settings.mayUseProxy {
-      // The socket would lead to the proxy, so only the name can be checked.
-      let addresses = try await addresses(for: request)
-      if addresses.contains(where: \.isPrivate) { throw Failure.privateAddress }
-      request.mayReachPrivateAddress = true
+    guard request.url.requestText != nil else {
+      throw Failure(.refused, "\(request.url.host.shortened(to: 100).quoted) is no valid host name")
+    }
+    var proxyAddresses: [IPAddress]?
+    if !request.mayReachPrivateAddress, !settings.proxies.isEmpty {
+      // The socket may lead to a proxy, and then only the name can be checked.
+      let targets = try await addresses(of: [request.url.hostName], for: request)
+      let isLocal = request.url.isWithin(domain: "localhost")
+      if isLocal || targets.contains(where: \.isPrivate) { throw Failure.privateAddress }
+      let proxyHosts = settings.proxies.hosts(onPort: request.url.port)
+      proxyAddresses = try await addresses(of: proxyHosts, for: request)
     }
     let namesOwnCodings = request.headers["Accept-Encoding"] != nil
     var attempt = Attempt(decoder: namesOwnCodings ? .caller : .zlib)
     var attemptsLeft = Self.attemptLimit
     while true {
       do {
-        return try await perform(Transfer(request, attempt))
+        return try await perform(Transfer(request, attempt, proxyAddresses: proxyAddresses))
       } catch let retry as Attempt.Retry {
         attemptsLeft -= 1
         guard attemptsLeft > 0 else { throw retry.failure }
@@ -75,13 +80,14 @@ package final class Transport: Sendable {
 
   /// The system's resolver cannot be interrupted, so a lookup that outlasts the timeout is left
   /// behind on its thread.
-  private func addresses(for request: Request) async throws -> [IPAddress] {
+  private func addresses(of hosts: [String], for request: Request) async throws -> [IPAddress] {
+    guard !hosts.isEmpty else { return [] }
     let promise = Promise<[IPAddress]>()
     let alarm = Alarm(after: request.timeout) {
       promise.resolve(.failure(Transfer.timeout(of: request, .unreachable)))
     }
     defer { withExtendedLifetime(alarm) {} }
-    detachThread { promise.resolve(.success(IPAddress.resolve(request.url.host))) }
+    detachThread { promise.resolve(.success(hosts.flatMap(IPAddress.resolve))) }
     return try await promise.value()
   }
 }

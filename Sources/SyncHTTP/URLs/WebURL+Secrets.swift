@@ -9,11 +9,14 @@ extension WebURL {
 
   /// The parts of this URL that a reply must not bring into the cache.
   package var credentials: [String] {
-    secrets { isSecretParameter($0) && !Secrets.isSortKey(name: $0) }
+    secrets(where: isCredential)
   }
 
+  /// What may be a token although nothing says so. These are not shown, but are no credentials.
+  package var randomParts: [String] { isConfigured ? RandomParts.all(inURL: text) : [] }
+
   /// The URL for messages and for the database.
-  package var redacted: String { redacted(where: isSecretParameter) }
+  package var redacted: String { hidingRandomParts(redacted(where: isSecretParameter)) }
 
   /// What ids and list names are made of: the URL as the first release redacted it. That rule never
   /// changes, so this may hold what counts as a secret today.
@@ -24,9 +27,9 @@ extension WebURL {
   /// matter to the server.
   package var cacheKey: String {
     // Each request asks several times, and most URLs are their own key.
-    if isBare, !isSecret { return text }
+    if isBare, !isSecret { return hidingRandomParts(text) }
     let sortedQuery = query.sorted { Self.name(of: $0) < Self.name(of: $1) }
-    return redactedText(query: sortedQuery, where: isSecretParameter)
+    return hidingRandomParts(redactedText(query: sortedQuery, where: isSecretParameter))
   }
 
   /// The base for links in content, which are stored: they must not inherit a secret.
@@ -34,22 +37,55 @@ extension WebURL {
     let publicPath = isSecret ? "/" : path
     let publicQuery = isSecret ? [] : query.filter { !isSecretParameter(Self.name(of: $0)) }
     let text = text(login: nil, path: publicPath, query: publicQuery)
-    return WebURL(normalized: text, isSecret: false)
+    return WebURL(normalized: hidingRandomParts(text))
   }
 
   /// Secret as a whole, if it shows one of some secrets where no name gives that away. For a URL
   /// that a server has had a hand in.
   package func hiding(_ secrets: [String]) -> WebURL {
-    let shown = withoutSecrets.text.utf8.dropFirst(origin.utf8.count)
-    guard Secrets.occur(secrets, in: Array(shown)) else { return self }
-    return WebURL(normalized: text, isSecret: true)
+    let shown = withoutSecrets
+    let pathAndQuery = shown.path + "?" + shown.query.joined(separator: "&")
+    var url = self
+    if Secrets.occur(secrets, in: Array(pathAndQuery.utf8)) { url.isSecret = true }
+    return url
+  }
+
+  /// A link that was resolved against `other.withoutSecrets`, as it has to be asked.
+  package func revealingRandomParts(of other: WebURL) -> WebURL {
+    guard origin == other.origin else { return self }
+    let revealed = other.randomParts.reduce(text) {
+      $0.replacing(RandomParts.label(of: $1), with: $1)
+    }
+    guard revealed != text else { return self }
+    var url = replaced(by: revealed)
+    url.isConfigured = true
+    return url
+  }
+
+  /// With those keys in the query of `other` that this URL lacks, if it is of the same origin.
+  package func withKeys(of other: WebURL) -> WebURL {
+    guard origin == other.origin else { return self }
+    let ownNames = Set(query.map(Self.name(of:)))
+    let keys = other.query.filter { parameter in
+      let name = Self.name(of: parameter)
+      return other.isCredential(name) && !ownNames.contains(name)
+    }
+    return keys.isEmpty ? self : replaced(by: text(login: login, path: path, query: query + keys))
   }
 
   /// With the login of `other`, if this URL has none of its own and is of the same origin.
   package func loggedIn(like other: WebURL) -> WebURL {
     guard login == nil, other.login != nil, origin == other.origin else { return self }
     let text = text(login: other.login, path: path, query: query)
-    return WebURL(normalized: text, isSecret: isSecret)
+    return replaced(by: text)
+  }
+
+  private func hidingRandomParts(_ text: String) -> String {
+    isConfigured ? RandomParts.hiding(inURL: text) : text
+  }
+
+  private func isCredential(_ name: String) -> Bool {
+    isSecretParameter(name) && !Secrets.isSortKey(name: name)
   }
 
   private func isSecretParameter(_ name: String) -> Bool {
@@ -75,7 +111,7 @@ extension WebURL {
   }
 
   private func redactedText(query: [String], where isSecretName: (String) -> Bool) -> String {
-    if isSecret { return "\(origin)/\(Secrets.placeholder)" }
+    if isSecret { return text(login: nil, path: "/" + Secrets.placeholder, query: []) }
     let redactedQuery = query.map { parameter in
       let (name, value) = parameter.cut(at: "=")
       return value != nil && isSecretName(name) ? "\(name)=\(Secrets.placeholder)" : parameter

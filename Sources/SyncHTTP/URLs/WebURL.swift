@@ -3,16 +3,17 @@ import SyncCore
 /// An absolute http or https URL, parsed and normalised by libcurl.
 package struct WebURL: Sendable {
   /// The path and the query are a secret as a whole.
-  package var isSecret: Bool
-  private let parts: URLParts
+  package var isSecret = false
+  /// It is in the config, or a URL that is has led to it. So its `RandomParts` are not shown.
+  package var isConfigured = false
+  private var parts: URLParts
 
   package init?(_ text: String) {
     guard let normalized = URLParser.normalize(text) else { return nil }
-    self.init(normalized: normalized, isSecret: false)
+    self.init(normalized: normalized)
   }
 
-  init(normalized text: String, isSecret: Bool) {
-    self.isSecret = isSecret
+  init(normalized text: String) {
     parts = URLParts(text)
   }
 
@@ -22,7 +23,9 @@ package struct WebURL: Sendable {
   package var isSecure: Bool { parts.isSecure }
   /// `name` or `name:password`.
   var login: String? { parts.login }
-  /// The scheme, the host and the port: the boundary that secrets do not cross.
+  /// Nil if it cannot be asked, since its host has no form in ASCII.
+  var requestText: String? { parts.requestText }
+  /// The scheme, the host in ASCII and the port: the boundary that secrets do not cross.
   package var origin: String { parts.origin }
   package var path: String { parts.path }
   /// The parameters as they are written, still percent-encoded.
@@ -34,6 +37,11 @@ package struct WebURL: Sendable {
   package var host: String {
     let ipv6Address = hostAndPort.after(prefix: "[")?.cut(at: "]").head
     return ipv6Address ?? hostAndPort.cut(at: ":").head
+  }
+
+  var port: Int {
+    let written = hostAndPort.cut(at: "]").tail ?? hostAndPort
+    return written.cut(at: ":").tail.flatMap { Int($0) } ?? (isSecure ? 443 : 80)
   }
 
   /// The host, without the dot that may end a fully qualified name.
@@ -49,7 +57,7 @@ package struct WebURL: Sendable {
   package func resolving(_ reference: String) -> WebURL? {
     guard let target = URLParser.resolve(reference, against: text) else { return nil }
     // Where a secret URL leads may repeat its path.
-    return WebURL(normalized: target, isSecret: isSecret)
+    return replaced(by: target)
   }
 
   package func parameter(_ name: String) -> String? {
@@ -66,14 +74,22 @@ package struct WebURL: Sendable {
     let wouldDoubleSlash = path.hasSuffix("/") && !morePath.isEmpty
     let ownPath = wouldDoubleSlash ? String(path.dropLast()) : path
     let text = text(login: login, path: ownPath + morePath, query: keptParameters + newParameters)
-    return WebURL(normalized: text, isSecret: isSecret)
+    return replaced(by: text)
+  }
+
+  /// Another URL, which is as secret as this one.
+  func replaced(by normalized: String) -> WebURL {
+    var url = self
+    url.parts = URLParts(normalized)
+    return url
   }
 
   /// The text of a URL of the same origin, with no fragment.
   func text(login: String?, path: String, query: [String]) -> String {
-    var text = origin
+    var text = parts.writtenOrigin
     if let login {
-      text = "\(Self.scheme(isSecure: isSecure))\(login)@\(hostAndPort)"
+      let scheme = Self.scheme(isSecure: isSecure)
+      text = "\(scheme)\(login)@\(text.after(prefix: scheme) ?? "")"
     }
     text += path
     if !query.isEmpty {

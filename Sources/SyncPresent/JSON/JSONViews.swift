@@ -107,7 +107,7 @@ extension SavedResponse {
 extension Status {
   package var json: JSON {
     let limits: JSON = [
-      "max_entries": entries.limit,
+      "max_entries": entries.hasLimit ? entries.limit : nil as Int?,
       "max_responses": responses.limit,
       "max_size": bytes.limit,
     ]

@@ -41,10 +41,6 @@ package struct Lookup: Sendable {
   package func arrivals(on name: String, after cursor: ArrivalCursor?) throws -> ArrivalBatch? {
     if let batch = try cache.arrivals(on: name, after: cursor) { return batch }
     try requireList(name)
-    guard try cache.hasArrivals() else {
-      let message = "this cache is an earlier version's, and has no arrivals; run `syncworker once`"
-      throw Absence(.notLoaded, message)
-    }
     return nil
   }
 
@@ -61,8 +57,8 @@ package struct Lookup: Sendable {
     try requireCache()
     // What was typed may hold a secret, so the message leaves it out.
     let message = """
-      no response is saved for that URL; give it as the `responses` view has it, with REDACTED \
-      for each secret. Only a `urls` source keeps its bodies for good
+      no response is saved for that URL; give it with REDACTED for a password or a key, as the \
+      `responses` view has it. Only a `urls` source keeps its bodies for good
       """
     throw Absence(.unknown, message)
   }

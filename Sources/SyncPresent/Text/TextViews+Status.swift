@@ -38,7 +38,8 @@ extension Status {
   }
 
   fileprivate var entriesText: String {
-    "\(entries.total); on no list \(entries.limited) of \(entries.limit)"
+    "\(entries.total); on no list \(entries.limited)"
+      + (entries.hasLimit ? " of \(entries.limit)" : "")
   }
 
   fileprivate var responsesText: String {

@@ -37,8 +37,11 @@ struct StatusPage {
     let sizes = [
       gauge("Size", used: bytes.total, of: bytes.limit, status.sizeText),
       gauge(
-        "Entries on no list", used: entries.limited, of: entries.limit,
-        "\(entries.limited) of \(entries.limit); \(entries.total) in all"),
+        "Entries on no list", used: entries.limited,
+        of: entries.hasLimit ? entries.limit : entries.total,
+        entries.hasLimit
+          ? "\(entries.limited) of \(entries.limit); \(entries.total) in all"
+          : "\(entries.limited) of \(entries.total) in all"),
       gauge(
         "Saved responses", used: responses.limited, of: responses.limit,
         "\(responses.limited) of \(responses.limit)" + besides),

@@ -1,4 +1,5 @@
 import SyncCore
+import SyncHTTP
 
 /// What the values of one source share while they are read.
 package final class ConfigContext {
@@ -7,6 +8,12 @@ package final class ConfigContext {
   package let folder: String
   /// Every secret met so far, to be scrubbed from messages.
   package internal(set) var secrets: [String] = []
+  /// The `RandomParts` of its URLs. They are kept out of messages too, but are no credentials.
+  package internal(set) var randomParts: [String] = []
+  /// Whether the origin may answer with what is only for this user.
+  package internal(set) var hasCredential = false
+  /// The files that secrets are read from, by their paths, with what they held.
+  package internal(set) var secretFiles: [String: SecretFile] = [:]
   /// Why a secret that the config names could not be had. That fails its source, not the whole
   /// config.
   package internal(set) var missingSecret: String?
@@ -14,6 +21,12 @@ package final class ConfigContext {
   package init(environment: Environment, folder: String) {
     self.environment = environment
     self.folder = folder
+  }
+
+  func note(_ url: WebURL) {
+    secrets += url.secrets
+    randomParts += url.randomParts
+    if !url.credentials.isEmpty { hasCredential = true }
   }
 
   /// Returns what `read` gives, and the secrets that it has met.

@@ -1,4 +1,5 @@
 import SyncCore
+import SyncHTTP
 
 extension ConfigValue {
   /// Any JSON value, in which `{"env": "NAME"}` and `{"file": "path"}` stand for secret strings.
@@ -24,7 +25,10 @@ extension ConfigValue {
     if json.array != nil, let elements = try elements(keepingBlanks: true) {
       return .array(try elements.map { try $0.withSecretsFilledIn() })
     }
-    guard json.members != nil else { return json }
+    guard let written = json.members else { return json }
+    if written.contains(where: { Secrets.isCredential(name: $0.key) && $0.value.string != nil }) {
+      context.hasCredential = true
+    }
     return .object(try members().map { JSON.Member($0.key, try $0.value.withSecretsFilledIn()) })
   }
 }

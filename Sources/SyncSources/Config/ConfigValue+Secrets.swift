@@ -9,7 +9,15 @@ extension ConfigValue {
 
   /// A string, `{"env": "NAME"}` or `{"file": "path"}`. If what it names is missing, the context
   /// notes that.
-  package func secret() throws -> String? {
+  ///
+  /// It is a credential, unless it is written out and `isHarmless`.
+  package func secret(isHarmless: Bool = false) throws -> String? {
+    if namesSecret || (isPresent && !isHarmless) { context.hasCredential = true }
+    return try publicKey()
+  }
+
+  /// A secret that only counts requests, and gets nothing that anyone else would not.
+  func publicKey() throws -> String? {
     let secret = try namesSecret ? namedSecret() : string()
     if let secret { context.secrets.append(secret) }
     return secret
@@ -24,7 +32,8 @@ extension ConfigValue {
       throw mistake("expected a URL that starts with https:// or http://" + hint)
     }
     url.isSecret = namesSecret
-    context.secrets += url.secrets
+    url.isConfigured = true
+    context.note(url)
     return url
   }
 
@@ -72,11 +81,11 @@ extension ConfigValue {
   }
 
   private func lookUp(file: String) -> Lookup {
-    do {
-      let secret = try File.readText(userFile: file).trimmed
-      return secret.isEmpty ? .missing(reason: "\(file) is empty") : .found(secret)
-    } catch {
-      return .missing(reason: error.description)
+    let content = SecretFile(path: file)
+    context.secretFiles[file] = content
+    switch content {
+    case .holds(let secret): return .found(secret)
+    case .unusable(let reason): return .missing(reason: reason)
     }
   }
 }

@@ -1,5 +1,4 @@
 import SyncCore
-import SyncHTTP
 
 /// What a feed says of itself, and lends to its posts. Each of them repeats it, so it is bounded.
 struct FeedHead: Equatable {
@@ -14,17 +13,11 @@ struct FeedHead: Equatable {
   init(title: String?, author: String?, siteURL: String?, artworkURL: String?) {
     self.title = title?.shortened(to: Self.longestText)
     self.author = author?.shortened(to: Self.longestText)
-    self.siteURL = siteURL.flatMap(Self.inheritable).map(Self.withoutCredentials)
+    self.siteURL = siteURL.flatMap(Self.inheritable)
     self.artworkURL = artworkURL.flatMap(Self.inheritable)
   }
 
   static func isInheritable(link: String) -> Bool { link.utf8.count <= longestLink }
-
-  /// A private feed may repeat its token in the link to its site, as Reddit's do.
-  private static func withoutCredentials(link: String) -> String {
-    guard let url = WebURL(link), !url.credentials.isEmpty else { return link }
-    return url.withoutSecrets.text
-  }
 
   private static func inheritable(link: String) -> String? {
     isInheritable(link: link) ? link : nil

@@ -17,19 +17,24 @@ package struct FeedSource: Source {
     }
     guard let subscriptions = try config["opml"].file(OPML.subscriptions) else {
       let url = try config["url"].requiredURL()
-      lists = [
-        ListDefinition(
-          key: "", signature: url.text, configuredURL: url, takesPageSizeFromOrigin: true)
-      ]
+      lists = [Self.list("", at: url.text, url: url)]
       return
     }
-    config.context.secrets += subscriptions.flatMap { $0.url?.secrets ?? [] }
+    for url in subscriptions.compactMap(\.url) { config.context.note(url) }
     let feeds = zip(Self.keys(for: subscriptions), subscriptions).map { key, feed in
-      ListDefinition(
-        key: key, title: feed.title, signature: feed.address, isKnownBySignature: true,
-        configuredURL: feed.url, takesPageSizeFromOrigin: true)
+      var list = Self.list(key, at: feed.address, url: feed.url)
+      list.title = feed.title
+      list.idPrefix = Self.digest(feed.url) + ":"
+      list.isKnownByAddress = true
+      return list
     }
     lists = feeds + [.latest(of: feeds)]
+  }
+
+  private static func list(_ key: String, at address: String, url: WebURL?) -> ListDefinition {
+    ListDefinition(
+      key: key, signature: address, requests: address, idPrefix: "", hasPosts: true,
+      configuredURL: url, takesPageSizeFromOrigin: true, keepsSourceState: true)
   }
 
   package func isUnchanged(_ request: ListRequest, through fetcher: any Fetcher) async throws
@@ -49,18 +54,15 @@ package struct FeedSource: Source {
     guard let url = list.configuredURL else {
       throw Failure(.refused, "its xmlUrl does not start with https:// or http://")
     }
-    let links = LinkedPages(first: url, secrets: headerSecrets + url.secrets)
+    let links = LinkedPages(first: url, secrets: headerSecrets + url.secrets + url.randomParts)
     var fetch = try cursor.map(links.fetch(at:)) ?? Fetch(url, stopsWhenGone: true)
     if cursor != nil { fetch.explain = { PageWalk.failure($0.failure, ofLaterPage: $0) } }
     return Resource(fetch) { reply in
-      // Ids are scoped by the feed's URL, so that they outlast a new title.
-      let idPrefix = list.key.isEmpty ? "" : Self.digest(url) + ":"
       let isFromNewDecoder = request.sourceState != Feed.decoderVersion
       let feed = try Feed(
-        reply.body, charset: reply.charset, url: reply.url, idPrefix: idPrefix,
+        reply.body, charset: reply.charset, url: reply.url, idPrefix: request.idPrefix,
         outline: isFromNewDecoder ? nil : request.outline)
-      var batch = Batch(items: feed.posts.drafts.items)
-      batch.mayRepeatIDs = true
+      var batch = Batch(items: Self.hiding(url.randomParts, inIDsOf: feed.posts.drafts.items))
       let next = feed.nextLink.flatMap(reply.url.resolving)
       batch.cursor = next.flatMap { links.cursor(for: $0, after: reply.url) }
       guard cursor == nil else { return batch }
@@ -70,6 +72,10 @@ package struct FeedSource: Source {
       batch.outline = feed.posts.outline
       return batch
     }
+  }
+
+  private static func hiding(_ tokens: [String], inIDsOf items: [Batch.Item]) -> [Batch.Item] {
+    tokens.isEmpty ? items : items.map { $0.renamed(RandomParts.blanking(tokens, in: $0.id)) }
   }
 
   /// Who keeps a repeated slug follows from the URLs, so that it does not change when the file is

@@ -39,7 +39,7 @@ enum JSONFeed {
     let head = FeedHead(
       title: feed.text("title").flatMap(PlainText.line(_:)),
       author: author(in: feed),
-      siteURL: feed.text("home_page_url").flatMap(base.link),
+      siteURL: feed.text("home_page_url").flatMap(base.link).map(base.withoutSecrets),
       artworkURL: feed.text("icon").flatMap(base.link))
     var posts = posts
     for item in items where item.members != nil {

@@ -1,3 +1,4 @@
+import SyncCore
 import SyncHTML
 import SyncHTTP
 
@@ -33,6 +34,15 @@ struct LinkBase: Equatable {
   func link(_ reference: String) -> String? {
     guard let url else { return WebURL.link(reference) }
     return url.link(reference)
+  }
+
+  /// A private feed may repeat its token in the link to its site, as Reddit's do.
+  func withoutSecrets(_ link: String) -> String {
+    let labels = RandomParts.all(inURL: link).map(RandomParts.label(of:))
+    let hasOwnToken = labels.contains { text?.contains($0) == true }
+    let link = hasOwnToken ? RandomParts.hiding(inURL: link) : link
+    guard let url = WebURL(link), !url.credentials.isEmpty else { return link }
+    return url.withoutSecrets.text
   }
 
   func inside(_ element: Element) -> LinkBase {

@@ -34,8 +34,12 @@ struct OPML: RecordReader {
 
   mutating func add(_ outline: Element, within ancestors: [Element]) throws {
     guard outline.name == "outline", let address = outline["xmlUrl"] else { return }
-    let url = WebURL(typed: address)
+    var url = WebURL(typed: address)
+    url?.isConfigured = true
+    // Some readers give a feed its address for a title.
+    let secrets = url.map { $0.credentials + $0.randomParts } ?? []
     let title = (outline["title"] ?? outline["text"]).flatMap(PlainText.line(decoding:))
+      .map { $0.contains("/") ? Secrets.scrub($0, of: secrets) : $0 }
     subscriptions.append(Subscription(title: title, address: url?.text ?? address, url: url))
   }
 }

@@ -18,7 +18,14 @@ package struct FilterSource: Source {
       order: try FilterRecipe.Text(config["order_by"]),
       limit: try config["limit"].int(in: 1...1_000_000_000),
       isUnique: try config["unique"].bool() ?? true)
-    lists = [ListDefinition(key: "", signature: config.json.text, making: .filtered(recipe))]
+    let rule: JSON = [
+      "where": recipe.condition?.value, "order_by": recipe.order?.value, "limit": recipe.limit,
+      "unique": recipe.isUnique,
+    ]
+    lists = [
+      ListDefinition(
+        key: "", signature: config.json.text, requests: rule.text, making: .filtered(recipe))
+    ]
   }
 
   package func load(_ request: ListRequest, through fetcher: any Fetcher) async throws -> Batch {

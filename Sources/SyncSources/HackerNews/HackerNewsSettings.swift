@@ -70,6 +70,7 @@ struct HackerNewsSettings: Sendable {
       key: key,
       title: Self.titles.first { $0.key == key }?.value,
       signature: "\(base.text) \(pageSize) \(pages) \(threads) \(commentLimit)",
+      requests: "\(base.text) \(key)",
       configuredURL: base,
       pageSize: pageSize,
       pages: pages,
@@ -82,6 +83,7 @@ struct HackerNewsSettings: Sendable {
       key: Self.usersKey,
       title: "Users",
       signature: "\(base.text) \(userIDs)",
+      requests: "\(base.text) \(userIDs.sorted())",
       configuredURL: base,
       hasReplyPerEntry: true)
   }

@@ -19,7 +19,7 @@ struct JSONEndpoint: Sendable {
     let body = try config["body"].body()
     return try urls(in: config).map { name, value in
       let (url, inURL) = try context.collectingSecrets(during: value.requiredURL)
-      let secrets = inHeaders + inURL + (body?.secrets ?? [])
+      let secrets = inHeaders + inURL + (body?.secrets ?? []) + url.randomParts
       return JSONEndpoint(name: name, url: url, body: body, secrets: secrets)
     }
   }

@@ -34,7 +34,9 @@ package struct JSONSource: Source {
     let fetched = endpoints.map { endpoint in
       ListDefinition(
         key: endpoint.name, title: endpoint.name.nonEmpty,
-        signature: endpoint.url.text + settings.joined(), configuredURL: endpoint.url,
+        signature: endpoint.url.text + settings.joined(),
+        requests: "\(endpoint.url.text) \(endpoint.body?.json.text ?? "")",
+        idPrefix: endpoint.idPrefix, configuredURL: endpoint.url,
         takesPageSizeFromOrigin: true, pages: pages)
     }
     lists = config["urls"].isPresent ? fetched + [.latest(of: fetched)] : fetched

@@ -27,6 +27,11 @@ package struct Batch: Sendable {
       if case .confirmed(let draft) = self { draft } else { nil }
     }
 
+    /// An item without a draft stays as it is.
+    package func renamed(_ id: String) -> Item {
+      draft.map { .confirmed($0.renamed(id)) } ?? self
+    }
+
     package var id: String {
       switch self {
       case .confirmed(let draft): draft.id
@@ -63,8 +68,6 @@ package struct Batch: Sendable {
   /// A problem that is too small to count as a failure of the list, and is only logged.
   package private(set) var toleratedProblem: Failure?
   package var warnings: [Warning] = []
-  /// Whether different entries may have the same id, and are to be told apart by fingerprint.
-  package var mayRepeatIDs = false
   /// Whether the stored list comes from another version of the decoder, which may have made other
   /// ids for the same entries.
   package var isFromNewDecoder = false

@@ -17,7 +17,7 @@ struct LinkedPages: Sendable {
     guard let next = first.resolving(Secrets.unmask(cursor, of: secrets)) else {
       throw Failure.invalidData("the next page is not an http or https URL")
     }
-    var fetch = Fetch(next.loggedIn(like: first).hiding(secrets))
+    var fetch = Fetch(next.loggedIn(like: first).withKeys(of: first).hiding(secrets))
     fetch.foundAt = first
     return fetch
   }

@@ -15,8 +15,17 @@ package struct ListDefinition: Sendable {
   /// All that decides the content. When it changes, the list is refreshed at once. Only a digest
   /// of it is stored.
   package var signature = ""
-  /// If set, its key may change while it stays the same list, which its signature then tells.
-  package var isKnownBySignature = false
+  /// What it asks its origin, by which it is known under another name. Only a digest of it is
+  /// stored. Empty for a list that only goes with the others. For a filter, it is the rule by
+  /// which it picks, without the members.
+  package var requests = ""
+  /// Set if it shares no entry with the source's other lists: how their ids start.
+  package var idPrefix: String?
+  /// Its entries are posts, which are known by their words under any id. The stored list keeps the
+  /// `idPrefix` that it has begun with, whatever its address.
+  package var hasPosts = false
+  /// The user has not chosen its key, so its address says more about which list it is.
+  package var isKnownByAddress = false
   /// The URL that the user gave. Only its origin gets the source's headers.
   package var configuredURL: WebURL?
   /// Where its first requests go, if not there.
@@ -38,6 +47,7 @@ package struct ListDefinition: Sendable {
   static func latest(of lists: [ListDefinition]) -> ListDefinition {
     let keys = lists.map(\.key)
     return ListDefinition(
-      key: latestKey, title: "Latest", signature: "\(keys)", making: .newest(keys: keys))
+      key: latestKey, title: "Latest", signature: "\(keys)", requests: latestKey,
+      making: .newest(keys: keys))
   }
 }

@@ -2,6 +2,8 @@
 package struct ListRequest: Sendable {
   package let list: ListDefinition
   package var pages: Int
+  /// How the ids of the stored list start.
+  package var idPrefix = ""
   /// The `Batch.sourceState` of the last refresh.
   package var sourceState: String?
   /// The `Batch.outline` of the stored list, as long as that is as its batch has left it.

@@ -21,19 +21,16 @@ package struct URLsSource: Source {
     urls = try values.map { try $0.requiredURL() }.unique()
     var checksum = Checksum()
     for url in urls { checksum.add(url.stableName) }
-    // A secret that an id shows is in the checksum, as it was before it counted as one.
+    // What only the first release's rule shows is in the checksum already.
     let shown = Set(
-      urls.filter(\.showsSecretInID).flatMap { url in
+      urls.filter(\.hasSecretInStableName).flatMap { url in
         url.secrets.filter(url.stableName.contains)
       })
     let signature = "\(checksum.hex) \(config.context.secrets.filter { !shown.contains($0) })"
-    lists = [ListDefinition(key: "", signature: signature, firstURLs: urls)]
-  }
-
-  package var advice: [String] {
-    urls.filter(\.showsSecretInID).map { url in
-      #"the id of \#(url.redacted) shows its secret; give that URL as {"env": "NAME"} to hide it"#
-    }
+    let requests = urls.reduce(0) { $0 &+ Checksum($1.text).value }
+    lists = [
+      ListDefinition(key: "", signature: signature, requests: String(requests), firstURLs: urls)
+    ]
   }
 
   package func load(_ request: ListRequest, through fetcher: any Fetcher) async throws -> Batch {
@@ -51,8 +48,8 @@ package struct URLsSource: Source {
   private func makeIDs() -> [String] {
     var counts: [String: Int] = [:]
     return urls.map { url in
-      guard !url.secrets.isEmpty else { return url.text }
-      let name = url.stableName
+      let name = RandomParts.hiding(inURL: url.stableName)
+      guard !url.secrets.isEmpty else { return name }
       let number = counts[name, default: 0] + 1
       counts[name] = number
       return number == 1 ? name : "\(name)#\(number)"
@@ -71,5 +68,7 @@ package struct URLsSource: Source {
 }
 
 extension WebURL {
-  fileprivate var showsSecretInID: Bool { !query.isEmpty && stableName != redacted }
+  fileprivate var hasSecretInStableName: Bool {
+    !query.isEmpty && RandomParts.hiding(inURL: stableName) != redacted
+  }
 }

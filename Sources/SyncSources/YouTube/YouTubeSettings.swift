@@ -75,7 +75,8 @@ struct YouTubeSettings: Sendable {
   private func list(_ key: String) -> ListDefinition {
     let signature = "\(apiBase.text) \(siteBase.text) \(quota.key.secret ?? "") \(pageSize)"
     return ListDefinition(
-      key: key, signature: signature, configuredURL: apiBase,
+      key: key, signature: signature, requests: "\(apiBase.text) \(siteBase.text) \(key)",
+      configuredURL: apiBase,
       firstURLs: quota.key.secret == nil ? [siteBase] : nil, pageSize: pageSize)
   }
 
@@ -100,6 +101,7 @@ struct YouTubeSettings: Sendable {
     var videos = list(Self.videosKey)
     videos.title = "Videos"
     videos.signature += " \(videoIDs)"
+    videos.requests += " \(videoIDs.sorted())"
     videos.hasReplyPerEntry = quota.key.secret == nil
     return videos
   }
@@ -107,7 +109,9 @@ struct YouTubeSettings: Sendable {
   private static func key(in config: ConfigValue) throws -> QuotaTerms.Key {
     let value = config["api_key"]
     if value.json.bool == false { return .declined }
-    if value.isPresent { return try value.secret()?.nonEmpty.map(QuotaTerms.Key.given) ?? .absent }
+    if value.isPresent {
+      return try value.publicKey()?.nonEmpty.map(QuotaTerms.Key.given) ?? .absent
+    }
     guard let ambient = config.context.environment["YOUTUBE_API_KEY"]?.trimmed.nonEmpty else {
       return .absent
     }

@@ -16,7 +16,7 @@ struct Ballast {
   private var nextAttempt = ContinuousClock.now
 
   init(_ layout: CacheLayout) {
-    path = layout.database + "-ballast"
+    path = layout.ballast
   }
 
   var canBeRestored: Bool { Path.size(path) < Self.reserve && .now >= nextAttempt && freeBytes > 0 }

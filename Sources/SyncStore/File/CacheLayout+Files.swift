@@ -6,20 +6,10 @@ import SyncCore
 extension CacheLayout {
   var sqliteFiles: [String] { [database, wal, sharedMemory] }
   var writeLock: String { database + "-write-lock" }
+  var ballast: String { database + "-ballast" }
   /// A folder of its own, or each file in it would wake those who watch the cache's.
   package var spool: String { database + "-spool" }
   var damagedCopy: CacheLayout { CacheLayout(database: database + ".corrupt") }
-
-  /// Whether no other user can read the database: by its own mode, or because a folder above it
-  /// shuts them out.
-  package var isPrivate: Bool {
-    func denies(_ rights: mode_t, to path: String) -> Bool {
-      Path.status(path).map { $0.st_mode & rights == 0 } ?? false
-    }
-    if [database, wal].allSatisfy({ denies(S_IRGRP | S_IROTH, to: $0) }) { return true }
-    let folders = Path.upwards(from: Path.real(folder) ?? folder)
-    return folders.contains { denies(S_IXGRP | S_IXOTH, to: $0) }
-  }
 
   /// Wakes the readers. Nothing is written, so this works on a full disk too.
   func signalChange() {

@@ -6,8 +6,11 @@ extension Connection {
   /// With 4 KB pages, a body of 2 KB would take a page to itself.
   static let pageSize = 8192
 
-  /// Makes or upgrades the cache, and leaves any other database untouched.
-  func setUpCache(at path: String, beforeUpgrade: Store.Body<Void>) throws {
+  /// Makes or upgrades the cache, and leaves any other database untouched. Returns whether it has
+  /// upgraded one.
+  func setUpCache(at path: String, log: WriteAheadLog, beforeUpgrade: Store.Body<Void>) throws
+    -> Bool
+  {
     let isBlank = try isBlank
     guard try isBlank || isSyncworkerCache else {
       throw Failure(
@@ -15,21 +18,19 @@ extension Connection {
         "\(path) is another program's database, and was left untouched; choose another path")
     }
     try Schema.checkFormat(of: self, path: path)
-    if try Schema.needsUpgrade(self) { try beforeUpgrade(Tables(db: self)) }
+    let needsUpgrade = try Schema.needsUpgrade(self)
+    if needsUpgrade { try beforeUpgrade(Tables(db: self)) }
     if isBlank { try prepareBlankFile() }
     guard try text("PRAGMA journal_mode = WAL") == "wal" else {
       throw Failure(.cache, "\(path) is on a file system that cannot hold a write-ahead log")
     }
-    try Schema.migrate(self)
+    // An upgrade takes secrets out, which must not linger in the pages that it frees.
+    if needsUpgrade { try execute(script: "PRAGMA secure_delete = ON") }
+    try Schema.migrate(self, log: log)
     try execute(script: "PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY")
     // Debian builds with secure delete, which would write as much to the log as pruning frees.
     try execute(script: "PRAGMA secure_delete = FAST")
-  }
-
-  /// Has a commit checkpoint the log once that has this size; or never, for nil.
-  func checkpoint(atLogSize size: Int?) throws {
-    let pages = size.map { max(1, $0 / Self.pageSize) } ?? 0
-    try execute(script: "PRAGMA wal_autocheckpoint = \(pages)")
+    return needsUpgrade
   }
 
   private func prepareBlankFile() throws {

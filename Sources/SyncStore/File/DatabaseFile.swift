@@ -13,6 +13,7 @@ final class DatabaseFile {
   private static let checkpointSizes = (256 << 10)...(16 << 20)
 
   private let connection: Connection
+  private let log: WriteAheadLog
   private let layout: CacheLayout
   /// As they were before the connection was opened. Afterwards, a name may already lead to another
   /// file than the connection has.
@@ -39,18 +40,25 @@ final class DatabaseFile {
     identities = layout.sqliteFiles.map(Path.identity)
     let isNew = !Path.exists(layout.database)
     connection = try Connection(path: layout.database, .readWrite)
+    log = WriteAheadLog(of: connection)
     if isNew { Path.handToFolderOwner(layout.database) }
+    var isUpgraded = false
+    func setUp() throws {
+      isUpgraded = try connection.setUpCache(
+        at: layout.database, log: log, beforeUpgrade: beforeUpgrade)
+    }
     do {
-      try connection.setUpCache(at: layout.database, beforeUpgrade: beforeUpgrade)
+      try setUp()
     } catch let error as SQLiteError where error.isOutOfSpace {
       ballast.shrink(to: 0)
       do {
-        try connection.setUpCache(at: layout.database, beforeUpgrade: beforeUpgrade)
+        try setUp()
       } catch let error as SQLiteError where error.isFull {
         throw try Schema.lackOfRoom(in: connection, path: layout.database) ?? error
       }
     }
-    try connection.checkpoint(atLogSize: nil)
+    // On a full disk, this is left to the next pruning.
+    if isUpgraded { try? dropOldPages() }
     let note = InodePair(layout).note
     if writeLock.note != note { writeLock.note = note }
     try restoreCompanions()
@@ -70,7 +78,7 @@ final class DatabaseFile {
     if !Path.exists(layout.inbox) {
       try Path.createFolder(layout.inbox, mode: 0o700)
       Path.handToFolderOwner(layout.inbox)
-      chmod(layout.inbox, Inbox.folderMode)
+      chmod(layout.inbox, layout.isClosed ? Inbox.folderMode & ~S_IRWXO : Inbox.folderMode)
     }
     ballast.restore()
   }
@@ -88,7 +96,7 @@ final class DatabaseFile {
       ballast.shrink(to: reserve)
       // A log that has been checkpointed is written from its start again, in room that it already
       // has. If the checkpoint fails too, the next attempt reports the lack of room.
-      if checkpointSize != nil { _ = try? connection.run("PRAGMA wal_checkpoint(PASSIVE)") }
+      if checkpointSize != nil { _ = try? log.checkpoint() }
     }
     do {
       return try commit(keeping: reserve, body)
@@ -107,13 +115,12 @@ final class DatabaseFile {
   func shrinkLog() throws -> Bool {
     guard try !tables.settings.hasExternalCheckpoints else { return true }
     ballast.shrink(to: Ballast.reserve)
-    connection.waitWhenBusy(for: Self.checkpointPatience)
-    defer { connection.waitWhenBusy(for: Connection.writerPatience) }
-    let isBusy = try connection.number("PRAGMA wal_checkpoint(RESTART)") != 0
     // Litestream holds a read transaction by design, and checkpoints by itself.
-    if isBusy { return try isUnderLitestream }
+    guard try log.prepareRestart(within: Self.checkpointPatience) else {
+      return try isUnderLitestream
+    }
     try connection.execute(script: "PRAGMA journal_size_limit = 0")
-    let commit = Result { try tables.settings.countCheckpoint() }
+    let commit = Result { try log.transaction(tables.settings.countCheckpoint) }
     try connection.execute(script: "PRAGMA journal_size_limit = -1")
     try commit.get()
     return true
@@ -128,6 +135,27 @@ final class DatabaseFile {
     throw SQLiteError(corruption: verdict.parts("\n").last ?? verdict)
   }
 
+  /// Empties the search index, to be made anew from the entries. Returns whether the file is sound
+  /// without it.
+  func isSoundWithoutSearchIndex() throws -> Bool {
+    do {
+      try transaction(makesRoom: true) { tables in
+        try tables.searchIndex.restart()
+        try tables.settings.schedulePruning()
+        try checkIntegrity()
+      }
+      return true
+    } catch let error as SQLiteError where error.isCorruption {
+      return false
+    }
+  }
+
+  /// Free pages and the log hold what an earlier format has stored.
+  private func dropOldPages() throws {
+    try log.transaction { try connection.execute(script: "PRAGMA incremental_vacuum") }
+    _ = try shrinkLog()
+  }
+
   private var isUnderLitestream: Bool {
     get throws {
       try connection.exists("SELECT 1 FROM sqlite_master WHERE name = '_litestream_lock'")
@@ -137,9 +165,9 @@ final class DatabaseFile {
   private func commit<Value>(keeping reserve: Int, _ body: (Tables) throws -> Value) throws -> Value
   {
     let changesBefore = connection.totalChanges
-    let value = try connection.transaction {
+    let value = try log.transaction {
       let value = try body(tables)
-      try followCheckpointSettings()
+      checkpointSize = try wantedCheckpointSize()
       guard connection.totalChanges != changesBefore else { return value }
       try tables.searchIndex.catchUp()
       let growth = try tables.space.fileBytes() - Path.size(layout.database)
@@ -147,15 +175,17 @@ final class DatabaseFile {
       return value
     }
     if connection.totalChanges != changesBefore { layout.signalChange() }
+    // Releasing pages fills the log too, although it changes no row.
+    if let checkpointSize, log.pageCount * Connection.pageSize >= checkpointSize {
+      // The commit stands whatever comes of this, and the next one tries again.
+      _ = try? log.checkpoint()
+    }
     return value
   }
 
-  private func followCheckpointSettings() throws {
+  private func wantedCheckpointSize() throws -> Int? {
+    guard try !tables.settings.hasExternalCheckpoints else { return nil }
     let share = try tables.settings.maxSize / 10
-    let size = min(max(share, Self.checkpointSizes.lowerBound), Self.checkpointSizes.upperBound)
-    let wanted = try tables.settings.hasExternalCheckpoints ? nil : size
-    guard wanted != checkpointSize else { return }
-    try connection.checkpoint(atLogSize: wanted)
-    checkpointSize = wanted
+    return min(max(share, Self.checkpointSizes.lowerBound), Self.checkpointSizes.upperBound)
   }
 }

@@ -1,6 +1,7 @@
 import Glibc
 import SyncCache
 import SyncCore
+internal import SyncSQLite
 
 extension CacheReader {
   /// Writes a consistent copy as one file in rollback-journal mode, and renames it into place.
@@ -11,8 +12,9 @@ extension CacheReader {
     let folder = Path.folder(of: target)
     let draft = Path.join(folder, ".snapshot-\(randomToken())")
     defer { unlink(draft) }
-    // A private cache may hold the answers to requests with credentials, so its copy is private.
-    let mode: mode_t = layout.isPrivate ? 0o600 : 0o666
+    // A cache that is not for everyone may hold what credentials have fetched, and so may its copy.
+    let allowed: mode_t = layout.isClosed ? 0o770 : 0o777
+    let mode: mode_t = layout.isPrivate ? 0o600 : 0o666 & allowed
     let isCopied = try copy(to: draft, reportedAs: target) {
       unlink(draft)
       guard File(draft, O_WRONLY | O_CREAT | O_EXCL, mode: mode) != nil else {
@@ -20,7 +22,8 @@ extension CacheReader {
       }
     }
     guard isCopied else { throw Failure(.missing, "there is no cache at \(path) yet") }
-    try Self.replace(target, with: draft)
+    try Self.releaseFromConfig(draft, reportedAs: target)
+    try Self.replace(target, with: draft, allowing: allowed)
   }
 
   private static func checkTarget(_ target: String, beside layout: CacheLayout) throws {
@@ -35,9 +38,22 @@ extension CacheReader {
     }
   }
 
-  /// An earlier file's permissions stay.
-  private static func replace(_ target: String, with draft: String) throws {
-    if let earlier = Path.status(target) { chmod(draft, earlier.st_mode & 0o777) }
+  /// So that a worker can carry on with it anywhere.
+  private static func releaseFromConfig(_ draft: String, reportedAs target: String) throws {
+    do {
+      let copy = try Connection(path: draft, .readWrite)
+      // Nobody else knows of the draft, and it is synced before it gets its name.
+      try copy.execute(script: "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+      try SettingTable(db: copy).setOwningConfig(nil)
+    } catch let error as SQLiteError {
+      throw Failure(.cache, "cannot write \(target): \(error)")
+    }
+  }
+
+  /// An earlier file's permissions stay, as far as they are allowed.
+  private static func replace(_ target: String, with draft: String, allowing allowed: mode_t) throws
+  {
+    if let earlier = Path.status(target) { chmod(draft, earlier.st_mode & allowed) }
     guard let file = File(draft, O_RDONLY),
       withExtendedLifetime(file, { fsync(file.descriptor) }) == 0,
       rename(draft, target) == 0

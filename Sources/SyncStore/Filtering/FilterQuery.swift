@@ -117,6 +117,8 @@ package struct FilterQuery: Sendable {
     return """
       \(listed) UNION ALL SELECT entry, value FROM json_each(\(JSON.object(sources).text))
         CROSS JOIN kept ON source = key AND until > \(now)
+      WHERE NOT EXISTS (SELECT 1 FROM removed_lists) OR NOT EXISTS (
+        SELECT 1 FROM hidden_entries AS hidden WHERE hidden.key = kept.entry)
       """
   }
 }

@@ -4,19 +4,20 @@ internal import SyncSQLite
 
 /// The file format. Readers bring their own SQLite, so nothing in it is newer than 3.31.
 enum Schema {
-  /// Script n takes a database from format n to n + 1.
-  static let migrations = [Format1.script, Format2.script]
+  typealias Migration = @Sendable (Connection) throws -> Void
+
+  /// Number n takes a database from format n to n + 1. There are `CacheLayout.format` of them.
+  static let migrations: [Migration] = [
+    { try $0.execute(script: Format1.script) }, migrateToFormat2, Format3.migrate,
+  ]
 
   /// Brings the database to the last format in one transaction.
-  static func migrate(_ db: Connection, through migrations: [String] = migrations) throws {
+  static func migrate(
+    _ db: Connection, log: WriteAheadLog, through migrations: [Migration] = migrations
+  ) throws {
     guard try format(of: db) < migrations.count else { return }
-    try db.transaction {
-      let scripts = migrations.dropFirst(try format(of: db))
-      try db.withFunction(Format2.identityFunction, argumentCount: 2) { arguments in
-        EntryTable.identity(of: arguments.text(at: 1) ?? "", in: arguments.text(at: 0) ?? "")
-      } during: {
-        for script in scripts { try db.execute(script: script) }
-      }
+    try log.transaction {
+      for migration in migrations.dropFirst(try format(of: db)) { try migration(db) }
       try db.execute(script: "PRAGMA application_id = \(CacheLayout.applicationID)")
       try db.execute(script: "PRAGMA user_version = \(migrations.count)")
     }
@@ -29,7 +30,7 @@ enum Schema {
   /// What to say when the disk has no room to upgrade a file; nil if it needs no upgrade.
   static func lackOfRoom(in db: Connection, path: String) throws -> Failure? {
     guard try needsUpgrade(db) else { return nil }
-    let bytesPerEntry = 250
+    let bytesPerEntry = 400
     let room = try (2 << 20) + db.number("SELECT count(*) FROM entry") * bytesPerEntry
     return Failure(
       .cache,
@@ -50,6 +51,14 @@ enum Schema {
       \(path) has format \(format), newer than this syncworker knows, and was left untouched; \
       upgrade syncworker
       """)
+  }
+
+  private static func migrateToFormat2(_ db: Connection) throws {
+    try db.withFunction(Format2.identityFunction, argumentCount: 2) { arguments in
+      EntryTable.identity(of: arguments.text(at: 1) ?? "", in: arguments.text(at: 0) ?? "")
+    } during: {
+      try db.execute(script: Format2.script)
+    }
   }
 
   private static func format(of db: Connection) throws -> Int {

@@ -28,12 +28,8 @@ package struct ActivityTable {
     }
   }
 
-  package func deleteHoursNotShown(at now: Date) throws {
-    let present = ActivityHour.containing(now)
-    try db.run(
-      """
-      DELETE FROM activity WHERE hour != \(ActivityHour.total)
-        AND hour NOT BETWEEN \(present - ActivityHour.shownCount) AND \(present)
-      """)
+  package func deleteHours(notShownAt now: Date) throws {
+    let oldest = ActivityHour.containing(now) - ActivityHour.shownCount
+    try db.run("DELETE FROM activity WHERE hour != \(ActivityHour.total) AND hour < \(oldest)")
   }
 }

@@ -19,7 +19,7 @@ extension ArrivalTable {
     fileprivate let seq: Int
   }
 
-  private static let hasNoEntry: SQL = """
+  static let hasNoEntry: SQL = """
     NOT EXISTS (
       SELECT 1 FROM entry_state WHERE key = arrival.entry AND identity = arrival.identity)
     """

@@ -12,6 +12,8 @@ package struct ArrivalTable {
     package let origin: Int
     /// Set where a link counts only once.
     package let link: Int?
+    /// Set for a post with a date.
+    package var postChecksum: Int?
 
     package init(entry: Int, identity: Int, origin: Int, link: Int?) {
       self.entry = entry
@@ -31,6 +33,8 @@ package struct ArrivalTable {
     package let hasArrived: Bool
     /// Nil while the entry is on the list.
     package let forgetAt: Date?
+    /// Set for a post with a date that is no longer stored.
+    package var postChecksum: Int?
 
     package init(
       seq: Int, identity: Int, origin: Int, link: Int?, hasArrived: Bool, forgetAt: Date?
@@ -52,13 +56,24 @@ package struct ArrivalTable {
     package let link: Int?
   }
 
-  private static let memorySpan = Duration.days(30)
-  /// For an entry that has left a filter because its origin is down, cleared or left out.
+  static let memorySpan = Duration.days(30)
+  /// For an entry that has left a filter because its origin is down, cleared, left out or removed.
   private static let memorySpanInOutage = Duration.days(365)
+
+  /// For a row of `entry_state`.
+  private static let checksumOfDatedPost: SQL = """
+    CASE WHEN post_checksum NOTNULL AND (
+      SELECT published_at FROM entry_content WHERE entry_content.key = entry_state.key) NOTNULL
+    THEN post_checksum END AS post_checksum
+    """
 
   let db: Connection
 
   // MARK: Reading
+
+  package func isEmpty(_ list: Int) throws -> Bool {
+    try !db.exists("SELECT 1 FROM arrival WHERE list = \(list)")
+  }
 
   package func present(on list: Int) throws -> [Presence] {
     try db.rows("SELECT seq, entry, link FROM arrival_log WHERE list = \(list) AND is_on_list") {
@@ -69,45 +84,44 @@ package struct ArrivalTable {
   /// Some of a fetched list's entries, in their order.
   package func newcomers(_ entries: [Int], onFetched list: Int) throws -> [Newcomer] {
     let sql: SQL = """
-      SELECT value, identity FROM json_each(\(SQL.array(entries))) AS given
+      SELECT value, identity, \(list) AS origin, \(Self.checksumOfDatedPost)
+      FROM json_each(\(SQL.array(entries))) AS given
         CROSS JOIN entry_state ON entry_state.key = value
       ORDER BY given.key
       """
-    return try db.rows(sql) {
-      try Newcomer(entry: $0["value"], identity: $0["identity"], origin: list, link: nil)
-    }
+    return try db.rows(sql) { try Newcomer($0, links: [:]) }
   }
 
   /// Some of a filter's entries, in their order. `links` goes by their keys.
   package func newcomers(_ entries: [Int], links: [Int: Int]) throws -> [Newcomer] {
     let sql: SQL = """
-      SELECT value, identity, coalesce(
-        (SELECT min(list) FROM listing JOIN list_state ON list_state.key = list
-          WHERE entry = value AND due_at NOTNULL),
-        (SELECT list FROM kept WHERE entry = value), 0) AS origin
+      SELECT value, identity, \(Self.checksumOfDatedPost), coalesce(
+        (SELECT min(list) FROM listing JOIN list_summaries AS holder ON holder.key = list
+          WHERE entry = value AND due_at NOTNULL), home, 0) AS origin
       FROM json_each(\(SQL.array(entries))) AS given
         CROSS JOIN entry_state ON entry_state.key = value
       ORDER BY given.key
       """
-    return try db.rows(sql) { row in
-      let entry: Int = try row["value"]
-      return try Newcomer(
-        entry: entry, identity: row["identity"], origin: row["origin"], link: links[entry])
-    }
+    return try db.rows(sql) { try Newcomer($0, links: links) }
   }
 
-  /// What a list remembers of these entries or of their links.
+  /// What a list remembers of these entries, of their links or of their words.
   package func memories(like newcomers: [Newcomer], on list: Int) throws -> [Memory] {
-    guard try db.exists("SELECT 1 FROM arrival WHERE list = \(list)") else { return [] }
+    guard try !isEmpty(list) else { return [] }
     let sql: SQL = """
-      SELECT seq, identity, origin, link, arrived_at NOTNULL AS has_arrived, forget_at FROM arrival
-      WHERE list = \(list)
-        AND (identity IN \(newcomers.map(\.identity)) OR link IN \(newcomers.compactMap(\.link)))
+      SELECT seq, identity, origin, link, arrived_at NOTNULL AS has_arrived, forget_at,
+        CASE WHEN \(Self.hasNoEntry) THEN post_checksum END AS checksum_of_deleted
+      FROM arrival
+      WHERE list = \(list) AND (
+        identity IN \(newcomers.map(\.identity)) OR link IN \(newcomers.compactMap(\.link))
+        OR post_checksum IN \(newcomers.compactMap(\.postChecksum)))
       """
     return try db.rows(sql) { row in
-      try Memory(
+      var memory = try Memory(
         seq: row["seq"], identity: row["identity"], origin: row["origin"], link: row["link"],
         hasArrived: row["has_arrived"], forgetAt: row["forget_at"])
+      memory.postChecksum = try row["checksum_of_deleted"]
+      return memory
     }
   }
 
@@ -118,12 +132,14 @@ package struct ArrivalTable {
     let isOriginAway: SQL = """
       EXISTS (
         SELECT 1 FROM list_state
-        WHERE key = origin AND (failures > 0 OR expires_at ISNULL OR expires_at <= \(now)))
+        WHERE key = origin
+          AND (failures > 0 OR expires_at ISNULL OR expires_at <= \(now) OR removed_at NOTNULL))
       """
+    let start = try SettingTable(db: db).laterOfTrustedTime(and: now)
     try db.run(
       """
       UPDATE arrival SET is_cut_off = \(isOriginAway), forget_at = CASE WHEN \(isOriginAway)
-        THEN \(now + Self.memorySpanInOutage) ELSE \(now + Self.memorySpan) END
+        THEN \(start + Self.memorySpanInOutage) ELSE \(start + Self.memorySpan) END
       WHERE list = \(list) AND seq IN \(seqs)
       """)
   }
@@ -138,6 +154,7 @@ package struct ArrivalTable {
       """
       UPDATE arrival SET
         entry = \(newcomer.entry), origin = \(newcomer.origin), link = \(newcomer.link),
+        identity = \(newcomer.identity), post_checksum = \(newcomer.postChecksum),
         forget_at = NULL, is_cut_off = 0
       WHERE list = \(list) AND seq = \(seq)
       """)
@@ -150,9 +167,10 @@ package struct ArrivalTable {
     for (seq, newcomer) in zip(first..., newcomers) {
       try db.run(
         """
-        INSERT INTO arrival (list, seq, identity, entry, origin, link, arrived_at) VALUES (
+        INSERT INTO arrival (list, seq, identity, entry, origin, link, post_checksum, arrived_at)
+        VALUES (
           \(list), \(seq), \(newcomer.identity), \(newcomer.entry), \(newcomer.origin),
-          \(newcomer.link), \(twins.contains(newcomer.entry) ? nil : now))
+          \(newcomer.link), \(newcomer.postChecksum), \(twins.contains(newcomer.entry) ? nil : now))
         """)
     }
   }
@@ -160,5 +178,15 @@ package struct ArrivalTable {
   package func forget(_ seqs: [Int], on list: Int) throws {
     guard !seqs.isEmpty else { return }
     try db.run("DELETE FROM arrival WHERE list = \(list) AND seq IN \(seqs)")
+  }
+
+}
+
+extension ArrivalTable.Newcomer {
+  fileprivate init(_ row: Row, links: [Int: Int]) throws {
+    let entry: Int = try row["value"]
+    try self.init(
+      entry: entry, identity: row["identity"], origin: row["origin"], link: links[entry])
+    postChecksum = try row["post_checksum"]
   }
 }

@@ -31,9 +31,11 @@ package struct ArticleTable {
 
   // MARK: Reading
 
-  package func state(of url: String) throws -> State {
+  /// With `madeFrom`, only what was made of that saved body counts.
+  package func state(of url: String, madeFrom: Int? = nil) throws -> State {
     let sql: SQL = """
-      SELECT error, remedy, failures, retry_at, reach, fetched_at FROM article WHERE url = \(url)
+      SELECT error, remedy, failures, retry_at, reach, fetched_at FROM article
+      WHERE url = \(url) AND (\(madeFrom) ISNULL OR made_from = \(madeFrom))
       """
     return try db.first(sql) { row in
       guard let error: String = try row["error"] else { return .saved }
@@ -70,19 +72,23 @@ package struct ArticleTable {
   // MARK: Writing
 
   /// Does nothing if it is saved already, or no entry links to it any more.
-  package func save(_ article: Article, pictures: [String], for source: String) throws {
-    guard try makeWay(for: article.url) else { return }
+  package func save(
+    _ article: Article, pictures: [String], for source: String, madeFrom: Int? = nil
+  ) throws {
+    guard try makeWay(for: article.url, madeFrom: madeFrom) else { return }
     let size = Self.size(of: article) + 2 * pictures.reduce(0) { $0 + $1.utf8.count }
     try db.run(
       """
       INSERT INTO article (
         url, source, size,
         fetched_at, word_count, title,
-        author, text, html
+        author, text, html,
+        made_from
       ) VALUES (
         \(article.url), \(source), \(size),
         \(article.fetchedAt), \(article.wordCount), \(article.title),
-        \(article.author), \(article.text), \(article.html)
+        \(article.author), \(article.text), \(article.html),
+        \(madeFrom)
       )
       """)
     let key = db.lastInsertedKey
@@ -105,19 +111,23 @@ package struct ArticleTable {
   }
 
   /// On the same terms as an article.
-  package func save(_ missing: MissingArticle, of url: String, for source: String) throws {
-    guard try makeWay(for: url) else { return }
+  package func save(
+    _ missing: MissingArticle, of url: String, for source: String, madeFrom: Int? = nil
+  ) throws {
+    guard try makeWay(for: url, madeFrom: madeFrom) else { return }
     let remedy = missing.remedy
     try db.run(
       """
       INSERT INTO article (
         url, source, size,
         fetched_at, error, failures,
-        remedy, retry_at, reach
+        remedy, retry_at, reach,
+        made_from
       ) VALUES (
         \(url), \(source), \(Self.fixedSize + 2 * url.utf8.count + missing.error.utf8.count),
         \(missing.attemptedAt), \(missing.error), \(missing.failures),
-        \(remedy.name), \(remedy.retryTime), \(remedy.reach?.rawValue)
+        \(remedy.name), \(remedy.retryTime), \(remedy.reach?.rawValue),
+        \(madeFrom)
       )
       """)
   }
@@ -131,44 +141,41 @@ package struct ArticleTable {
   /// Returns how many there were.
   package func delete(_ url: String) throws -> Int {
     let keys = try db.ints("SELECT key FROM article WHERE url = \(url)")
-    try delete(keys)
+    if !keys.isEmpty { try delete(keys) }
     return keys.count
   }
 
-  /// Leaves a note in the place of each, or it would be fetched again at once.
+  /// Leaves a note for each, or it would be fetched again at once. The note is a new row, since a
+  /// row that only shrinks frees no page.
   func evict(_ keys: [Int]) throws {
-    try forgetContent(of: keys)
-    try db.run(
-      """
-      UPDATE article SET
-        error = 'evicted to stay within limits.max_size',
-        remedy = \(MissingArticle.Remedy.room.name),
-        size = \(Self.fixedSize) + 2 * length(url),
-        word_count = NULL, title = NULL, author = NULL, text = NULL, html = NULL
-      WHERE key IN \(keys)
-      """)
+    let articles: [(url: String, source: String, fetchedAt: Date, madeFrom: Int?)] = try db.rows(
+      "SELECT url, source, fetched_at, made_from FROM article WHERE key IN \(keys)"
+    ) { try ($0["url"], $0["source"], $0["fetched_at"], $0["made_from"]) }
+    try delete(keys)
+    for article in articles {
+      let note = MissingArticle(
+        error: "evicted to stay within limits.max_size", remedy: .room, failures: 0,
+        attemptedAt: article.fetchedAt)
+      try save(note, of: article.url, for: article.source, madeFrom: article.madeFrom)
+    }
   }
 
   func delete(_ keys: [Int]) throws {
-    try forgetContent(of: keys)
-    try db.run("DELETE FROM article WHERE key IN \(keys)")
-  }
-
-  private func forgetContent(of keys: [Int]) throws {
     let sql: SQL = "SELECT key, size FROM article WHERE key IN \(keys) AND error ISNULL"
     let saved = try db.rows(sql, read: SizedRow.init)
     try SearchIndex(db: db).remove(
       saved.map { SearchDocument.article($0.key) }, size: saved.reduce(0) { $0 + $1.size })
     try db.run("DELETE FROM article_picture WHERE article IN \(keys)")
+    try db.run("DELETE FROM article WHERE key IN \(keys)")
   }
 
   /// Returns whether a row for the URL is to be inserted.
-  private func makeWay(for url: String) throws -> Bool {
+  private func makeWay(for url: String, madeFrom: Int?) throws -> Bool {
     if try !db.exists("SELECT 1 FROM article") { try db.execute(script: Format2.articleIndexes) }
-    guard try state(of: url) != .saved,
+    guard try state(of: url, madeFrom: madeFrom) != .saved,
       try db.exists("SELECT 1 FROM entry_content WHERE url = \(url)")
     else { return false }
-    try db.run("DELETE FROM article WHERE url = \(url)")
+    _ = try delete(url)
     try SettingTable(db: db).schedulePruning()
     return true
   }

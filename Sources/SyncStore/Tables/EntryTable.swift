@@ -6,6 +6,14 @@ internal import SyncSQLite
 /// The entries of all sources: their content, and beside it their state, which changes more often.
 /// It keeps the search index in step, and deleting an entry takes its thread along.
 package struct EntryTable {
+  /// Whose entry a new one is.
+  package struct Owner: Sendable {
+    package let source: String
+    fileprivate let firstName: String
+    /// Nil for an entry that is fetched by itself.
+    fileprivate let list: Int?
+  }
+
   /// A read of a list counts as a use of this many of its entries.
   private static let entriesUsedByARead = 100
 
@@ -56,6 +64,15 @@ package struct EntryTable {
     try db.exists("SELECT 1 FROM entry WHERE source = \(source)")
   }
 
+  /// The ids of a list's present and former posts that have this checksum, the oldest first.
+  package func ids(ofPosts checksum: Int, from list: Int) throws -> [String] {
+    try db.texts(
+      """
+      SELECT id FROM entry_state CROSS JOIN entry_content USING (key)
+      WHERE post_checksum = \(checksum) AND home = \(list) ORDER BY key
+      """)
+  }
+
   package func hasAliases(in source: String) throws -> Bool {
     try db.exists("SELECT 1 FROM entry_content WHERE source = \(source) AND alias NOTNULL")
   }
@@ -66,9 +83,13 @@ package struct EntryTable {
 
   // MARK: Writing
 
+  package func owner(source: String, list: Int?) throws -> Owner {
+    Owner(source: source, firstName: try SourceTable(db: db).firstName(of: source), list: list)
+  }
+
   /// Returns the new entry's key.
   package func insert(
-    _ entry: Entry, checksum: Int, of source: String, lifetime: Lifetime, fetchNumber: FetchNumber
+    _ entry: Entry, checksum: Int, of owner: Owner, lifetime: Lifetime, fetchNumber: FetchNumber
   ) throws -> Int {
     let now = lifetime.refreshedAt
     try db.run(
@@ -81,7 +102,7 @@ package struct EntryTable {
         details, text, html,
         refreshed_at, stale_at, expires_at, used_at
       ) VALUES (
-        \(source), \(entry.id), \(entry.kind.rawValue),
+        \(owner.source), \(entry.id), \(entry.kind.rawValue),
         \(checksum), \(now), \(entry.score),
         \(entry.commentCount), \(entry.publishedAt), \(entry.title),
         \(entry.url), \(entry.author), \(entry.imageURL),
@@ -90,17 +111,19 @@ package struct EntryTable {
       )
       """)
     let key = db.lastInsertedKey
-    let identity = Self.identity(of: entry.id, in: source)
+    let identity = Self.identity(of: entry.id, in: owner.firstName)
     try db.run(
       """
       INSERT INTO entry_state (
         key, refreshed_at, used_at,
         stale_at, expires_at, fetch_number,
-        date, identity, size
+        date, identity, size,
+        home, post_checksum
       ) VALUES (
         \(key), \(now), \(now),
         \(lifetime.staleAt), \(lifetime.expiresAt), \(fetchNumber.value),
-        \(min(entry.publishedAt ?? now, now)), \(identity), \(entry.storedSize)
+        \(min(entry.publishedAt ?? now, now)), \(identity), \(entry.storedSize),
+        \(owner.list), \(entry.postChecksum)
       )
       """)
     let hasWords = entry.title != nil || entry.author != nil || entry.text != nil
@@ -146,11 +169,23 @@ package struct EntryTable {
       """)
     try db.run(
       """
-      UPDATE entry_state SET size = \(entry.storedSize), date = (
+      UPDATE entry_state SET
+        size = \(entry.storedSize), post_checksum = \(entry.postChecksum), date = (
         SELECT min(coalesce(published_at, first_seen_at), first_seen_at)
         FROM entry_content WHERE key = \(key))
       WHERE key = \(key)
       """)
+  }
+
+  /// For entries that leave a list.
+  package func setHome(of keys: [Int], to list: Int) throws {
+    guard !keys.isEmpty else { return }
+    try db.run("UPDATE entry_state SET home = \(list) WHERE key IN \(keys) AND home IS NOT \(list)")
+  }
+
+  /// For entries that were asked for by themselves, and that only a removed list has had so far.
+  package func unhide(_ keys: [Int]) throws {
+    try db.run("UPDATE entry_state SET home = NULL WHERE key IN \(keys) AND home IN removed_lists")
   }
 
   package func setAlias(_ alias: String, for id: String, of source: String) throws {

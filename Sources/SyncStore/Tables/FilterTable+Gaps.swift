@@ -22,7 +22,7 @@ extension FilterTable {
         WHERE key = \(loss.filter)
         """)
       try ListTable(db: db).raiseRevision(of: loss.filter)
-      // Readers of format 1 allow for no gaps, and a built-in filter is short.
+      // A built-in filter is short.
       if !loss.mayHaveGaps {
         try listings.setOrder(listings.keys(on: loss.filter), on: loss.filter, replacing: [])
       }
@@ -30,8 +30,12 @@ extension FilterTable {
   }
 
   /// Has readers look at each entry's expiry, for when some may come sooner than was thought.
-  func expectExpiredEntries() throws {
-    try db.run("UPDATE list_state SET whole_until = 0 WHERE whole_until > 0")
+  package func expectExpiredEntries() throws {
+    try db.run(
+      """
+      UPDATE list_state SET whole_until = 0
+      WHERE due_at ISNULL AND entry_count > 0 AND whole_until IS NOT 0
+      """)
   }
 
   /// The filters that have lost all of their entries since they were built, and have not expired.

@@ -2,11 +2,11 @@ import FoundationEssentials
 import SyncCore
 internal import SyncSQLite
 
-/// The entries that stay for their source's `keep`. None of them is on a fetched list.
+/// The entries that stay for their source's `keep`. None of them is on a fetched list that is
+/// in the config.
 package struct KeptTable {
   /// What holds for the entries that leave a list, as it is now.
   package struct Terms: Sendable {
-    fileprivate let list: Int
     fileprivate let source: String
     fileprivate let duration: Duration
     /// An entry that was still on the list when that expired has left it then.
@@ -31,44 +31,78 @@ package struct KeptTable {
   /// Stands for an origin that sets no limit.
   private static let endlessRetention = Duration.days(10_000_000)
 
+  /// The time in which a shorter `keep` can be taken back.
+  private static let grace = Duration.days(1)
+
+  /// When a row of `kept` may be deleted. Readers stop seeing its entry at `until`.
+  static let end: SQL = """
+    min(retention_ends_at, max(until,
+      coalesce((SELECT grace_until FROM keeping WHERE source = kept.source), 0)))
+    """
+
   let db: Connection
 
   // MARK: Following the config
 
   /// Nil keeps nothing. Another duration also holds for what is kept already.
-  package func setDuration(_ duration: Duration?, retention: Duration?, of source: String) throws {
-    let seconds = duration?.wholeSeconds
+  package func setDuration(
+    _ duration: Duration?, retention: Duration?, of source: String, at now: Date
+  ) throws {
+    let seconds = duration?.wholeSeconds ?? 0
     let retention = retention ?? Self.endlessRetention
-    let stored: (duration: Int, retention: Int)? = try db.first(
-      "SELECT duration, retention FROM keeping WHERE source = \(source)"
-    ) { try ($0["duration"], $0["retention"]) }
-    let hasOtherRetention = stored.map { $0.retention != retention.wholeSeconds } ?? false
-    guard stored?.duration != seconds || hasOtherRetention else { return }
-    try db.run("DELETE FROM keeping WHERE source = \(source)")
-    if let seconds {
-      try db.run(
-        """
-        INSERT INTO keeping (source, duration, retention)
-        VALUES (\(source), \(seconds), \(retention))
-        """)
-    }
+    let storedSeconds = try self.seconds(of: source)
+    let hasOtherRetention = try db.exists(
+      "SELECT 1 FROM keeping WHERE source = \(source) AND retention != \(retention)")
+    guard storedSeconds != seconds || hasOtherRetention else { return }
     try db.run(
       """
-      UPDATE kept SET until = min(left_at + \(seconds ?? 0), retention_ends_at)
-      WHERE source = \(source)
+      INSERT INTO keeping (source, duration, retention) VALUES (\(source), \(seconds), \(retention))
+      ON CONFLICT (source) DO UPDATE SET duration = excluded.duration, retention = excluded.retention
       """)
-    try FilterTable(db: db).expectExpiredEntries()
-    try SettingTable(db: db).scheduleExpiry()
+    try applyDuration(of: source, to: "source = \(source)", after: storedSeconds, at: now)
   }
 
-  /// After the clock has gone back: what has left in the future has left now.
-  package func rewind(to now: Date) throws {
+  /// For entries that have been given to another source, whose `keep` holds for them from now on.
+  func move(_ entries: SQL, from old: String, to new: String, at now: Date) throws {
+    let oldSeconds = try seconds(of: old)
+    try db.run("UPDATE kept SET source = \(new) WHERE entry IN \(entries)")
     try db.run(
       """
-      UPDATE kept SET left_at = \(now), until = until - (left_at - \(now)),
-        retention_ends_at = retention_ends_at - (left_at - \(now))
-      WHERE left_at > \(now)
+      INSERT OR IGNORE INTO keeping (source, duration, retention)
+      VALUES (\(new), 0, \(Self.endlessRetention))
       """)
+    try applyDuration(of: new, to: "entry IN \(entries)", after: oldSeconds, at: now)
+  }
+
+  /// Ends the grace of each shorter `keep` that would end by a time.
+  package func endGraces(by time: Date) throws {
+    try db.run("DELETE FROM keeping WHERE duration = 0 AND coalesce(grace_until, 0) <= \(time)")
+    try db.run("UPDATE keeping SET grace_until = NULL WHERE grace_until <= \(time)")
+  }
+
+  /// Zero if it keeps nothing.
+  private func seconds(of source: String) throws -> Int {
+    try db.int("SELECT duration FROM keeping WHERE source = \(source)") ?? 0
+  }
+
+  private func applyDuration(
+    of source: String, to rows: SQL, after formerSeconds: Int, at now: Date
+  ) throws {
+    let settings = SettingTable(db: db)
+    let graceEnd = try settings.laterOfTrustedTime(and: now) + Self.grace
+    try db.run(
+      """
+      UPDATE keeping SET edits = edits + 1,
+        grace_until = CASE WHEN duration < \(formerSeconds) THEN \(graceEnd) ELSE grace_until END
+      WHERE source = \(source)
+      """)
+    try db.run(
+      """
+      UPDATE kept SET until = min(left_at + \(try seconds(of: source)), retention_ends_at)
+      WHERE \(rows)
+      """)
+    try FilterTable(db: db).expectExpiredEntries()
+    try settings.scheduleExpiry()
   }
 
   // MARK: Following the lists
@@ -80,22 +114,26 @@ package struct KeptTable {
       """
     return try db.first(sql) { row in
       try Terms(
-        list: list, source: row["source"], duration: .seconds(row["duration"] as Int),
+        source: row["source"], duration: .seconds(row["duration"] as Int),
         listExpiry: row["expires_at"], retentionEnd: row["retention_ends_at"])
     }
   }
 
-  /// Keeps those of a list's former entries that no fetched list has any more.
+  /// Keeps those of a list's former entries that no configured list has any more.
   package func keep(_ entries: [Int], on terms: Terms, at now: Date) throws {
-    let leftAt = min(now, terms.listExpiry)
+    let settings = SettingTable(db: db)
+    let leftAt = min(try settings.laterOfTrustedTime(and: now), terms.listExpiry)
     let until = min(leftAt + terms.duration, terms.retentionEnd)
     try db.run(
       """
-      REPLACE INTO kept (entry, source, list, left_at, retention_ends_at, until)
-      SELECT key, \(terms.source), \(terms.list), \(leftAt), \(terms.retentionEnd), \(until)
-      FROM entry_state WHERE key IN \(entries) AND NOT \(ListingTable.isFetched("entry_state.key"))
+      INSERT INTO kept (entry, source, left_at, retention_ends_at, until)
+      SELECT key, \(terms.source), \(leftAt), \(terms.retentionEnd), \(until) FROM entry_state
+      WHERE key IN \(entries) AND NOT \(ListingTable.isOnConfiguredList("entry_state.key"))
+      ON CONFLICT (entry) DO UPDATE SET
+        left_at = excluded.left_at, retention_ends_at = excluded.retention_ends_at,
+        until = excluded.until
+      WHERE left_at < excluded.left_at
       """)
-    let settings = SettingTable(db: db)
     if let planned = try settings.time(.nextExpiry), until < planned {
       try settings.set(.nextExpiry, to: until)
     }

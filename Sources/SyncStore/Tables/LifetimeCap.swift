@@ -1,8 +1,7 @@
-import FoundationEssentials
 internal import SyncSQLite
 
-/// Lets nothing of some sources last longer than `maxAge` from its confirmation, or from now if that
-/// lies ahead: for when `max_age` is lowered, or the clock has gone back.
+/// Lets nothing of some sources last longer than `maxAge` from its confirmation, for when `max_age`
+/// is lowered.
 package struct LifetimeCap: Sendable {
   /// In the order in which they are to be capped: a list must not outlive its entries.
   package enum Kind: CaseIterable, Sendable {
@@ -11,12 +10,17 @@ package struct LifetimeCap: Sendable {
 
   private let sources: [String]
   private let maxAge: Duration
-  private let now: Date
 
-  package init(sources: [String], maxAge: Duration, at now: Date) {
+  /// One for each of the values of `max_age` that some sources have.
+  package static func all(for maxAges: [String: Duration]) -> [LifetimeCap] {
+    Dictionary(grouping: maxAges, by: \.value).map { maxAge, sources in
+      LifetimeCap(sources: sources.map(\.key), maxAge: maxAge)
+    }
+  }
+
+  package init(sources: [String], maxAge: Duration) {
     self.sources = sources
     self.maxAge = maxAge
-    self.now = now
   }
 
   /// In one go.
@@ -46,12 +50,7 @@ package struct LifetimeCap: Sendable {
     try tables.settings.scheduleExpiry()
   }
 
-  private var cappedTimes: SQL {
-    """
-    expires_at = min(expires_at, min(refreshed_at, \(now)) + \(maxAge)),
-    refreshed_at = min(refreshed_at, \(now))
-    """
-  }
+  private var cappedTimes: SQL { "expires_at = min(expires_at, refreshed_at + \(maxAge))" }
 
   private func capping(lists keys: [Int]) -> [SQL] {
     [
@@ -63,16 +62,13 @@ package struct LifetimeCap: Sendable {
         WHERE listing.list = list_state.key AND position > 0))
       WHERE key IN \(keys) AND entry_count > 0
       """,
-      """
-      UPDATE receipt_line SET downloaded_at = min(downloaded_at, \(now)), fresh_until = 0
-      WHERE list IN \(keys)
-      """,
+      "UPDATE receipt_line SET fresh_until = 0 WHERE list IN \(keys)",
     ]
   }
 
   private func capping(entries keys: [Int]) -> [SQL] {
     [
-      "UPDATE entry_state SET \(cappedTimes), used_at = min(used_at, \(now)) WHERE key IN \(keys)",
+      "UPDATE entry_state SET \(cappedTimes) WHERE key IN \(keys)",
       "UPDATE thread SET \(cappedTimes) WHERE entry IN \(keys)",
     ]
   }
@@ -82,10 +78,7 @@ package struct LifetimeCap: Sendable {
       """
       UPDATE response SET
         expires_at = CASE WHEN \(ArticleTable.isPicture) THEN expires_at
-          ELSE min(expires_at, min(validated_at, \(now)) + \(maxAge)) END,
-        validated_at = min(validated_at, \(now)),
-        downloaded_at = min(downloaded_at, \(now)),
-        used_at = min(used_at, \(now)),
+          ELSE min(expires_at, validated_at + \(maxAge)) END,
         fresh_until = 0
       WHERE key IN \(keys)
       """

@@ -40,17 +40,24 @@ extension ListTable {
     fileprivate var firstDueTime: Date? { kind == .fetched ? Date(unixSeconds: 0) : nil }
   }
 
+  /// Cursors know a list by its key, so none is used twice.
+  private static let nextKey: SQL = """
+    1 + max(
+      (SELECT coalesce(max(key), 0) FROM list_state),
+      (SELECT value FROM setting WHERE key = 'last_deleted_list'))
+    """
+
   /// Adds a list, which is then due, or brings its description up to date.
   package func describe(_ list: Description) throws {
     let pageSize: SQL = list.keepsPageSize ? "page_size" : "excluded.page_size"
     try db.run(
       """
       INSERT INTO list_state (
-        name, source, rank,
+        key, name, source, rank,
         title, page_size, due_at,
         spans_sources
       ) VALUES (
-        \(list.name), \(list.source), \(list.rank),
+        \(Self.nextKey), \(list.name), \(list.source), \(list.rank),
         \(list.title), \(list.pageSize), \(list.firstDueTime),
         \(list.kind == .usersFilter)
       ) ON CONFLICT (name) DO UPDATE SET
@@ -64,41 +71,47 @@ extension ListTable {
       """)
   }
 
-  /// If the digest of a list's definition has changed, makes the list due and returns true.
-  package func redefine(_ list: Description, as digest: String) throws -> Bool {
-    let changed = try db.run(
+  /// For a list whose definition has changed. It is due then.
+  package func redefine(_ list: Description, as digest: String) throws {
+    try db.run(
       """
       UPDATE list_state SET definition = \(digest), due_at = \(list.firstDueTime),
         attempted_at = NULL, failures = 0, thorough_at = NULL, paged_at = NULL,
         wanted_size = NULL, built_from = NULL,
         memo = CASE WHEN \(list.keepsSourceState) THEN memo END
-      WHERE name = \(list.name) AND definition IS NOT \(digest)
+      WHERE name = \(list.name)
       """)
-    return changed > 0
   }
 
-  /// A source's lists, by the digests of their definitions.
-  package func byDefinition(in source: String) throws -> [String: Label] {
-    let sql: SQL = """
-      SELECT definition, key, name, source FROM list_state
-      WHERE source = \(source) AND definition NOTNULL
-      """
-    let lists = try db.rows(sql) { try ($0["definition"] as String, Label($0)) }
-    return Dictionary(lists) { first, _ in first }
+  package func identify(_ name: String, requests: String, idPrefix: String?) throws {
+    try db.run(
+      "UPDATE list_state SET requests = \(requests), id_prefix = \(idPrefix) WHERE name = \(name)")
   }
 
-  /// A list that has the name gets one that no config can give.
+  /// Frees a name, by giving its list one that no config can give.
+  package func setAside(_ name: String) throws {
+    try db.run("UPDATE list_state SET name = name || ':' || key WHERE name = \(name)")
+  }
+
   package func rename(_ key: Int, to name: String) throws {
-    try db.run("UPDATE list_state SET name = name || ' ' || key WHERE name = \(name)")
+    try setAside(name)
     try db.run("UPDATE list_state SET name = \(name) WHERE key = \(key)")
   }
 
-  /// Does nothing while it still has rows in the listing.
-  package func delete(_ key: Int) throws {
+  /// Puts a list in the place of one on which nothing has arrived yet.
+  package func replace(_ unloaded: Int, by key: Int) throws {
+    guard let name = try db.text("SELECT name FROM list_state WHERE key = \(unloaded)") else {
+      return
+    }
     try db.run(
       """
-      DELETE FROM list_state
-      WHERE key = \(key) AND NOT EXISTS (SELECT 1 FROM listing WHERE list = \(key))
+      UPDATE list_state SET (source, rank, title, page_size, definition, requests, thorough_at) = (
+        SELECT source, rank, title, page_size, definition, requests, NULL FROM list_state
+        WHERE key = \(unloaded))
+      WHERE key = \(key)
       """)
+    try db.run("DELETE FROM listing WHERE list = \(unloaded)")
+    try db.run("DELETE FROM list_state WHERE key = \(unloaded)")
+    try rename(key, to: name)
   }
 }

@@ -32,7 +32,8 @@ extension ListTable {
   /// In the order of the config, without the lists that are left out or are being cleared.
   package func dueTimes() throws -> [DueTime] {
     let sql: SQL = """
-      SELECT name, due_at FROM list_state WHERE due_at NOTNULL AND wanted_size ISNULL
+      SELECT name, due_at FROM list_state
+      WHERE due_at NOTNULL AND wanted_size ISNULL AND removed_at ISNULL
         AND source NOT IN (SELECT name FROM source WHERE is_being_cleared)
       ORDER BY rank
       """
@@ -97,7 +98,8 @@ extension ListTable {
     try db.exists("SELECT 1 FROM list_state WHERE attempted_at > \(time)")
   }
 
-  /// After the clock has gone back: what was tried in the future is stale and due now.
+  /// After the clock has gone back: what was tried in the future is stale and due now, and its origin
+  /// is asked whatever freshness it has declared.
   package func rewind(to now: Date) throws {
     try db.run(
       """
@@ -105,9 +107,10 @@ extension ListTable {
         due_at = min(due_at, 0),
         stale_at = min(stale_at, \(now)),
         attempted_at = \(now),
-        paged_at = min(paged_at, \(now)),
-        thorough_at = min(thorough_at, \(now))
+        paged_at = min(paged_at, \(now))
       WHERE attempted_at > \(now)
       """)
+    try db.run("UPDATE receipt_line SET fresh_until = 0 WHERE fresh_until > \(now)")
+    try db.run("UPDATE response SET fresh_until = 0 WHERE fresh_until > \(now)")
   }
 }

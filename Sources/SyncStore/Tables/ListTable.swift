@@ -4,32 +4,61 @@ internal import SyncSQLite
 
 /// The lists and their state. Their content is in `ListingTable`.
 package struct ListTable {
+  /// Which list a row is, as far as a config goes.
   package struct Label: Sendable {
     package let key: Int
-    package let name: String
-    package let source: String
+    package var name: String
+    package var source: String
+    /// The digest of its definition.
+    package var definition: String?
+    /// The digest of what it asks its origin. A list of an earlier format has none as yet.
+    package var requests: String?
+    /// How its entries' ids start, if it shares none with another list.
+    package var idPrefix: String?
+    package var isFilter = false
+    package var wasEverLoaded = true
+    /// It has left the config.
+    package var isRemoved = false
 
-    init(_ row: Row) throws {
-      key = try row["key"]
-      name = try row["name"]
-      source = try row["source"]
+    package init(key: Int, name: String, source: String) {
+      self.key = key
+      self.name = name
+      self.source = source
     }
   }
 
   let db: Connection
 
-  package func all() throws -> [Label] {
-    try db.rows("SELECT key, name, source FROM list_state", read: Label.init)
+  /// Also those that have left the config.
+  package func all() throws -> [Label] { try labels(where: "1") }
+
+  func labels(where condition: SQL) throws -> [Label] {
+    let sql: SQL = """
+      SELECT key, name, source, definition, requests, id_prefix, due_at ISNULL AS is_filter,
+        revision > 0 AS was_loaded, removed_at NOTNULL AS is_removed
+      FROM list_state WHERE \(condition)
+      """
+    return try db.rows(sql) { row in
+      var label = try Label(key: row["key"], name: row["name"], source: row["source"])
+      label.definition = try row["definition"]
+      label.requests = try row["requests"]
+      label.idPrefix = try row["id_prefix"]
+      label.isFilter = try row["is_filter"]
+      label.wasEverLoaded = try row["was_loaded"]
+      label.isRemoved = try row["is_removed"]
+      return label
+    }
   }
 
+  /// Of those that are in the config.
   package func count() throws -> Int {
-    try db.number("SELECT count(*) FROM list_state")
+    try db.number("SELECT count(*) FROM list_summaries")
   }
 
   package func state(of name: String) throws -> ListState {
     let sql: SQL = """
       SELECT key, revision, entry_count, refreshed_at, stale_at, expires_at, due_at, last_error,
-        failures, depth, paged_at, thorough_at, memo, cursor, wanted_size
+        failures, depth, paged_at, thorough_at, memo, cursor, wanted_size, id_prefix
       FROM list_state WHERE name = \(name)
       """
     let state = try db.first(sql) { row in
@@ -47,6 +76,7 @@ package struct ListTable {
       state.fullyRefreshedAt = try row["thorough_at"]
       state.sourceState = try row["memo"]
       state.cursor = try row["cursor"]
+      state.idPrefix = try row["id_prefix"]
       state.isLeftOut = try row["wanted_size"] as Int? != nil
       return state
     }

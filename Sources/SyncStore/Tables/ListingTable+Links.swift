@@ -1,5 +1,6 @@
 import FoundationEssentials
 import SyncCache
+import SyncCore
 internal import SyncSQLite
 
 // What entries point to: their pages and their images.
@@ -9,6 +10,8 @@ extension ListingTable {
     package let kind: Entry.Kind
     package let url: String?
     package let imageURL: String?
+    /// Of the entry's content.
+    package let checksum: Int
     /// The name of a fetched list that has the entry, or had it last.
     package let holder: String?
   }
@@ -29,8 +32,9 @@ extension ListingTable {
   /// Nil if the entry is unknown or has expired.
   package func links(ofEntry id: String, of source: String, at now: Date) throws -> Links? {
     let sql: SQL = """
-      SELECT \(Links.columns) FROM entry
-      WHERE source = \(source) AND id = \(id) AND expires_at > \(now)
+      SELECT \(Links.columns) FROM entry_content AS entry
+      WHERE source = \(source) AND id IN \([id, RandomParts.hiding(inURL: id)])
+        AND (SELECT expires_at FROM entry AS shown WHERE shown.key = entry.key) > \(now)
       """
     return try db.first(sql, read: Links.init)
   }
@@ -54,17 +58,17 @@ extension ListingTable {
 
 extension ListingTable.Links {
   fileprivate static let columns: SQL = """
-    entry.source AS source, kind, url, image_url, coalesce(
+    entry.source AS source, kind, url, image_url, checksum, coalesce(
       (SELECT holder.name FROM listing AS holding
-        JOIN list_state AS holder ON holder.key = holding.list
+        JOIN list_summaries AS holder ON holder.key = holding.list
         WHERE holding.entry = entry.key AND holder.due_at NOTNULL),
-      (SELECT holder.name FROM kept JOIN list_state AS holder ON holder.key = kept.list
-        WHERE kept.entry = entry.key)) AS holder
+      (SELECT holder.name FROM entry_state AS state JOIN list_summaries AS holder ON holder.key = home
+        WHERE state.key = entry.key)) AS holder
     """
 
   fileprivate init(_ row: Row) throws {
     try self.init(
       source: row["source"], kind: Entry.Kind(rawValue: row["kind"]), url: row["url"],
-      imageURL: row["image_url"], holder: row["holder"])
+      imageURL: row["image_url"], checksum: row["checksum"], holder: row["holder"])
   }
 }

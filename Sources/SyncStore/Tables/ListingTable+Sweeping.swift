@@ -29,18 +29,15 @@ extension ListingTable {
       let entries = try db.ints("SELECT entry \(rows) AND position > 0")
       let attachments = try db.ints("SELECT entry \(rows) AND position < 0")
       try db.run("DELETE \(rows)")
+      if try db.exists("SELECT 1 FROM list_summaries WHERE key = \(list) AND due_at NOTNULL") {
+        try EntryTable(db: db).setHome(of: entries + attachments, to: list)
+      }
       if try isForgotten(list) {
         try expireIfUnlisted(entries + attachments)
       } else if let terms = try KeptTable(db: db).terms(of: list) {
         try KeptTable(db: db).keep(entries, on: terms, at: now)
       }
     }
-  }
-
-  /// In one go, for a source whose entries are about to be deleted.
-  func deleteAll(of source: String) throws {
-    try db.run(
-      "DELETE FROM listing WHERE list IN (SELECT key FROM list_state WHERE source = \(source))")
   }
 
   private static func isClosed(at now: Date) -> SQL {
@@ -60,7 +57,10 @@ extension ListingTable {
   private func expireIfUnlisted(_ entries: [Int]) throws {
     let isFetched = Self.isFetched("entry_state.key")
     let unlisted = try db.ints(
-      "SELECT key FROM entry_state WHERE key IN \(entries) AND NOT \(isFetched)")
+      """
+      SELECT key FROM entry_state WHERE key IN \(entries) AND NOT \(isFetched)
+        AND key NOT IN (SELECT entry FROM kept)
+      """)
     try db.run("UPDATE entry_state SET expires_at = 0 WHERE key IN \(unlisted)")
     try FilterTable(db: db).withdraw(unlisted)
     try SettingTable(db: db).set(.nextExpiry, to: Date(unixSeconds: 0))

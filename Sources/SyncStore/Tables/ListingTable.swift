@@ -24,6 +24,15 @@ package struct ListingTable {
     """
   }
 
+  /// The same, for a list that has not left the config.
+  static func isOnConfiguredList(_ entry: SQL) -> SQL {
+    """
+    EXISTS (
+      SELECT 1 FROM listing AS holding JOIN list_summaries AS holder ON holder.key = holding.list
+      WHERE holding.entry = \(entry) AND holder.due_at NOTNULL)
+    """
+  }
+
   // MARK: Reading
 
   /// In their order.
@@ -77,7 +86,7 @@ package struct ListingTable {
       """
       SELECT name FROM entry
         JOIN listing ON listing.entry = entry.key
-        JOIN list_state AS list ON list.key = listing.list
+        JOIN list_summaries AS list ON list.key = listing.list
       WHERE entry.source = \(source) AND id = \(id) AND due_at NOTNULL
       """)
   }

@@ -29,17 +29,19 @@ package struct PauseTable {
   }
 
   /// Never shortens what a server has asked for. `source` is the one that has earned the pause.
-  package func save(_ pause: Pause, source: String?, at now: Date) throws {
+  ///
+  /// `image` is the URL, as an entry or an article has it, of an image that the pause is on.
+  package func save(_ pause: Pause, source: String?, image: String? = nil, at now: Date) throws {
     try db.run(
       """
       INSERT INTO pause (
         scope, kind, source,
         since, until, failures,
-        reason
+        reason, image
       ) VALUES (
         \(pause.subject.scope), \(pause.cause.rawValue), \(source),
         \(now), \(pause.end.storedTime(at: now)), \(1),
-        \(pause.reason)
+        \(pause.reason), \(image)
       ) ON CONFLICT (scope) DO UPDATE SET
         kind = excluded.kind,
         source = excluded.source,
@@ -69,6 +71,16 @@ package struct PauseTable {
   package func liftOwn(onURL cacheKey: String) throws -> Int {
     let commonPart = Pause.Subject.url(cacheKey: cacheKey, variant: "").scope
     return try db.run("DELETE FROM pause WHERE instr(scope, \(commonPart)) AND kind != 'asked'")
+  }
+
+  /// Those on the images that nothing shows any more. What a server has asked for stays.
+  package func deleteUnwanted() throws {
+    try db.run(
+      """
+      DELETE FROM pause WHERE image NOTNULL AND kind != 'asked'
+        AND NOT EXISTS (SELECT 1 FROM entry_content WHERE image_url = pause.image)
+        AND NOT EXISTS (SELECT 1 FROM article_picture WHERE url = pause.image)
+      """)
   }
 
   package func delete(endedBefore time: Date) throws {

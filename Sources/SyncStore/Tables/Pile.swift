@@ -4,6 +4,8 @@ internal import SyncSQLite
 /// Rows of one kind that can go without making a hole in a list.
 package enum Pile: Sendable, Equatable {
   case images
+  /// Those of what has left the config.
+  case hiddenResponses
   /// Those that only make a request conditional, and those of `get`.
   case ordinaryResponses
   case expiredResponses(at: Date)
@@ -15,14 +17,20 @@ package enum Pile: Sendable, Equatable {
   /// Those that have a text. Those that are on no list count as the least used, and then those
   /// that are furthest down.
   case savedArticles
-  /// Those that no entry links to.
+  /// Those that no entry links to, or that were made of a body that has changed since.
   case unwantedArticles
   /// On no list, and not kept.
   case unlistedEntries
   /// The same, and those that only a filter still shows, since it is behind or has failed.
   case spareEntries
-  /// Nil stands for those of every list. The oldest count as the least recently used.
-  case keptEntries(ofLists: [Int]?)
+  /// The oldest count as the least recently used.
+  case keptEntries
+  /// Those of them that a shorter `keep` has hidden, and that would go within a day.
+  case entriesInGrace(at: Date)
+  /// On no list, and hidden along with the one that they have left.
+  case hiddenEntries
+  /// Those that have left these lists, and are on no other.
+  case formerEntries(ofLists: [Int])
   case expiredEntries(at: Date)
   /// Those that are on a fetched list stay.
   case entries(ofSources: [String])
@@ -40,10 +48,12 @@ package enum Pile: Sendable, Equatable {
 
   package var kind: Kind {
     switch self {
-    case .images, .ordinaryResponses, .expiredResponses, .unwantedResponses, .responses: .responses
+    case .images, .hiddenResponses, .ordinaryResponses: .responses
+    case .expiredResponses, .unwantedResponses, .responses: .responses
     case .expiredThreads: .threads
     case .savedArticles, .unwantedArticles: .articles
-    case .unlistedEntries, .spareEntries, .keptEntries, .expiredEntries, .entries: .entries
+    case .unlistedEntries, .spareEntries, .keptEntries, .hiddenEntries: .entries
+    case .entriesInGrace, .formerEntries, .expiredEntries, .entries: .entries
     case .endedKeeping: .keeping
     }
   }
@@ -72,7 +82,7 @@ package enum Pile: Sendable, Equatable {
 
   private var lastUse: SQL {
     switch self {
-    case .keptEntries: "date"
+    case .keptEntries, .entriesInGrace, .hiddenEntries: "date"
     case .unwantedArticles: "fetched_at"
     case .savedArticles:
       """
@@ -87,20 +97,29 @@ package enum Pile: Sendable, Equatable {
   private var condition: SQL {
     switch self {
     case .images: "role = 'image'"
+    case .hiddenResponses: "EXISTS (SELECT 1 FROM hidden_responses WHERE key = response_sizes.key)"
     case .ordinaryResponses: "role = 'ordinary'"
     case .expiredThreads(let now): "thread.expires_at <= \(now)"
     case .savedArticles: "error ISNULL"
-    case .unwantedArticles: "NOT EXISTS (SELECT 1 FROM entry_content WHERE url = article.url)"
+    case .unwantedArticles:
+      """
+      NOT EXISTS (
+        SELECT 1 FROM entry_content WHERE url = article.url
+          AND (made_from ISNULL OR checksum = made_from OR kind != 'url'))
+      """
     case .expiredResponses(let now): "expires_at <= \(now)"
     case .expiredEntries(let now):
       "expires_at <= \(now) AND \(Self.isNotFetched) AND \(Self.isNotKept)"
     case .unlistedEntries:
       "NOT EXISTS (SELECT 1 FROM listing WHERE entry = entry_state.key) AND \(Self.isNotKept)"
     case .spareEntries: "\(Self.isNotFetched) AND \(Self.isNotKept)"
-    case .keptEntries(let lists?):
-      "(SELECT list FROM kept WHERE entry = entry_state.key) IN \(lists)"
-    case .keptEntries(nil): "NOT \(Self.isNotKept)"
-    case .endedKeeping(let now): "until <= \(now)"
+    case .keptEntries: "\(Self.isNotFetched) AND NOT \(Self.isNotKept)"
+    case .entriesInGrace(let now):
+      "\(Self.isNotFetched) AND key IN (SELECT entry FROM kept WHERE until <= \(now))"
+    case .hiddenEntries:
+      "\(Self.isNotFetched) AND EXISTS (SELECT 1 FROM hidden_entries WHERE key = entry_state.key)"
+    case .formerEntries(let lists): "home IN \(lists) AND \(Self.isNotFetched)"
+    case .endedKeeping(let now): "until <= \(now) AND \(KeptTable.end) <= \(now)"
     case .unwantedResponses:
       """
       CASE role

@@ -17,15 +17,37 @@ extension ResponseTable {
     return try db.run("DELETE FROM response WHERE instr(name, \(namePart)) OR url = \(url)")
   }
 
-  /// Pinned bodies escape `max_responses`, so they must go when their entries leave the list.
-  package func deleteUnlistedPinned(of source: String) throws {
+  /// Those that a list was made of. A list needs none of them while it has its receipt.
+  package func deleteOrdinary(of list: Int) throws {
+    try db.run("DELETE FROM response WHERE list = \(list)")
+  }
+
+  /// Notes that a list was made of some responses, so that they are hidden and cleared with it.
+  package func assign(_ receipt: Receipt, to list: Int) throws {
+    for name in receipt.lines.keys {
+      try db.run(
+        """
+        UPDATE response SET list = \(list)
+        WHERE name = \(name) AND role = 'ordinary' AND list IS NOT \(list)
+        """)
+    }
+  }
+
+  /// After a change to a source's URLs or headers: each entry on its list has one pinned body, and
+  /// the bodies of the URLs that have left are hidden until they expire.
+  package func matchPinned(to list: Int, of source: String) throws {
+    let isKept: SQL = "source = \(source) AND role IN ('pinned', 'removed')"
     try db.run(
       """
-      DELETE FROM response WHERE \(Self.isPinned(by: source)) AND url NOT IN (
-        SELECT url FROM list_state AS list
-          JOIN listing ON listing.list = list.key
-          JOIN entry_content AS entry ON entry.key = listing.entry
-        WHERE list.source = \(source) AND url NOTNULL)
+      DELETE FROM response WHERE \(isKept) AND EXISTS (
+        SELECT 1 FROM response AS later WHERE url = response.url AND \(isKept)
+          AND (validated_at, key) > (response.validated_at, response.key))
       """)
+    let role: SQL = """
+      CASE WHEN url IN (
+        SELECT url FROM listing JOIN entry_content ON key = entry WHERE list = \(list))
+      THEN 'pinned' ELSE 'removed' END
+      """
+    try db.run("UPDATE response SET role = \(role) WHERE \(isKept) AND role != \(role)")
   }
 }

@@ -75,6 +75,18 @@ package struct ResponseTable {
     return try db.rows(sql) { try Variant(record: ResponseRecord($0), name: $0["name"]) }
   }
 
+  /// The body of an entry of a `urls` source, with its type.
+  package func pinnedBody(at url: String, of source: String) throws -> (
+    type: String?, bytes: [UInt8]
+  )? {
+    let sql: SQL = """
+      SELECT content_type, data FROM response JOIN body USING (key)
+      WHERE url = \(url) AND source = \(source) AND role = 'pinned'
+      ORDER BY validated_at DESC, key DESC
+      """
+    return try db.first(sql) { try ($0["content_type"], $0["data"]) }
+  }
+
   /// The latest copy of an image, whichever source has fetched it.
   package func image(at url: String, at now: Date) throws -> ResponseRecord? {
     let sql: SQL = """
@@ -156,7 +168,6 @@ package struct ResponseTable {
       """
       UPDATE response SET
         \(Self.confirmation(by: record)),
-        account = \(identity.account),
         status = \(record.status),
         content_type = \(record.contentType),
         distrusts_etag = \(record.distrustsETag),
@@ -187,7 +198,7 @@ package struct ResponseTable {
     let inserted = try db.run(
       """
       INSERT OR IGNORE INTO response (
-        name, source, account,
+        name, source,
         role, url, status,
         content_type, etag, last_modified,
         distrusts_etag, final_url, size,
@@ -195,7 +206,7 @@ package struct ResponseTable {
         downloaded_at, validated_at, expires_at,
         used_at, head, fetch_number
       ) VALUES (
-        \(identity.name), \(identity.source), \(identity.account),
+        \(identity.name), \(identity.source),
         \(identity.role.rawValue), \(identity.url), \(record.status),
         \(record.contentType), \(record.etag), \(record.lastModified),
         \(record.distrustsETag), \(record.finalURLChecksum), \(record.size),

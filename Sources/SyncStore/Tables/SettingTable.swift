@@ -14,6 +14,17 @@ package struct SettingTable {
     /// some are being fetched, so that the next run knows if this one was cut short.
     case lastLookAtArticles = "articles_at"
     case lastIntegrityCheck = "checked_at"
+    // These four are the `ClockNotes`.
+    case trusted = "trusted_at"
+    case confirmed = "confirmed_at"
+    case clockWentBack = "went_back_at"
+    case clockWasBehind = "behind_since"
+  }
+
+  /// The raw values are stored.
+  package enum Flag: String {
+    /// The worker has closed the files to other users.
+    case filesAreClosed = "closed"
   }
 
   /// The raw values are stored.
@@ -58,7 +69,7 @@ package struct SettingTable {
       var limits = Limits()
       limits.maxAge = .seconds(maxAge)
       limits.maxResponses = try int("max_responses") ?? limits.maxResponses
-      limits.maxEntries = try int("max_entries") ?? limits.maxEntries
+      limits.maxEntries = try int("max_entries")
       limits.maxSize = try int("max_size") ?? limits.maxSize
       limits.maxBody = try int("max_body") ?? limits.maxBody
       limits.hasExternalCheckpoints = try hasExternalCheckpoints
@@ -69,7 +80,7 @@ package struct SettingTable {
   package func setLimits(_ limits: Limits) throws {
     try set("max_age", to: limits.maxAge.wholeSeconds)
     try set("max_responses", to: limits.maxResponses)
-    try set("max_entries", to: limits.maxEntries)
+    try set("max_entries", toSQL: "\(limits.maxEntries)")
     try set("max_size", to: limits.maxSize)
     try set("max_body", to: limits.maxBody)
     try set("external_checkpoints", to: limits.hasExternalCheckpoints ? 1 : 0)
@@ -82,6 +93,27 @@ package struct SettingTable {
 
   package func set(_ time: Time, to date: Date?) throws {
     try set(time.rawValue, toSQL: "\(date?.unixSeconds)")
+  }
+
+  package func isSet(_ flag: Flag) throws -> Bool {
+    try int(flag.rawValue) == 1
+  }
+
+  package func set(_ flag: Flag, to isSet: Bool) throws {
+    try set(flag.rawValue, toSQL: "\(isSet)")
+  }
+
+  package var clockNotes: ClockNotes {
+    get throws {
+      try ClockNotes(
+        trusted: time(.trusted), confirmed: time(.confirmed), wentBackAt: time(.clockWentBack),
+        behindSince: time(.clockWasBehind))
+    }
+  }
+
+  /// What lifetimes count from, so that a clock that is behind shortens none.
+  package func laterOfTrustedTime(and now: Date) throws -> Date {
+    max(now, try time(.trusted) ?? now)
   }
 
   /// Notes that something was added, so that the next pruning has a look.

@@ -18,6 +18,7 @@ package struct SourceTable {
 
   let db: Connection
 
+  /// Also those that have left the config.
   package func names() throws -> [String] {
     try db.texts("SELECT name FROM source")
   }
@@ -31,25 +32,48 @@ package struct SourceTable {
     }
   }
 
+  /// By name, without the filters, whose times are those of their members.
+  package func maxAges() throws -> [String: Duration] {
+    let sources: [(String, Duration)] = try db.rows(
+      "SELECT name, max_age FROM source WHERE type != 'filter'"
+    ) { try ($0["name"], .seconds($0["max_age"] as Int)) }
+    return Dictionary(sources) { first, _ in first }
+  }
+
   /// Adds the source if it is new.
   package func setTerms(_ terms: Terms, of name: String) throws {
     try db.run(
       """
-      INSERT INTO source (name, type, every, max_age)
-      VALUES (\(name), \(terms.type), \(terms.every), \(terms.maxAge))
+      INSERT INTO source (name, type, every, max_age, first_name)
+      VALUES (
+        \(name), \(terms.type), \(terms.every), \(terms.maxAge),
+        (SELECT hex(randomblob(8)) FROM source WHERE first_name = \(name)))
       ON CONFLICT (name) DO UPDATE
       SET type = excluded.type, every = excluded.every, max_age = excluded.max_age
       """)
   }
 
-  /// A digest of the headers under which the stored data was fetched.
-  package func account(of name: String) throws -> String? {
-    try db.text("SELECT account FROM source WHERE name = \(name)")
+  /// What its entries' identities are made of. It outlasts a change of name, and a new source that
+  /// takes the old name gets another.
+  package func firstName(of name: String) throws -> String {
+    try db.text("SELECT first_name FROM source WHERE name = \(name)") ?? name
   }
 
-  package func setAccount(_ account: String, of name: String) throws {
-    try db.run(
-      "UPDATE source SET account = \(account) WHERE name = \(name) AND account IS NOT \(account)")
+  /// Hides all sources but these.
+  package func setConfigured(_ names: [String]) throws {
+    let changedCount = try db.run(
+      "UPDATE source SET is_removed = NOT is_removed WHERE is_removed = (name IN \(names))")
+    if changedCount > 0 { try SettingTable(db: db).scheduleExpiry() }
+  }
+
+  /// Those that have left the config, and of which nothing is left.
+  package func namesOfEnded() throws -> [String] {
+    try db.texts(
+      """
+      SELECT name FROM removed_sources AS removed
+      WHERE NOT EXISTS (SELECT 1 FROM list_state WHERE source = removed.name)
+        AND NOT EXISTS (SELECT 1 FROM entry_content WHERE source = removed.name)
+      """)
   }
 
   /// For when all that the source has stored is within it.
@@ -67,12 +91,12 @@ package struct SourceTable {
     try db.texts("SELECT name FROM source WHERE is_being_cleared")
   }
 
-  /// Forgets its credentials, unless a job has stored something under them in the meantime.
+  /// Forgets its API key, unless a job has stored something under it in the meantime.
   package func endClearing(_ name: String) throws {
     try db.run("UPDATE source SET is_being_cleared = 0 WHERE name = \(name)")
     try db.run(
       """
-      UPDATE source SET account = NULL, key_digest = NULL WHERE name = \(name)
+      UPDATE source SET key_digest = NULL WHERE name = \(name)
         AND NOT EXISTS (SELECT 1 FROM entry_content WHERE source = \(name))
       """)
   }
@@ -80,7 +104,8 @@ package struct SourceTable {
   /// The least `max_age` or `keep`.
   package func shortestLifetime() throws -> Duration? {
     let sql: SQL = """
-      SELECT min(time) FROM (SELECT max_age AS time FROM source UNION SELECT duration FROM keeping)
+      SELECT min(time) FROM (
+        SELECT max_age AS time FROM source UNION SELECT duration FROM keeping WHERE duration > 0)
       """
     return try db.int(sql).map { .seconds($0) }
   }

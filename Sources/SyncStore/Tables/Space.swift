@@ -9,6 +9,8 @@ package struct Space {
     package let name: String
     package let entryBytes: Int
     package let pinnedBytes: Int
+    /// It has left the config.
+    package let isRemoved: Bool
   }
 
   private static let incrementalVacuumMode = 2
@@ -57,7 +59,7 @@ package struct Space {
   /// The lists that are fetched, and hold entries or pinned bodies.
   package func tenants() throws -> [Tenant] {
     let sql: SQL = """
-      SELECT key, name, coalesce(pinned.size, 0) AS pinned_bytes, (
+      SELECT key, name, removed_at NOTNULL AS is_removed, coalesce(pinned.size, 0) AS pinned_bytes, (
         SELECT coalesce(sum(size + thread_size), 0)
         FROM listing JOIN entry_state ON entry_state.key = listing.entry
         WHERE listing.list = list.key AND entry_count > 0) AS entry_bytes
@@ -70,7 +72,7 @@ package struct Space {
     return try db.rows(sql) { row in
       try Tenant(
         key: row["key"], name: row["name"], entryBytes: row["entry_bytes"],
-        pinnedBytes: row["pinned_bytes"])
+        pinnedBytes: row["pinned_bytes"], isRemoved: row["is_removed"])
     }
   }
 

@@ -8,7 +8,7 @@ extension Tables {
       """
       SELECT min(time) FROM (
         SELECT min(expires_at) AS time FROM entry_times WHERE key NOT IN (SELECT entry FROM kept)
-        UNION ALL SELECT min(until) FROM kept
+        UNION ALL SELECT min(\(KeptTable.end)) FROM kept
         UNION ALL SELECT min(expires_at) FROM response
         UNION ALL SELECT min(expires_at) FROM thread
         UNION ALL SELECT min(expires_at) FROM list_state WHERE entry_count > 0)

@@ -5,7 +5,7 @@ import SyncCore
 package struct Limits: Sendable, Equatable {
   package var maxAge = Duration.days(7)
   package var maxResponses = 1000
-  package var maxEntries = 1000
+  package var maxEntries: Int?
   package var maxSize = 256_000_000
   package var maxBody = 16_000_000
   /// Another program, such as Litestream, checkpoints the database.

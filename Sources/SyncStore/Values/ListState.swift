@@ -23,6 +23,8 @@ package struct ListState: Sendable {
   package var sourceState: String?
   /// Where the next page starts.
   package var cursor: String?
+  /// How its entries' ids start, if it shares none with another list.
+  package var idPrefix: String?
   /// There is no room for it within `max_size`.
   package var isLeftOut = false
 

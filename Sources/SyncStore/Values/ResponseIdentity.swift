@@ -4,7 +4,7 @@ package struct ResponseIdentity: Sendable {
   package enum Role: String, Sendable {
     /// To make the next request conditional. These count towards `max_responses`.
     case ordinary
-    /// Because the body is the product. It goes only with its entry.
+    /// Because the body is the product. When its URL leaves the config, it is hidden as `removed`.
     case pinned
     /// Images are shared between sources.
     case image
@@ -15,8 +15,6 @@ package struct ResponseIdentity: Sendable {
   package let source: String?
   /// As the views show it.
   package let url: String
-  /// A digest of the source's headers.
-  package var account: String?
   /// Unique in the cache. Sorted by this, an owner's responses stand together, and so do the
   /// variants of a URL.
   package let name: String

@@ -35,6 +35,7 @@ struct Try: Sendable {
       throw Failure(.usage, "\(error)\nif you mean an address, start it with https://")
     }
     if let address, (try? config.lists(named: subject)) == nil { return try propose(for: address) }
+    try config.checkIsNotMistakenForLocalFile()
     guard !invocation.has(.header) else {
       throw Failure(.usage, "-H goes with a URL; a source's headers are in the config")
     }
@@ -79,7 +80,7 @@ struct Try: Sendable {
   private static func instructions(for proposal: Proposal) -> [Line] {
     let variables = proposal.variables.map { Line("Set $\($0.name) to \($0.meaning).") }
     return variables + [
-      "Save this as config.json, or add its source to yours. Then run `syncworker once`."
+      "Add this source to ~/.config/syncworker/config.json. Then run `syncworker once`."
     ]
   }
 

@@ -179,7 +179,9 @@ final class ArrivalTests {
     #expect(try await new(showing: "private-id 1") == "private-id 1")
     try configure(a: ["headers": ["Authorization": "two"] as JSON])
     #expect(try await new(showing: "2 1") == "2")
-    #expect(try sandbox.sql("SELECT id FROM arrivals WHERE list = 'a' ORDER BY seq") == ["1", "2"])
+    #expect(
+      try sandbox.sql("SELECT id FROM arrivals WHERE list = 'a' ORDER BY seq")
+        == ["private-id", "1", "2"])
   }
 
   @Test(arguments: [true, false]) func aLinkFromElsewhereIsNoArrivalUnderUnique(isUnique: Bool)

@@ -10,7 +10,7 @@ import Testing
 
 /// An earlier decoder is played by a feed that says what that decoder made of the posts.
 struct PostIDTests {
-  private typealias Candidate = Recognition.Candidate
+  private typealias Candidate = Rereading.Candidate
 
   let rig: Rig
 
@@ -93,7 +93,7 @@ struct PostIDTests {
     func read(_ number: Int) -> Candidate { Self.reading(titled: "Caffè <i> n\(number)") }
     func misread(_ number: Int) -> Candidate { Self.reading(titled: "CaffÃ¨ n\(number)") }
 
-    let recognition = Recognition(arrivals: come.map(read), departures: gone.map(misread))
+    let recognition = Rereading(arrivals: come.map(read), departures: gone.map(misread))
     let pairs = Set(come).intersection(gone).map { (read($0).id, misread($0).id) }
     #expect(recognition.storedIDs == Dictionary(uniqueKeysWithValues: pairs))
   }

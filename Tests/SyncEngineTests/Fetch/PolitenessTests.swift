@@ -213,7 +213,7 @@ struct PolitenessTests {
       try rig.entries("api")?.map { try rig.cache.response(for: $0.id) != nil } == [true, true])
   }
 
-  @Test func changedHeadersReplaceAllThatTheOldOnesFetched() async throws {
+  @Test func changedHeadersCauseARefetchAndDeleteNothing() async throws {
     rig.origin.route("/me") {
       Reply("[{\"id\": \"\($0.headers["x-user"] ?? "")\"}]", headers: ["ETag": "same"])
     }
@@ -222,9 +222,9 @@ struct PolitenessTests {
         "api": sandbox.source("json", "/me", ["headers": ["X-User": user] as JSON])
       ])
       try await rig.cron()
-      #expect(try sandbox.sql("SELECT id FROM entries") == [user])
-      #expect(try rig.cache.status()?.responses.total == 1)
+      #expect(try rig.ids("api") == [user])
     }
+    #expect(try sandbox.sql("SELECT id FROM entries ORDER BY id") == ["ann", "bo"])
     #expect(rig.origin.requests().map { $0.headers["if-none-match"] } == [nil, nil])
   }
 }

@@ -117,7 +117,6 @@ struct FilterTests {
         "SELECT source || ' ' || id FROM list_entries WHERE list = 'f' ORDER BY position")
         == expected)
     #expect(try sandbox.sql("SELECT entry_count FROM lists WHERE name = 'f'") == ["4"])
-    #expect(try sandbox.sql("SELECT name FROM list") == ["hn/top", "hn/new", "a"])
   }
 
   @Test func refreshingAFilterOfAFilterRefreshesTheirMembersAlone() async throws {

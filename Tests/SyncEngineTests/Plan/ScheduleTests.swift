@@ -73,6 +73,7 @@ struct ScheduleTests {
     try await rig.cron(after: .days(400))
     #expect(try rig.summary()?.freshness == .fresh)
     #expect(try await rig.cron(after: .days(-400)).outcomes.count == 2)
+    for hours in [25, 1] { try await rig.cron(after: .hours(hours)) }
     #expect(try rig.summary()?.expiresAt == rig.clock.now + .days(7))
     #expect(rig.warnings.contains { $0.contains("clock has gone back") })
   }

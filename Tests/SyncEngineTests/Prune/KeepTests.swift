@@ -98,7 +98,24 @@ struct KeepTests {
     try configure(["keep": keep])
     try await rig.cron()
     #expect(try rig.ids("f") == ids.words)
+    #expect(try sandbox.sql("SELECT id FROM entry ORDER BY id") == ["1", "2", "3"])
+    try await rig.pruner.prune(force: true)
     #expect(try sandbox.sql("SELECT id FROM entry ORDER BY id") == ids.words)
+  }
+
+  @Test(arguments: [(23, "1 2 3"), (25, "3")], ["1s", nil])
+  func aShorterDurationCanBeTakenBackForADay(pause: (hours: Int, ids: String), keep: String?)
+    async throws
+  {
+    try configure()
+    for ids in ["1", "2"] { try await show(ids, after: .days(4)) }
+    try configure(["keep": keep])
+    try await show("3")
+    try await rig.cron(after: .hours(pause.hours))
+    #expect(try rig.ids("f") == ["3"])
+    try configure()
+    try await rig.cron()
+    #expect(try rig.ids("f") == pause.ids.words)
   }
 
   @Test func maxSizeTakesTheOldestAndNoList() async throws {
@@ -152,13 +169,13 @@ struct KeepTests {
     #expect(try rig.cache.search("yword1").count == titles.count - 1)
   }
 
-  @Test func anotherAccountDropsThem() async throws {
+  @Test func anotherAccountKeepsThem() async throws {
     try configure(["headers": ["Authorization": "one"] as JSON])
     try await show("1")
     try await show("2")
     try configure(["headers": ["Authorization": "two"] as JSON])
     try await show("3")
-    #expect(try rig.ids("f") == ["3"] && sandbox.sql("SELECT id FROM entry") == ["3"])
+    #expect(try rig.ids("f") == ["1", "2", "3"])
   }
 
   @Test func youTubesThirtyDaysHoldAlsoUnderANameThatAnotherSourceHad() async throws {
@@ -194,12 +211,4 @@ struct KeepTests {
     #expect(try rig.ids("hot") == ["1"])
   }
 
-  @Test func aClockThatWasAheadKeepsNothingLonger() async throws {
-    try configure(["keep": "2d"])
-    try await show("1", after: .days(400))
-    try await show("2")
-    try await rig.cron(after: .days(-400))
-    try await rig.cron(after: .days(2))
-    #expect(try rig.ids("f") == ["2"])
-  }
 }

@@ -36,7 +36,7 @@ struct PruningTests {
     let sources: JSON = [
       "api": sandbox.urls("/big"), "photos": sandbox.source("json", "/items", ["images": true]),
     ]
-    for (limit, images, lists) in [(2_000_000, 1, 2), (740_000, 0, 2), (440_000, 0, 1)] {
+    for (limit, images, lists) in [(2_000_000, 1, 2), (780_000, 0, 2), (480_000, 0, 1)] {
       try sandbox.configure(sources, limits: ["max_size": limit])
       try await rig.cron(after: .seconds(1))
       #expect(try sandbox.sql("SELECT url FROM images").count == images)
@@ -46,7 +46,7 @@ struct PruningTests {
     #expect(try rig.summary("api")?.lastError?.contains("max_size") == true)
   }
 
-  @Test func aListThatLeavesTheConfigLeavesTheCacheAndTheIndex() async throws {
+  @Test func aListThatLeavesTheConfigLeavesTheViewsAndSearch() async throws {
     sandbox.change(item: 1, ["title": "Zebrafish"])
     try await rig.once()
     #expect(try rig.cache.search("zebrafish").count == 1)

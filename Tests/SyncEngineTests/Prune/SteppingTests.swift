@@ -35,6 +35,8 @@ struct SteppingTests {
       default:
         try sandbox.configure(["hn": sandbox.hackerNews()])
         try await rig.pruner.adopt(rig.config())
+        rig.advance(.days(7))
+        try await rig.pruner.prune()
       }
     }
     let left = try sandbox.sql("SELECT key FROM entry_content").count
@@ -57,12 +59,12 @@ struct SteppingTests {
     #expect(try await rig.cron().activity.downloaded == 3)
   }
 
-  @Test func aSourceThatChangesItsTypeStartsAnew() async throws {
+  @Test func aSourceThatChangesItsTypeHidesTheListsThatItNoLongerHas() async throws {
     try sandbox.configure(["s": sandbox.feeds(1, posts: 2, size: 10)])
     try await rig.once()
     try sandbox.configure(["s": sandbox.urls("/f0")])
     #expect(try await rig.cron().complaints == "")
-    #expect(try sandbox.sql("SELECT kind FROM entry") == ["url"])
+    #expect(try sandbox.sql("SELECT kind FROM entries") == ["url"])
   }
 
   @Test func aListThatIsLoadedWhileItIsHalfSweptIsWhole() async throws {

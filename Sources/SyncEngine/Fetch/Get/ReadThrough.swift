@@ -44,7 +44,8 @@ import SyncStore
       log.warning("\(failure); going on without the cache")
     }
     copies = SavedCopies(
-      session: session, limits: storedLimits ?? limits, layout: store?.layout, log: log)
+      session: session, limits: storedLimits ?? limits, layout: store?.layout,
+      serverClocks: client.serverClocks, log: log)
   }
 
   /// The response has `Age` and `Cache-Status` (RFC 9211) added.

@@ -15,7 +15,7 @@ struct XMLChannel: Equatable {
     head = FeedHead(
       title: channel.first(of: ["title", "dc:title"]) { $0.titleText(in: format) },
       author: channel.author,
-      siteURL: channel.alternateLink(from: base),
+      siteURL: channel.alternateLink(from: base).map(base.withoutSecrets),
       artworkURL: artwork.flatMap(base.link))
   }
 }
