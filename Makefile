@@ -11,13 +11,16 @@ SHELL_FILES := .ci/run $(wildcard Tools/*.sh Tools/*/*.sh packaging/*.sh packagi
 SCRIPT := Sources/SyncServer/Web/page.js
 # Those of Ubuntu 22.04, Ubuntu 24.04 and Debian 13; one with faults that the transport allows for; and what comes next.
 LIBCURLS ?= 7.81 8.5 8.14 8.21 newest
+# Those of the same three systems, and what comes next.
+SQLITES ?= 3.37 3.45.1 3.46.1 newest
+OTHER_LIBRARIES := $(LIBCURLS:%=libcurl-%) $(SQLITES:%=sqlite-%)
 # The commit whose public API the library keeps.
 RELEASED ?= 96c4ba1
 # The standard library is linked statically, so that the binaries run on a machine without Swift.
 RELEASE := swift build -c release --static-swift-stdlib -Xswiftc -cross-module-optimization $(SWIFT_FLAGS)
 
-.PHONY: build demo serve run test test-libcurls test-debian-13 test-api lint format example install deb fuzz soak bench \
-	bench-articles clean libraries test-tools libcurls origin
+.PHONY: build demo serve run test test-libraries test-debian-13 test-api lint format example install deb fuzz soak bench \
+	bench-articles clean libraries test-tools other-libraries origin
 
 build: libraries
 	$(RELEASE) --product syncworker
@@ -37,12 +40,12 @@ run: build
 test: test-tools
 	swift test --no-parallel $(SWIFT_FLAGS)
 
-# The tests that involve libcurl, again with each of the other versions.
-test-libcurls: test-tools libcurls
+# The tests that involve libcurl or SQLite, again with each of the other versions.
+test-libraries: test-tools other-libraries
 	swift build --build-tests $(SWIFT_FLAGS)
-	@for version in $(LIBCURLS); do Tools/Systems/test-libcurl.sh $$version || exit; done
+	@for library in $(OTHER_LIBRARIES); do Tools/Systems/test-library.sh $$library || exit; done
 
-test-debian-13: deb origin libcurls
+test-debian-13: deb origin other-libraries
 	@$(NEED) debootstrap e2fsprogs qemu-system-x86
 	Tools/Systems/debian-13.sh $(BIN) .build/syncworker_$$($(BIN)/syncworker --version | cut -d' ' -f2)_*.deb
 
@@ -107,8 +110,8 @@ libraries:
 test-tools: libraries
 	@$(NEED) openssl python3 sqlite3 jq util-linux bsdutils gcc brotli zstd
 
-libcurls:
-	@for version in $(LIBCURLS); do Tools/Systems/fetch-libcurl.sh $$version || exit; done
+other-libraries:
+	@for library in $(OTHER_LIBRARIES); do Tools/Systems/fetch-library.sh $$library || exit; done
 
 # A yardstick of the benchmarks. It needs the git history.
 .build/first-release:

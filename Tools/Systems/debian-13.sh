@@ -1,6 +1,6 @@
 #!/bin/sh
 # debian-13.sh BIN DEB: installs the package into a new Debian 13 root, boots that without a network, and runs
-# trial.sh there, with the libcurl of Debian 13 and with each one in .build/libcurl. It needs root and x86-64.
+# trial.sh there, with the libcurl and SQLite of Debian 13 and with each one in .build/libraries. It needs root and x86-64.
 #
 # The root boots in an emulator, so that its systemd shares neither the kernel nor the cgroups of the host.
 # It does without KVM, which many CI machines lack.
@@ -27,7 +27,7 @@ in_root apt-get install --yes --no-install-recommends "/trial/$(basename "$deb")
 # The package's own dependencies must be enough for it.
 in_root syncworker check --config /etc/syncworker/config.json
 in_root apt-get install --yes --no-install-recommends curl nginx-light openssl sqlite3 linux-image-cloud-amd64
-cp -a .build/libcurl "$root/trial/libcurl"
+cp -a .build/libraries "$root/trial/libraries"
 
 cat >"$root/etc/systemd/system/trial.service" <<UNIT
 [Unit]

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Runs inside the root that debian-13.sh has booted. The installed package does its main job over HTTPS, HTTP/2 and
-# gzip, against the demo's origin behind nginx: by hand with each libcurl, and then under systemd.
+# gzip, against the demo's origin behind nginx: by hand with each libcurl and SQLite, and then under systemd.
 set -eu
 cd /trial
 origin=https://127.0.0.1
@@ -83,9 +83,12 @@ run_by_hand() { # LIBRARY_FOLDER
     [ $run = second ] || eventually grep -Fx 'HTTP/2.0 200 gzip /feed.xml?tag=caf%C3%A9&format=rss' $access_log
   done
   expect "downloads of the second run" 0 "$(sed -nE 's/.* requests: ([0-9]+) downloaded.*/\1/p' "$folder/second")"
-  library=$(LD_LIBRARY_PATH=$1 ldd /usr/bin/syncworker 2>/dev/null | awk '$1 == "libcurl.so.4" { print $3 }')
-  [ -z "$1" ] || expect "the libcurl" "$1/libcurl.so.4" "$library"
-  echo "The main job runs with $library."
+  LD_LIBRARY_PATH=$1 syncquery search sqlite --database "$folder/cache.db" | grep -q SQLite
+  libraries=$(LD_LIBRARY_PATH=$1 ldd /usr/bin/syncworker 2>/dev/null | awk '$1 ~ /^lib(curl|sqlite3)\./ { print $3 }' | xargs)
+  case $libraries in
+  *"$1"*) echo "The main job runs with $libraries." ;;
+  *) echo "syncworker has loaded $libraries, and nothing from $1"; exit 1 ;;
+  esac
 }
 
 ask_server() { # PATH [OPTION...]
@@ -144,10 +147,21 @@ run_under_systemd() {
   echo "The service starts, reloads and stops under systemd, with a clean log."
 }
 
+serve_closed_cache() {
+  sed -i 's|"blog": {|&"headers": {"Cookie": "session=made-up"}, |' /etc/syncworker/config.json
+  systemctl start syncworker-once.service
+  expect "the mode of a cache with a credential" 640 "$(stat --format=%a $cache)"
+  systemctl start syncworker.service syncquery-serve.service
+  eventually ask_server /feeds/blog.atom --fail
+  ask_server /api/more/hn/top --fail --request POST >/dev/null
+  echo "The server also reads a cache that is closed to others."
+}
+
 start_origin
 configure '["top"]'
 run_by_hand ""
-for folder in /trial/libcurl/*/lib; do run_by_hand "$folder"; done
+for folder in /trial/libraries/*/lib; do run_by_hand "$folder"; done
 run_under_systemd
+serve_closed_cache
 # debian-13.sh looks for this line.
 echo "The trial passed."
