@@ -2,6 +2,7 @@ import SyncCLI
 import SyncCache
 import SyncCore
 import SyncEngine
+import SyncHTTP
 import SyncStore
 
 /// The one place where the parts are wired together.
@@ -54,7 +55,8 @@ struct Setup: Sendable {
   func withStore<Value: Sendable>(
     isOnlyForOwner: Bool = true, _ body: @escaping @Loop (Store) async throws -> Value
   ) throws -> Value {
-    try Loop.wait {
+    try DescriptorPlan.checkLimitOfProcess()
+    return try Loop.wait {
       let store = try await Store(location, log: log) { tables in
         guard isOnlyForOwner else { return }
         try config.checkOwnership(of: location.path, owner: tables.settings.owningConfig)
