@@ -41,10 +41,12 @@ struct DamageTests {
   }
 
   @Test func noOtherProcessCheckpointsDuringACommit() async throws {
-    let checkpoint = ["sqlite3", "-cmd", ".filectrl persist_wal 1", rig.database]
+    // The system's shell starts only with the system's SQLite, whichever the tests have loaded.
     let command = ShellCommand(
-      checkpoint.map { "'\($0)'" }.joined(separator: " ")
-        + " 'PRAGMA wal_checkpoint(PASSIVE)' | tail -n 1 | cut -c 1 >>\(sandbox.folder)/busy")
+      """
+      env -u LD_LIBRARY_PATH sqlite3 -cmd '.filectrl persist_wal 1' '\(rig.database)' \
+        'PRAGMA wal_checkpoint(PASSIVE)' | tail -n 1 | cut -c 1 >>\(sandbox.folder)/busy
+      """)
     try await rig.store.write { _ in try command.run(input: [], environment: .process) }
     try command.run(input: [], environment: .process)
     #expect(try File.readText(userFile: sandbox.folder + "/busy").words == ["1", "0"])
