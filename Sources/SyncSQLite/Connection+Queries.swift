@@ -1,6 +1,10 @@
 extension Connection {
-  package func rows<Value>(_ sql: SQL, read: (Row) throws -> Value) throws -> [Value] {
+  /// `expectedCount` spares a large result the copies that growing it would take.
+  package func rows<Value>(_ sql: SQL, expectedCount: Int = 0, read: (Row) throws -> Value) throws
+    -> [Value]
+  {
     var values: [Value] = []
+    values.reserveCapacity(expectedCount)
     try forEachRow(sql) { row in
       values.append(try read(row))
       return true

@@ -89,7 +89,7 @@ package struct ArrivalTable {
         CROSS JOIN entry_state ON entry_state.key = value
       ORDER BY given.key
       """
-    return try db.rows(sql) { try Newcomer($0, links: [:]) }
+    return try db.rows(sql, expectedCount: entries.count) { try Newcomer($0, links: [:]) }
   }
 
   /// Some of a filter's entries, in their order. `links` goes by their keys.
@@ -102,7 +102,7 @@ package struct ArrivalTable {
         CROSS JOIN entry_state ON entry_state.key = value
       ORDER BY given.key
       """
-    return try db.rows(sql) { try Newcomer($0, links: links) }
+    return try db.rows(sql, expectedCount: entries.count) { try Newcomer($0, links: links) }
   }
 
   /// What a list remembers of these entries, of their links or of their words.
