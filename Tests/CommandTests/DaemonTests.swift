@@ -153,8 +153,7 @@ struct DaemonTests {
 
   @Test func aReloadThatTheCacheRefusesLeavesTheOldConfigAtWork() async throws {
     let daemon = try await sandbox.daemon()
-    try sandbox.execute(
-      "CREATE TRIGGER no BEFORE INSERT ON list_state BEGIN SELECT raise(FAIL, 'no new list'); END")
+    try sandbox.tables.forbid(.newList)
     try sandbox.configure(["hn": sandbox.hackerNews(["lists": "show"])])
     daemon.signal(SIGHUP)
     try await eventually { daemon.errors.contains("keeping the earlier config") }

@@ -118,7 +118,7 @@ struct ServiceRecipeTests {
       return Reply(feed, headers: ["X-Ratelimit-Remaining": "1.0", "X-Ratelimit-Reset": "60"])
     }
     for _ in 1...2 { #expect(try await follow("Reddit").contains("1 entry")) }
-    try sandbox.execute("UPDATE setting SET value = value - 60000 WHERE key = 'turn at reddit.com'")
+    try sandbox.tables.moveLastRequest(to: "reddit.com", backBy: .minutes(1))
     let output = try await follow("Reddit")
     #expect(
       output.contains("On swift") && output.contains("On sqlite") && origin.requests().count == 2)

@@ -56,7 +56,7 @@ struct ReadingTests {
 
   @Test(arguments: [-1, 1, Int.max]) func aWrongCountHidesNoEntry(count: Int) throws {
     let ids = try #require(try rig.ids())
-    try rig.sandbox.execute("UPDATE list_state SET entry_count = \(count)")
+    try rig.sandbox.tables.setEntryCountOfLists(to: count)
     #expect(ids.count > 1)
     #expect(try cache.list("hn/top")?.entries.map(\.id) == ids)
     #expect(try cache.list("hn/top", page: 1)?.entries.map(\.id) == ids)

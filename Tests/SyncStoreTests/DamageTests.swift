@@ -33,7 +33,7 @@ struct DamageTests {
   }
 
   @Test func aDamagedIndexIsMadeAnewFromTheEntries() async throws {
-    try sandbox.execute("DELETE FROM entry_search_data WHERE id > 10")
+    try sandbox.tables.damageSearchIndex()
     try await rig.pruner.clear(["s/f1"])
     try expectTheSameCache()
     #expect(try rig.found("f0word7").count == 1)

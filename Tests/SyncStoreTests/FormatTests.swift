@@ -33,7 +33,9 @@ struct FormatTests {
     #expect(found == (format == 1 ? ["hn"] : ["hn", "blog"]))
 
     try await upgrade(sandbox.database)
-    if try db.exists("SELECT 1 FROM articles") { try sandbox.execute(Format2.articleIndexes) }
+    if try db.exists("SELECT 1 FROM articles") {
+      try Connection(path: sandbox.database, .readWrite).execute(script: Format2.articleIndexes)
+    }
     let schema: SQL = """
       SELECT name || ': ' || coalesce(sql, '') FROM sqlite_master
       WHERE name NOT GLOB 'entry_search_*' ORDER BY name

@@ -32,22 +32,4 @@ extension Sandbox {
     return try subscriptions(names, keys)
   }
 
-  /// Makes every statement of a kind fail, as in `UPDATE ON entry_content`, until `allowAll`.
-  package func forbid(_ events: String...) throws {
-    for event in events {
-      let name = "forbidden_\(Checksum(event).hex)"
-      try execute("CREATE TRIGGER \(name) BEFORE \(event) BEGIN SELECT raise(FAIL, 'no'); END")
-    }
-  }
-
-  package func allowAll() throws {
-    for name in try sql("SELECT name FROM sqlite_master WHERE name GLOB 'forbidden_*'") {
-      try execute("DROP TRIGGER \(name)")
-    }
-  }
-
-  /// Throws unless the search index has just the words of the entries.
-  package func checkSearchIndex() throws {
-    try execute("INSERT INTO entry_search (entry_search, rank) VALUES ('integrity-check', 1)")
-  }
 }

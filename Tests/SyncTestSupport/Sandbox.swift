@@ -71,11 +71,6 @@ package final class Sandbox: Sendable {
     try Connection(path: database, .readOnly).texts(query)
   }
 
-  /// Changes the cache behind the worker's back.
-  package func execute(_ script: String) throws {
-    try Connection(path: database, .readWrite).execute(script: script)
-  }
-
   /// Whether any file of the cache holds this text. Another process looks, so that this one keeps its locks.
   package func stores(_ text: String) async throws -> Bool {
     try await Child(["grep", "-rqF", text, folder + "/cache"], in: self).finish().code == 0

@@ -72,8 +72,8 @@ struct APITests {
 
   @Test func aListTurnsStaleAndExpiresWithNoCommit() async throws {
     let server = try await serveAfterARun()
-    try sandbox.execute(
-      "UPDATE list_state SET stale_at = unixepoch() + 3, expires_at = unixepoch() + 5")
+    let now = Date().unixSeconds
+    try sandbox.tables.setTimes(ofList: "hn/top", staleAt: now + 3, expiresAt: now + 5)
     try await eventually { try server.ask("/api/lists/hn/top").json["stale"].bool == true }
     #expect(try server.ask("/health").status == 503)
     try await eventually { try server.ask("/api/lists/hn/top").status == 503 }

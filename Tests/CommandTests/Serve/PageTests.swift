@@ -31,7 +31,7 @@ struct PageTests {
       "none": sandbox.api("none"),
     ])
     try await sandbox.run("syncworker", "once")
-    try sandbox.execute("UPDATE list_state SET expires_at = 5, stale_at = 4 WHERE name = 'hn/new'")
+    try sandbox.tables.setTimes(ofList: "hn/new", staleAt: 4, expiresAt: 5)
     let expectations = [
       "/list?name=down": "syncworker try down", "/list?name=hn/new": "has expired",
       "/list?name=none": "has no entries now", "/search": "Type some words",
@@ -50,7 +50,7 @@ struct PageTests {
     try sandbox.configure(["hn": sandbox.hackerNews(), "subs": feeds])
     sandbox.fail("f3")
     try await sandbox.run("syncworker", "once")
-    try sandbox.execute("UPDATE list_state SET stale_at = 4 WHERE name = 'hn/top'")
+    try sandbox.tables.setTimes(ofList: "hn/top", staleAt: 4)
     let server = try await Served(in: sandbox)
 
     let front = try page("/", of: server)

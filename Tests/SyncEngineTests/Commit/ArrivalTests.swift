@@ -74,7 +74,7 @@ final class ArrivalTests {
     #expect(try await new(showing: "1 2") == "1 2")
     sandbox.fail("a")
     for _ in 0..<days / 4 { try await rig.cron(after: .days(4)) }
-    #expect(try sandbox.sql("SELECT id FROM entry") == [] && new("f") == "")
+    #expect(try sandbox.tables.entryIDs() == [] && new("f") == "")
     #expect(try await new(showing: "3 1 2") == "3")
   }
 
@@ -213,7 +213,7 @@ final class ArrivalTests {
   {
     #expect(try await new(showing: "1 2") == "1 2")
     try await rig.pruner.clear(names)
-    #expect(try sandbox.sql("SELECT seq FROM arrival") == [])
+    #expect(try sandbox.tables.count(.arrivals) == 0)
     #expect(try await new(showing: "1 2") == "1 2")
   }
 
@@ -249,7 +249,7 @@ final class ArrivalTests {
     try configure(limits: ["max_entries": 0])
     for ids in ["1 2 3", "3"] { _ = try await new(showing: ids) }
     for _ in 1...5 { _ = try await new(showing: "3", after: .days(6)) }
-    #expect(try sandbox.sql("SELECT count(*) FROM arrival") == ["2"])
+    #expect(try sandbox.tables.count(.arrivals) == 2)
   }
 
   @Test func soItDoesForLackOfRoomAndTheLatestStay() async throws {
@@ -259,7 +259,7 @@ final class ArrivalTests {
       #expect(try await rig.cron(after: .days(1)).complaints == "")
     }
     try await rig.cron(after: .days(1))
-    #expect(try sandbox.sql("SELECT count(*) FROM arrival") == ["1500"])
+    #expect(try sandbox.tables.count(.arrivals) == 1500)
     _ = try new("a")
     sandbox.offer("a", "4-0 0-0")
     try await rig.once()

@@ -61,13 +61,13 @@ struct CommitSpec {
 
   @Test func aFailingReadFailsTwice() async throws {
     try await insert(["1"])
-    try rig.sandbox.execute("DROP TABLE listing")
+    try rig.sandbox.tables.damageLists()
     for _ in 1...2 { #expect(throws: CacheError.self) { try rig.ids() } }
   }
 
   @Test func aFailingInsertFailsTwiceAndChangesNothing() async throws {
     try await insert(["1"])
-    try rig.sandbox.forbid("INSERT ON listing")
+    try rig.sandbox.tables.forbid(.newPlaceOnList)
     for _ in 1...2 { await #expect(throws: Failure.self) { try await insert(["2"]) } }
     #expect(try rig.ids() == ["1"])
     #expect(try rig.sandbox.sql("SELECT id FROM entries") == ["1"])
@@ -75,11 +75,11 @@ struct CommitSpec {
 
   @Test func aFailingDeleteFailsTwiceAndShowsNoPartOfTheList() async throws {
     try await insert(["1"])
-    try rig.sandbox.forbid("DELETE ON entry_content")
+    try rig.sandbox.tables.forbid(.deletionOfEntry(afterTheFirst: 0))
     for _ in 1...2 { await #expect(throws: Failure.self) { try await delete() } }
     #expect(try rig.ids() == nil)
     #expect(try rig.sandbox.sql("SELECT id FROM entries") == [])
-    try rig.sandbox.allowAll()
+    try rig.sandbox.tables.allowAll()
     #expect(try await rig.pruner.prune().entries == 1)
   }
 

@@ -114,7 +114,7 @@ struct PostIDTests {
   }
 
   private func upgrade() throws {
-    try rig.sandbox.execute("UPDATE list_state SET memo = NULL")
+    try rig.sandbox.tables.attributeFeedsToEarlierDecoder()
   }
 
   private func refresh(_ posts: [String]) async throws -> [Entry] {

@@ -64,7 +64,7 @@ struct RecognitionTests {
     _ = try await news(post("ash", guid: "1"))
     sandbox.fail("a")
     try await rig.cron(after: .days(20))
-    #expect(try sandbox.sql("SELECT id FROM entry") == [])
+    #expect(try sandbox.tables.entryIDs() == [])
     #expect(try await news(post("elm", guid: "3"), post("ash", guid: "2")) == ["elm"])
   }
 

@@ -32,7 +32,7 @@ struct RenamingTests {
     #expect(try await rig.once().complaints == "")
     #expect(try subscriber.news(on: list, of: rig) == ["elm"])
     #expect(try rig.titles("all") == ["ash", "box", "elm"])
-    #expect(try sandbox.sql("SELECT count(*) FROM entry") == ["3"])
+    #expect(try sandbox.tables.count(.entries) == 3)
     let source = list.cut(at: "/").head
     #expect(try sandbox.sql("SELECT DISTINCT source FROM entries") == [source])
   }
@@ -114,7 +114,7 @@ struct RenamingTests {
       let urls = JSON.object([JSON.Member(name, (rig.origin.url + "/a").json)])
       try configure(["j": ["type": "json", "urls": urls] as JSON])
       try await rig.once()
-      #expect(try sandbox.sql("SELECT id FROM entry") == [name + ":1"])
+      #expect(try sandbox.tables.entryIDs() == [name + ":1"])
       #expect(try subscriber.news(on: "j/" + name, of: rig) == news)
     }
   }

@@ -52,10 +52,10 @@ struct UnchangedTests {
     try await rig.once()
     let first = rig.statuses()
     let revisions = try rig.cache.lists().map(\.revision)
-    try sandbox.forbid("UPDATE ON entry_content", "INSERT ON body", "INSERT ON listing")
+    try sandbox.tables.forbid(.changeOfEntry, .newBody, .newPlaceOnList)
     // A channel is attached to its list, and confirmed apart from it.
-    try sandbox.forbid(
-      "UPDATE ON entry_state WHEN old.key IN (SELECT entry FROM listing WHERE position > 0)")
+    try sandbox.tables.forbid(
+      .timesOfListedEntry)
     rig.advance(.minutes(10))
     #expect(try await rig.once().complaints == "")
     // YouTube sends no validators without a key.
@@ -71,8 +71,8 @@ struct UnchangedTests {
     status == 304 ? rig.origin.serve("/a", feed) : rig.origin.route("/a", reply: Reply(feed))
     try sandbox.configure(["s": sandbox.source("feed", "/a", ["every": "1h"])])
     try await rig.once()
-    try sandbox.forbid("UPDATE ON entry_state", "INSERT ON body")
-    if status == 304 { try sandbox.execute("UPDATE body SET data = 'damaged'") }
+    try sandbox.tables.forbid(.timesOfAnyEntry, .newBody)
+    if status == 304 { try sandbox.tables.damageBodies() }
     #expect(try await rig.cron(after: .hours(1)).complaints == "")
     #expect(rig.statuses() == [200, status])
     let entry = try #require(try rig.cache.entry(source: "s", id: "1"))
@@ -90,7 +90,7 @@ struct UnchangedTests {
     for _ in 1...6 { try await rig.cron(after: .days(1)) }
     #expect(try rig.cache.entry(source: "s", id: "1")?.entry.refreshedAt == lastSeen)
     try await rig.cron(after: .days(1))
-    #expect(try sandbox.sql("SELECT id FROM entry") == ["2"])
+    #expect(try sandbox.tables.entryIDs() == ["2"])
   }
 
   @Test func anEntryOfTwoListsIsConfirmedByEither() async throws {
@@ -121,11 +121,11 @@ struct UnchangedTests {
     sandbox.publish("a", posts: [1, 2])
     try sandbox.configure(["s": sandbox.source("feed", "/a")])
     try await rig.once()
-    try sandbox.forbid("UPDATE ON entry_content")
+    try sandbox.tables.forbid(.changeOfEntry)
     sandbox.publish("a", posts: [3, 1, 2])
     #expect(try await rig.once().complaints == "")
     #expect(try rig.entries("s")?.map { $0.text?.words.first } == ["aword3", "aword1", "aword2"])
-    try sandbox.checkSearchIndex()
+    try sandbox.tables.checkSearchIndex()
   }
 
   @Test func a304ForAPageThatIsNoLongerSavedIsAskedAgainInFull() async throws {
@@ -207,12 +207,17 @@ struct UnchangedTests {
     #expect(try rig.ids("s") == ["1"])
   }
 
-  @Test(arguments: ["UPDATE receipt SET version = '0.9'", "UPDATE list_state SET memo = '1'"])
-  func anotherDecoderReadsAnUnchangedFeedAgain(script: String) async throws {
+  @Test(arguments: ["release", "decoder"])
+  func anotherDecoderReadsAnUnchangedFeedAgain(earlier: String) async throws {
     sandbox.publish("a", posts: [1])
     try sandbox.configure(["s": sandbox.source("feed", "/a")])
     try await rig.once()
-    try sandbox.execute("\(script); UPDATE entry_content SET url = 'misread', checksum = 0")
+    if earlier == "release" {
+      try sandbox.tables.attributeListsToEarlierRelease()
+    } else {
+      try sandbox.tables.attributeFeedsToEarlierDecoder()
+    }
+    try sandbox.tables.misreadEntries()
     try await rig.once()
     #expect(rig.statuses() == [200, 304])
     #expect(try rig.entries("s")?.map(\.url) == [nil])
@@ -221,10 +226,10 @@ struct UnchangedTests {
   @Test func listsThatFinishTogetherShareACommitAndFailAlone() async throws {
     try sandbox.configure(["s": sandbox.feeds(12, posts: 1, size: 10)])
     _ = try await rig.makeWorker()
-    try sandbox.forbid("INSERT ON entry_content WHEN new.text GLOB 'f3word*'")
+    try sandbox.tables.forbid(.newEntry(withTextLike: "f3word%"))
     let report = try await rig.once()
     #expect(report.outcomes.filter { $0.failure != nil }.map(\.subject) == ["s/f3"])
     #expect(try rig.ids("s/latest")?.count == 11)
-    try sandbox.checkSearchIndex()
+    try sandbox.tables.checkSearchIndex()
   }
 }

@@ -114,10 +114,10 @@ struct ArticleRetryTests {
   @Test func whatCouldNotBeWrittenIsFetchedByTheNextRun() async throws {
     sandbox.link("page")
     try sandbox.configureBlog(["every": "1d"])
-    try sandbox.forbid("INSERT ON article")
+    try sandbox.tables.forbid(.newArticle)
     try await rig.cron()
     #expect(try sandbox.savedArticles() == [])
-    try sandbox.allowAll()
+    try sandbox.tables.allowAll()
     try await rig.cron()
     #expect(try sandbox.savedArticles() == ["page"])
   }

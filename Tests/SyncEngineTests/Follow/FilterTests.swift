@@ -154,7 +154,7 @@ struct FilterTests {
     try configure(["where": condition])
     try await rig.once()
     let before = try #require(try rig.summary("f"))
-    try sandbox.execute("UPDATE entry_content SET score = 99")
+    try sandbox.tables.setScores(to: 99)
     try await rig.cron(after: .hours(1))
     let after = try #require(try rig.summary("f"))
     #expect(after.entryCount == (isEvaluated ? 4 : 2))
@@ -166,17 +166,11 @@ struct FilterTests {
     try sandbox.configure([
       "s": sandbox.feeds(40, posts: 1, size: 60), "f": filter(from: "s"),
     ])
-    try sandbox.execute(
-      """
-      CREATE TABLE rebuilds (digest);
-      CREATE TRIGGER counting AFTER UPDATE OF built_from ON list_state
-      WHEN new.name = 'f' AND new.built_from IS NOT old.built_from
-      BEGIN INSERT INTO rebuilds VALUES (new.built_from); END
-      """)
+    try sandbox.tables.beginCountingRebuilds(of: "f")
     try await rig.once()
     #expect(try rig.ids("f")?.count == 40)
     // On a slow machine there is one more each time that the wait has doubled.
-    #expect((1...6).contains(try sandbox.sql("SELECT digest FROM rebuilds").count))
+    #expect((1...6).contains(try sandbox.tables.count(.filterRebuilds)))
   }
 
   @Test func aFilterThatAKillHasLeftBehindIsBuiltBeforeItsMembersChangeAgain() async throws {
@@ -186,9 +180,9 @@ struct FilterTests {
     try await rig.once()
     let cursor = try rig.cache.arrivals(on: "f", after: nil)?.cursor
     sandbox.offer("a", "2")
-    try sandbox.forbid("UPDATE OF whole_until ON list_state")
+    try sandbox.tables.forbid(.stateOfFilter)
     #expect(try await rig.once().complaints.hasPrefix("f: cannot write"))
-    try sandbox.allowAll()
+    try sandbox.tables.allowAll()
     sandbox.offer("a", "3")
     try await rig.once()
     #expect(try rig.cache.arrivals(on: "f", after: cursor)?.arrivals.map(\.entry.id) == ["2", "3"])
@@ -198,15 +192,11 @@ struct FilterTests {
     offerStories()
     try configure([:])
     try await rig.once()
-    try sandbox.execute(
-      """
-      INSERT INTO entry_search (entry_search) VALUES ('delete-all');
-      INSERT INTO unindexed SELECT key, 1 FROM entry_state
-      """)
+    try sandbox.tables.moveEntriesToBacklogOfIndex()
     try configure(["where": "mentions('rust')"])
     try await rig.cron()
     #expect(try rig.titles("f") == ["rust"])
-    try sandbox.checkSearchIndex()
+    try sandbox.tables.checkSearchIndex()
   }
 
   @Test func aSourceMayBecomeAFilterAndBack() async throws {

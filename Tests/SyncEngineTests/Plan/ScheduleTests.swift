@@ -56,8 +56,7 @@ struct ScheduleTests {
     rig.origin.route("/a", reply: Reply("a", status: status))
     try rig.sandbox.configure(["api": rig.sandbox.urls("/a")])
     let worker = try await rig.makeWorker()
-    try rig.sandbox.execute(
-      "CREATE TRIGGER no BEFORE UPDATE ON list_state BEGIN SELECT raise(FAIL, 'no'); END")
+    try rig.sandbox.tables.forbid(.stateOfList)
     var complaints: [String] = []
     for seconds in [0, 1, 58, 1] {
       rig.advance(.seconds(seconds))

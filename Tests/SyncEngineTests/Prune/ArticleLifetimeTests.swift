@@ -19,10 +19,6 @@ struct ArticleLifetimeTests {
     origin.route("/i/*", reply: Reply("GIF89a"))
   }
 
-  private func pictureCount() throws -> [String] {
-    try sandbox.sql("SELECT count(*) FROM response WHERE role = 'image'")
-  }
-
   @Test func anArticleAndItsPicturesLastAsLongAsTheirEntryWithNoFurtherRequest() async throws {
     sandbox.link("glacier")
     illustrate("glacier")
@@ -38,8 +34,8 @@ struct ArticleLifetimeTests {
       try rig.detail("1")?.article != nil
         && rig.cache.image(at: origin.url + "/i/glacier.gif") != nil)
     try await rig.cron(after: .days(3))
-    #expect(try sandbox.sql("SELECT url FROM article") == [] && pictureCount() == ["0"])
-    #expect(try sandbox.sql("SELECT rowid FROM entry_search('glacier')") == [])
+    #expect(try sandbox.tables.count(.articles) == 0 && sandbox.tables.count(.images) == 0)
+    #expect(try !sandbox.tables.isIndexed("glacier"))
   }
 
   @Test func aPictureThatIsAlsoTheEntrysImageLastsAsLong() async throws {
@@ -51,7 +47,7 @@ struct ArticleLifetimeTests {
     try await rig.cron(after: .days(2))
     sandbox.offer("blog", [item("2")])
     for _ in 0..<8 { try await rig.cron(after: .days(1)) }
-    #expect(try rig.detail("1")?.article != nil && pictureCount() == ["1"])
+    #expect(try rig.detail("1")?.article != nil && sandbox.tables.count(.images) == 1)
   }
 
   @Test func aLowerMaxAgeTakesNoPictureFromItsArticle() async throws {
@@ -62,7 +58,7 @@ struct ArticleLifetimeTests {
     sandbox.offer("blog", [item("2"), item("1", ["url": "/a/glacier"])])
     try sandbox.configureBlog(["articles": 1, "images": true, "max_age": "2h"])
     for _ in 0..<4 { try await rig.cron(after: .hours(1)) }
-    #expect(try rig.detail("1")?.article != nil && pictureCount() == ["1"])
+    #expect(try rig.detail("1")?.article != nil && sandbox.tables.count(.images) == 1)
   }
 
   @Test func picturesThatDoNotFitAreNotDownloadedAtEachRefresh() async throws {
@@ -74,7 +70,7 @@ struct ArticleLifetimeTests {
     for _ in 0..<20 { try await rig.cron(after: .minutes(1)) }
     rig.paths()
     for _ in 0..<3 { try await rig.cron(after: .minutes(1)) }
-    #expect(try rig.paths(under: "/i/").count < 10 && pictureCount() != ["0"])
+    #expect(try rig.paths(under: "/i/").count < 10 && sandbox.tables.count(.images) > 0)
   }
 
   @Test func theViewHidesOneWhoseEntryHasExpired() async throws {
@@ -82,7 +78,7 @@ struct ArticleLifetimeTests {
     rig.sandbox.link("glacier")
     try rig.sandbox.configureBlog()
     try await rig.once()
-    #expect(try rig.sandbox.sql("SELECT count(*) FROM article") == ["1"])
+    #expect(try rig.sandbox.tables.count(.articles) == 1)
     #expect(try rig.sandbox.savedArticles() == [])
   }
 
@@ -96,9 +92,9 @@ struct ArticleLifetimeTests {
     try await rig.pruner.clear(["blog"])
     #expect(try rig.detail("1", of: "twin")?.article != nil)
     // What a source has fetched may have needed its credentials.
-    #expect(try pictureCount() == ["0"])
+    #expect(try sandbox.tables.count(.images) == 0)
     try await rig.pruner.clear(["twin"])
-    #expect(try await !sandbox.stores("instruments") && pictureCount() == ["0"])
+    #expect(try await !sandbox.stores("instruments") && sandbox.tables.count(.images) == 0)
   }
 
   @Test func underMaxSizeImagesGoFirstThenArticlesAndNeitherComesBackInEachCycle() async throws {
@@ -109,15 +105,15 @@ struct ArticleLifetimeTests {
       return .page(about: "x", with: "<p>\(words)<img src=/i\(request.path).gif>")
     }
     origin.route("/i/*", reply: Reply("GIF89a" + String(repeating: "x", count: 50_000)))
-    func run(maxSize: String) async throws -> (articles: Int, pictures: [String]) {
+    func run(maxSize: String) async throws -> (articles: Int, pictures: Int) {
       try sandbox.configureBlog(["images": true], limits: ["max_size": maxSize])
       #expect(try await rig.cron(after: .minutes(1)).failures.isEmpty)
       #expect(try rig.ids("blog")?.count == 40)
-      return (try sandbox.savedArticles().count, try pictureCount())
+      return (try sandbox.savedArticles().count, try sandbox.tables.count(.images))
     }
-    #expect(try await run(maxSize: "20MB") == (40, ["40"]))
+    #expect(try await run(maxSize: "20MB") == (40, 40))
     let tight = try await run(maxSize: "4MB")
-    #expect(tight.articles == 40 && tight.pictures != ["40"])
+    #expect(tight.articles == 40 && tight.pictures < 40)
     let few = try await run(maxSize: "1.5MB").articles
     #expect((5..<40).contains(few))
     #expect(try (1...few).allSatisfy { try rig.detail("\($0)")?.article != nil })
@@ -127,7 +123,7 @@ struct ArticleLifetimeTests {
     for _ in 0..<3 { _ = try await run(maxSize: "1.5MB") }
     #expect(rig.paths(under: "/a/") == [])
     rig.advance(.days(1))
-    #expect(try await run(maxSize: "20MB") == (40, ["40"]))
+    #expect(try await run(maxSize: "20MB") == (40, 40))
   }
 
   @Test func theCountIsOfWhatIsLeftAfterPruning() async throws {

@@ -40,7 +40,7 @@ struct EvictionTests {
       sandbox.offer("a", [item("\(number)", ["image_url": "/i/\(number)"])])
       try await rig.once()
     }
-    #expect(try sandbox.sql("SELECT image FROM pause") == [rig.origin.url + "/i/3"])
+    #expect(try sandbox.tables.urlsOfFailedImages() == [rig.origin.url + "/i/3"])
   }
 
   @Test func entriesHaveNoLimitOnTheirNumberUnlessOneIsSet() async throws {

@@ -44,7 +44,7 @@ struct KeepTests {
     rig.advance(.days(1))
     #expect(try rig.ids("f") == ["2", "3"] && !isStored("1"), "with no worker")
     try await rig.cron()
-    #expect(try sandbox.sql("SELECT id FROM entry ORDER BY id") == ["2", "3"])
+    #expect(try sandbox.tables.entryIDs() == ["2", "3"])
   }
 
   @Test func oneThatComesBackAndLeavesAgainIsKeptFromThen() async throws {
@@ -98,9 +98,9 @@ struct KeepTests {
     try configure(["keep": keep])
     try await rig.cron()
     #expect(try rig.ids("f") == ids.words)
-    #expect(try sandbox.sql("SELECT id FROM entry ORDER BY id") == ["1", "2", "3"])
+    #expect(try sandbox.tables.entryIDs() == ["1", "2", "3"])
     try await rig.pruner.prune(force: true)
-    #expect(try sandbox.sql("SELECT id FROM entry ORDER BY id") == ids.words)
+    #expect(try sandbox.tables.entryIDs() == ids.words)
   }
 
   @Test(arguments: [(23, "1 2 3"), (25, "3")], ["1s", nil])
@@ -140,7 +140,7 @@ struct KeepTests {
     try await rig.pruner.clear(["s/x"])
     #expect(try rig.cache.search("xword1").isEmpty && rig.cache.search("yword1").count == 1)
     try await rig.pruner.clear(["s"])
-    #expect(try sandbox.sql("SELECT key FROM entry UNION ALL SELECT entry FROM kept") == [])
+    #expect(try sandbox.tables.count(.entries) + sandbox.tables.count(.keptEntries) == 0)
   }
 
   @Test(arguments: [["New", "Y"], ["Y", "X"], ["Y"]])

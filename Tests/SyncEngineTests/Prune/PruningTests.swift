@@ -54,7 +54,7 @@ struct PruningTests {
     try await rig.cron()
     #expect(try rig.cache.lists().map(\.name) == ["hn/new"])
     #expect(try rig.cache.search("zebrafish").isEmpty)
-    try sandbox.execute("INSERT INTO entry_search (entry_search) VALUES ('integrity-check')")
+    try sandbox.tables.checkSearchIndex()
   }
 
   @Test func theSearchIndexShrinksWithItsEntries() async throws {
@@ -67,7 +67,7 @@ struct PruningTests {
     rig.advance(.days(7))
     try await rig.pruner.prune()
     // The memory of arrivals outlasts the entries.
-    try sandbox.execute("DELETE FROM arrival")
+    try sandbox.tables.forgetArrivals()
     #expect(try await rig.store.read { try $0.space.usedBytes() } <= empty + 16384)
   }
 

@@ -38,7 +38,7 @@ struct RemovalTests {
   }
 
   private func storedCount(of feed: String) throws -> Int {
-    try sandbox.sql("SELECT id FROM entry_content WHERE text LIKE \(feed + "word%")").count
+    try sandbox.tables.entryIDs(textLike: feed + "word%").count
   }
 
   @Test func aSourceIsHiddenFromEveryReaderAndComesBackWholeWithoutARequest() async throws {
@@ -88,7 +88,7 @@ struct RemovalTests {
       counts.append(try storedCount(of: "x"))
     }
     #expect(counts == [2, 2, 1, 0, 0])
-    #expect(try sandbox.sql("SELECT name FROM list_state WHERE removed_at NOTNULL") == [])
+    #expect(try sandbox.tables.count(.removedLists) == 0)
   }
 
   @Test(arguments: ["s/x", "s"], ["30d", nil])
@@ -212,7 +212,7 @@ struct RemovalTests {
     #expect(try await bodies(under: sandbox.urls("/a", "/b")) == ["a", "b"])
     let headers: JSON = ["headers": ["Authorization": "new"] as JSON]
     #expect(try await bodies(under: sandbox.urls("/a", "/b", keys: headers)) == ["a", "b"])
-    #expect(try sandbox.sql("SELECT count(*) FROM response") == ["2"])
+    #expect(try sandbox.tables.count(.responses) == 2)
   }
 
   @Test func nothingIsLeftOfSourcesThatHaveComeAndGone() async throws {

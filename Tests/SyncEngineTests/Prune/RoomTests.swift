@@ -56,7 +56,7 @@ struct RoomTests {
     #expect(try rig.summary("s/large")?.lastError?.contains("would do") == true)
     #expect(try rig.cache.search("largeword1").isEmpty)
     #expect(rig.store.layout.bytes <= 700_000)
-    try sandbox.checkSearchIndex()
+    try sandbox.tables.checkSearchIndex()
   }
 
   @Test(arguments: ["prune", "cron"])

@@ -15,16 +15,11 @@ struct SteppingTests {
 
   init() async throws { rig = try await Rig() }
 
-  private func indexBytes() throws -> Int {
-    try sandbox.sql("SELECT sum(length(block)) FROM entry_search_data").first.flatMap { Int($0) }
-      ?? 0
-  }
-
   @Test(arguments: ["expiry", "clear", "config"])
   func whatIsCutShortIsKeptAndTheNextPruningFinishesIt(cause: String) async throws {
     try sandbox.configure(["s": sandbox.feeds(3, posts: 1000, size: 10)])
     try await rig.once()
-    try sandbox.forbid("DELETE ON entry_content WHEN old.key > 2500")
+    try sandbox.tables.forbid(.deletionOfEntry(afterTheFirst: 2500))
     await #expect(throws: Failure.self) {
       switch cause {
       case "expiry":
@@ -39,23 +34,23 @@ struct SteppingTests {
         try await rig.pruner.prune()
       }
     }
-    let left = try sandbox.sql("SELECT key FROM entry_content").count
+    let left = try sandbox.tables.count(.entries)
     #expect((500..<1500).contains(left))
     #expect(try rig.cache.search("Post").isEmpty)
-    try sandbox.allowAll()
+    try sandbox.tables.allowAll()
     #expect(try await rig.pruner.prune().entries == left)
-    try sandbox.checkSearchIndex()
+    try sandbox.tables.checkSearchIndex()
   }
 
   @Test func aLogoutThatIsCutShortIsFinishedBeforeItsListsAreDueAgain() async throws {
     try sandbox.configure(["s": sandbox.feeds(3, posts: 2, size: 10)])
     try await rig.once()
-    try sandbox.forbid("DELETE ON response")
+    try sandbox.tables.forbid(.deletionOfResponse)
     await #expect(throws: Failure.self) { try await rig.pruner.clear(["s"]) }
     #expect(try await rig.store.read { try $0.lists.dueTimes() }.isEmpty)
-    try sandbox.allowAll()
+    try sandbox.tables.allowAll()
     try await rig.pruner.prune()
-    #expect(try sandbox.sql("SELECT url FROM response UNION ALL SELECT id FROM entry") == [])
+    #expect(try sandbox.tables.count(.responses) + sandbox.tables.count(.entries) == 0)
     #expect(try await rig.cron().activity.downloaded == 3)
   }
 
@@ -70,9 +65,9 @@ struct SteppingTests {
   @Test func aListThatIsLoadedWhileItIsHalfSweptIsWhole() async throws {
     try sandbox.configure(["s": sandbox.feeds(1, posts: 1500, size: 10)])
     try await rig.once()
-    try sandbox.forbid("DELETE ON listing WHEN old.position = 1")
+    try sandbox.tables.forbid(.deletionOfTopOfList)
     await #expect(throws: Failure.self) { try await rig.pruner.clear(["s/f0"]) }
-    try sandbox.allowAll()
+    try sandbox.tables.allowAll()
     let worker = try await rig.makeWorker()
     _ = try await worker.finish(worker.startCycle(.due))
     #expect(try rig.entries("s/f0")?.map(\.title) == (1...1500).map { "Post \($0)" })
@@ -85,25 +80,20 @@ struct SteppingTests {
     for round in 0..<40 {
       sandbox.publish("a", posts: round * 5..<round * 5 + 30, size: 3000)
       try await rig.once()
-      sizes.append(try indexBytes())
+      sizes.append(try sandbox.tables.indexBytes())
     }
     #expect(try #require(sizes.max()) < #require(sizes.first) * 3)
-    try sandbox.checkSearchIndex()
+    try sandbox.tables.checkSearchIndex()
   }
 
   @Test func anIndexThatManyMergesHaveWornOutIsMadeAnew() async throws {
     try sandbox.configure(["s": sandbox.feeds(2, posts: 30, size: 3000)])
     try await rig.once()
-    let rewrite = """
-      INSERT INTO entry_search (entry_search, rowid, title) VALUES ('delete', 0, 'a');
-      INSERT INTO entry_search (entry_search) VALUES ('optimize');
-      """
-    let insert = "INSERT INTO entry_search (rowid, title) VALUES (0, 'a');"
-    try sandbox.execute("BEGIN; \(String(repeating: insert + rewrite, count: 600)) COMMIT")
+    try sandbox.tables.mergeSearchIndex(times: 600)
     try await rig.pruner.clear(["s/f0"])
     #expect(try await rig.store.read { try !$0.searchIndex.isWornOut })
     #expect(try rig.cache.search("f1word7").count == 1)
-    try sandbox.checkSearchIndex()
+    try sandbox.tables.checkSearchIndex()
   }
 
   @Test(arguments: 1...20) func aStepTakesAtLeastOneItemAndNoMoreThanFit(seed: Int) {

@@ -49,14 +49,14 @@ struct WrongClockTests {
   func afterALongGapNothingIsDeletedUntilAServerOrTheUserAgrees(byHand: Bool) async throws {
     rig.origin.clock.withLock { $0 = nil }
     for _ in 1...2 { try await rig.cron(after: .days(20)) }
-    #expect(try sandbox.sql("SELECT id FROM entry WHERE source = 'a' ORDER BY id") == ["1", "2"])
+    #expect(try sandbox.tables.entryIDs(of: "a") == ["1", "2"])
     if byHand {
       try await Pruner(store: rig.store, clock: rig.clock, log: rig.log).prune(force: true)
     } else {
       rig.origin.clock.withLock { $0 = rig.clock }
       try await rig.once()
     }
-    #expect(try sandbox.sql("SELECT id FROM entry WHERE source = 'a'") == ["2"])
+    #expect(try sandbox.tables.entryIDs(of: "a") == ["2"])
   }
 
   @Test func pruningByHandUnderAClockThatIsBehindShortensNothing() async throws {

@@ -69,7 +69,7 @@ struct FeedAndJSONTests {
 
     rig.advance(.days(7))
     #expect(try await rig.pruner.prune().entries == 1)
-    #expect(try sandbox.sql("SELECT rowid FROM entry_search('beta OR é')") == [])
+    #expect(try !sandbox.tables.isIndexed("beta OR é"))
   }
 
   @Test(arguments: [["A B", "A B C", "B C", "C"], ["A", "B A", "C B", "D C B"]])

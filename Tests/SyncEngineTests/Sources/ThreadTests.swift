@@ -80,7 +80,7 @@ struct ThreadTests {
 
   @Test func aNewCommentRewritesNoOther() async throws {
     try await rig.cron()
-    try sandbox.forbid("UPDATE ON comment_content", "DELETE ON comment_content")
+    try sandbox.tables.forbid(.changeOfComment, .deletionOfComment)
     sandbox.change(item: 1, ["kids": [904, 902, 901], "descendants": 4])
     #expect(try await readsComments())
     #expect(try texts() == ["remark904", "remark902", "remark901", "remark903"])

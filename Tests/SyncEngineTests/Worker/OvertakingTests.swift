@@ -80,7 +80,7 @@ import Testing
     #expect(await Task.detached(operation: release.attend).value)
     #expect(try await worker.finish(more).complaints.contains("cleared in the meantime"))
     #expect(try rig.ids() == nil)
-    #expect(try rig.sandbox.sql("SELECT count(*) FROM response") == ["0"])
+    #expect(try rig.sandbox.tables.count(.responses) == 0)
   }
 
   private func hold(_ path: String) {

@@ -110,30 +110,13 @@ private struct Simulation {
       }
       last[list.name] = (list.revision, content)
     }
-    let broken: SQL = """
-      SELECT count(*) FROM list_state AS list
-      WHERE entry_count != (SELECT coalesce(max(position), 0) FROM listing
-        JOIN entry ON entry.key = listing.entry WHERE listing.list = list.key AND position > 0)
-      """
-    #expect(try rig.sandbox.sql(broken) == ["0"], "positions have no gaps")
-    let strays: SQL = """
-      SELECT key FROM entry_state WHERE lender NOTNULL
-        AND NOT EXISTS (SELECT 1 FROM listing WHERE list = lender AND entry = entry_state.key)
-      """
-    #expect(try rig.sandbox.sql(strays) == [], "an entry borrows only from a list that it is on")
-    let misplaced: SQL = """
-      SELECT entry FROM kept WHERE entry NOT IN (SELECT key FROM entry_state) OR entry IN (
-        SELECT entry FROM listing JOIN list_state ON key = listing.list WHERE due_at NOTNULL)
-      """
-    #expect(try rig.sandbox.sql(misplaced) == [], "what is kept is stored, and on no fetched list")
+    #expect(try rig.sandbox.tables.brokenRules() == [])
   }
 
   func checkRecovery() async throws {
     rig.origin.interceptor.withLock { $0 = nil }
     #expect(try await rig.cron(after: .days(2)).complaints == "")
     #expect(try rig.cache.status()?.isHealthy == true)
-    #expect(
-      try rig.sandbox.sql("SELECT id FROM entry_search_docsize ORDER BY id")
-        == rig.sandbox.sql("SELECT key FROM entry_words ORDER BY key"))
+    #expect(try rig.sandbox.tables.indexesJustTheEntries())
   }
 }

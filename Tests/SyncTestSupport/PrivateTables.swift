@@ -1,0 +1,225 @@
+import SyncCore
+import SyncSQLite
+
+/// What no view shows, and faults that no origin can cause. Other tests name no private table, so
+/// that the format can change without them.
+package struct PrivateTables {
+  /// What is stored, whether or not readers see it.
+  package enum Rows {
+    case entries, arrivals, articles, images, responses, keptEntries, removedLists
+    case filterRebuilds
+  }
+
+  /// A kind of write, to be made to fail.
+  package enum Write {
+    case newEntry(withTextLike: String)
+    case changeOfEntry, timesOfAnyEntry, timesOfListedEntry
+    case deletionOfEntry(afterTheFirst: Int)
+    case changeOfComment, deletionOfComment
+    case newList, stateOfList, newPlaceOnList, deletionOfTopOfList, stateOfFilter
+    case newArticle, newBody, deletionOfResponse
+  }
+
+  fileprivate let sandbox: Sandbox
+
+  // MARK: Looking
+
+  package func count(_ rows: Rows) throws -> Int {
+    let table: SQL =
+      switch rows {
+      case .entries: "entry_content"
+      case .arrivals: "arrival"
+      case .articles: "article"
+      case .images: "response WHERE role = 'image'"
+      case .responses: "response"
+      case .keptEntries: "kept"
+      case .removedLists: "list_state WHERE removed_at NOTNULL"
+      case .filterRebuilds: "rebuilds"
+      }
+    return try number("SELECT count(*) FROM \(table)")
+  }
+
+  /// Sorted, and with those that are hidden or have expired.
+  package func entryIDs(of source: String? = nil, textLike pattern: String? = nil) throws
+    -> [String]
+  {
+    try sandbox.sql(
+      """
+      SELECT id FROM entry_content
+      WHERE source = coalesce(\(source), source) AND (\(pattern) ISNULL OR text LIKE \(pattern))
+      ORDER BY id
+      """)
+  }
+
+  package func urlsOfFailedImages() throws -> [String] {
+    try sandbox.sql("SELECT image FROM pause")
+  }
+
+  package func isIndexed(_ query: String) throws -> Bool {
+    try number("SELECT count(*) FROM entry_search(\(query))") > 0
+  }
+
+  package func indexBytes() throws -> Int {
+    try number("SELECT sum(length(block)) FROM entry_search_data")
+  }
+
+  /// Throws unless the search index has just the words of the entries.
+  package func checkSearchIndex() throws {
+    try execute("INSERT INTO entry_search (entry_search, rank) VALUES ('integrity-check', 1)")
+  }
+
+  /// The rules that some row breaks, once a cycle has ended.
+  package func brokenRules() throws -> [String] {
+    let exceptions: KeyValuePairs<String, SQL> = [
+      "positions have no gaps": """
+      SELECT 1 FROM list_state AS list
+      WHERE entry_count != (SELECT coalesce(max(position), 0) FROM listing
+        JOIN entry ON entry.key = listing.entry WHERE listing.list = list.key AND position > 0)
+      """,
+      "an entry borrows only from a list that it is on": """
+      SELECT 1 FROM entry_state WHERE lender NOTNULL
+        AND NOT EXISTS (SELECT 1 FROM listing WHERE list = lender AND entry = entry_state.key)
+      """,
+      "what is kept is stored, and on no fetched list": """
+      SELECT 1 FROM kept WHERE entry NOT IN (SELECT key FROM entry_state) OR entry IN (
+        SELECT entry FROM listing JOIN list_state ON key = listing.list WHERE due_at NOTNULL)
+      """,
+    ]
+    return try exceptions.filter { try !sandbox.sql($0.value).isEmpty }.map(\.key)
+  }
+
+  /// For a cache without articles or comments.
+  package func indexesJustTheEntries() throws -> Bool {
+    try sandbox.sql("SELECT id FROM entry_search_docsize ORDER BY id")
+      == sandbox.sql("SELECT key FROM entry_words ORDER BY key")
+  }
+
+  package func beginCountingRebuilds(of filter: String) throws {
+    try execute(
+      """
+      CREATE TABLE rebuilds (digest);
+      CREATE TRIGGER counting AFTER UPDATE OF built_from ON list_state
+      WHEN new.name = '\(filter)' AND new.built_from IS NOT old.built_from
+      BEGIN INSERT INTO rebuilds VALUES (new.built_from); END
+      """)
+  }
+
+  // MARK: Making writes fail
+
+  /// Until `allowAll`.
+  package func forbid(_ writes: Write...) throws {
+    for event in writes.map(\.event) {
+      let name = "forbidden_\(Checksum(event).hex)"
+      try execute("CREATE TRIGGER \(name) BEFORE \(event) BEGIN SELECT raise(FAIL, 'no'); END")
+    }
+  }
+
+  package func allowAll() throws {
+    for name in try sandbox.sql("SELECT name FROM sqlite_master WHERE name GLOB 'forbidden_*'") {
+      try execute("DROP TRIGGER \(name)")
+    }
+  }
+
+  // MARK: Behind the worker's back
+
+  /// Both times are Unix seconds.
+  package func setTimes(ofList name: String, staleAt: Int, expiresAt: Int? = nil) throws {
+    let expiry = expiresAt.map(String.init) ?? "expires_at"
+    try execute(
+      "UPDATE list_state SET stale_at = \(staleAt), expires_at = \(expiry) WHERE name = '\(name)'")
+  }
+
+  package func setEntryCountOfLists(to count: Int) throws {
+    try execute("UPDATE list_state SET entry_count = \(count)")
+  }
+
+  package func setScores(to score: Int) throws {
+    try execute("UPDATE entry_content SET score = \(score)")
+  }
+
+  package func moveLastRequest(to host: String, backBy duration: Duration) throws {
+    let milliseconds = duration.wholeSeconds * 1000
+    try execute("UPDATE setting SET value = value - \(milliseconds) WHERE key = 'turn at \(host)'")
+  }
+
+  package func forgetArrivals() throws {
+    try execute("DELETE FROM arrival")
+  }
+
+  package func attributeListsToEarlierRelease() throws {
+    try execute("UPDATE receipt SET version = '0.9'")
+  }
+
+  package func attributeFeedsToEarlierDecoder() throws {
+    try execute("UPDATE list_state SET memo = '1'")
+  }
+
+  package func misreadEntries() throws {
+    try execute("UPDATE entry_content SET url = 'misread', checksum = 0")
+  }
+
+  package func damageBodies() throws {
+    try execute("UPDATE body SET data = 'damaged'")
+  }
+
+  package func damageLists() throws {
+    try execute("DROP TABLE listing")
+  }
+
+  package func damageSearchIndex() throws {
+    try execute("DELETE FROM entry_search_data WHERE id > 10")
+  }
+
+  /// As while the index is being made anew.
+  package func moveEntriesToBacklogOfIndex() throws {
+    try execute(
+      """
+      INSERT INTO entry_search (entry_search) VALUES ('delete-all');
+      INSERT INTO unindexed SELECT key, 1 FROM entry_state
+      """)
+  }
+
+  package func mergeSearchIndex(times: Int) throws {
+    let round = """
+      INSERT INTO entry_search (rowid, title) VALUES (0, 'a');
+      INSERT INTO entry_search (entry_search, rowid, title) VALUES ('delete', 0, 'a');
+      INSERT INTO entry_search (entry_search) VALUES ('optimize');
+      """
+    try execute("BEGIN; \(String(repeating: round, count: times)) COMMIT")
+  }
+
+  private func number(_ query: SQL) throws -> Int {
+    try Connection(path: sandbox.database, .readOnly).int(query) ?? 0
+  }
+
+  private func execute(_ script: String) throws {
+    try Connection(path: sandbox.database, .readWrite).execute(script: script)
+  }
+}
+
+extension PrivateTables.Write {
+  fileprivate var event: String {
+    switch self {
+    case .newEntry(let pattern): "INSERT ON entry_content WHEN new.text LIKE '\(pattern)'"
+    case .changeOfEntry: "UPDATE ON entry_content"
+    case .timesOfAnyEntry: "UPDATE ON entry_state"
+    case .timesOfListedEntry:
+      "UPDATE ON entry_state WHEN old.key IN (SELECT entry FROM listing WHERE position > 0)"
+    case .deletionOfEntry(let count): "DELETE ON entry_content WHEN old.key > \(count)"
+    case .changeOfComment: "UPDATE ON comment_content"
+    case .deletionOfComment: "DELETE ON comment_content"
+    case .newList: "INSERT ON list_state"
+    case .stateOfList: "UPDATE ON list_state"
+    case .newPlaceOnList: "INSERT ON listing"
+    case .deletionOfTopOfList: "DELETE ON listing WHEN old.position = 1"
+    case .stateOfFilter: "UPDATE OF whole_until ON list_state"
+    case .newArticle: "INSERT ON article"
+    case .newBody: "INSERT ON body"
+    case .deletionOfResponse: "DELETE ON response"
+    }
+  }
+}
+
+extension Sandbox {
+  package var tables: PrivateTables { PrivateTables(sandbox: self) }
+}
