@@ -1,3 +1,4 @@
+import FoundationEssentials
 import SyncCache
 import SyncCore
 internal import SyncSQLite
@@ -78,6 +79,22 @@ package actor Store {
     makesRoom: Bool = false, _ body: Body<Value>
   ) async throws -> Value {
     try await exclusively { try $0.transaction(makesRoom: makesRoom, body) }
+  }
+
+  /// Counts readers' hits and misses, and moves what they have read to the back of the order of
+  /// eviction.
+  package func record(_ reports: [ReadReport], at now: Date) async throws {
+    try await exclusively { file in
+      try file.transactionUnseenByReaders(makesRoom: false) { tables in
+        for report in reports {
+          var activity = Status.Activity()
+          activity.hits = report.hits
+          activity.misses = report.misses
+          try tables.activity.add(activity, at: now)
+          try tables.entries.markUsed(by: report, at: now)
+        }
+      }
+    }
   }
 
   /// Makes sure that the files on disk are still the ones that are open, and are all there.

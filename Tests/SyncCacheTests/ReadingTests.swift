@@ -35,6 +35,14 @@ struct ReadingTests {
         && cache.search("sqlite").isEmpty)
   }
 
+  @Test func recordingReadsEmptiesNobodysMemory() async throws {
+    #expect(try cache.list("hn/top")?.tier == .disk)
+    cache.reportReads()
+    try await rig.cron(after: .seconds(1))
+    #expect(try cache.status()?.activity.hits == 1)
+    #expect(try cache.list("hn/top")?.tier == .memory)
+  }
+
   @Test func memoryEvictsTheLeastRecentlyUsedAndCanBeEmptied() throws {
     let small = try CacheReader(path: rig.database, memory: MemoryLimits(count: 2))
     let tiers = try ["1", "2", "1", "3", "1", "2"].map {

@@ -193,7 +193,9 @@ package struct PrivateTables {
   }
 
   private func execute(_ script: String) throws {
-    try Connection(path: sandbox.database, .readWrite).execute(script: script)
+    let noteForReaders = "UPDATE setting SET value = value + 1 WHERE key = 'changes'"
+    try Connection(path: sandbox.database, .readWrite).execute(
+      script: "\(script); \(noteForReaders)")
   }
 }
 

@@ -24,6 +24,10 @@ extension Connection {
     try text("SELECT value FROM setting WHERE key = 'instance'")
   }
 
+  func changeCount() throws -> Int {
+    try int("SELECT value FROM setting WHERE key = 'changes'") ?? 0
+  }
+
   func answer(to ticket: String) throws -> Answer? {
     try first("SELECT code, message, summary FROM answer WHERE ticket = \(ticket)") { row in
       var answer = Answer(summary: try row["summary"])

@@ -1,5 +1,5 @@
-/// Differs after any commit, and after a change of file.
+/// Differs after a change of file, and after any commit that has done more than to count reads.
 package struct FileVersion: Sendable, Equatable {
   let openingCount: Int
-  let dataVersion: Int
+  let changeCount: Int
 }

@@ -22,6 +22,9 @@ final class ReadOnlyFile {
     let connection: Connection
     let state: FileState
     let format: Int
+    /// As they were at the last look.
+    var dataVersion: Int?
+    var changeCount = 0
   }
 
   private static let dataVersion: SQL = "PRAGMA data_version"
@@ -72,8 +75,14 @@ final class ReadOnlyFile {
     open = nil
   }
 
+  /// SQLite's own version is cheaper to ask for, but changes with every commit.
   func version(through connection: Connection) throws -> FileVersion {
-    FileVersion(openingCount: openingCount, dataVersion: try connection.number(Self.dataVersion))
+    let dataVersion = try connection.number(Self.dataVersion)
+    if dataVersion != open?.dataVersion {
+      open?.changeCount = try connection.changeCount()
+      open?.dataVersion = dataVersion
+    }
+    return FileVersion(openingCount: openingCount, changeCount: open?.changeCount ?? 0)
   }
 
   /// Closes a connection that no longer fits the files. Nil if there is no database.

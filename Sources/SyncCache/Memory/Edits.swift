@@ -3,8 +3,8 @@ import FoundationEssentials
 /// Tells one time that the origin has confirmed an entry from the next.
 struct Confirmation: Equatable {
   let refreshedAt: Date
-  /// Differs also within one second. A file of format 1 has none.
-  let fetchNumber: Int?
+  /// Differs also within one second.
+  let fetchNumber: Int
 }
 
 /// The optimistic edits of one reader, laid over what it reads.

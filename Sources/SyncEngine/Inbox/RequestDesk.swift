@@ -47,7 +47,8 @@ import SyncStore
       if accepted.contains(where: { $0.kind == .verify }) {
         try await services.store.checkIntegrity()
       }
-      try await record(drain.reads, refusals, at: now)
+      if !drain.reads.isEmpty { try await services.store.record(drain.reads, at: now) }
+      if !refusals.isEmpty { try await file(refusals, at: now) }
     } catch {
       services.log.notice("read counts and refusals were not recorded: \(error)")
     }
@@ -108,18 +109,8 @@ import SyncStore
     return Accepted(item: item, jobs: jobs)
   }
 
-  private func record(
-    _ reads: [ReadReport], _ refusals: [String: CacheError], at now: Date
-  ) async throws {
-    guard !reads.isEmpty || !refusals.isEmpty else { return }
+  private func file(_ refusals: [String: CacheError], at now: Date) async throws {
     try await services.store.write { tables in
-      for report in reads {
-        var activity = Status.Activity()
-        activity.hits = report.hits
-        activity.misses = report.misses
-        try tables.activity.add(activity, at: now)
-        try tables.entries.markUsed(by: report, at: now)
-      }
       for (ticket, error) in refusals {
         try tables.answers.file(Answer(error: error), under: ticket, at: now)
       }

@@ -89,6 +89,18 @@ final class DatabaseFile {
 
   /// Work that makes room may use up the ballast's reserve.
   func transaction<Value>(makesRoom: Bool, _ body: (Tables) throws -> Value) throws -> Value {
+    try transactionUnseenByReaders(makesRoom: makesRoom) { tables in
+      let changesBefore = connection.totalChanges
+      let value = try body(tables)
+      if connection.totalChanges != changesBefore { try tables.settings.countChange() }
+      return value
+    }
+  }
+
+  /// For what is in no list and no entry. Readers keep those that they hold in memory.
+  func transactionUnseenByReaders<Value>(
+    makesRoom: Bool, _ body: (Tables) throws -> Value
+  ) throws -> Value {
     let reserve = makesRoom ? 0 : Ballast.reserve
     do {
       return try commit(keeping: reserve, body)

@@ -213,8 +213,7 @@ package struct EntryTable {
     }
   }
 
-  /// Moves what readers have read to the back of the order of eviction.
-  package func markUsed(by report: ReadReport, at now: Date) throws {
+  func markUsed(by report: ReadReport, at now: Date) throws {
     for list in report.lists {
       try db.run(
         """

@@ -169,6 +169,15 @@ package struct SettingTable {
     try set(counter.rawValue, toSQL: "max(0, \(try count(counter)) + \(amount))")
   }
 
+  /// Tells readers to drop what they hold in memory.
+  func countChange() throws {
+    try db.run(
+      """
+      INSERT INTO setting (key, value) VALUES ('changes', 1)
+      ON CONFLICT (key) DO UPDATE SET value = value + 1
+      """)
+  }
+
   func countCheckpoint() throws {
     try db.run("UPDATE setting SET value = value + 1 WHERE key = 'checkpoints'")
   }
