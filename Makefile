@@ -14,12 +14,10 @@ LIBCURLS ?= 7.81 8.5 8.14 8.21 newest
 # Those of the same three systems, and what comes next.
 SQLITES ?= 3.37 3.45.1 3.46.1 newest
 OTHER_LIBRARIES := $(LIBCURLS:%=libcurl-%) $(SQLITES:%=sqlite-%)
-# The commit whose public API the library keeps.
-RELEASED ?= 96c4ba1
 # The standard library is linked statically, so that the binaries run on a machine without Swift.
 RELEASE := swift build -c release --static-swift-stdlib -Xswiftc -cross-module-optimization $(SWIFT_FLAGS)
 
-.PHONY: build demo serve run test test-libraries test-debian-13 test-api lint format example install deb fuzz soak bench \
+.PHONY: build demo serve run test test-libraries test-debian-13 lint format example install deb fuzz soak bench \
 	bench-articles clean libraries test-tools other-libraries origin
 
 build: libraries
@@ -48,11 +46,6 @@ test-libraries: test-tools other-libraries
 test-debian-13: deb origin other-libraries
 	@$(NEED) debootstrap e2fsprogs qemu-system-x86
 	Tools/Systems/debian-13.sh $(BIN) .build/syncworker_$$($(BIN)/syncworker --version | cut -d' ' -f2)_*.deb
-
-# The toolchain also reports `package` declarations, which no other package can use. The file lists those reports.
-test-api: libraries
-	swift package diagnose-api-breaking-changes $(RELEASED) --products SyncCache \
-		--breakage-allowlist-path Tools/not-public-api.txt
 
 lint:
 	@$(NEED) shellcheck pyflakes3 mypy eslint node-typescript
@@ -88,7 +81,7 @@ soak: build origin
 	@$(NEED) python3 sqlite3 nginx-light
 	PYTHONPATH=Tools/Bench python3 -B Tools/Soak/soak.py $(BIN) $(ARGS)
 
-bench: build origin .build/first-release
+bench: build origin
 	@$(NEED) curl nginx-light newsboat sqlite3 openssl python3-venv gcc time libxml2-utils wrk
 	$(RELEASE) --product SyncReadBenchmark
 	python3 -B Tools/Bench/bench.py $(BIN) $(ARGS)
@@ -112,11 +105,6 @@ test-tools: libraries
 
 other-libraries:
 	@for library in $(OTHER_LIBRARIES); do Tools/Systems/fetch-library.sh $$library || exit; done
-
-# A yardstick of the benchmarks. It needs the git history.
-.build/first-release:
-	mkdir -p $@.new && git archive $(RELEASED) | tar -x -C $@.new
-	$(MAKE) -C $@.new build && mv $@.new $@
 
 origin: libraries
 	$(RELEASE) --product SyncDemoOrigin

@@ -103,7 +103,7 @@ package actor Store {
     if !isInOrder {
       try await exclusively { try $0.restoreCompanions() }
     }
-    try await read { [layout] in try Schema.checkFormat(of: $0.db, path: layout.database) }
+    try await read { [layout] in try $0.db.checkFormat(path: layout.database) }
   }
 
   /// Reads the whole file, and starts a new one if it is damaged.

@@ -24,7 +24,7 @@ private func overview(of config: Config, database: String) -> [Line] {
   if config.sources.contains(where: { $0.keep != nil }) { headings.append("KEEPS") }
   var lines = TextLayout.table([], files) + [""]
   lines += TextLayout.table(headings, config.sources.flatMap(rows(of:)))
-  let filters = config.lists.filter { $0.kind == .usersFilter }.map { filter in
+  let filters = config.lists.filter { !$0.source.traits.fetches }.map { filter in
     "\(filter.name): made of \(config.listsFetched(for: filter).map(\.name).enumeration)"
   }
   let quotas = config.sources.filter { $0.missingSecret == nil }.compactMap { source in

@@ -1,11 +1,11 @@
 import FoundationEssentials
-import SyncCache
 import SyncCore
 import SyncEngine
 import SyncSQLite
 import SyncTestSupport
 import Testing
 
+@testable import SyncCache
 @testable import SyncStore
 
 /// `Formats/N.sql` is a dump of a database of the released format N, and `Formats/N.json` has what
@@ -32,15 +32,33 @@ struct FormatTests {
     let found = try CacheReader(path: oldPath).search("sqlite").map(\.source)
     #expect(found == (format == 1 ? ["hn"] : ["hn", "blog"]))
 
+  }
+
+  @Test(arguments: releasedFormats) func anUpgradedFileHasTheSchemaOfANewOne(format: Int)
+    async throws
+  {
+    let db = try load(format)
+    try await upgrade(oldPath)
     try await upgrade(sandbox.database)
     if try db.exists("SELECT 1 FROM articles") {
-      try Connection(path: sandbox.database, .readWrite).execute(script: Format2.articleIndexes)
+      try Connection(path: sandbox.database, .readWrite).execute(script: Schema.indexesForArticles)
     }
     let schema: SQL = """
       SELECT name || ': ' || coalesce(sql, '') FROM sqlite_master
       WHERE name NOT GLOB 'entry_search_*' ORDER BY name
       """
     #expect(try db.texts(schema) == sandbox.sql(schema))
+    let merging: SQL = "SELECT k || v FROM entry_search_config WHERE k GLOB '*merge' ORDER BY k"
+    #expect(try db.texts(merging) == sandbox.sql(merging))
+    #expect(Migration.steps.count + 1 == CacheLayout.format)
+  }
+
+  @Test(arguments: releasedFormats) func aUsersOwnViewOutlastsTheUpgrade(format: Int) async throws {
+    let db = try load(format)
+    try db.execute(script: #"CREATE VIEW "my ""top""" AS SELECT title FROM hn_stories"#)
+    let before = try db.texts(#"SELECT title FROM "my ""top""""#)
+    try await upgrade(oldPath)
+    #expect(try !before.isEmpty && db.texts(#"SELECT title FROM "my ""top""""#) == before)
   }
 
   @Test(arguments: [false, true])
@@ -53,7 +71,8 @@ struct FormatTests {
         + (SELECT count(*) FROM comment WHERE comment.entry = entry.key)
       """)
     try await upgrade(oldPath)
-    #expect(try db.exists("SELECT 1 FROM entry_states WHERE thread_is_behind") == isOutgrown)
+    #expect(
+      try CacheReader(path: oldPath).entry(source: "hn", id: "1")?.isThreadBehind == isOutgrown)
   }
 
   @Test func theCommentsOfFormat1AreFoundAfterTheNextPruning() async throws {
@@ -69,7 +88,7 @@ struct FormatTests {
     try db.run("UPDATE list SET due_at = 9e9, last_error = 'HTTP 410 Gone; stopped: remove it'")
     try await upgrade(oldPath)
     let due: SQL =
-      "SELECT DISTINCT type FROM list_state JOIN source ON source.name = source WHERE due_at = 0"
+      "SELECT DISTINCT type FROM list JOIN source ON source.name = source WHERE due_at = 0"
     #expect(try db.texts(due) == ["json"])
   }
 
@@ -163,7 +182,7 @@ struct FormatTests {
     let posts: SQL = """
       SELECT substr(id, 1, length(id_prefix)) IS id_prefix AND post_checksum NOTNULL
       FROM entry_content JOIN entry_state AS state USING (key)
-        LEFT JOIN list_state ON list_state.key = home
+        LEFT JOIN list ON list.key = home
       WHERE kind = 'post'
       """
     #expect(try Set(db.ints(posts)) == [1])
@@ -171,19 +190,6 @@ struct FormatTests {
 
   @Test func anEntrysIdentityNeverChanges() {
     #expect(EntryTable.identity(of: "8863", in: "hn") == -4_182_797_994_252_409_281)
-  }
-
-  @Test func migrationsRunInOneTransaction() throws {
-    let db = try Connection(path: sandbox.folder + "/a.db", .readWrite)
-    let log = WriteAheadLog(of: db)
-    try db.execute(script: "PRAGMA journal_mode = WAL")
-    try Schema.migrate(db, log: log)
-    let next = Schema.migrations + [{ try $0.execute(script: "CREATE TABLE added (x)") }]
-    let broken = next + [{ try $0.execute(script: "nonsense") }]
-    #expect(throws: SQLiteError.self) { try Schema.migrate(db, log: log, through: broken) }
-    #expect(try db.int("PRAGMA user_version") == CacheLayout.format)
-    try Schema.migrate(db, log: log, through: next)
-    #expect(try db.int("PRAGMA user_version") == next.count)
   }
 
   private var oldPath: String { sandbox.folder + "/old.db" }

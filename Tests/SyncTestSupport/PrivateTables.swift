@@ -33,7 +33,7 @@ package struct PrivateTables {
       case .images: "response WHERE role = 'image'"
       case .responses: "response"
       case .keptEntries: "kept"
-      case .removedLists: "list_state WHERE removed_at NOTNULL"
+      case .removedLists: "list WHERE removed_at NOTNULL"
       case .filterRebuilds: "rebuilds"
       }
     return try number("SELECT count(*) FROM \(table)")
@@ -72,7 +72,7 @@ package struct PrivateTables {
   package func brokenRules() throws -> [String] {
     let exceptions: KeyValuePairs<String, SQL> = [
       "positions have no gaps": """
-      SELECT 1 FROM list_state AS list
+      SELECT 1 FROM list
       WHERE entry_count != (SELECT coalesce(max(position), 0) FROM listing
         JOIN entry ON entry.key = listing.entry WHERE listing.list = list.key AND position > 0)
       """,
@@ -82,7 +82,7 @@ package struct PrivateTables {
       """,
       "what is kept is stored, and on no fetched list": """
       SELECT 1 FROM kept WHERE entry NOT IN (SELECT key FROM entry_state) OR entry IN (
-        SELECT entry FROM listing JOIN list_state ON key = listing.list WHERE due_at NOTNULL)
+        SELECT entry FROM listing JOIN list ON key = listing.list WHERE due_at NOTNULL)
       """,
     ]
     return try exceptions.filter { try !sandbox.sql($0.value).isEmpty }.map(\.key)
@@ -98,7 +98,7 @@ package struct PrivateTables {
     try execute(
       """
       CREATE TABLE rebuilds (digest);
-      CREATE TRIGGER counting AFTER UPDATE OF built_from ON list_state
+      CREATE TRIGGER counting AFTER UPDATE OF built_from ON list
       WHEN new.name = '\(filter)' AND new.built_from IS NOT old.built_from
       BEGIN INSERT INTO rebuilds VALUES (new.built_from); END
       """)
@@ -126,11 +126,11 @@ package struct PrivateTables {
   package func setTimes(ofList name: String, staleAt: Int, expiresAt: Int? = nil) throws {
     let expiry = expiresAt.map(String.init) ?? "expires_at"
     try execute(
-      "UPDATE list_state SET stale_at = \(staleAt), expires_at = \(expiry) WHERE name = '\(name)'")
+      "UPDATE list SET stale_at = \(staleAt), expires_at = \(expiry) WHERE name = '\(name)'")
   }
 
   package func setEntryCountOfLists(to count: Int) throws {
-    try execute("UPDATE list_state SET entry_count = \(count)")
+    try execute("UPDATE list SET entry_count = \(count)")
   }
 
   package func setScores(to score: Int) throws {
@@ -151,7 +151,7 @@ package struct PrivateTables {
   }
 
   package func attributeFeedsToEarlierDecoder() throws {
-    try execute("UPDATE list_state SET memo = '1'")
+    try execute("UPDATE list SET memo = '1'")
   }
 
   package func misreadEntries() throws {
@@ -208,13 +208,13 @@ extension PrivateTables.Write {
     case .timesOfListedEntry:
       "UPDATE ON entry_state WHEN old.key IN (SELECT entry FROM listing WHERE position > 0)"
     case .deletionOfEntry(let count): "DELETE ON entry_content WHEN old.key > \(count)"
-    case .changeOfComment: "UPDATE ON comment_content"
-    case .deletionOfComment: "DELETE ON comment_content"
-    case .newList: "INSERT ON list_state"
-    case .stateOfList: "UPDATE ON list_state"
+    case .changeOfComment: "UPDATE ON comment"
+    case .deletionOfComment: "DELETE ON comment"
+    case .newList: "INSERT ON list"
+    case .stateOfList: "UPDATE ON list"
     case .newPlaceOnList: "INSERT ON listing"
     case .deletionOfTopOfList: "DELETE ON listing WHEN old.position = 1"
-    case .stateOfFilter: "UPDATE OF whole_until ON list_state"
+    case .stateOfFilter: "UPDATE OF whole_until ON list"
     case .newArticle: "INSERT ON article"
     case .newBody: "INSERT ON body"
     case .deletionOfResponse: "DELETE ON response"

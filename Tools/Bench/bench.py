@@ -166,7 +166,7 @@ def load():
 
 
 def writes():
-    Load(HOME, ENV, report).unchanged_news(NEWS, released=BIN.parents[1] / "first-release/.build/release/syncworker")
+    Load(HOME, ENV, report).unchanged_news(NEWS)
 
 
 def peers():

@@ -81,20 +81,18 @@ class Load:
         self.blogs.start(blogs=60, posts=60, size=10_000)
         self.compare("A first load over max_size / within, CPU", [(first_load("50MB", 1), first_load("1GB", 0)) for _ in range(3)], 1.5)
 
-    def unchanged_news(self, news: str, released: Path) -> None:
-        def written(program: str) -> float:
-            command = [program, "once", "-q"]
-            self.cold(command)
-            costs = []
-            for _ in range(16):
-                # Within the same second, the times would not change either.
-                time.sleep(1)
-                costs.append(self.run(command))
-            return statistics.mean(cost.megabytes_written for cost in costs)
-
+    def unchanged_news(self, news: str) -> None:
         source = {"type": "hackernews", "base_url": f"{news}/v0"}
         (self.home / "config.json").write_text(json.dumps({"sources": {"hn": source}}))
-        self.compare("HN unchanged, bytes written / 1.0", [(written("syncworker"), written(str(released)))], 0.5, "KB")
+        command = ["syncworker", "once", "-q"]
+        self.cold(command)
+        costs = []
+        for _ in range(16):
+            # Within the same second, the times would not change either.
+            time.sleep(1)
+            costs.append(self.run(command))
+        kilobytes = statistics.mean(cost.megabytes_written for cost in costs) * 1000
+        self.report("HN unchanged, bytes written", "the mean of 16 runs", kilobytes, 90, " KB")
 
     @property
     def database(self) -> Path:

@@ -31,7 +31,7 @@ extension Connection {
     let sql: SQL = """
       SELECT key, (SELECT max(seq) FROM arrival WHERE list = key) AS seq,
         (SELECT value FROM setting WHERE key = 'last_arrival') AS last_of_any_list
-      FROM list_summaries WHERE name = \(name)
+      FROM shown_lists WHERE name = \(name)
       """
     return try first(sql) { row in
       guard let seq: Int = try row["seq"] else {

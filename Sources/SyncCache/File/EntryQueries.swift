@@ -6,6 +6,7 @@ extension Connection {
   func entryDetail(_ key: EntryKey, at now: Date) throws -> EntryDetail? {
     let sql: SQL = """
       SELECT \(Entry.columns), key, stale_at, truncated,
+        story_comment_count IS NOT comment_count AS is_thread_behind,
         min(entry.expires_at, coalesce(thread.expires_at, entry.expires_at)) AS valid_until
       FROM entry LEFT JOIN thread ON thread.entry = key AND thread.expires_at > \(now)
       WHERE source = \(key.source) AND id IN (\(key.id), \(RandomParts.hiding(inURL: key.id)))
@@ -21,7 +22,7 @@ extension Connection {
         guard let isTruncated: Bool = try row["truncated"] else { return detail }
         let comments = try comments(onEntry: try row["key"])
         detail.thread = CommentThread(comments: comments, isTruncated: isTruncated)
-        detail.isThreadBehind = try isThreadBehind(key)
+        detail.isThreadBehind = try row["is_thread_behind"]
         return detail
       }
     }
@@ -29,7 +30,7 @@ extension Connection {
 
   func lastConfirmation(of key: EntryKey) throws -> Confirmation? {
     let sql: SQL = """
-      SELECT refreshed_at, fetch_number FROM entry_states
+      SELECT refreshed_at, fetch_number FROM entry_content JOIN entry_times USING (key)
       WHERE source = \(key.source) AND id = \(key.id)
       """
     return try first(sql) { row in
@@ -64,22 +65,17 @@ extension Connection {
       "SELECT 1 FROM shown_responses WHERE url = \(url) AND role = 'image' AND expires_at > \(now)")
   }
 
-  private func isThreadBehind(_ key: EntryKey) throws -> Bool {
-    try exists(
-      """
-      SELECT 1 FROM entry_states
-      WHERE source = \(key.source) AND id = \(key.id) AND thread_is_behind
-      """)
-  }
-
   private func comments(onEntry entry: Int) throws -> [Comment] {
-    let sql: SQL = "SELECT \(Comment.columns) FROM comment WHERE entry = \(entry) ORDER BY position"
+    let sql: SQL = """
+      SELECT \(Comment.columns) FROM comment_place CROSS JOIN comment USING (entry, slot)
+      WHERE entry = \(entry) ORDER BY position
+      """
     return try rows(sql, read: Comment.init)
   }
 
   private func addArticle(to detail: inout EntryDetail) throws {
     guard let url = detail.entry.url else { return }
-    try forEachRow("SELECT error, \(Article.columns) FROM article_states WHERE url = \(url)") {
+    try forEachRow("SELECT error, \(Article.columns) FROM article WHERE url = \(url)") {
       row in
       detail.articleError = try row["error"]
       if detail.articleError == nil { detail.article = try Article(row) }

@@ -5,6 +5,10 @@ extension Connection {
     get throws { try number("PRAGMA application_id") == CacheLayout.applicationID }
   }
 
+  package var format: Int {
+    get throws { try number("PRAGMA user_version") }
+  }
+
   /// Whether the database holds nothing of anyone's. Litestream may have been there first.
   package var isBlank: Bool {
     get throws {

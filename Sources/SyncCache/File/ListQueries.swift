@@ -18,7 +18,7 @@ extension Connection {
   private static let selectingLists: SQL = """
     SELECT key, name, source, title, revision, entry_count, page_size, has_more, refreshed_at,
       stale_at, expires_at, due_at, last_error, whole_until
-    FROM list_summaries
+    FROM shown_lists
     """
 
   func lists(at now: Date) throws -> [ListSummary] {

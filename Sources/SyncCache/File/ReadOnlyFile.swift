@@ -105,8 +105,7 @@ final class ReadOnlyFile {
     guard isReady else { return nil }
     instance = try connection.instanceName() ?? ""
     openingCount += 1
-    let format = try connection.number("PRAGMA user_version")
-    open = OpenFile(connection: connection, state: state, format: format)
+    open = OpenFile(connection: connection, state: state, format: try connection.format)
     return connection
   }
 

@@ -57,7 +57,7 @@ private struct Match {
     let inArticles = Match(
       documents: SearchDocument.firstArticle..<SearchDocument.firstComment,
       joins: """
-        CROSS JOIN article_states AS article
+        CROSS JOIN article
           ON article.key = entry_search.rowid - \(SearchDocument.firstArticle)
         CROSS JOIN entry ON entry.url = article.url
         """)

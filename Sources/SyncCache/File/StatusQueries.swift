@@ -66,7 +66,13 @@ extension Connection {
   private func bytesBySource() throws -> [String: Int] {
     let sql: SQL = """
       SELECT source, total(entry_bytes) AS entries, total(response_bytes) AS responses
-      FROM source_sizes GROUP BY source
+      FROM (
+        SELECT source, sum(size + thread_size) AS entry_bytes, 0 AS response_bytes
+        FROM entry_content JOIN entry_state USING (key) GROUP BY source
+        UNION ALL SELECT source, sum(size), 0 FROM article GROUP BY source
+        UNION ALL SELECT source, 0, sum(size) FROM response_sizes GROUP BY source
+        UNION ALL SELECT name, 0, 0 FROM source WHERE type != 'filter')
+      GROUP BY source
       """
     let sizes = try rows(sql) { row in
       try SourceSize(source: row["source"], entries: row["entries"], responses: row["responses"])

@@ -14,7 +14,7 @@ struct ConfigReconciler {
 
     var requests: String {
       guard !list.definition.requests.isEmpty else { return "" }
-      let account = list.kind == .fetched ? list.source.account : ""
+      let account = list.isFilter ? "" : list.source.account
       return digester.digest("\(list.source.traits.type) \(account) \(list.definition.requests)")
     }
   }
@@ -65,15 +65,11 @@ struct ConfigReconciler {
   private func heirs(among lists: [Digested]) throws -> Heirs {
     let wanted = lists.map { digested in
       let list = digested.list
-      let requests =
-        switch list.kind {
-        case .fetched: digested.definition == nil ? nil : digested.requests.nonEmpty
-        case .usersFilter: digested.definition
-        case .builtInFilter: String?.none
-        }
+      var requests = digested.definition == nil ? nil : digested.requests.nonEmpty
+      if list.isFilter { requests = list.name == list.source.name ? digested.definition : nil }
       return Heirs.Wanted(
         name: list.name, source: list.source.name, requests: requests,
-        isFilter: list.kind != .fetched, ownsEntries: list.definition.idPrefix != nil,
+        isFilter: list.isFilter, ownsEntries: list.definition.idPrefix != nil,
         isKnownByAddress: list.definition.isKnownByAddress)
     }
     // A list that was renamed along with the upgrade to format 3 has only its definition to go by.
@@ -115,7 +111,7 @@ struct ConfigReconciler {
     for (rank, digested) in zip(1..., lists) {
       let list = digested.list
       var old = byName[list.name]
-      if let namesake = old, namesake.isFilter != (list.kind != .fetched) {
+      if let namesake = old, namesake.isFilter != list.isFilter {
         try tables.lists.setAside(list.name)
         old = nil
       }
@@ -154,7 +150,7 @@ extension ListTable.Description {
   fileprivate init(_ list: ConfiguredList, rank: Int) {
     self.init(
       name: list.name, source: list.source.name, rank: rank, title: list.definition.title,
-      pageSize: list.definition.pageSize, kind: list.kind)
+      pageSize: list.definition.pageSize, isFilter: list.isFilter)
     keepsPageSize = list.definition.takesPageSizeFromOrigin
     keepsSourceState = list.definition.keepsSourceState
   }

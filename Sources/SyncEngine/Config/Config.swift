@@ -99,9 +99,9 @@ package struct Config: Sendable {
     isWorldReadable ? nil : sources.first(where: \.hasCredential)
   }
 
-  /// Changes with any of the user's filters. Nil if there is none.
+  /// Changes with any of the filters. Nil if there is none.
   package var filterDigest: String? {
-    let signatures = lists.filter { $0.kind == .usersFilter }.map(\.definition.signature)
+    let signatures = lists.filter(\.isFilter).map(\.definition.signature)
     return signatures.isEmpty ? nil : Checksum(signatures.joined()).hex
   }
 

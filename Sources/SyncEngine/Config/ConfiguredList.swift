@@ -29,11 +29,7 @@ package final class ConfiguredList: Sendable {
     return nil
   }
 
-  package var kind: ListTable.Kind {
-    switch definition.making {
-    case .fetched: .fetched
-    case .newest: .builtInFilter
-    case .filtered: .usersFilter
-    }
+  package var isFilter: Bool {
+    if case .fetched = definition.making { false } else { true }
   }
 }

@@ -60,7 +60,9 @@ struct FilterResolver {
 
   /// A source's `latest` would add nothing to its other lists.
   private func lists(named name: FilterRecipe.Text) throws -> [ConfiguredList] {
-    if let source = sources[name.value] { return source.lists.filter { $0.kind != .builtInFilter } }
+    if let source = sources[name.value] {
+      return source.lists.filter { !$0.isFilter || !source.traits.fetches }
+    }
     if let list = lists[name.value] { return [list] }
     let others = (sources.keys.sorted() + lists.keys.sorted()).filter { $0 != chain.last }
     throw name.mistake(Failure.unknownName(name.value, among: others).description)

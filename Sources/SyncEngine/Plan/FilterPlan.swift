@@ -45,12 +45,11 @@ struct FilterPlan {
     for case .list(let list) in inputs { members.append(list) }
     state = stored
     state.attemptedAt = members.compactMap(\.standing.attemptedAt).max()
-    state.lastError = Self.sharedError(of: members, in: filter)
+    state.lastError = Self.sharedError(of: members)
     state.hasFailed = false
 
-    let leastEnd = Self.leastEnd(of: members, in: filter, at: now)
-    let usable = members.filter { $0.end > leastEnd }
-    guard let lifetime = Self.lifetime(of: filter, from: usable) else {
+    let usable = members.filter { $0.end > now }
+    guard let lifetime = Self.lifetime(from: usable) else {
       let isAnyLoaded = members.contains { $0.standing.lifetime != nil || $0.standing.isLeftOut }
       state.lifetime = isAnyLoaded ? stored.lifetime?.ending(by: now) : nil
       state.wholeUntil = nil
@@ -58,7 +57,7 @@ struct FilterPlan {
       if state != stored { step = .close }
       return
     }
-    let (offers, digest) = Self.offers(of: inputs, endingAfter: leastEnd, in: filter)
+    let (offers, digest) = Self.offers(of: inputs, in: filter, at: now)
     let isCurrent = digest == stored.builtFrom
     // A filter that has failed is left to grow stale, until its members have something else.
     if isCurrent, stored.hasFailed {
@@ -67,12 +66,9 @@ struct FilterPlan {
     }
     state.lifetime = lifetime
     state.builtFrom = digest
-    state.wholeUntil = nil
-    if filter.list.kind == .usersFilter {
-      var ends = usable.map { $0.standing.wholeUntil ?? $0.end }
-      for case .kept(_, let stock) in inputs { ends.append(stock.nextEnd ?? .distantFuture) }
-      state.wholeUntil = ends.min()
-    }
+    var ends = usable.map { $0.standing.wholeUntil ?? $0.end }
+    for case .kept(_, let stock) in inputs { ends.append(stock.nextEnd ?? .distantFuture) }
+    state.wholeUntil = ends.min()
     if !isCurrent {
       step = .evaluate(offers)
     } else if state != stored {
@@ -109,37 +105,27 @@ struct FilterPlan {
   }
 
   /// A filter shows its members' trouble only if they are all in trouble.
-  private static func sharedError(of members: [List], in filter: Filter) -> String? {
+  private static func sharedError(of members: [List]) -> String? {
     guard members.allSatisfy({ $0.standing.lastError != nil }), let first = members.first,
       let error = first.standing.lastError
     else { return nil }
-    return filter.list.kind == .usersFilter ? "\(first.name): \(error)" : error
+    return "\(first.name): \(error)"
   }
 
-  /// A member has to last beyond this. A built-in filter expires with its first member, so one that
-  /// has failed for long is left out of it in good time.
-  private static func leastEnd(of members: [List], in filter: Filter, at now: Date) -> Date {
-    guard filter.list.kind == .builtInFilter, let lastEnd = members.map(\.end).max() else {
-      return now
-    }
-    return max(now, lastEnd - filter.list.source.schedule.maxAge / 2)
-  }
-
-  /// A filter is as fresh as its freshest member. A user's lasts until its last member expires,
-  /// since readers hide each expired entry. A built-in one expires as a whole.
-  private static func lifetime(of filter: Filter, from members: [List]) -> Lifetime? {
-    let ends = members.map(\.end)
+  /// A filter is as fresh as its freshest member. It lasts until its last member expires, since
+  /// readers hide each expired entry.
+  private static func lifetime(from members: [List]) -> Lifetime? {
     let lifetimes = members.compactMap(\.standing.lifetime)
     guard let refreshedAt = lifetimes.map(\.refreshedAt).max(),
       let staleAt = lifetimes.map(\.staleAt).max(),
-      let expiresAt = filter.list.kind == .usersFilter ? ends.max() : ends.min()
+      let expiresAt = members.map(\.end).max()
     else { return nil }
     return Lifetime(refreshedAt: refreshedAt, staleAt: staleAt, expiresAt: expiresAt)
   }
 
   /// The digest changes whenever the query may give another result.
   private static func offers(
-    of inputs: [Input], endingAfter leastEnd: Date, in filter: Filter
+    of inputs: [Input], in filter: Filter, at now: Date
   ) -> (offers: [FilterQuery.Offer], digest: String) {
     let changesWithTime = filter.query.changesWithTime
     var offers: [FilterQuery.Offer] = []
@@ -147,7 +133,7 @@ struct FilterPlan {
     for input in inputs {
       switch input {
       case .list(let member):
-        guard member.end > leastEnd else { continue }
+        guard member.end > now else { continue }
         let list = member.standing
         offers.append(.list(key: list.key, length: list.length))
         // No two lists ever have the same revision.

@@ -93,7 +93,7 @@ extension Job {
       .once where source != nil || list != nil || name.isEmpty:
       return refreshing(try config.lists(named: name), under: config)
     case .more where list != nil:
-      return list?.kind == .fetched ? [.more(list: name)] : []
+      return list?.isFilter == false ? [.more(list: name)] : []
     case .article where source != nil, .entry where source.map(config.getsOnlyArticle) == true:
       return [.article(source: name, entryID: request.id)]
     case .entry where source != nil:

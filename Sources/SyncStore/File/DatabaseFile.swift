@@ -54,7 +54,7 @@ final class DatabaseFile {
       do {
         try setUp()
       } catch let error as SQLiteError where error.isFull {
-        throw try Schema.lackOfRoom(in: connection, path: layout.database) ?? error
+        throw try connection.lackOfRoomForUpgrade(path: layout.database) ?? error
       }
     }
     // On a full disk, this is left to the next pruning.

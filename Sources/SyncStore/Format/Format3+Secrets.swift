@@ -9,12 +9,12 @@ extension Format3 {
     try hideInResponses(db)
     try hideInPauses(db)
     let lists: [(key: Int, title: String?, error: String?)] = try db.rows(
-      "SELECT key, title, last_error FROM list_state"
+      "SELECT key, title, last_error FROM list"
     ) { try ($0["key"], $0["title"], $0["last_error"]) }
     for list in lists {
       try db.run(
         """
-        UPDATE list_state SET
+        UPDATE list SET
           title = \(list.title.map(hidingInURLs)), last_error = \(list.error.map(hidingInURLs))
         WHERE key = \(list.key)
         """)
@@ -42,7 +42,7 @@ extension Format3 {
       """
       SELECT source, name FROM (
         SELECT source, line.name, min(length(line.name)) FROM receipt_line AS line
-          JOIN list_state AS l ON l.key = list GROUP BY list
+          JOIN list AS l ON l.key = list GROUP BY list
         UNION SELECT source, name, 0 FROM response WHERE role = 'ordinary' AND list ISNULL)
       WHERE source IN (SELECT name FROM source WHERE type = 'feed')
       """

@@ -55,7 +55,7 @@ extension ArrivalTable {
     case .ended, .lackOfRoom: "1"
     case .clearedLists(let lists): "list IN \(lists)"
     case .clearedSources(let sources):
-      "origin IN (SELECT key FROM list_state WHERE source IN \(sources))"
+      "origin IN (SELECT key FROM list WHERE source IN \(sources))"
     }
   }
 
@@ -63,7 +63,7 @@ extension ArrivalTable {
     switch reason {
     case .ended(let now): "forget_at <= \(now) AND \(hasNoEntry)"
     case .lackOfRoom, .clearedSources: hasNoEntry
-    case .clearedLists: "(SELECT expires_at FROM list_state WHERE key = arrival.list) ISNULL"
+    case .clearedLists: "(SELECT expires_at FROM list WHERE key = arrival.list) ISNULL"
     }
   }
 }

@@ -96,7 +96,7 @@ package struct ArrivalTable {
   package func newcomers(_ entries: [Int], links: [Int: Int]) throws -> [Newcomer] {
     let sql: SQL = """
       SELECT value, identity, \(Self.checksumOfDatedPost), coalesce(
-        (SELECT min(list) FROM listing JOIN list_summaries AS holder ON holder.key = list
+        (SELECT min(list) FROM listing JOIN shown_lists AS holder ON holder.key = list
           WHERE entry = value AND due_at NOTNULL), home, 0) AS origin
       FROM json_each(\(SQL.array(entries))) AS given
         CROSS JOIN entry_state ON entry_state.key = value
@@ -131,7 +131,7 @@ package struct ArrivalTable {
     guard !seqs.isEmpty else { return }
     let isOriginAway: SQL = """
       EXISTS (
-        SELECT 1 FROM list_state
+        SELECT 1 FROM list
         WHERE key = origin
           AND (failures > 0 OR expires_at ISNULL OR expires_at <= \(now) OR removed_at NOTNULL))
       """

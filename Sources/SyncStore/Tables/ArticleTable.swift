@@ -171,7 +171,7 @@ package struct ArticleTable {
 
   /// Returns whether a row for the URL is to be inserted.
   private func makeWay(for url: String, madeFrom: Int?) throws -> Bool {
-    if try !db.exists("SELECT 1 FROM article") { try db.execute(script: Format2.articleIndexes) }
+    if try !db.exists("SELECT 1 FROM article") { try db.execute(script: Schema.indexesForArticles) }
     guard try state(of: url, madeFrom: madeFrom) != .saved,
       try db.exists("SELECT 1 FROM entry_content WHERE url = \(url)")
     else { return false }

@@ -21,7 +21,8 @@ package struct CommentTable {
   /// In display order.
   package func comments(on entry: Int) throws -> [Slotted] {
     let sql: SQL = """
-      SELECT slot, \(Comment.columns) FROM comment WHERE entry = \(entry) ORDER BY position
+      SELECT slot, \(Comment.columns) FROM comment_place CROSS JOIN comment USING (entry, slot)
+      WHERE entry = \(entry) ORDER BY position
       """
     return try db.rows(sql) { try Slotted(slot: $0["slot"], comment: Comment($0)) }
   }
@@ -32,15 +33,15 @@ package struct CommentTable {
     try SearchIndex(db: db).remove(
       slots.map { SearchDocument.comment(inSlot: $0, on: entry) },
       size: comments.reduce(0) { $0 + $1.comment.storedSize })
-    try db.run("DELETE FROM comment_content WHERE entry = \(entry) AND position IN \(slots)")
+    try db.run("DELETE FROM comment WHERE entry = \(entry) AND slot IN \(slots)")
   }
 
   package func insert(_ slotted: Slotted, on entry: Int) throws {
     let comment = slotted.comment
     try db.run(
       """
-      INSERT INTO comment_content (
-        entry, position, depth,
+      INSERT INTO comment (
+        entry, slot, depth,
         id, parent_id, removed,
         published_at, author, text,
         html
@@ -76,7 +77,7 @@ package struct CommentTable {
     let size = try db.int("SELECT sum(thread_size) FROM entry_state WHERE key IN \(entries)")
     try SearchIndex(db: db).remove(documents, size: size ?? 0)
     try db.run("DELETE FROM comment_place WHERE entry IN \(entries)")
-    try db.run("DELETE FROM comment_content WHERE entry IN \(entries)")
+    try db.run("DELETE FROM comment WHERE entry IN \(entries)")
     try db.run("UPDATE entry_state SET thread_size = 0 WHERE key IN \(entries)")
   }
 }

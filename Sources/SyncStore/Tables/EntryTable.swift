@@ -99,15 +99,13 @@ package struct EntryTable {
         checksum, first_seen_at, score,
         comment_count, published_at, title,
         url, author, image_url,
-        details, text, html,
-        refreshed_at, stale_at, expires_at, used_at
+        details, text, html
       ) VALUES (
         \(owner.source), \(entry.id), \(entry.kind.rawValue),
         \(checksum), \(now), \(entry.score),
         \(entry.commentCount), \(entry.publishedAt), \(entry.title),
         \(entry.url), \(entry.author), \(entry.imageURL),
-        \(entry.details), \(entry.text), \(entry.html),
-        0, 0, 0, 0
+        \(entry.details), \(entry.text), \(entry.html)
       )
       """)
     let key = db.lastInsertedKey
@@ -218,7 +216,7 @@ package struct EntryTable {
       try db.run(
         """
         UPDATE entry_state SET used_at = \(now) WHERE used_at < \(now) AND key IN (
-          SELECT entry FROM list_state AS list JOIN listing ON listing.list = list.key
+          SELECT entry FROM list JOIN listing ON listing.list = list.key
           WHERE name = \(list) AND position <= \(Self.entriesUsedByARead))
         """)
     }

@@ -7,25 +7,18 @@ extension FilterTable {
   /// Takes entries off all filters. None of them may be on a fetched list.
   func withdraw(_ entries: [Int]) throws {
     let sql: SQL = """
-      SELECT list, spans_sources, count(*) AS count FROM listing JOIN list_state ON key = list
+      SELECT list, count(*) AS count FROM listing JOIN list ON key = listing.list
       WHERE entry IN \(entries) AND entry_count > 0 GROUP BY list
       """
-    let losses: [(filter: Int, mayHaveGaps: Bool, count: Int)] = try db.rows(sql) { row in
-      try (row["list"], row["spans_sources"], row["count"])
-    }
+    let losses: [(filter: Int, count: Int)] = try db.rows(sql) { try ($0["list"], $0["count"]) }
     try db.run("DELETE FROM listing WHERE entry IN \(entries)")
     for loss in losses {
       try db.run(
         """
-        UPDATE list_state SET entry_count = entry_count - \(loss.count), built_from = NULL,
-          whole_until = CASE WHEN spans_sources THEN 0 END
+        UPDATE list SET entry_count = entry_count - \(loss.count), built_from = NULL, whole_until = 0
         WHERE key = \(loss.filter)
         """)
       try ListTable(db: db).raiseRevision(of: loss.filter)
-      // A built-in filter is short.
-      if !loss.mayHaveGaps {
-        try listings.setOrder(listings.keys(on: loss.filter), on: loss.filter, replacing: [])
-      }
     }
   }
 
@@ -33,7 +26,7 @@ extension FilterTable {
   package func expectExpiredEntries() throws {
     try db.run(
       """
-      UPDATE list_state SET whole_until = 0
+      UPDATE list SET whole_until = 0
       WHERE due_at ISNULL AND entry_count > 0 AND whole_until IS NOT 0
       """)
   }
@@ -42,7 +35,7 @@ extension FilterTable {
   package func keys(emptiedAt now: Date) throws -> [Int] {
     try db.ints(
       """
-      SELECT key FROM list_state
+      SELECT key FROM list
       WHERE due_at ISNULL AND entry_count = 0 AND built_from ISNULL AND expires_at > \(now)
       """)
   }
@@ -50,20 +43,20 @@ extension FilterTable {
   package func hasGaps(_ filter: Int) throws -> Bool {
     try db.exists(
       """
-      SELECT 1 FROM list_state WHERE key = \(filter)
+      SELECT 1 FROM list WHERE key = \(filter)
         AND entry_count != (SELECT coalesce(max(position), 0) FROM listing WHERE list = key)
       """)
   }
 
   /// The filters that may have gaps or expired entries.
   package func keys(notWholeAt now: Date) throws -> [Int] {
-    try db.ints("SELECT key FROM list_state WHERE whole_until <= \(now) AND entry_count > 0")
+    try db.ints("SELECT key FROM list WHERE whole_until <= \(now) AND entry_count > 0")
   }
 
-  /// Takes the entries that have expired off a user's filter, and numbers the rest anew.
+  /// Takes the entries that have expired off a filter, and numbers the rest anew.
   package func closeGaps(in filter: Int, at now: Date) throws {
     let sql: SQL = """
-      SELECT entry, entry.expires_at AS expires_at FROM list_state AS list
+      SELECT entry, entry.expires_at AS expires_at FROM list
         CROSS JOIN listing ON listing.list = list.key CROSS JOIN entry ON entry.key = listing.entry
       WHERE list.key = \(filter) AND entry_count > 0 ORDER BY position
       """
@@ -72,9 +65,9 @@ extension FilterTable {
     let before = try hasGaps(filter) ? [] : rows.map(\.key)
     try listings.setOrder(lasting.map(\.key), on: filter, replacing: before)
     let firstExpiry = lasting.map(\.expiry).min()
-    try db.run("UPDATE list_state SET whole_until = \(firstExpiry) WHERE key = \(filter)")
+    try db.run("UPDATE list SET whole_until = \(firstExpiry) WHERE key = \(filter)")
     guard lasting.count < rows.count else { return }
-    try db.run("UPDATE list_state SET built_from = NULL WHERE key = \(filter)")
+    try db.run("UPDATE list SET built_from = NULL WHERE key = \(filter)")
     try ListTable(db: db).raiseRevision(of: filter)
   }
 

@@ -12,7 +12,7 @@ package struct FilterTable {
     package var length = 0
     /// Nil if it was never loaded, or is left out.
     package var lifetime: Lifetime?
-    /// For a user's filter: from then on, some of its entries may have expired.
+    /// For a filter: from then on, some of its entries may have expired.
     package var wholeUntil: Date?
     /// Until when its source keeps its entries, if it is not refreshed again.
     package var keptUntil: Date?
@@ -40,7 +40,7 @@ package struct FilterTable {
         wanted_size NOTNULL AS is_left_out, refreshed_at, stale_at, expires_at, whole_until,
         (SELECT kept_until FROM keeping_lists WHERE key = list.key) AS kept_until,
         attempted_at, last_error, failures, built_from
-      FROM list_state AS list WHERE source IN \(sources)
+      FROM list WHERE source IN \(sources)
       """
     let lists = try db.rows(sql) { row in try (row["name"] as String, Standing(row)) }
     return Dictionary(lists) { first, _ in first }
@@ -50,7 +50,7 @@ package struct FilterTable {
   package func save(_ filter: Standing) throws {
     try db.run(
       """
-      UPDATE list_state SET
+      UPDATE list SET
         refreshed_at = \(filter.lifetime?.refreshedAt),
         stale_at = \(filter.lifetime?.staleAt),
         expires_at = \(filter.lifetime?.expiresAt),
@@ -67,7 +67,7 @@ package struct FilterTable {
   package func recordFailure(of filter: Standing, error: String) throws {
     try db.run(
       """
-      UPDATE list_state SET
+      UPDATE list SET
         attempted_at = \(filter.attemptedAt),
         built_from = \(filter.builtFrom),
         last_error = \(error),

@@ -31,7 +31,7 @@ package struct LifetimeCap: Sendable {
   package func keys(of kind: Kind, in tables: Tables) throws -> [Int] {
     let table: SQL =
       switch kind {
-      case .lists: "list_state"
+      case .lists: "list"
       case .entries: "entry_content"
       case .responses: "response"
       }
@@ -54,12 +54,12 @@ package struct LifetimeCap: Sendable {
 
   private func capping(lists keys: [Int]) -> [SQL] {
     [
-      "UPDATE list_state SET \(cappedTimes) WHERE key IN \(keys)",
+      "UPDATE list SET \(cappedTimes) WHERE key IN \(keys)",
       """
-      UPDATE list_state SET expires_at = min(expires_at, (
+      UPDATE list SET expires_at = min(expires_at, (
         SELECT min(min(times.expires_at, times.refreshed_at + \(maxAge)))
         FROM listing JOIN entry_times AS times ON times.key = entry
-        WHERE listing.list = list_state.key AND position > 0))
+        WHERE listing.list = list.key AND position > 0))
       WHERE key IN \(keys) AND entry_count > 0
       """,
       "UPDATE receipt_line SET fresh_until = 0 WHERE list IN \(keys)",

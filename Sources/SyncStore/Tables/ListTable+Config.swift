@@ -4,15 +4,6 @@ internal import SyncSQLite
 
 // Following the config: which lists there are, under which names and definitions.
 extension ListTable {
-  /// A filter is made of other lists, and so is never due itself.
-  package enum Kind: Sendable {
-    case fetched
-    /// One that a source makes of its own lists, such as `latest`.
-    case builtInFilter
-    /// Its entries are other sources'.
-    case usersFilter
-  }
-
   /// How a config describes a list.
   package struct Description: Sendable {
     package let name: String
@@ -21,29 +12,30 @@ extension ListTable {
     package let rank: Int
     package let title: String?
     package let pageSize: Int
-    package let kind: Kind
+    /// A filter is made of other lists, and so is never due itself.
+    package let isFilter: Bool
     /// A list that is there already keeps its own.
     package var keepsPageSize = false
     package var keepsSourceState = false
 
     package init(
-      name: String, source: String, rank: Int, title: String?, pageSize: Int, kind: Kind
+      name: String, source: String, rank: Int, title: String?, pageSize: Int, isFilter: Bool
     ) {
       self.name = name
       self.source = source
       self.rank = rank
       self.title = title
       self.pageSize = pageSize
-      self.kind = kind
+      self.isFilter = isFilter
     }
 
-    fileprivate var firstDueTime: Date? { kind == .fetched ? Date(unixSeconds: 0) : nil }
+    fileprivate var firstDueTime: Date? { isFilter ? nil : Date(unixSeconds: 0) }
   }
 
   /// Cursors know a list by its key, so none is used twice.
   private static let nextKey: SQL = """
     1 + max(
-      (SELECT coalesce(max(key), 0) FROM list_state),
+      (SELECT coalesce(max(key), 0) FROM list),
       (SELECT value FROM setting WHERE key = 'last_deleted_list'))
     """
 
@@ -52,22 +44,18 @@ extension ListTable {
     let pageSize: SQL = list.keepsPageSize ? "page_size" : "excluded.page_size"
     try db.run(
       """
-      INSERT INTO list_state (
+      INSERT INTO list (
         key, name, source, rank,
-        title, page_size, due_at,
-        spans_sources
+        title, page_size, due_at
       ) VALUES (
         \(Self.nextKey), \(list.name), \(list.source), \(list.rank),
-        \(list.title), \(list.pageSize), \(list.firstDueTime),
-        \(list.kind == .usersFilter)
+        \(list.title), \(list.pageSize), \(list.firstDueTime)
       ) ON CONFLICT (name) DO UPDATE SET
         rank = excluded.rank,
         page_size = \(pageSize),
-        title = coalesce(excluded.title, title),
-        due_at = CASE WHEN excluded.due_at NOTNULL THEN coalesce(due_at, excluded.due_at) END,
-        spans_sources = excluded.spans_sources
-      WHERE (rank, page_size, title, spans_sources) IS NOT (
-        excluded.rank, \(pageSize), coalesce(excluded.title, title), excluded.spans_sources)
+        title = coalesce(excluded.title, title)
+      WHERE (rank, page_size, title)
+        IS NOT (excluded.rank, \(pageSize), coalesce(excluded.title, title))
       """)
   }
 
@@ -75,8 +63,8 @@ extension ListTable {
   package func redefine(_ list: Description, as digest: String) throws {
     try db.run(
       """
-      UPDATE list_state SET definition = \(digest), due_at = \(list.firstDueTime),
-        attempted_at = NULL, failures = 0, thorough_at = NULL, paged_at = NULL,
+      UPDATE list SET definition = \(digest), due_at = \(list.firstDueTime),
+        attempted_at = NULL, failures = 0, fully_refreshed_at = NULL, paged_at = NULL,
         wanted_size = NULL, built_from = NULL,
         memo = CASE WHEN \(list.keepsSourceState) THEN memo END
       WHERE name = \(list.name)
@@ -85,33 +73,33 @@ extension ListTable {
 
   package func identify(_ name: String, requests: String, idPrefix: String?) throws {
     try db.run(
-      "UPDATE list_state SET requests = \(requests), id_prefix = \(idPrefix) WHERE name = \(name)")
+      "UPDATE list SET requests = \(requests), id_prefix = \(idPrefix) WHERE name = \(name)")
   }
 
   /// Frees a name, by giving its list one that no config can give.
   package func setAside(_ name: String) throws {
-    try db.run("UPDATE list_state SET name = name || ':' || key WHERE name = \(name)")
+    try db.run("UPDATE list SET name = name || ':' || key WHERE name = \(name)")
   }
 
   package func rename(_ key: Int, to name: String) throws {
     try setAside(name)
-    try db.run("UPDATE list_state SET name = \(name) WHERE key = \(key)")
+    try db.run("UPDATE list SET name = \(name) WHERE key = \(key)")
   }
 
   /// Puts a list in the place of one on which nothing has arrived yet.
   package func replace(_ unloaded: Int, by key: Int) throws {
-    guard let name = try db.text("SELECT name FROM list_state WHERE key = \(unloaded)") else {
+    guard let name = try db.text("SELECT name FROM list WHERE key = \(unloaded)") else {
       return
     }
     try db.run(
       """
-      UPDATE list_state SET (source, rank, title, page_size, definition, requests, thorough_at) = (
-        SELECT source, rank, title, page_size, definition, requests, NULL FROM list_state
+      UPDATE list SET (source, rank, title, page_size, definition, requests, fully_refreshed_at) = (
+        SELECT source, rank, title, page_size, definition, requests, NULL FROM list
         WHERE key = \(unloaded))
       WHERE key = \(key)
       """)
     try db.run("DELETE FROM listing WHERE list = \(unloaded)")
-    try db.run("DELETE FROM list_state WHERE key = \(unloaded)")
+    try db.run("DELETE FROM list WHERE key = \(unloaded)")
     try rename(key, to: name)
   }
 }

@@ -22,7 +22,7 @@ extension ListTable {
   package func leftOut() throws -> [LeftOut] {
     let sql: SQL = """
       SELECT key, list.name AS name, wanted_size, coalesce(attempted_at, 0) + max_age AS retry_at
-      FROM list_state AS list JOIN source ON source.name = list.source
+      FROM list JOIN source ON source.name = list.source
       WHERE wanted_size NOTNULL ORDER BY rank
       """
     return try db.rows(sql) { row in
@@ -32,7 +32,7 @@ extension ListTable {
   }
 
   package func hasLeftOut(in source: String) throws -> Bool {
-    try db.exists("SELECT 1 FROM list_state WHERE source = \(source) AND wanted_size NOTNULL")
+    try db.exists("SELECT 1 FROM list WHERE source = \(source) AND wanted_size NOTNULL")
   }
 
   package func leaveOut(_ key: Int, size: Int, reason: String, at now: Date) throws {
@@ -40,11 +40,11 @@ extension ListTable {
     try close(key)
     try db.run(
       """
-      UPDATE list_state SET
+      UPDATE list SET
         wanted_size = max(\(size), coalesce(wanted_size, 0)),
         expires_at = min(expires_at, \(now)),
         attempted_at = \(now),
-        due_at = \(now) + (SELECT max_age FROM source WHERE name = list_state.source),
+        due_at = \(now) + (SELECT max_age FROM source WHERE name = list.source),
         last_error = \(reason)
       WHERE key = \(key)
       """)
@@ -54,13 +54,13 @@ extension ListTable {
   package func setReasonOfLeftOut(_ reason: String) throws {
     try db.run(
       """
-      UPDATE list_state SET last_error = \(reason)
+      UPDATE list SET last_error = \(reason)
       WHERE wanted_size NOTNULL AND last_error IS NOT \(reason)
       """)
   }
 
   package func letIn(_ key: Int) throws {
     try db.run(
-      "UPDATE list_state SET wanted_size = NULL, due_at = 0, last_error = NULL WHERE key = \(key)")
+      "UPDATE list SET wanted_size = NULL, due_at = 0, last_error = NULL WHERE key = \(key)")
   }
 }

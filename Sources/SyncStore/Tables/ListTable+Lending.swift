@@ -14,7 +14,7 @@ extension ListTable {
       """)
     try db.run(
       """
-      UPDATE list_state SET fetch_number = 0, shares_entries = entry_count > \(borrowerCount)
+      UPDATE list SET fetch_number = 0, shares_entries = entry_count > \(borrowerCount)
       WHERE key = \(key)
       """)
   }
@@ -22,19 +22,19 @@ extension ListTable {
   /// Makes the times that entries have borrowed their own. It has to come before they leave the
   /// list, and before the list gets times that do not hold for all of them.
   package func stopLending(_ key: Int) throws {
-    guard try db.exists("SELECT 1 FROM list_state WHERE key = \(key) AND fetch_number NOTNULL")
+    guard try db.exists("SELECT 1 FROM list WHERE key = \(key) AND fetch_number NOTNULL")
     else {
       return
     }
     try stopLending(key, fromPosition: 1)
-    try db.run("UPDATE list_state SET fetch_number = NULL WHERE key = \(key)")
+    try db.run("UPDATE list SET fetch_number = NULL WHERE key = \(key)")
   }
 
   /// The entries that a list's new times do not reach, and that have to be confirmed one by one.
   package func entriesThatDoNotBorrow(from key: Int) throws -> [Int] {
     try db.ints(
       """
-      SELECT entry FROM list_state AS list
+      SELECT entry FROM list
         CROSS JOIN listing ON listing.list = list.key
         CROSS JOIN entry_state ON entry_state.key = listing.entry
       WHERE list.key = \(key) AND (shares_entries OR list.fetch_number ISNULL)
@@ -45,7 +45,7 @@ extension ListTable {
   package func lend(_ fetchNumber: FetchNumber, of key: Int) throws {
     try db.run(
       """
-      UPDATE list_state SET fetch_number = \(fetchNumber.value)
+      UPDATE list SET fetch_number = \(fetchNumber.value)
       WHERE key = \(key) AND fetch_number NOTNULL
       """)
   }
@@ -63,7 +63,7 @@ extension ListTable {
       to: """
         SELECT own.entry FROM listing AS own
           CROSS JOIN listing AS other ON other.entry = own.entry AND other.list != own.list
-          CROSS JOIN list_state AS list ON list.key = other.list
+          CROSS JOIN list ON list.key = other.list
         WHERE own.list = \(key) AND due_at NOTNULL
         """)
   }

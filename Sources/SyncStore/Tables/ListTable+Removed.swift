@@ -18,15 +18,15 @@ extension ListTable {
   package func remove(_ list: Label, at now: Date) throws {
     // A filter is made anew when it comes back, and a list that is left out has nothing to lose.
     let isLeftOut = try db.exists(
-      "SELECT 1 FROM list_state WHERE key = \(list.key) AND wanted_size NOTNULL")
+      "SELECT 1 FROM list WHERE key = \(list.key) AND wanted_size NOTNULL")
     if list.isFilter || isLeftOut { try reset(list.key) }
     let time = try SettingTable(db: db).laterOfTrustedTime(and: now)
-    try db.run("UPDATE list_state SET removed_at = \(time) WHERE key = \(list.key)")
+    try db.run("UPDATE list SET removed_at = \(time) WHERE key = \(list.key)")
     try noteChangeOfWhatIsShown(by: list.key)
   }
 
   package func restore(_ key: Int) throws {
-    try db.run("UPDATE list_state SET removed_at = NULL WHERE key = \(key)")
+    try db.run("UPDATE list SET removed_at = NULL WHERE key = \(key)")
     try KeptTable(db: db).release(ListingTable(db: db).keys(on: key))
     try noteChangeOfWhatIsShown(by: key)
   }
@@ -39,14 +39,14 @@ extension ListTable {
   package func namesOfRemoved() throws -> Set<String> {
     try Set(
       db.texts(
-        "SELECT name FROM list_state WHERE removed_at NOTNULL AND due_at NOTNULL AND revision > 0"))
+        "SELECT name FROM list WHERE removed_at NOTNULL AND due_at NOTNULL AND revision > 0"))
   }
 
   /// Whether a list that could take over by its posts is still to be asked for the first time.
   package func hasUntried() throws -> Bool {
     try db.exists(
       """
-      SELECT 1 FROM list_state
+      SELECT 1 FROM list
       WHERE revision = 0 AND attempted_at ISNULL AND id_prefix NOTNULL AND removed_at ISNULL
         AND wanted_size ISNULL
       """)
@@ -59,7 +59,7 @@ extension ListTable {
         total(json_extract(details, '$.feed_title') = \(feedTitle)) > 0 AS has_same_title
       FROM entry_state INDEXED BY entry_by_post_checksum CROSS JOIN entry_content USING (key)
       WHERE post_checksum IN \(checksums) AND post_checksum NOTNULL
-        AND (SELECT removed_at FROM list_state WHERE list_state.key = home) NOTNULL
+        AND (SELECT removed_at FROM list WHERE list.key = home) NOTNULL
       GROUP BY home
       """
     let counts: [(key: Int, shared: Int, length: Int, hasSameTitle: Bool)] = try db.rows(sql) {
@@ -80,15 +80,15 @@ extension ListTable {
       """
       SELECT list FROM arrival
       WHERE list IN (
-          SELECT key FROM list_state WHERE removed_at NOTNULL AND due_at ISNULL
-            AND requests = (SELECT requests FROM list_state WHERE key = \(key)))
+          SELECT key FROM list WHERE removed_at NOTNULL AND due_at ISNULL
+            AND requests = (SELECT requests FROM list WHERE key = \(key)))
         AND identity IN (SELECT identity FROM entry_state WHERE key IN \(entries))
       GROUP BY list HAVING count(*) * 2 >= \(entries.count)
       """)
   }
 
   package func keysOfRemovedWithEntries() throws -> [Int] {
-    try db.ints("SELECT key FROM list_state WHERE removed_at NOTNULL AND entry_count > 0")
+    try db.ints("SELECT key FROM list WHERE removed_at NOTNULL AND entry_count > 0")
   }
 
   /// Those that have no entries left, and remember none that a reader may have seen lately. A
@@ -96,12 +96,12 @@ extension ListTable {
   package func ended(at now: Date) throws -> [Label] {
     try labels(
       where: """
-        removed_at NOTNULL AND NOT EXISTS (SELECT 1 FROM listing WHERE list = list_state.key)
+        removed_at NOTNULL AND NOT EXISTS (SELECT 1 FROM listing WHERE list = list.key)
           AND (removed_at <= \(now - ArrivalTable.memorySpan)
-            OR NOT EXISTS (SELECT 1 FROM arrival WHERE list = list_state.key))
+            OR NOT EXISTS (SELECT 1 FROM arrival WHERE list = list.key))
           AND (due_at NOTNULL OR NOT EXISTS (
-            SELECT 1 FROM list_state AS other
-            WHERE other.source = list_state.source AND other.due_at NOTNULL))
+            SELECT 1 FROM list AS other
+            WHERE other.source = list.source AND other.due_at NOTNULL))
           AND key NOT IN (
             SELECT home FROM entry_state
             WHERE home IN removed_lists AND NOT \(ListingTable.isFetched("entry_state.key")))
@@ -112,7 +112,7 @@ extension ListTable {
   package func delete(_ keys: [Int]) throws {
     let doomed = try db.ints("SELECT key FROM removed_lists WHERE key IN \(keys)")
     try db.run("UPDATE entry_state SET home = NULL WHERE home IN \(doomed)")
-    try db.run("DELETE FROM list_state WHERE key IN \(doomed)")
+    try db.run("DELETE FROM list WHERE key IN \(doomed)")
   }
 
   /// So that the filters over what its source keeps are built again.
@@ -120,7 +120,7 @@ extension ListTable {
     try db.run(
       """
       UPDATE keeping SET edits = edits + 1
-      WHERE source = (SELECT source FROM list_state WHERE key = \(key))
+      WHERE source = (SELECT source FROM list WHERE key = \(key))
       """)
     try SettingTable(db: db).scheduleExpiry()
   }

@@ -32,7 +32,7 @@ extension ListTable {
   /// In the order of the config, without the lists that are left out or are being cleared.
   package func dueTimes() throws -> [DueTime] {
     let sql: SQL = """
-      SELECT name, due_at FROM list_state
+      SELECT name, due_at FROM list
       WHERE due_at NOTNULL AND wanted_size ISNULL AND removed_at ISNULL
         AND source NOT IN (SELECT name FROM source WHERE is_being_cleared)
       ORDER BY rank
@@ -44,11 +44,11 @@ extension ListTable {
   package func record(_ refresh: Refresh, of key: Int, error: String?) throws {
     try db.run(
       """
-      UPDATE list_state SET
+      UPDATE list SET
         refreshed_at = \(refresh.lifetime.refreshedAt),
         stale_at = \(refresh.lifetime.staleAt),
         expires_at = \(refresh.lifetime.expiresAt),
-        thorough_at = \(refresh.fullyRefreshedAt),
+        fully_refreshed_at = \(refresh.fullyRefreshedAt),
         attempted_at = \(refresh.startedAt),
         due_at = \(refresh.nextAt),
         failures = 0,
@@ -63,7 +63,7 @@ extension ListTable {
   ) throws {
     try db.run(
       """
-      UPDATE list_state SET
+      UPDATE list SET
         attempted_at = \(time),
         due_at = \(next.storedTime(at: time)),
         failures = \(failures),
@@ -76,7 +76,7 @@ extension ListTable {
   package func reschedule(source: String, every interval: Duration) throws {
     try db.run(
       """
-      UPDATE list_state SET due_at = attempted_at + \(interval)
+      UPDATE list SET due_at = attempted_at + \(interval)
       WHERE source = \(source) AND due_at > 0 AND attempted_at NOTNULL
       """)
   }
@@ -85,17 +85,17 @@ extension ListTable {
   package func bringForward(source: String, every interval: Duration) throws {
     try db.run(
       """
-      UPDATE list_state SET due_at = min(due_at, coalesce(refreshed_at + \(interval), 0))
+      UPDATE list SET due_at = min(due_at, coalesce(refreshed_at + \(interval), 0))
       WHERE source = \(source)
       """)
   }
 
   package func makeDue(_ name: String, by time: Date) throws {
-    try db.run("UPDATE list_state SET due_at = \(time) WHERE name = \(name) AND due_at > \(time)")
+    try db.run("UPDATE list SET due_at = \(time) WHERE name = \(name) AND due_at > \(time)")
   }
 
   package func hasAttempt(after time: Date) throws -> Bool {
-    try db.exists("SELECT 1 FROM list_state WHERE attempted_at > \(time)")
+    try db.exists("SELECT 1 FROM list WHERE attempted_at > \(time)")
   }
 
   /// After the clock has gone back: what was tried in the future is stale and due now, and its origin
@@ -103,7 +103,7 @@ extension ListTable {
   package func rewind(to now: Date) throws {
     try db.run(
       """
-      UPDATE list_state SET
+      UPDATE list SET
         due_at = min(due_at, 0),
         stale_at = min(stale_at, \(now)),
         attempted_at = \(now),

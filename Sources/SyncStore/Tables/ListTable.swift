@@ -36,7 +36,7 @@ package struct ListTable {
     let sql: SQL = """
       SELECT key, name, source, definition, requests, id_prefix, due_at ISNULL AS is_filter,
         revision > 0 AS was_loaded, removed_at NOTNULL AS is_removed
-      FROM list_state WHERE \(condition)
+      FROM list WHERE \(condition)
       """
     return try db.rows(sql) { row in
       var label = try Label(key: row["key"], name: row["name"], source: row["source"])
@@ -52,14 +52,15 @@ package struct ListTable {
 
   /// Of those that are in the config.
   package func count() throws -> Int {
-    try db.number("SELECT count(*) FROM list_summaries")
+    try db.number("SELECT count(*) FROM shown_lists")
   }
 
   package func state(of name: String) throws -> ListState {
     let sql: SQL = """
       SELECT key, revision, entry_count, refreshed_at, stale_at, expires_at, due_at, last_error,
-        failures, depth, paged_at, thorough_at, memo, cursor, wanted_size, id_prefix
-      FROM list_state WHERE name = \(name)
+        failures, loaded_pages, paged_at, fully_refreshed_at, memo, cursor, wanted_size,
+        id_prefix
+      FROM list WHERE name = \(name)
       """
     let state = try db.first(sql) { row in
       var state = ListState(key: try row["key"])
@@ -71,9 +72,9 @@ package struct ListTable {
       state.dueAt = try row["due_at"]
       state.lastError = try row["last_error"]
       state.failures = try row["failures"]
-      state.loadedPages = try row["depth"]
+      state.loadedPages = try row["loaded_pages"]
       state.pagedAt = try row["paged_at"]
-      state.fullyRefreshedAt = try row["thorough_at"]
+      state.fullyRefreshedAt = try row["fully_refreshed_at"]
       state.sourceState = try row["memo"]
       state.cursor = try row["cursor"]
       state.idPrefix = try row["id_prefix"]
@@ -88,19 +89,19 @@ package struct ListTable {
 
   package func raiseRevision(of key: Int) throws {
     let revision = try SettingTable(db: db).nextRevision()
-    try db.run("UPDATE list_state SET revision = \(revision) WHERE key = \(key)")
+    try db.run("UPDATE list SET revision = \(revision) WHERE key = \(key)")
   }
 
   package func expire(_ key: Int, noLaterThan time: Date) throws {
-    try db.run("UPDATE list_state SET expires_at = min(expires_at, \(time)) WHERE key = \(key)")
+    try db.run("UPDATE list SET expires_at = min(expires_at, \(time)) WHERE key = \(key)")
   }
 
   /// `cursor` is where the next page starts, and `pagedAt` when a reader last asked for one.
   package func setPaging(of key: Int, loadedPages: Int, cursor: String?, pagedAt: Date?) throws {
     try db.run(
       """
-      UPDATE list_state SET
-        depth = \(loadedPages),
+      UPDATE list SET
+        loaded_pages = \(loadedPages),
         cursor = \(cursor),
         has_more = \(cursor != nil),
         paged_at = \(pagedAt)
@@ -114,7 +115,7 @@ package struct ListTable {
   ) throws {
     try db.run(
       """
-      UPDATE list_state SET
+      UPDATE list SET
         title = coalesce(\(title), title),
         page_size = coalesce(\(pageSize), page_size),
         memo = coalesce(\(sourceState), memo)
@@ -129,11 +130,11 @@ package struct ListTable {
   package func close(_ key: Int) throws {
     try ReceiptTable(db: db).delete(of: key)
     let hadEntries = try db.exists(
-      "SELECT 1 FROM list_state WHERE key = \(key) AND entry_count > 0")
+      "SELECT 1 FROM list WHERE key = \(key) AND entry_count > 0")
     guard hadEntries else { return }
     try db.run(
       """
-      UPDATE list_state SET
+      UPDATE list SET
         entry_count = 0, has_more = 0, cursor = NULL, paged_at = NULL, built_from = NULL
       WHERE key = \(key)
       """)
@@ -146,9 +147,9 @@ package struct ListTable {
     try close(key)
     try db.run(
       """
-      UPDATE list_state SET refreshed_at = NULL, stale_at = NULL, expires_at = NULL,
+      UPDATE list SET refreshed_at = NULL, stale_at = NULL, expires_at = NULL,
         due_at = min(due_at, 0), last_error = NULL, attempted_at = NULL, failures = 0,
-        thorough_at = NULL, memo = NULL, wanted_size = NULL, built_from = NULL, whole_until = NULL
+        fully_refreshed_at = NULL, memo = NULL, wanted_size = NULL, built_from = NULL, whole_until = NULL
       WHERE key = \(key)
       """)
     try SettingTable(db: db).schedulePruning()
@@ -156,12 +157,12 @@ package struct ListTable {
 
   /// The lists that have expired, and still show entries.
   package func keys(expiredAt now: Date) throws -> [Int] {
-    try db.ints("SELECT key FROM list_state WHERE expires_at <= \(now) AND entry_count > 0")
+    try db.ints("SELECT key FROM list WHERE expires_at <= \(now) AND entry_count > 0")
   }
 
   package func close(_ key: Int, ifExpiredAt now: Date) throws {
     let hasExpired = try db.exists(
-      "SELECT 1 FROM list_state WHERE key = \(key) AND expires_at <= \(now)")
+      "SELECT 1 FROM list WHERE key = \(key) AND expires_at <= \(now)")
     if hasExpired { try close(key) }
   }
 }

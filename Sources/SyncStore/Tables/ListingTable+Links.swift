@@ -20,7 +20,7 @@ extension ListingTable {
   /// A list that has expired has none.
   package func links(on name: String, limit: Int? = nil, at now: Date) throws -> [Links] {
     let sql: SQL = """
-      SELECT \(Links.columns) FROM list_state AS list
+      SELECT \(Links.columns) FROM list
         JOIN listing ON listing.list = list.key
         JOIN entry_content AS entry ON entry.key = listing.entry
       WHERE name = \(name) AND list.expires_at > \(now) AND (position > 0 OR \(limit) ISNULL)
@@ -39,14 +39,14 @@ extension ListingTable {
     return try db.first(sql, read: Links.init)
   }
 
-  /// The names of the users' filters that show an entry.
+  /// The names of the filters that show an entry.
   package func filters(showing id: String, of source: String) throws -> [String] {
     try db.texts(
       """
       SELECT name FROM entry_content AS entry
         JOIN listing ON listing.entry = entry.key
-        JOIN list_state AS list ON list.key = listing.list
-      WHERE entry.source = \(source) AND id = \(id) AND spans_sources
+        JOIN list ON list.key = listing.list
+      WHERE entry.source = \(source) AND id = \(id) AND due_at ISNULL
       """)
   }
 
@@ -60,9 +60,9 @@ extension ListingTable.Links {
   fileprivate static let columns: SQL = """
     entry.source AS source, kind, url, image_url, checksum, coalesce(
       (SELECT holder.name FROM listing AS holding
-        JOIN list_summaries AS holder ON holder.key = holding.list
+        JOIN shown_lists AS holder ON holder.key = holding.list
         WHERE holding.entry = entry.key AND holder.due_at NOTNULL),
-      (SELECT holder.name FROM entry_state AS state JOIN list_summaries AS holder ON holder.key = home
+      (SELECT holder.name FROM entry_state AS state JOIN shown_lists AS holder ON holder.key = home
         WHERE state.key = entry.key)) AS holder
     """
 

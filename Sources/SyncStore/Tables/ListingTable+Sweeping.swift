@@ -11,7 +11,7 @@ extension ListingTable {
   /// Each list's last row first.
   package func placesOnClosedLists(at now: Date) throws -> [Place] {
     let sql: SQL = """
-      SELECT list, position FROM list_state AS list CROSS JOIN listing ON listing.list = list.key
+      SELECT list, position FROM list CROSS JOIN listing ON listing.list = list.key
       WHERE \(Self.isClosed(at: now)) ORDER BY list.key DESC, position DESC
       """
     return try db.rows(sql) { try Place(list: $0["list"], position: $0["position"]) }
@@ -22,14 +22,14 @@ extension ListingTable {
     let firstPositions = Dictionary(places.map { ($0.list, $0.position) }, uniquingKeysWith: min)
     for (list, position) in firstPositions {
       guard
-        try db.exists("SELECT 1 FROM list_state WHERE key = \(list) AND \(Self.isClosed(at: now))")
+        try db.exists("SELECT 1 FROM list WHERE key = \(list) AND \(Self.isClosed(at: now))")
       else { continue }
       try ListTable(db: db).stopLending(list, fromPosition: position)
       let rows: SQL = "FROM listing WHERE list = \(list) AND position >= \(position)"
       let entries = try db.ints("SELECT entry \(rows) AND position > 0")
       let attachments = try db.ints("SELECT entry \(rows) AND position < 0")
       try db.run("DELETE \(rows)")
-      if try db.exists("SELECT 1 FROM list_summaries WHERE key = \(list) AND due_at NOTNULL") {
+      if try db.exists("SELECT 1 FROM shown_lists WHERE key = \(list) AND due_at NOTNULL") {
         try EntryTable(db: db).setHome(of: entries + attachments, to: list)
       }
       if try isForgotten(list) {
@@ -48,7 +48,7 @@ extension ListingTable {
   private func isForgotten(_ list: Int) throws -> Bool {
     try db.exists(
       """
-      SELECT 1 FROM list_state
+      SELECT 1 FROM list
       WHERE key = \(list) AND due_at NOTNULL AND (expires_at ISNULL OR wanted_size NOTNULL)
       """)
   }

@@ -19,7 +19,7 @@ package struct ListingTable {
   static func isFetched(_ entry: SQL) -> SQL {
     """
     EXISTS (
-      SELECT 1 FROM listing AS holding JOIN list_state AS holder ON holder.key = holding.list
+      SELECT 1 FROM listing AS holding JOIN list AS holder ON holder.key = holding.list
       WHERE holding.entry = \(entry) AND holder.due_at NOTNULL)
     """
   }
@@ -28,7 +28,7 @@ package struct ListingTable {
   static func isOnConfiguredList(_ entry: SQL) -> SQL {
     """
     EXISTS (
-      SELECT 1 FROM listing AS holding JOIN list_summaries AS holder ON holder.key = holding.list
+      SELECT 1 FROM listing AS holding JOIN shown_lists AS holder ON holder.key = holding.list
       WHERE holding.entry = \(entry) AND holder.due_at NOTNULL)
     """
   }
@@ -86,7 +86,7 @@ package struct ListingTable {
       """
       SELECT name FROM entry
         JOIN listing ON listing.entry = entry.key
-        JOIN list_summaries AS list ON list.key = listing.list
+        JOIN shown_lists AS list ON list.key = listing.list
       WHERE entry.source = \(source) AND id = \(id) AND due_at NOTNULL
       """)
   }
@@ -98,7 +98,7 @@ package struct ListingTable {
     let unchangedCount = zip(keys, before).prefix { $0 == $1 }.count
     try db.run("DELETE FROM listing WHERE list = \(list) AND position > \(unchangedCount)")
     try insert(Array(keys[unchangedCount...]), on: list, from: unchangedCount + 1, by: 1)
-    try db.run("UPDATE list_state SET entry_count = \(keys.count) WHERE key = \(list)")
+    try db.run("UPDATE list SET entry_count = \(keys.count) WHERE key = \(list)")
   }
 
   package func setAttachments(_ keys: [Int], of list: Int) throws {

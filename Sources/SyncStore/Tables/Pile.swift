@@ -42,7 +42,7 @@ package enum Pile: Sendable, Equatable {
   }
 
   private static let isPinnedByOpenList: SQL =
-    "(role = 'pinned' AND source IN (SELECT source FROM list_state WHERE entry_count > 0))"
+    "(role = 'pinned' AND source IN (SELECT source FROM list WHERE entry_count > 0))"
   private static let isNotFetched: SQL = "NOT \(ListingTable.isFetched("entry_state.key"))"
   private static let isNotKept: SQL = "(key NOT IN (SELECT entry FROM kept))"
 
@@ -126,7 +126,7 @@ package enum Pile: Sendable, Equatable {
         WHEN 'image' THEN NOT EXISTS (
           SELECT 1 FROM entry_content WHERE image_url = response_sizes.url)
           AND NOT \(ArticleTable.isPicture)
-        WHEN 'pinned' THEN source IN (SELECT source FROM list_state WHERE wanted_size NOTNULL)
+        WHEN 'pinned' THEN source IN (SELECT source FROM list WHERE wanted_size NOTNULL)
       END
       """
     case .responses(let sources?): "source IN \(sources) AND NOT \(Self.isPinnedByOpenList)"

@@ -138,8 +138,8 @@ package struct SearchIndex {
       """,
       """
       SELECT document.key, NULL, author, substr(text, 1, 500000) FROM \(keys) AS document
-        CROSS JOIN comment_content ON entry = \(comment) / \(SearchDocument.slotsPerThread)
-          AND position = \(comment) % \(SearchDocument.slotsPerThread)
+        CROSS JOIN comment ON entry = \(comment) / \(SearchDocument.slotsPerThread)
+          AND slot = \(comment) % \(SearchDocument.slotsPerThread)
       WHERE document.key > \(SearchDocument.firstComment)
       """,
     ]

@@ -71,7 +71,7 @@ package struct SourceTable {
     try db.texts(
       """
       SELECT name FROM removed_sources AS removed
-      WHERE NOT EXISTS (SELECT 1 FROM list_state WHERE source = removed.name)
+      WHERE NOT EXISTS (SELECT 1 FROM list WHERE source = removed.name)
         AND NOT EXISTS (SELECT 1 FROM entry_content WHERE source = removed.name)
       """)
   }

@@ -63,7 +63,7 @@ package struct Space {
         SELECT coalesce(sum(size + thread_size), 0)
         FROM listing JOIN entry_state ON entry_state.key = listing.entry
         WHERE listing.list = list.key AND entry_count > 0) AS entry_bytes
-      FROM list_state AS list LEFT JOIN (
+      FROM list LEFT JOIN (
         SELECT source, sum(size) AS size FROM response_sizes WHERE role = 'pinned' GROUP BY source
       ) AS pinned USING (source)
       WHERE due_at NOTNULL AND wanted_size ISNULL AND (entry_count > 0 OR pinned.size > 0)

@@ -6,7 +6,7 @@ extension Tables {
   /// What has happened in the future has happened now. No lifetime changes.
   package func setTimesBack(to now: Date) throws {
     let columns: [(table: SQL, name: SQL)] = [
-      ("list_state", "refreshed_at"), ("list_state", "thorough_at"), ("arrival", "arrived_at"),
+      ("list", "refreshed_at"), ("list", "fully_refreshed_at"), ("arrival", "arrived_at"),
       ("entry_content", "first_seen_at"), ("entry_state", "refreshed_at"),
       ("entry_state", "used_at"), ("entry_state", "date"), ("thread", "refreshed_at"),
       ("response", "validated_at"), ("response", "downloaded_at"), ("response", "used_at"),
@@ -15,7 +15,7 @@ extension Tables {
     for (table, name) in columns {
       try db.run("UPDATE \(table) SET \(name) = \(now) WHERE \(name) > \(now)")
     }
-    try db.run("UPDATE list_state SET built_from = NULL")
+    try db.run("UPDATE list SET built_from = NULL")
     try settings.set(.clockWentBack, to: nil)
   }
 
@@ -35,11 +35,11 @@ extension Tables {
     // A list that has been closed must not pass for an empty one.
     try db.run(
       """
-      UPDATE list_state SET expires_at = \(now) + (expires_at - refreshed_at), refreshed_at = \(now)
+      UPDATE list SET expires_at = \(now) + (expires_at - refreshed_at), refreshed_at = \(now)
       WHERE refreshed_at > \(time) AND (entry_count > 0 OR expires_at > \(now))
       """)
     try db.run("UPDATE kept SET until = retention_ends_at WHERE until > retention_ends_at")
-    try db.run("UPDATE list_state SET built_from = NULL")
+    try db.run("UPDATE list SET built_from = NULL")
     try settings.scheduleExpiry()
   }
 }

@@ -11,7 +11,7 @@ extension Tables {
         UNION ALL SELECT min(\(KeptTable.end)) FROM kept
         UNION ALL SELECT min(expires_at) FROM response
         UNION ALL SELECT min(expires_at) FROM thread
-        UNION ALL SELECT min(expires_at) FROM list_state WHERE entry_count > 0)
+        UNION ALL SELECT min(expires_at) FROM list WHERE entry_count > 0)
       """)
     return seconds.map(Date.init(unixSeconds:))
   }

@@ -7,16 +7,16 @@ internal import SyncSQLite
 extension Tables {
   /// Whatever has the new name must never have been loaded.
   package func renameSource(_ old: String, to new: String) throws {
-    try db.run("DELETE FROM list_state WHERE source = \(new)")
+    try db.run("DELETE FROM list WHERE source = \(new)")
     try db.run("DELETE FROM response WHERE source = \(new) AND role != 'image'")
     try sources.delete(new)
 
     let newName: SQL = "\(new) || substr(name, length(\(old)) + 1)"
-    let listsOfSource: SQL = "(SELECT key FROM list_state WHERE source = \(old))"
+    let listsOfSource: SQL = "(SELECT key FROM list WHERE source = \(old))"
     try raiseRevisions(ofListsShowing: "(SELECT key FROM entry_content WHERE source = \(old))")
     try db.run("UPDATE receipt_line SET name = \(newName) WHERE list IN \(listsOfSource)")
     try db.run("UPDATE response SET name = \(newName) WHERE source = \(old) AND role != 'image'")
-    try db.run("UPDATE list_state SET name = \(newName), source = \(new) WHERE source = \(old)")
+    try db.run("UPDATE list SET name = \(newName), source = \(new) WHERE source = \(old)")
     try db.run(
       "UPDATE source SET first_name = coalesce(first_name, name), name = \(new) WHERE name = \(old)"
     )
@@ -49,7 +49,7 @@ extension Tables {
     try responses.deleteOrdinary(of: list.key)
     try receipts.delete(of: list.key)
     try db.run(
-      "UPDATE list_state SET source = \(source), id_prefix = \(idPrefix) WHERE key = \(list.key)")
+      "UPDATE list SET source = \(source), id_prefix = \(idPrefix) WHERE key = \(list.key)")
     try kept.move(entries, from: list.source, to: source, at: now)
   }
 

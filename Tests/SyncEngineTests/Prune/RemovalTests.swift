@@ -217,7 +217,7 @@ struct RemovalTests {
 
   @Test func nothingIsLeftOfSourcesThatHaveComeAndGone() async throws {
     let tables: [SQL] = [
-      "source", "list_state", "listing", "entry_state", "kept", "keeping", "arrival", "receipt",
+      "source", "list", "listing", "entry_state", "kept", "keeping", "arrival", "receipt",
       "receipt_line", "response", "body", "article", "article_picture", "pause", "robots", "quota",
     ]
     rig.origin.route("/gone*", reply: Reply("", status: 410))

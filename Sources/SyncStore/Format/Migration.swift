@@ -1,0 +1,99 @@
+import SyncCache
+import SyncCore
+internal import SyncSQLite
+
+/// Brings a file of an earlier format to the present one.
+///
+/// A step only gets the data into the tables and columns that it belongs in. It sees no view and no
+/// trigger. All else, from the order of the columns to the indexes, is then taken from the `Schema`.
+struct Migration {
+  typealias Step = @Sendable (Connection) throws -> Void
+
+  /// A table, an index, a view or a trigger.
+  private struct Object {
+    let type: String
+    let name: String
+    let sql: String
+  }
+
+  /// The first takes format 1 to format 2, and the last leads to `CacheLayout.format`.
+  static let steps: [Step] = [Format2.migrate, Format3.migrate]
+
+  /// A view that neither these nor the schema name is a user's own, and stays.
+  private static let retiredViews: Set = [
+    "list", "comment", "list_summaries", "entry_states", "article_states", "kept_entries",
+    "source_sizes",
+  ]
+  private static let rowsPerMove = 500
+
+  let db: Connection
+
+  /// To be called within a transaction.
+  func run(from format: Int) throws {
+    let model = try Connection(path: "/schema", .scratch)
+    try model.execute(script: Schema.script)
+    let wanted = try Self.objects(in: model)
+    let ownNames = Self.retiredViews.union(wanted.map(\.name))
+    let usersViews = try drop("view").filter { !ownNames.contains($0.name) }
+    try drop("trigger")
+
+    for step in Self.steps.dropFirst(format - 1) { try step(db) }
+
+    try drop("index")
+    for table in wanted where table.type == "table" { try conform(to: table) }
+    for object in wanted + usersViews where object.type != "table" {
+      try db.execute(script: object.sql)
+    }
+    if try db.exists("SELECT 1 FROM article") { try db.execute(script: Schema.indexesForArticles) }
+  }
+
+  /// Returns the objects that there were.
+  @discardableResult
+  private func drop(_ type: String) throws -> [Object] {
+    let objects = try Self.objects(in: db).filter { $0.type == type }
+    for object in objects {
+      try db.execute(script: "DROP \(type) \"\(object.name.replacing("\"", with: "\"\""))\"")
+    }
+    return objects
+  }
+
+  /// Makes a table anew if it differs, with the columns that the two have in common.
+  private func conform(to table: Object) throws {
+    guard let stored = try db.text("SELECT sql FROM sqlite_master WHERE name = \(table.name)")
+    else { return try db.execute(script: table.sql) }
+    guard stored != table.sql else { return }
+    try db.execute(script: "ALTER TABLE \(table.name) RENAME TO former; \(table.sql)")
+    let columns = try db.texts(
+      """
+      SELECT name FROM pragma_table_info(\(table.name))
+      INTERSECT SELECT name FROM pragma_table_info('former')
+      """
+    ).joined(separator: ", ")
+    let copy = "INSERT INTO \(table.name) (\(columns)) SELECT \(columns) FROM former"
+    if stored.hasSuffix("WITHOUT ROWID") {
+      try db.execute(script: copy)
+    } else {
+      try moveRows(by: copy)
+    }
+    try db.execute(script: "DROP TABLE former")
+  }
+
+  /// A few at a time, so that they take the pages that the ones before them have left.
+  private func moveRows(by copy: String) throws {
+    let first = "ORDER BY rowid LIMIT \(Self.rowsPerMove)"
+    while try db.exists("SELECT 1 FROM former") {
+      try db.execute(
+        script:
+          "\(copy) \(first); DELETE FROM former WHERE rowid IN (SELECT rowid FROM former \(first))"
+      )
+    }
+  }
+
+  /// Without the search index, which only a step can change.
+  private static func objects(in db: Connection) throws -> [Object] {
+    let sql: SQL = """
+      SELECT type, name, sql FROM sqlite_master WHERE sql NOTNULL AND name NOT GLOB 'entry_search*'
+      """
+    return try db.rows(sql) { try Object(type: $0["type"], name: $0["name"], sql: $0["sql"]) }
+  }
+}
