@@ -13,11 +13,10 @@ struct ArchitectureTests {
 
   @Test(arguments: [
     ("SyncEngine", ["SyncSQLite", "usleep", "Task.sleep"] + sourceTypes),
-    ("SyncEngine/Plan", ["await ", "Tables", "WallClock", "Date()", "Glibc"]),
-    ("SyncEngine/Decode", ["SyncStore"]),
     // Entries are deleted only through these, and so only by time, for room or by `clear`.
-    ("SyncEngine/Commit", deleting), ("SyncEngine/Worker", deleting),
-    ("SyncEngine/Fetch", deleting), ("SyncEngine/Follow", deleting),
+    ("SyncEngine/Config", deleting), ("SyncEngine/Refresh", deleting),
+    ("SyncEngine/Fetch", deleting), ("SyncEngine/Downloads", deleting),
+    ("SyncEngine/Filters", deleting), ("SyncEngine/Running", deleting),
     ("SyncHTML", ["SyncHTTP", "SyncCache", "SyncSources", "SyncStore"]),
     ("SyncSources", ["CSyncXML", "SyncStore", "SyncSQLite", "CacheReader", "WallClock", "Date()"]),
     ("SyncStore", ["\nimport SyncSQLite", "SyncSources", "SyncHTTP"]),
@@ -34,8 +33,23 @@ struct ArchitectureTests {
     let files = try FileManager.default.subpathsOfDirectory(atPath: root)
     #expect(!files.isEmpty)
     for file in files where file.hasSuffix(".swift") {
-      let code = try File.read(userFile: "\(root)/\(file)")[...]
-      #expect(forbidden.filter { code.offset(of: $0) != nil } == [], "\(folder)/\(file)")
+      #expect(try Self.words(among: forbidden, in: "\(root)/\(file)") == [], "\(folder)/\(file)")
     }
+  }
+
+  @Test(arguments: [
+    "Schedule/Agenda", "Schedule/Job", "Schedule/Schedule", "Refresh/ListPlan",
+    "Refresh/ArrivalDiff", "Fetch/Gate/Pause+Rules", "Fetch/Gate/QuotaDay", "Fetch/Gate/RateLimit",
+    "Fetch/Gate/Turn", "Downloads/ArticleDecoder", "Filters/FilterPlan", "Config/Adoption/Heirs",
+    "Prune/ClockTrust", "Prune/Occupancy", "Prune/SizeLimit", "Inbox/RequestLimiter",
+  ])
+  func aDecisionIsAFunctionOfValuesAndATime(file: String) throws {
+    let effects = ["await ", "Tables", "WallClock", "Date()", "Glibc"]
+    #expect(try Self.words(among: effects, in: "\(Self.sources)/SyncEngine/\(file).swift") == [])
+  }
+
+  private static func words(among words: [String], in path: String) throws -> [String] {
+    let code = try File.read(userFile: path)[...]
+    return words.filter { code.offset(of: $0) != nil }
   }
 }
