@@ -151,7 +151,7 @@ package struct PrivateTables {
   }
 
   package func attributeFeedsToEarlierDecoder() throws {
-    try execute("UPDATE list SET memo = '1'")
+    try execute("UPDATE source_state SET value = '1'")
   }
 
   package func misreadEntries() throws {

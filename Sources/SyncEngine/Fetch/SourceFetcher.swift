@@ -21,12 +21,13 @@ import SyncStore
   private let naming: ResponseNaming
   private let resources: ResourceLoader
   private let source: ConfiguredSource
+  private let plan: ListPlan?
   private let services: Services
 
   /// `start` spares it a read of its own. `receipt` is that of the stored list, for a refresh.
   init(
     _ source: ConfiguredSource, trigger: Job.Trigger, bodyLimit: Int, isForLinks: Bool = false,
-    start: FetchSession.Start? = nil, receipt: Receipt? = nil, services: Services
+    start: FetchSession.Start? = nil, plan: ListPlan? = nil, services: Services
   ) async throws {
     var start = start
     // A link gets none of the source's secrets, and so can do without them.
@@ -35,6 +36,7 @@ import SyncStore
       start = try await services.store.read { try source.startFetching(in: $0, at: now) }
     }
     self.source = source
+    self.plan = plan
     self.services = services
     connections = source.connections
     var policy = FetchPolicy(source, trigger: trigger, bodyLimit: bodyLimit)
@@ -49,7 +51,7 @@ import SyncStore
       client: services.client, session: session, bodies: bodies, schedule: source.schedule)
     naming = ResponseNaming(source, session: session)
     resources = ResourceLoader(
-      storedReceipt: receipt, naming: naming, revalidator: revalidator, session: session,
+      storedReceipt: plan?.receipt, naming: naming, revalidator: revalidator, session: session,
       bodies: bodies, services: services)
   }
 
@@ -74,6 +76,32 @@ import SyncStore
   @Loop func remember(_ sourceState: String) {
     self.sourceState = sourceState
   }
+
+  @Loop func storedEntries() async throws -> [String: Draft] {
+    guard let key = plan?.state.key else { return [:] }
+    let contents = try await services.store.read { [leastExpiry] in
+      try $0.listings.contents(of: key, lastingBeyond: leastExpiry)
+    }
+    let drafts = contents.map { Draft($0.entry, fetchNumber: $0.fetchNumber) }
+    return Dictionary(drafts.map { ($0.id, $0) }) { first, _ in first }
+  }
+
+  @Loop func storedIDs(among ids: [String]) async throws -> Set<String> {
+    try await services.store.read { [source, leastExpiry] in
+      Set(try $0.entries.ids(among: ids, of: source.name, lastingBeyond: leastExpiry))
+    }
+  }
+
+  @Loop func threadOutlines() async throws -> [String: Int] {
+    guard plan?.job.trigger != .hand else { return [:] }
+    let leastLoadTime = services.clock.now - Draft.Thread.longestRest + source.schedule.slack
+    return try await services.store.read { [source, leastExpiry] in
+      try $0.threads.outlines(
+        of: source.name, loadedAfter: leastLoadTime, lastingBeyond: leastExpiry)
+    }
+  }
+
+  private var leastExpiry: Date { source.schedule.earliestReusableExpiry(at: services.clock.now) }
 
   @Loop func keepBodies(
     of pins: [Pin], describe: @escaping @Sendable (Pin, KeptBody) -> Batch.Item

@@ -25,7 +25,7 @@ struct ListCommit: Sendable {
         state = try tables.lists.state(of: name)
       }
     }
-    if !plan.isRefresh || batch.buildsOnReceipt, !visit.findsListAsItWas(state) {
+    if !plan.isRefresh || batch.buildsOnStoredList, !visit.findsListAsItWas(state) {
       throw Self.listWasCleared
     }
     try tables.lists.stopLending(state.key)
@@ -34,12 +34,11 @@ struct ListCommit: Sendable {
     let diff = try saveEntries(of: state, lifetime: lifetime, keeping: keeping, in: tables)
     try tables.lists.expire(state.key, noLaterThan: min(lifetime.expiresAt, diff.earliestExpiry))
     try tables.lists.update(
-      state.key, title: batch.title, pageSize: batch.pageSize, sourceState: batch.sourceState)
+      state.key, title: batch.title, pageSize: batch.pageSize)
+    if let text = batch.state { try tables.lists.setSourceState(text, of: state.key) }
     try savePaging(of: state, in: tables)
     if isWhollyAsFetched(diff) {
-      var receipt = visit.receipt
-      receipt.outline = batch.outline
-      try tables.receipts.save(receipt, of: state.key)
+      try tables.receipts.save(visit.receipt, of: state.key)
       try tables.lists.lendTimes(of: state.key)
     } else {
       try tables.receipts.delete(of: state.key)
@@ -89,10 +88,7 @@ struct ListCommit: Sendable {
       try tables.responses.matchPinned(to: state.key, of: source.name)
     }
     if let attachments = batch.attachments {
-      try tables.listings.setAttachments(writer.save(attachments), of: state.key)
-    } else if batch.confirmsAttachments {
-      let attachments = try tables.listings.attachments(of: state.key)
-      try tables.entries.confirm(attachments, lifetime: lifetime, fetchNumber: visit.jobFetch)
+      try tables.listings.setAttachments(writer.save(writer.match(attachments)), of: state.key)
     }
     return diff
   }

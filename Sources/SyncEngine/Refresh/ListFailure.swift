@@ -21,6 +21,6 @@ struct ListFailure: Sendable {
       interval: schedule.interval(paced: paced), jitter: jitter)
     try tables.lists.recordFailure(
       of: state.key, at: attemptedAt, next: next, failures: failures, error: failure.description)
-    if let sourceState { try tables.lists.update(state.key, sourceState: sourceState) }
+    if let sourceState { try tables.lists.setSourceState(sourceState, of: state.key) }
   }
 }

@@ -25,7 +25,6 @@ struct ListPlan: Sendable {
     self.state = state
     startedAt = now
     request = ListRequest(list: list.definition, pages: list.definition.pages)
-    request.sourceState = state.sourceState
     request.idPrefix = state.idPrefix ?? list.definition.idPrefix ?? ""
     switch wanted {
     case .more where !state.isLoaded(at: now):
@@ -33,12 +32,12 @@ struct ListPlan: Sendable {
     case .more:
       guard let cursor = state.cursor else { return nil }
       job = wanted
-      request.cursor = cursor
+      request.part = .next(cursor: cursor, heldIDs: [])
       request.pages = 1
     case .reorder(_, let ids):
       guard state.isLoaded(at: now) else { return nil }
       job = wanted
-      request.announcedOrder = ids
+      request.part = .announced(order: ids)
     default:
       job = wanted
     }

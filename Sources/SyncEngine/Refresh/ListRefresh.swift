@@ -69,7 +69,7 @@ import SyncStore
       return try await putOff(until: farTurn)
     }
     let fetcher = try await SourceFetcher(
-      source, trigger: job.trigger, bodyLimit: limits.maxBody, start: start, receipt: plan.receipt,
+      source, trigger: job.trigger, bodyLimit: limits.maxBody, start: start, plan: plan,
       services: services)
     self.fetcher = fetcher
     fetcher.session.begin(holding: places.inLine)
@@ -117,15 +117,9 @@ import SyncStore
 
   /// Nil if the list is unchanged.
   private func load(_ plan: ListPlan, through fetcher: SourceFetcher) async throws -> Batch? {
-    var request = plan.request
-    if plan.receipt != nil, try await source.loader.isUnchanged(request, through: fetcher) {
+    guard var batch = try await source.loader.load(plan.request, through: fetcher) else {
       return nil
     }
-    if !request.isFull {
-      request.reusableEntries = try await services.store.read(plan.reusableEntries)
-    }
-    var batch = try await source.loader.load(request, through: fetcher)
-    if batch.isUnchanged(since: request) { return nil }
     batch.problem = batch.problem.map(source.scrubbed)
     if let problem = batch.toleratedProblem {
       services.log.info("\(list.name): going on without: \(source.scrubbed(problem))")

@@ -37,14 +37,9 @@ package struct FeedSource: Source {
       configuredURL: url, takesPageSizeFromOrigin: true, keepsSourceState: true)
   }
 
-  package func isUnchanged(_ request: ListRequest, through fetcher: any Fetcher) async throws
-    -> Bool
-  {
-    guard request.sourceState == Feed.decoderVersion, request.pages == 1 else { return false }
-    return try await fetcher.isUnchanged(page(at: nil, for: request))
-  }
-
-  package func load(_ request: ListRequest, through fetcher: any Fetcher) async throws -> Batch {
+  package func load(_ request: ListRequest, through fetcher: any Fetcher) async throws -> Batch? {
+    let mayBeUnchanged = request.pages == 1 && !State(of: request).isOfEarlierDecoder
+    if mayBeUnchanged, try await fetcher.isUnchanged(page(at: nil, for: request)) { return nil }
     var walk = PageWalk(request: request)
     return try await walk.batch { try await fetcher.load(page(at: $0, for: request)) }
   }
@@ -58,18 +53,17 @@ package struct FeedSource: Source {
     var fetch = try cursor.map(links.fetch(at:)) ?? Fetch(url, stopsWhenGone: true)
     if cursor != nil { fetch.explain = { PageWalk.failure($0.failure, ofLaterPage: $0) } }
     return Resource(fetch) { reply in
-      let isFromNewDecoder = request.sourceState != Feed.decoderVersion
+      let state = State(of: request)
       let feed = try Feed(
         reply.body, charset: reply.charset, url: reply.url, idPrefix: request.idPrefix,
-        outline: isFromNewDecoder ? nil : request.outline)
+        outline: state.outline)
       var batch = Batch(items: Self.hiding(url.randomParts, inIDsOf: feed.posts.drafts.items))
       let next = feed.nextLink.flatMap(reply.url.resolving)
       batch.cursor = next.flatMap { links.cursor(for: $0, after: reply.url) }
       guard cursor == nil else { return batch }
       batch.title = list.title ?? feed.title
-      batch.isFromNewDecoder = isFromNewDecoder
-      batch.sourceState = Feed.decoderVersion
-      batch.outline = feed.posts.outline
+      batch.isFromNewDecoder = state.isOfEarlierDecoder
+      batch.state = State.text(after: feed)
       return batch
     }
   }
@@ -102,5 +96,22 @@ package struct FeedSource: Source {
     let withoutApostrophes = title.lowercased().filter { $0 != "'" && $0 != "’" }
     let words = withoutApostrophes.split { !$0.isLetter && !$0.isNumber }
     return String(words.joined(separator: "-").prefix(lengthLimit)).nonEmpty
+  }
+}
+
+extension FeedSource {
+  /// The version of the decoder that has made the stored posts, and their `PostList.outline`.
+  private struct State {
+    let isOfEarlierDecoder: Bool
+    /// Nil unless those posts are still the list.
+    let outline: String?
+
+    init(of request: ListRequest) {
+      let (version, outline) = (request.state ?? "").cut(at: " ")
+      isOfEarlierDecoder = version != Feed.decoderVersion
+      self.outline = request.isAsLastLoaded && !isOfEarlierDecoder ? outline : nil
+    }
+
+    static func text(after feed: Feed) -> String { "\(Feed.decoderVersion) \(feed.posts.outline)" }
   }
 }

@@ -28,7 +28,7 @@ package struct FilterSource: Source {
     ]
   }
 
-  package func load(_ request: ListRequest, through fetcher: any Fetcher) async throws -> Batch {
+  package func load(_ request: ListRequest, through fetcher: any Fetcher) async throws -> Batch? {
     throw Failure(.usage, "a filter fetches nothing")
   }
 }

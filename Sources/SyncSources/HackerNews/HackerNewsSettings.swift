@@ -74,8 +74,7 @@ struct HackerNewsSettings: Sendable {
       configuredURL: base,
       pageSize: pageSize,
       pages: pages,
-      hasReplyPerEntry: true,
-      hasThreads: threads > 0)
+      hasReplyPerEntry: true)
   }
 
   private var listOfUsers: ListDefinition {

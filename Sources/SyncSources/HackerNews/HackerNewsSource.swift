@@ -26,24 +26,29 @@ package struct HackerNewsSource: StreamingSource {
 
   /// The cursor is the rest of the ranking as it stood at the refresh, so later pages neither
   /// repeat nor skip.
-  package func load(_ request: ListRequest, through fetcher: any Fetcher) async throws -> Batch {
+  package func load(_ request: ListRequest, through fetcher: any Fetcher) async throws -> Batch? {
     if request.list.key == HackerNewsSettings.usersKey {
-      return try await users(through: fetcher)
+      return try await users(through: fetcher).unlessUnchanged(since: request)
     }
-    let ranking = try await ranking(for: request, through: fetcher)
+    let earlier = State(request.state)
+    let ranking = try await ranking(for: request, after: earlier, through: fetcher)
     let count = request.list.pageSize * request.pages
-    let threads = request.cursor == nil ? settings.threads : 0
     let ids = Array(ranking.prefix(count))
-    let idsWithThread = Set(ids.prefix(threads))
+    let idsWithThread = Set(ids.prefix(request.cursor == nil ? settings.threads : 0))
+    let threads = idsWithThread.isEmpty ? [:] : try await fetcher.threadOutlines()
+    let storedIDs: Set<String> =
+      if case .announced = request.part { try await fetcher.storedIDs(among: ids) } else { [] }
+
     let results = try await fetcher.each(ids) { id -> Batch.Item? in
-      if request.storedIDs.contains(id) { return .unconfirmed(id: id) }
+      if storedIDs.contains(id) { return .unconfirmed(id: id) }
       return try await loadItem(
-        id, withThread: idsWithThread.contains(id), for: request, through: fetcher)
+        id, withThread: idsWithThread.contains(id), storedThread: threads[id],
+        isPoll: earlier.polls.contains(id), through: fetcher)
     }
     var batch = try Self.batch(of: ids, results: results)
     batch.cursor = ranking.dropFirst(count).joined(separator: " ").nonEmpty
-    batch.outline = ranking.joined(separator: " ")
-    return batch
+    batch.state = State.text(ranking: ranking, items: batch.items)
+    return batch.unlessUnchanged(since: request)
   }
 
   package func loadEntry(
@@ -68,14 +73,15 @@ package struct HackerNewsSource: StreamingSource {
   }
 
   private func ranking(
-    for request: ListRequest, through fetcher: any Fetcher
+    for request: ListRequest, after earlier: State, through fetcher: any Fetcher
   ) async throws -> [String] {
-    if let known = request.cursor?.words ?? request.announcedOrder { return known }
-    let ranking = api.ranking(request.list.key)
-    if let earlier = request.outline, try await fetcher.isUnchanged(ranking) {
-      return earlier.words
+    switch request.part {
+    case .next(let cursor, _): return cursor.words
+    case .announced(let order): return order
+    case .top:
+      let ranking = api.ranking(request.list.key)
+      return try await fetcher.isUnchanged(ranking) ? earlier.ranking : fetcher.load(ranking)
     }
-    return try await fetcher.load(ranking)
   }
 
   /// A few items that fail keep their stored copies. The list fails only when most of them do.
@@ -89,9 +95,10 @@ package struct HackerNewsSource: StreamingSource {
     return batch
   }
 
-  /// Nil for a story that is dead or deleted.
+  /// Nil for a story that is dead or deleted. `storedThread` is the outline of its comments.
   private func loadItem(
-    _ id: String, withThread: Bool, for request: ListRequest? = nil, through fetcher: any Fetcher
+    _ id: String, withThread: Bool, storedThread: Int? = nil, isPoll: Bool = false,
+    through fetcher: any Fetcher
   ) async throws -> Batch.Item? {
     if let name = id.after(prefix: HackerNewsAPI.userPrefix), HackerNewsAPI.isUserName(name) {
       let user = api.user(name)
@@ -102,7 +109,7 @@ package struct HackerNewsSource: StreamingSource {
       throw Failure(.missing, "\(id.quoted) is neither an item's number nor user:NAME")
     }
     let resource = api.story(number)
-    let hasParts = withThread || request?.pollIDs.contains(id) == true
+    let hasParts = withThread || isPoll
     if !hasParts, try await fetcher.isUnchanged(resource) { return .unchanged(id: id) }
     guard let story = try await load(resource, id: number, through: fetcher) else {
       return .unconfirmed(id: id)
@@ -113,7 +120,7 @@ package struct HackerNewsSource: StreamingSource {
         options: story.options, to: draft)
     }
     let loader = ThreadLoader(api: api, limit: settings.commentLimit, fetcher: fetcher)
-    if withThread, loader.outline(of: story) != request?.threadOutlines[id] {
+    if withThread, loader.outline(of: story) != storedThread {
       draft.thread = try await loader.thread(of: story)
     }
     return .confirmed(draft)
@@ -126,6 +133,26 @@ package struct HackerNewsSource: StreamingSource {
       return try await fetcher.load(story)
     } catch let failure as Failure {
       throw failure.prefixed("item \(id)")
+    }
+  }
+}
+
+extension HackerNewsSource {
+  /// What a refresh needs of the replies that turn out unchanged.
+  private struct State {
+    let ranking: [String]
+    /// Their votes change while their own replies do not.
+    let polls: [String]
+
+    init(_ text: String?) {
+      let (firstLine, secondLine) = (text ?? "").cut(at: "\n")
+      ranking = firstLine.words
+      polls = secondLine?.words ?? []
+    }
+
+    static func text(ranking: [String], items: [Batch.Item]) -> String {
+      let polls = items.filter { $0.draft?.entry.kind == .poll }.map(\.id)
+      return [ranking, polls].map { $0.joined(separator: " ") }.joined(separator: "\n")
     }
   }
 }

@@ -42,18 +42,15 @@ package struct JSONSource: Source {
     lists = config["urls"].isPresent ? fetched + [.latest(of: fetched)] : fetched
   }
 
-  /// The outline has the cursors of the pages that were read.
-  package func isUnchanged(_ request: ListRequest, through fetcher: any Fetcher) async throws
-    -> Bool
-  {
-    guard let cursors = request.outline.flatMap(JSON.init(text:))?.array else { return false }
-    return try await fetcher.areUnchanged(cursors.map { try page(at: $0.string, for: request) })
-  }
-
-  package func load(_ request: ListRequest, through fetcher: any Fetcher) async throws -> Batch {
+  /// Its state is the cursors of the pages that were read.
+  package func load(_ request: ListRequest, through fetcher: any Fetcher) async throws -> Batch? {
+    if request.isAsLastLoaded, let cursors = request.state.flatMap(JSON.init(text:))?.array {
+      let pages = try cursors.map { try page(at: $0.string, for: request) }
+      if try await fetcher.areUnchanged(pages) { return nil }
+    }
     var walk = PageWalk(request: request, mayLackLaterPage: paging.isCounted)
     var batch = try await walk.batch { try await fetcher.load(page(at: $0, for: request)) }
-    batch.outline = walk.cursors.json.text
+    batch.state = walk.cursors.json.text
     return batch
   }
 

@@ -56,13 +56,9 @@ package struct Batch: Sendable {
   package var title: String?
   /// Entries that belong to the list without being on it, such as its channel. Nil keeps the
   /// earlier ones.
-  package var attachments: [Draft]?
-  /// The origin still has the earlier ones.
-  package var confirmsAttachments = false
-  /// A note for the next refresh of this list.
-  package var sourceState: String?
-  /// What the source needs to know of this batch to ask for it again without decoding it.
-  package var outline: String?
+  package var attachments: [Item]?
+  /// The source's own note, which it is handed at the next load of this list. Nil leaves it as it is.
+  package var state: String?
   /// What is missing from a list that is still worth committing.
   package var problem: Failure?
   /// A problem that is too small to count as a failure of the list, and is only logged.
@@ -97,17 +93,18 @@ package struct Batch: Sendable {
     problem = Self.summary(of: failures, among: ids.count)
   }
 
-  /// Whether it takes anything that is stored to be as its receipt says.
-  package var buildsOnReceipt: Bool {
-    confirmsAttachments || items.contains(where: \.isUnchanged)
+  /// Whether it takes any entry to be stored as it was.
+  package var buildsOnStoredList: Bool {
+    items.contains(where: \.isUnchanged) || attachments?.contains(where: \.isUnchanged) == true
   }
 
   /// About the bytes of the entries that it brings.
   package var size: Int { items.reduce(0) { $0 + ($1.draft?.size ?? 0) } }
 
-  /// Whether its entries have turned out, one by one, to be just the stored list.
-  package func isUnchanged(since request: ListRequest) -> Bool {
-    !items.isEmpty && items.allSatisfy(\.isUnchanged) && outline == request.outline
+  /// Nil if its entries have turned out, one by one, to be just the stored list.
+  func unlessUnchanged(since request: ListRequest) -> Batch? {
+    let isUnchanged = !items.isEmpty && items.allSatisfy(\.isUnchanged) && state == request.state
+    return isUnchanged ? nil : self
   }
 
   package static func check(count: Int) throws {

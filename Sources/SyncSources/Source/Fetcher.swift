@@ -15,14 +15,22 @@ package protocol Fetcher: Sendable {
   /// and is the one to fail if that has failed.
   func isUnchanged<Value>(_ resource: Resource<Value>) async throws -> Bool
 
-  /// Has a `Batch.sourceState` kept in case that the load fails after all.
-  func remember(_ sourceState: String) async
+  /// Has a `Batch.state` kept in case that the load fails after all.
+  func remember(_ state: String) async
 
   /// Brings the saved bodies of some URLs up to date, and has each described. One that fails does
   /// not stop the others.
   func keepBodies(
     of pins: [Pin], describe: @escaping @Sendable (Pin, KeptBody) -> Batch.Item
   ) async throws -> [Result<Batch.Item?, any Error>]
+
+  // What is stored, and lasts long enough to spare a request.
+
+  /// The list's entries and attachments, by id. Each keeps its fetch number.
+  func storedEntries() async throws -> [String: Draft]
+  func storedIDs(among ids: [String]) async throws -> Set<String>
+  /// By their entries' ids, the `Draft.Thread.outline` of the threads that may be left alone.
+  func threadOutlines() async throws -> [String: Int]
 }
 
 /// A URL whose body is kept for readers.

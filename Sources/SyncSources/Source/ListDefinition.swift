@@ -34,12 +34,10 @@ package struct ListDefinition: Sendable {
   /// Then `pageSize` holds only until a batch gives another.
   package var takesPageSizeFromOrigin = false
   package var pages = 1
-  /// Its `Batch.sourceState` is still true after its signature has changed.
+  /// Its `Batch.state` is still true after its signature has changed.
   package var keepsSourceState = false
   /// Each entry has a reply of its own, and may come as `Batch.Item.unchanged`.
   package var hasReplyPerEntry = false
-  /// Some of its entries come with their comments.
-  package var hasThreads = false
   package var making = Making.fetched
 
   static let latestKey = "latest"

@@ -1,5 +1,5 @@
 /// A kind of origin. A source reads its own config, offers lists, and loads them through a
-/// `Fetcher`. It sees neither the store nor the clock: all that it knows is in its request.
+/// `Fetcher`. It sees neither the database nor the clock.
 package protocol Source: Sendable {
   static var traits: SourceTraits { get }
 
@@ -13,11 +13,8 @@ package protocol Source: Sendable {
   /// What some costly part of its config will take, for a person to read.
   func cost(every: Duration) -> String?
 
-  /// Whether a load would give the stored list again, since none of its replies has changed. It is
-  /// asked first, and only if the list has a receipt.
-  func isUnchanged(_ request: ListRequest, through fetcher: any Fetcher) async throws -> Bool
-
-  func load(_ request: ListRequest, through fetcher: any Fetcher) async throws -> Batch
+  /// Nil if the origin still has the list just as it is stored.
+  func load(_ request: ListRequest, through fetcher: any Fetcher) async throws -> Batch?
 }
 
 extension Source {
@@ -25,12 +22,6 @@ extension Source {
 
   package func cost(every: Duration) -> String? { nil }
 
-  /// For a source that asks for each entry apart, and so tells entry by entry.
-  package func isUnchanged(_ request: ListRequest, through fetcher: any Fetcher) async throws
-    -> Bool
-  {
-    false
-  }
 }
 
 /// A source that can load one entry without its list.

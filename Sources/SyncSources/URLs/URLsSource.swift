@@ -33,7 +33,7 @@ package struct URLsSource: Source {
     ]
   }
 
-  package func load(_ request: ListRequest, through fetcher: any Fetcher) async throws -> Batch {
+  package func load(_ request: ListRequest, through fetcher: any Fetcher) async throws -> Batch? {
     let ids = makeIDs()
     let results = try await fetcher.keepBodies(of: zip(urls, ids).map(Pin.init)) { pin, body in
       .confirmed(Draft(Self.entry(id: pin.listedAs, body: body)))

@@ -1,25 +1,23 @@
 import SyncCore
 
 /// Loads a channel's latest uploads without a key.
-struct ChannelFeedLoader: ListLoader {
+struct ChannelFeedLoader {
   let site: YouTubeSite
   let keepsShorts: Bool
   let fetcher: any Fetcher
   let request: ListRequest
 
-  func isUnchanged() async throws -> Bool {
-    guard let known = KnownChannel(for: request) else { return false }
-    return try await fetcher.isUnchanged(site.feed(ofChannel: known.id))
-  }
-
-  func batch() async throws -> Batch {
+  /// Nil if it is unchanged.
+  func load() async throws -> Batch? {
     var known = try await KnownChannel(for: request, through: fetcher) { path in
       try await site.channelID(at: path, through: fetcher)
     }
-    var batch = try await fetcher.load(site.feed(ofChannel: known.id))
+    let feed = site.feed(ofChannel: known.id)
+    if try await fetcher.isUnchanged(feed) { return nil }
+    var batch = try await fetcher.load(feed)
     known.shorts.forgetAll(except: batch.items.map(\.id))
     if !keepsShorts { try await removeShorts(from: &batch, of: &known) }
-    batch.sourceState = known.sourceState
+    batch.state = known.state
     return batch
   }
 

@@ -3,7 +3,7 @@ import SyncCache
 import SyncCore
 
 /// Loads a channel and its uploads through the API.
-struct ChannelLoader: ListLoader {
+struct ChannelLoader {
   /// More Shorts than a list can have passed over.
   private static let mostPagesOfShorts = 100
 
@@ -13,22 +13,20 @@ struct ChannelLoader: ListLoader {
   let fetcher: any Fetcher
   let request: ListRequest
 
-  func isUnchanged() async throws -> Bool {
-    guard let known = KnownChannel(sourceState: request.sourceState) else { return false }
-    if request.isFull, try await !fetcher.isUnchanged(api.channel(id: known.id)) { return false }
-    return try await playlist(of: known).isUnchanged()
-  }
-
-  func batch() async throws -> Batch {
+  /// Nil if both are unchanged.
+  func load() async throws -> Batch? {
     var known = try await KnownChannel(for: request, through: fetcher, resolving: channelID)
     let details = api.channel(id: known.id)
+    let entryID = "channel:" + known.id
     // A light refresh follows a full one, which has looked the channel up.
-    if let stored = request.reusableEntries {
-      return try await uploads(of: known) { [known] in stored["channel:" + known.id]?.entry }
+    guard request.isFull else {
+      if try await playlist(of: known).isUnchanged() { return nil }
+      return try await uploads(of: known) { try await fetcher.storedEntries()[entryID]?.entry }
     }
     if try await fetcher.isUnchanged(details) {
+      if try await playlist(of: known).isUnchanged() { return nil }
       var batch = try await uploads(of: known) { try await fetcher.load(details).content?.entry }
-      batch.confirmsAttachments = true
+      batch.attachments = [.unchanged(id: entryID)]
       return batch
     }
     guard let channel = try await fetcher.load(details).content else {
@@ -37,7 +35,7 @@ struct ChannelLoader: ListLoader {
     known.uploads = channel.uploads
     var batch = try await uploads(of: known) { channel.entry }
     batch.title = channel.entry.title
-    batch.attachments = [Draft(channel.entry)]
+    batch.attachments = [.confirmed(Draft(channel.entry))]
     return batch
   }
 
@@ -51,7 +49,8 @@ struct ChannelLoader: ListLoader {
 
   private func playlist(of known: KnownChannel) -> PlaylistLoader {
     PlaylistLoader(
-      playlist: known.uploads, api: api, fetcher: fetcher, request: request,
+      playlist: known.uploads, state: known.playlistState, api: api, fetcher: fetcher,
+      request: request,
       unwantedIDs: keepsShorts ? [] : known.shorts.knownShorts)
   }
 
@@ -69,7 +68,7 @@ struct ChannelLoader: ListLoader {
       batch = Batch([])
     }
     if request.cursor == nil {
-      known.shorts.forgetAll(except: PlaylistOutline(text: batch.outline)?.videoIDs ?? [])
+      known.shorts.forgetAll(except: PlaylistOutline(text: batch.state)?.videoIDs ?? [])
     }
     if !keepsShorts {
       let playlist = known.playlistOfShorts
@@ -77,7 +76,8 @@ struct ChannelLoader: ListLoader {
         try await shorts(in: playlist, asOldAs: videos)
       }
     }
-    batch.sourceState = known.sourceState
+    known.playlistState = batch.state
+    batch.state = known.state
     return batch
   }
 

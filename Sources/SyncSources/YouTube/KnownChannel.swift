@@ -7,22 +7,28 @@ struct KnownChannel {
   /// The id of the playlist that holds all its videos.
   var uploads: String
   var shorts = ShortsSieve()
+  /// That of the `PlaylistLoader` for its uploads.
+  var playlistState: String?
 
   init(id: String) {
     self.id = id
     uploads = Self.playlist("UU", of: id)
   }
 
-  init?(sourceState: String?) {
-    var words = (sourceState?.words ?? [])[...]
+  init?(state: String?) {
+    let (firstLine, rest) = (state ?? "").cut(at: "\n")
+    var words = firstLine.words[...]
     guard let id = words.popFirst(), YouTubeLink.isChannelID(id), let uploads = words.popFirst()
     else { return nil }
     self.id = id
     self.uploads = uploads
     shorts = ShortsSieve(words: words)
+    playlistState = rest
   }
 
-  var sourceState: String { ([id, uploads] + shorts.words).joined(separator: " ") }
+  var state: String {
+    ([id, uploads] + shorts.words).joined(separator: " ") + "\n" + (playlistState ?? "")
+  }
 
   /// YouTube does not document this playlist, and a channel may lack it.
   var playlistOfShorts: String { Self.playlist("UUSH", of: id) }
@@ -33,30 +39,20 @@ struct KnownChannel {
 }
 
 extension KnownChannel {
-  /// The channel of a list, if that takes no request.
-  init?(for request: ListRequest) {
-    if let known = KnownChannel(sourceState: request.sourceState) {
-      self = known
-    } else if YouTubeLink.isChannelID(request.list.key) {
-      self.init(id: request.list.key)
-    } else {
-      return nil
-    }
-  }
-
   /// `resolve` gives the id for the path of a channel's page.
   init(
     for request: ListRequest, through fetcher: any Fetcher,
     resolving resolve: (String) async throws -> String?
   ) async throws {
-    if let known = KnownChannel(for: request) {
+    let name = request.list.key
+    let named = YouTubeLink.isChannelID(name) ? KnownChannel(id: name) : nil
+    if let known = KnownChannel(state: request.state) ?? named {
       self = known
       return
     }
-    let name = request.list.key
     guard let id = try await resolve(name) else { throw Self.failure(forUnknown: name) }
     self.init(id: id)
-    await fetcher.remember(sourceState)
+    await fetcher.remember(state)
   }
 
   static func failure(forUnknown name: String) -> Failure {

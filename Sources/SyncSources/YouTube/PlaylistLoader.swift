@@ -6,8 +6,10 @@ import SyncCore
 /// A light refresh costs one unit a page. The page confirms the titles of the videos that are
 /// stored, and only those that are new, renamed or live are looked up, so an upload disturbs no
 /// other request's tag.
-struct PlaylistLoader: ListLoader {
+struct PlaylistLoader {
   let playlist: String
+  /// That of its last batch.
+  let state: String?
   let api: YouTubeAPI
   let fetcher: any Fetcher
   let request: ListRequest
@@ -19,49 +21,50 @@ struct PlaylistLoader: ListLoader {
       try await walk.hasSamePages(as: outline)
     else { return false }
     guard request.isFull else { return true }
-    return try await videoLoader.areUnchanged(outline.videoIDs, withCounts: true)
+    return try await VideoLoader(api: api, fetcher: fetcher).areUnchanged(
+      outline.videoIDs, withCounts: true)
   }
 
   func batch() async throws -> Batch {
     // A full refresh wants only the ids, so an unchanged page need not have been saved.
     if request.isFull, var outline = storedOutline, try await walk.hasSamePages(as: outline) {
-      let drafts = try await videos(outline.videoIDs, reusing: [:])
+      let drafts = try await videos(outline.videoIDs)
       let areAllSettled = outline.videoIDs.allSatisfy { drafts[$0]?.entry.isSettledVideo == true }
       outline.isSettled = outline.isSettled && areAllSettled
       return batch(of: drafts, as: outline)
     }
     let listing = try await walk.listing()
-    let confirmed = listing.confirmed(among: request.reusableEntries ?? [:])
+    let stored = request.isFull ? [:] : try await fetcher.storedEntries()
     var outline = PlaylistOutline(listing)
     let wantedIDs = outline.videoIDs.filter { !unwantedIDs.contains($0) }
     // A full refresh asks for all, so that its requests are the same each time.
-    let drafts = try await videos(request.isFull ? outline.videoIDs : wantedIDs, reusing: confirmed)
+    let drafts = try await videos(
+      request.isFull ? outline.videoIDs : wantedIDs, confirmed: listing.confirmed(among: stored),
+      stored: stored)
     let settled = listing.confirmed(among: drafts)
     outline.isSettled = wantedIDs.allSatisfy { settled[$0] != nil }
     return batch(of: drafts, as: outline)
   }
 
-  private var storedOutline: PlaylistOutline? { PlaylistOutline(text: request.outline) }
-
-  private var videoLoader: VideoLoader {
-    VideoLoader(api: api, fetcher: fetcher, reusable: request.reusableEntries)
-  }
+  private var storedOutline: PlaylistOutline? { PlaylistOutline(text: state) }
 
   private var walk: PlaylistWalk {
     PlaylistWalk(
       playlist: playlist, api: api, fetcher: fetcher, request: request, unwantedIDs: unwantedIDs)
   }
 
+  /// Those that are `confirmed` need no looking up, and those that are `stored` no counts.
   private func videos(
-    _ ids: [String], reusing confirmed: [String: Draft]
+    _ ids: [String], confirmed: [String: Draft] = [:], stored: [String: Draft] = [:]
   ) async throws -> [String: Draft] {
-    let loaded = try await videoLoader.videos(ids.filter { confirmed[$0] == nil })
+    let loader = VideoLoader(api: api, fetcher: fetcher, reusable: stored)
+    let loaded = try await loader.videos(ids.filter { confirmed[$0] == nil })
     return confirmed.merging(loaded.map { ($0.id, $0) }) { _, new in new }
   }
 
   private func batch(of drafts: [String: Draft], as outline: PlaylistOutline) -> Batch {
     var batch = Batch(outline.videoIDs.compactMap { drafts[$0] }, cursor: outline.cursor)
-    batch.outline = outline.text
+    batch.state = outline.text
     return batch
   }
 }

@@ -55,7 +55,8 @@ struct PlaylistWalk {
   }
 
   func hasSamePages(as outline: PlaylistOutline) async throws -> Bool {
-    try await fetcher.areUnchanged(outline.tokens.map(page))
+    guard request.isAsLastLoaded else { return false }
+    return try await fetcher.areUnchanged(outline.tokens.map(page))
   }
 
   private func firstPages() async throws -> Listing {

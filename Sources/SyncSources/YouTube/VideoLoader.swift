@@ -9,7 +9,7 @@ struct VideoLoader: Sendable {
   let api: YouTubeAPI
   let fetcher: any Fetcher
   /// In a light refresh, the stored entries whose counts are carried over.
-  let reusable: [String: Draft]?
+  var reusable: [String: Draft] = [:]
 
   /// The videos that exist, in the order of `ids`.
   func videos(_ ids: [String]) async throws -> [Draft] {
@@ -32,17 +32,17 @@ struct VideoLoader: Sendable {
 
   private func batch(of ids: [String]) async throws -> [Draft] {
     let details = try await fetcher.load(api.details(ofVideos: ids))
-    let needsCounts = details.content.keys.contains { reusable?[$0] == nil }
+    let needsCounts = details.content.keys.contains { reusable[$0] == nil }
     let counts = needsCounts ? try await fetcher.load(api.counts(ofVideos: ids)) : nil
     return ids.compactMap { id in
       guard var video = details.content[id] else { return nil }
       // A channel's list may have found this out, and would write it again each time.
-      video.isShort = video.isShort ?? reusable?[id]?.entry.isShort
+      video.isShort = video.isShort ?? reusable[id]?.entry.isShort
       if let counts, let fetched = counts.content[id] {
         video.counts = fetched
         return Draft(video.entry, fetchNumber: max(details.fetchNumber, counts.fetchNumber))
       }
-      let stored = reusable?[id]
+      let stored = reusable[id]
       video.counts = Video.Counts(stored?.entry)
       return Draft(video.entry, fetchNumber: stored?.fetchNumber ?? details.fetchNumber)
     }

@@ -78,7 +78,7 @@ struct YouTubeSite: Sendable {
       let root = try feed.read(reply.body, charset: reply.charset)
       var batch = Batch(items: feed.drafts.items)
       batch.title = root.first("title")?.text
-      batch.attachments = attachments(batch.title)
+      batch.attachments = attachments(batch.title).map(Batch.Item.confirmed)
       return batch
     }
   }

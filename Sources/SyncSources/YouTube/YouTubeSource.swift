@@ -38,14 +38,27 @@ package struct YouTubeSource: SingleEntrySource {
 
   package var advice: [String] { settings.advice }
 
-  package func isUnchanged(_ request: ListRequest, through fetcher: any Fetcher) async throws
-    -> Bool
-  {
-    try await loader(for: request, through: fetcher).isUnchanged()
-  }
-
-  package func load(_ request: ListRequest, through fetcher: any Fetcher) async throws -> Batch {
-    try await loader(for: request, through: fetcher).batch()
+  package func load(_ request: ListRequest, through fetcher: any Fetcher) async throws -> Batch? {
+    let key = request.list.key
+    if key == YouTubeSettings.videosKey { return try await videos(for: request, through: fetcher) }
+    let keepsShorts = settings.keepsShorts
+    switch (api, isPlaylist: playlistIDs.contains(key)) {
+    case (let api?, isPlaylist: true):
+      let loader = PlaylistLoader(
+        playlist: key, state: request.state, api: api, fetcher: fetcher, request: request)
+      return try await loader.isUnchanged() ? nil : loader.batch()
+    case (let api?, isPlaylist: false):
+      return try await ChannelLoader(
+        api: api, site: site, keepsShorts: keepsShorts, fetcher: fetcher, request: request
+      ).load()
+    case (nil, isPlaylist: true):
+      let feed = site.feed(ofPlaylist: key)
+      return try await fetcher.isUnchanged(feed) ? nil : fetcher.load(feed)
+    case (nil, isPlaylist: false):
+      return try await ChannelFeedLoader(
+        site: site, keepsShorts: keepsShorts, fetcher: fetcher, request: request
+      ).load()
+    }
   }
 
   package func loadEntry(
@@ -61,27 +74,19 @@ package struct YouTubeSource: SingleEntrySource {
       throw Failure(.missing, "\(id.quoted) is neither a video's id nor channel:UC…")
     }
     guard let api else { return try await site.video(id, through: fetcher) }
-    return try await VideoLoader(api: api, fetcher: fetcher, reusable: nil).videos([id]).first
+    return try await VideoLoader(api: api, fetcher: fetcher).videos([id]).first
   }
 
-  private func loader(for request: ListRequest, through fetcher: any Fetcher) -> any ListLoader {
-    let key = request.list.key
-    if key == YouTubeSettings.videosKey {
-      return VideoListLoader(
-        ids: settings.videoIDs, api: api, site: site, fetcher: fetcher, request: request)
+  /// The config's `videos`.
+  private func videos(for request: ListRequest, through fetcher: any Fetcher) async throws -> Batch?
+  {
+    let ids = settings.videoIDs
+    guard let api else {
+      return try await site.videos(ids, through: fetcher).unlessUnchanged(since: request)
     }
-    let keepsShorts = settings.keepsShorts
-    switch (api, isPlaylist: playlistIDs.contains(key)) {
-    case (let api?, isPlaylist: true):
-      return PlaylistLoader(playlist: key, api: api, fetcher: fetcher, request: request)
-    case (let api?, isPlaylist: false):
-      return ChannelLoader(
-        api: api, site: site, keepsShorts: keepsShorts, fetcher: fetcher, request: request)
-    case (nil, isPlaylist: true):
-      return PlaylistFeedLoader(feed: site.feed(ofPlaylist: key), fetcher: fetcher)
-    case (nil, isPlaylist: false):
-      return ChannelFeedLoader(
-        site: site, keepsShorts: keepsShorts, fetcher: fetcher, request: request)
-    }
+    var loader = VideoLoader(api: api, fetcher: fetcher)
+    if try await loader.areUnchanged(ids, withCounts: request.isFull) { return nil }
+    if !request.isFull { loader.reusable = try await fetcher.storedEntries() }
+    return Batch(try await loader.videos(ids))
   }
 }

@@ -5,7 +5,7 @@ internal import SyncSQLite
 /// The step from format 2 to format 3.
 enum Format3 {
   static func migrate(_ db: Connection) throws {
-    try db.execute(script: names + responses + pauses + homes + settings)
+    try db.execute(script: names + states + responses + pauses + homes + settings)
     try addPostChecksums(db)
     try hideRandomParts(db)
     // They hold only for the release that has made them.
@@ -18,6 +18,11 @@ enum Format3 {
     ALTER TABLE list RENAME COLUMN thorough_at TO fully_refreshed_at;
     ALTER TABLE comment_content RENAME TO comment;
     ALTER TABLE comment RENAME COLUMN position TO slot;
+    """
+
+  private static let states = """
+    CREATE TABLE source_state (list, value);
+    INSERT INTO source_state SELECT key, memo FROM list WHERE memo NOTNULL;
     """
 
   private static let responses = """

@@ -58,16 +58,19 @@ enum Schema {
       -- For a filter.
       built_from TEXT,       -- a digest of what its members offered
       whole_until INTEGER,   -- from then on, some of its entries may have expired
-      memo TEXT,
       -- Its pages.
       loaded_pages INTEGER, paged_at INTEGER, cursor TEXT
     );
     CREATE INDEX list_by_source ON list (source, wanted_size);
     CREATE INDEX removed_list ON list (key) WHERE removed_at NOTNULL;
     -- Readers' cursors know a list by its key, so none is used twice.
-    CREATE TRIGGER list_key_spent AFTER DELETE ON list BEGIN
+    CREATE TRIGGER list_deleted AFTER DELETE ON list BEGIN
       UPDATE setting SET value = max(value, old.key) WHERE key = 'last_deleted_list';
+      DELETE FROM source_state WHERE list = old.key;
     END;
+
+    -- The source's own note on a list. It may be long, and the list's row is written at each refresh.
+    CREATE TABLE source_state (list INTEGER PRIMARY KEY, value TEXT NOT NULL);
 
     -- Negative positions hold what belongs to a list without being on it, such as its channel.
     CREATE TABLE listing (
@@ -176,7 +179,7 @@ enum Schema {
       DELETE FROM body WHERE key = old.key;
     END;
 
-    CREATE TABLE receipt (list INTEGER PRIMARY KEY, version TEXT NOT NULL, outline TEXT);
+    CREATE TABLE receipt (list INTEGER PRIMARY KEY, version TEXT NOT NULL);
     CREATE TABLE receipt_line (
       list INTEGER NOT NULL, name TEXT NOT NULL, content_type TEXT, etag TEXT, last_modified TEXT,
       distrusts_etag INTEGER NOT NULL, final_url INTEGER NOT NULL, checksum INTEGER NOT NULL,

@@ -65,10 +65,12 @@ extension ListTable {
       """
       UPDATE list SET definition = \(digest), due_at = \(list.firstDueTime),
         attempted_at = NULL, failures = 0, fully_refreshed_at = NULL, paged_at = NULL,
-        wanted_size = NULL, built_from = NULL,
-        memo = CASE WHEN \(list.keepsSourceState) THEN memo END
+        wanted_size = NULL, built_from = NULL
       WHERE name = \(list.name)
       """)
+    guard !list.keepsSourceState else { return }
+    try db.run(
+      "DELETE FROM source_state WHERE list = (SELECT key FROM list WHERE name = \(list.name))")
   }
 
   package func identify(_ name: String, requests: String, idPrefix: String?) throws {

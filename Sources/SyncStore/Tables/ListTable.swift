@@ -58,8 +58,7 @@ package struct ListTable {
   package func state(of name: String) throws -> ListState {
     let sql: SQL = """
       SELECT key, revision, entry_count, refreshed_at, stale_at, expires_at, due_at, last_error,
-        failures, loaded_pages, paged_at, fully_refreshed_at, memo, cursor, wanted_size,
-        id_prefix
+        failures, loaded_pages, paged_at, fully_refreshed_at, cursor, wanted_size, id_prefix
       FROM list WHERE name = \(name)
       """
     let state = try db.first(sql) { row in
@@ -75,7 +74,6 @@ package struct ListTable {
       state.loadedPages = try row["loaded_pages"]
       state.pagedAt = try row["paged_at"]
       state.fullyRefreshedAt = try row["fully_refreshed_at"]
-      state.sourceState = try row["memo"]
       state.cursor = try row["cursor"]
       state.idPrefix = try row["id_prefix"]
       state.isLeftOut = try row["wanted_size"] as Int? != nil
@@ -110,16 +108,23 @@ package struct ListTable {
   }
 
   /// Nil leaves a value as it is.
-  package func update(
-    _ key: Int, title: String? = nil, pageSize: Int? = nil, sourceState: String?
-  ) throws {
+  package func update(_ key: Int, title: String?, pageSize: Int?) throws {
     try db.run(
       """
-      UPDATE list SET
-        title = coalesce(\(title), title),
-        page_size = coalesce(\(pageSize), page_size),
-        memo = coalesce(\(sourceState), memo)
+      UPDATE list SET title = coalesce(\(title), title), page_size = coalesce(\(pageSize), page_size)
       WHERE key = \(key)
+      """)
+  }
+
+  package func sourceState(of key: Int) throws -> String? {
+    try db.text("SELECT value FROM source_state WHERE list = \(key)")
+  }
+
+  package func setSourceState(_ value: String, of key: Int) throws {
+    try db.run(
+      """
+      INSERT INTO source_state (list, value) VALUES (\(key), \(value))
+      ON CONFLICT (list) DO UPDATE SET value = excluded.value WHERE value != excluded.value
       """)
   }
 
@@ -149,9 +154,10 @@ package struct ListTable {
       """
       UPDATE list SET refreshed_at = NULL, stale_at = NULL, expires_at = NULL,
         due_at = min(due_at, 0), last_error = NULL, attempted_at = NULL, failures = 0,
-        fully_refreshed_at = NULL, memo = NULL, wanted_size = NULL, built_from = NULL, whole_until = NULL
+        fully_refreshed_at = NULL, wanted_size = NULL, built_from = NULL, whole_until = NULL
       WHERE key = \(key)
       """)
+    try db.run("DELETE FROM source_state WHERE list = \(key)")
     try SettingTable(db: db).schedulePruning()
   }
 

@@ -49,14 +49,6 @@ package struct ListingTable {
     try db.ints("SELECT entry FROM listing WHERE list = \(list) AND position > 0 ORDER BY position")
   }
 
-  package func ids(ofKind kind: Entry.Kind, on list: Int) throws -> [String] {
-    try db.texts(
-      """
-      SELECT id FROM listing JOIN entry_content ON key = entry
-      WHERE list = \(list) AND kind = \(kind.rawValue)
-      """)
-  }
-
   package func attachments(of list: Int) throws -> [Int] {
     try db.ints("SELECT entry FROM listing WHERE list = \(list) AND position < 0")
   }

@@ -10,10 +10,9 @@ package struct ReceiptTable {
   /// Nil also if another release has made it, whose decoders may have read the bodies differently.
   package func receipt(of list: Int, at now: Date) throws -> Receipt? {
     let head: SQL =
-      "SELECT outline FROM receipt WHERE list = \(list) AND version = \(productVersion)"
-    return try db.first(head) { row in
+      "SELECT 1 FROM receipt WHERE list = \(list) AND version = \(productVersion)"
+    return try db.first(head) { _ in
       var receipt = Receipt()
-      receipt.outline = try row["outline"]
       let lines: SQL = """
         SELECT name, downloaded_at, content_type, etag, last_modified, distrusts_etag, final_url,
           checksum, lifetime, fresh_until, head
@@ -37,10 +36,9 @@ package struct ReceiptTable {
   package func save(_ receipt: Receipt, of list: Int) throws {
     try db.run(
       """
-      INSERT INTO receipt (list, version, outline)
-      VALUES (\(list), \(productVersion), \(receipt.outline))
-      ON CONFLICT (list) DO UPDATE SET version = excluded.version, outline = excluded.outline
-      WHERE (version, outline) IS NOT (excluded.version, excluded.outline)
+      INSERT INTO receipt (list, version)
+      VALUES (\(list), \(productVersion))
+      ON CONFLICT (list) DO UPDATE SET version = excluded.version
       """)
     let names = try db.texts("SELECT name FROM receipt_line WHERE list = \(list)")
     for name in names where receipt.lines[name] == nil {

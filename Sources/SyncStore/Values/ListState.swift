@@ -19,8 +19,6 @@ package struct ListState: Sendable {
   package var pagedAt: Date?
   /// Nil until the list has been loaded as it is now defined.
   package var fullyRefreshedAt: Date?
-  /// The source's own note from the last refresh.
-  package var sourceState: String?
   /// Where the next page starts.
   package var cursor: String?
   /// How its entries' ids start, if it shares none with another list.

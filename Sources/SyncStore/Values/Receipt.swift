@@ -1,8 +1,7 @@
 /// What a stored list was made of. It lets the next refresh ask conditionally, and know an
 /// unchanged reply, whether or not the bodies are still saved.
 package struct Receipt: Sendable {
-  /// The source's own note on the list's shape.
-  package var outline: String?
+
   /// By the names of the responses.
   var lines: [String: ResponseRecord] = [:]
   /// Those of the responses that were saved with their bodies when the receipt was read.
