@@ -12,7 +12,6 @@ package struct Tables {
   package var filters: FilterTable { FilterTable(db: db) }
   package var kept: KeptTable { KeptTable(db: db) }
   package var arrivals: ArrivalTable { ArrivalTable(db: db) }
-  package var receipts: ReceiptTable { ReceiptTable(db: db) }
   package var entries: EntryTable { EntryTable(db: db) }
   package var searchIndex: SearchIndex { SearchIndex(db: db) }
   package var threads: ThreadTable { ThreadTable(db: db) }

@@ -147,7 +147,7 @@ package struct PrivateTables {
   }
 
   package func attributeListsToEarlierRelease() throws {
-    try execute("UPDATE receipt SET version = '0.9'")
+    try execute("UPDATE setting SET value = '0.9' WHERE key = 'release'")
   }
 
   package func attributeFeedsToEarlierDecoder() throws {

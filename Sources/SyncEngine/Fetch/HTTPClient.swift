@@ -16,6 +16,11 @@ import SyncStore
     var failure: Failure?
     /// For the body of a success. It has to be settled with the session's account.
     var charge: BodyAccount.Charge?
+
+    /// Throws unless the response is a 2xx with the whole body.
+    func checkIsWholeSuccess() throws {
+      guard HTTPStatus.isWholeSuccess(response.status) else { throw failure ?? response.failure }
+    }
   }
 
   private struct HostKey: Hashable {

@@ -1,30 +1,49 @@
 import FoundationEssentials
-import SyncCache
 import SyncCore
 import SyncHTTP
 import SyncSources
 import SyncStore
 
 /// What a source is given to fetch with, for one job. It has to be closed when the job ends.
+///
+/// It finds a request's saved response, asks the origin, has the body decoded, and only then saves
+/// it. A 304 goes the same way, with the saved body.
 @Loop final class SourceFetcher: Fetcher {
-  /// How many of a long run of URLs are looked at to guess the number of their hosts.
-  private static let hostSample = 1024
+  /// What the origin has said when the source only asked whether something has changed.
+  private enum Answer {
+    /// It has been counted and saved.
+    case unchanged(Version)
+    case changed(Version)
+    case failed(Failure)
+  }
 
   nonisolated let connections: Int
+  let source: ConfiguredSource
+  /// Nil unless the job is on a list.
+  let plan: ListPlan?
+  let services: Services
   let session: FetchSession
   let bodies: BodyAccount
-  /// The room for the bodies that are kept for the list's entries; nil if it has none such.
-  private(set) var pinnedBytes: Int?
-  /// What the source wants kept even if its load fails.
-  private(set) var sourceState: String?
-  private let revalidator: Revalidator
-  private let naming: ResponseNaming
-  private let resources: ResourceLoader
-  private let source: ConfiguredSource
-  private let plan: ListPlan?
-  private let services: Services
+  let rules: SourceCacheRules
+  /// A digest of the source's headers.
+  let account: String
+  var yield = Yield()
+  /// By the names of the responses.
+  private var answers: [String: Answer] = [:]
 
-  /// `start` spares it a read of its own. `receipt` is that of the stored list, for a refresh.
+  /// What a job has found out, beside the entries.
+  struct Yield: Sendable {
+    /// By name, those of the responses that it has decoded or has found unchanged.
+    var checksums: [String: Int] = [:]
+    /// Until when the origin has declared all of its responses fresh.
+    var freshUntil: Date?
+    /// The room for the bodies that are kept for the list's entries; nil if it has none such.
+    var pinnedBytes: Int?
+    /// What the source wants kept even if its load fails.
+    var sourceState: String?
+  }
+
+  /// `start` spares it a read of its own.
   init(
     _ source: ConfiguredSource, trigger: Job.Trigger, bodyLimit: Int, isForLinks: Bool = false,
     start: FetchSession.Start? = nil, plan: ListPlan? = nil, services: Services
@@ -39,116 +58,126 @@ import SyncStore
     self.plan = plan
     self.services = services
     connections = source.connections
+    rules = SourceCacheRules(schedule: source.schedule)
     var policy = FetchPolicy(source, trigger: trigger, bodyLimit: bodyLimit)
     if isForLinks { policy = policy.forLinks }
     policy.spool = services.spool
     session = try await FetchSession(
       policy, store: services.store, clock: services.clock, start: start)
+    account = session.digester.digest(source.account)
     bodies = BodyAccount(services.bodyBudget)
     session.bodies = bodies
     session.makeRoom = services.pruner.makeRoom
-    revalidator = Revalidator(
-      client: services.client, session: session, bodies: bodies, schedule: source.schedule)
-    naming = ResponseNaming(source, session: session)
-    resources = ResourceLoader(
-      storedReceipt: plan?.receipt, naming: naming, revalidator: revalidator, session: session,
-      bodies: bodies, services: services)
   }
-
-  /// Until when the origin has declared all of this job's responses fresh.
-  var freshUntil: Date? { revalidator.freshUntil }
-
-  /// The responses of this job.
-  var receipt: Receipt { resources.receipt }
 
   func close() {
     bodies.close()
   }
 
+  @Loop func remember(_ state: String) {
+    yield.sourceState = state
+  }
+
   @Loop func isUnchanged<Value>(_ resource: Resource<Value>) async throws -> Bool {
-    try await resources.isUnchanged(resource)
+    guard let current = plan?.currentResponses, !current.isEmpty else { return false }
+    let identity = identify(resource.fetch, role: .ordinary)
+    guard let saved = current[identity.name] else { return false }
+    if answers[identity.name] == nil {
+      do {
+        answers[identity.name] = try await compare(resource, with: saved, as: identity)
+      } catch let failure as Failure where failure.kind != .cache {
+        answers[identity.name] = .failed(failure)
+      }
+    }
+    if case .unchanged = answers[identity.name] { return true }
+    return false
   }
 
   @Loop func load<Value>(_ resource: Resource<Value>) async throws -> Value {
-    try await resources.load(resource)
-  }
-
-  @Loop func remember(_ sourceState: String) {
-    self.sourceState = sourceState
-  }
-
-  @Loop func storedEntries() async throws -> [String: Draft] {
-    guard let key = plan?.state.key else { return [:] }
-    let contents = try await services.store.read { [leastExpiry] in
-      try $0.listings.contents(of: key, lastingBeyond: leastExpiry)
-    }
-    let drafts = contents.map { Draft($0.entry, fetchNumber: $0.fetchNumber) }
-    return Dictionary(drafts.map { ($0.id, $0) }) { first, _ in first }
-  }
-
-  @Loop func storedIDs(among ids: [String]) async throws -> Set<String> {
-    try await services.store.read { [source, leastExpiry] in
-      Set(try $0.entries.ids(among: ids, of: source.name, lastingBeyond: leastExpiry))
-    }
-  }
-
-  @Loop func threadOutlines() async throws -> [String: Int] {
-    guard plan?.job.trigger != .hand else { return [:] }
-    let leastLoadTime = services.clock.now - Draft.Thread.longestRest + source.schedule.slack
-    return try await services.store.read { [source, leastExpiry] in
-      try $0.threads.outlines(
-        of: source.name, loadedAfter: leastLoadTime, lastingBeyond: leastExpiry)
-    }
-  }
-
-  private var leastExpiry: Date { source.schedule.earliestReusableExpiry(at: services.clock.now) }
-
-  @Loop func keepBodies(
-    of pins: [Pin], describe: @escaping @Sendable (Pin, KeptBody) -> Batch.Item
-  ) async throws -> [Result<Batch.Item?, any Error>] {
-    let now = services.clock.now
-    // There may be very many, and one query is much quicker than one for each.
-    let records = try await session.read { [source] in
-      try $0.responses.pinnedRecords(of: source.name, expecting: pins.count, at: now)
-    }
-    pinnedBytes = 0
-    let hosts = Set(pins.prefix(Self.hostSample).map(\.url.origin)).count
-    return try await each(pins, hosts: hosts) { @Loop [self] pin in
-      let fetch = Fetch(pin.url, stopsWhenGone: true)
-      let identity = naming.identify(fetch, role: .pinned, listedAs: pin.listedAs)
-      do {
-        let body = try await keepBody(of: fetch, as: identity, saved: records?[identity]) {
-          try $0.checkIsNoLoginPage()
-        }
-        pinnedBytes? += Space.room(forBodyOf: body.size)
-        return describe(pin, body)
-      } catch let failure as Failure {
-        throw failure.prefixed(pin.listedAs)
-      }
-    }
-  }
-
-  /// `check` may refuse a download, or correct its record.
-  func keepImage(
-    _ fetch: Fetch, listedAs url: String, check: (inout Revalidator.Version) async throws -> Void
-  ) async throws {
-    let identity = naming.identify(fetch, role: .image, listedAs: url)
-    let saved = try await revalidator.savedRecord(identity)
-    _ = try await keepBody(of: fetch, as: identity, saved: saved, check: check)
-  }
-
-  /// A saved body is never read.
-  private func keepBody(
-    of fetch: Fetch, as identity: ResponseIdentity, saved: ResponseRecord?,
-    check: (inout Revalidator.Version) async throws -> Void
-  ) async throws -> KeptBody {
-    try await revalidator.countingFailure {
-      var version = try await revalidator.latestVersion(of: fetch, saved: saved)
+    let fetch = resource.fetch
+    let identity = resource.isSaved ? identify(fetch, role: .ordinary) : nil
+    let mask = mask(for: fetch)
+    return try await countingFailure {
+      var (version, isKept) = try await takeAnswer(to: fetch, savedAs: identity, mask: mask)
       defer { bodies.settle(version.charge) }
-      if version.download != nil { try await check(&version) }
-      try await revalidator.keep(version, as: identity)
-      return KeptBody(size: version.record.size, checksum: version.record.checksum)
+      var body = try await body(of: &version, mask: mask)
+      if body == nil {
+        // A 304 for a body that is no longer saved.
+        if !isKept { session.count(\.notModified) }
+        bodies.settle(version.charge.take())
+        version = try await latestVersion(of: fetch, saved: nil)
+        body = version.download
+        isKept = false
+      }
+      let value = try await decode(body ?? [], of: version, as: resource)
+      if isKept { return value }
+      if version.record.etag == nil { version.record.etag = resource.tag?(value) }
+      try await keep(version, hiding: mask, as: identity)
+      return value
     }
+  }
+
+  private func compare<Value>(
+    _ resource: Resource<Value>, with saved: ResponseRecord, as identity: ResponseIdentity
+  ) async throws -> Answer {
+    let mask = mask(for: resource.fetch)
+    var version = try await latestVersion(
+      of: resource.fetch, saved: saved.revealingSecrets(with: mask))
+    bodies.settle(version.charge.take())
+    guard var hidden = version.hidingSecrets(with: mask), hidden.record.hasSameContent(as: saved)
+    else { return .changed(version) }
+    // The same body has the same tag in it.
+    if resource.tag != nil, hidden.record.etag == nil { hidden.record.etag = saved.etag }
+    // One that has been evicted stays so.
+    hidden.record.hasBody = saved.hasBody
+    try await keep(hidden, as: identity)
+    return .unchanged(version)
+  }
+
+  /// Asks the origin, unless it has been asked already.
+  private func takeAnswer(
+    to fetch: Fetch, savedAs identity: ResponseIdentity?, mask: SecretMask
+  ) async throws -> (version: Version, isKept: Bool) {
+    guard let identity else { return (try await latestVersion(of: fetch, saved: nil), false) }
+    switch answers.removeValue(forKey: identity.name) {
+    case .unchanged(let version): return (version, true)
+    case .changed(let version): return (version, false)
+    case .failed(let failure): throw failure
+    case nil:
+      let saved = try await savedResponse(identity)?.revealingSecrets(with: mask)
+      return (try await latestVersion(of: fetch, saved: saved), false)
+    }
+  }
+
+  /// Nil if it is neither downloaded nor saved.
+  private func body(of version: inout Version, mask: SecretMask) async throws -> [UInt8]? {
+    if let body = version.download { return body }
+    let record = version.record
+    guard record.hasBody else { return nil }
+    version.charge = try await bodies.admit(bodyOf: record.size)
+    return try await session.read { try $0.responses.body(of: record) }.map(mask.revealing)
+  }
+
+  private func decode<Value>(
+    _ body: [UInt8], of version: Version, as resource: Resource<Value>
+  ) async throws -> Value {
+    var reply = Reply(
+      url: version.url, contentType: version.record.contentType, body: body,
+      fetchNumber: version.record.fetchNumber)
+    reply.status = version.record.status
+    reply.nextLink = version.record.nextLink?.nonEmpty
+    return try await services.decoders.run { [reply] in try resource.decode(reply) }
+  }
+
+  private func keep(_ version: Version, hiding mask: SecretMask, as identity: ResponseIdentity?)
+    async throws
+  {
+    guard let identity else { return try await keep(version, as: nil) }
+    if let hidden = version.hidingSecrets(with: mask) {
+      return try await keep(hidden, as: identity)
+    }
+    services.log.notice(session.policy.logLine("a reply is not saved, since it repeats a secret"))
+    try await keep(version, as: nil)
   }
 }
 
@@ -158,17 +187,4 @@ extension ConfiguredSource {
     if let obstacle = try obstacle(in: tables) { throw obstacle }
     return try FetchSession.Start(in: tables, at: now)
   }
-}
-
-extension Revalidator.Version {
-  /// A body of any kind is welcome, so only a change of kind gives a login page away.
-  fileprivate func checkIsNoLoginPage() throws {
-    guard let earlier, record.isWebPage, !earlier.isWebPage else { return }
-    let expected = earlier.contentType ?? "data"
-    throw Failure.invalidData("expected \(expected), but got a web page (a login page?)")
-  }
-}
-
-extension ResponseRecord {
-  fileprivate var isWebPage: Bool { contentType?.lowercased().hasPrefix("text/html") == true }
 }

@@ -7,7 +7,7 @@ import SyncStore
 /// a fixed cost.
 struct UnsavedResponses: Sendable {
   enum Write: Sendable {
-    case download(ResponseRecord, body: [UInt8], as: ResponseIdentity)
+    case download(ResponseRecord, body: [UInt8]?, as: ResponseIdentity)
     case confirmation(ResponseRecord)
     /// A confirmation that changes nothing but the times.
     case renewal(ResponseRecord)
@@ -36,7 +36,7 @@ struct UnsavedResponses: Sendable {
 
   mutating func add(_ write: Write) {
     writes.append(write)
-    if case .download(_, let body, _) = write { bytes += body.count }
+    if case .download(_, let body, _) = write { bytes += body?.count ?? 0 }
   }
 
   mutating func add(_ other: UnsavedResponses) {
@@ -65,6 +65,8 @@ struct UnsavedResponses: Sendable {
       switch write {
       case .download(let record, let body, let identity) where roles.contains(identity.role):
         try tables.responses.save(lasting(record), body: body, as: identity)
+      case .download(let record, _, let identity) where identity.role == .ordinary:
+        try tables.responses.save(lasting(record), body: nil, as: identity)
       case .download(_, _, let identity):
         try tables.responses.delete(identity)
       case .confirmation(let record):

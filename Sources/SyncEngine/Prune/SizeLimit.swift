@@ -21,7 +21,7 @@ struct SizeLimit: Sendable {
   var bytesAfterEviction: Int { share(percent: 95) }
 
   /// Beyond this, nothing is added that would only push out something else: no image, no body
-  /// that a receipt can stand in for, and no list that has been left out.
+  /// that a list can do without, and no list that has been left out.
   var bytesWithRoomToSpare: Int { share(percent: 90) }
 
   /// The entries that one transaction takes. They are in the log too until the next checkpoint.

@@ -76,7 +76,7 @@ extension Sweeper {
     guard !lists.isEmpty else { return }
     try await store.writeInSteps(lists, size: { _ in Self.sizeOfClosing }) { tables, lists in
       for list in lists {
-        try tables.responses.deleteOrdinary(of: list.key)
+        try tables.responses.delete(of: list.key)
         try tables.lists.reset(list.key)
       }
       try tables.settings.scheduleExpiry()
@@ -100,7 +100,7 @@ extension Tables {
     var count = 0
     for (key, shown) in [(url.cacheKey, text), (configured.cacheKey, configured.redacted)] {
       count += try responses.deleteAll(cacheKey: key, orShownAs: shown) + articles.delete(shown)
-      count += try receipts.deleteAll(cacheKey: key) + pauses.liftOwn(onURL: key)
+      count += try pauses.liftOwn(onURL: key)
     }
     guard count > 0 else { throw Failure(.missing, "nothing is saved for \(configured.redacted)") }
   }

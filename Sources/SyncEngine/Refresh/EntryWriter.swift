@@ -74,7 +74,7 @@ struct EntryWriter {
     }
     for list in changedLists {
       try tables.lists.raiseRevision(of: list)
-      try tables.receipts.delete(of: list)
+      try tables.responses.outdate(list)
     }
     try tables.settings.schedulePruning()
   }

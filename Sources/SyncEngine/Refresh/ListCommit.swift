@@ -37,23 +37,16 @@ struct ListCommit: Sendable {
       state.key, title: batch.title, pageSize: batch.pageSize)
     if let text = batch.state { try tables.lists.setSourceState(text, of: state.key) }
     try savePaging(of: state, in: tables)
-    if isWhollyAsFetched(diff) {
-      try tables.receipts.save(visit.receipt, of: state.key)
-      try tables.lists.lendTimes(of: state.key)
-    } else {
-      try tables.receipts.delete(of: state.key)
-    }
+    let isCurrent = isWhollyAsFetched(diff)
+    try tables.responses.outdate(state.key)
+    try tables.responses.link(visit.checksums, to: state.key, asCurrent: isCurrent)
+    if isCurrent { try tables.lists.lendTimes(of: state.key) }
   }
 
-  /// Whether the stored list now shows just what the responses of the receipt gave.
   private func isWhollyAsFetched(_ diff: ListDiff) -> Bool {
-    guard plan.isRefresh, batch.problem == nil, !visit.receipt.isEmpty else { return false }
-    // Another job may have changed an entry in the meantime.
-    let isEachAsConfirmed = diff.listed.allSatisfy { match in
-      guard match.item.isUnchanged, let stored = match.stored else { return match.item.isConfirmed }
-      return plan.receiptChecksums.contains(stored.checksum)
-    }
-    return isEachAsConfirmed && !EntryDiff(diff.listed, jobFetch: visit.jobFetch).hasOvertaken
+    guard plan.isRefresh, batch.problem == nil, !visit.checksums.isEmpty else { return false }
+    return diff.listed.allSatisfy(\.item.isConfirmed)
+      && !EntryDiff(diff.listed, jobFetch: visit.jobFetch).hasOvertaken
   }
 
   private func saveEntries(

@@ -11,11 +11,8 @@ extension ListPlan {
     if state.isLeftOut { throw Shortage.cause }
     self.init(job, list: list, state: state, at: now)
     request.state = try tables.lists.sourceState(of: state.key)
-    if mayBeUnchanged { receipt = try tables.receipts.receipt(of: state.key, at: now) }
-    request.isAsLastLoaded = receipt != nil
-    if receipt != nil, list.definition.hasReplyPerEntry {
-      receiptChecksums = Set(try tables.listings.entries(on: state.key).map(\.checksum))
-    }
+    if mayBeUnchanged { currentResponses = try tables.responses.current(of: state.key, at: now) }
+    request.isAsLastLoaded = !currentResponses.isEmpty
     if let cursor = request.cursor {
       request.part = .next(
         cursor: cursor, heldIDs: try tables.listings.entries(on: state.key).map(\.id))

@@ -14,10 +14,8 @@ struct ListPlan: Sendable {
   let state: ListState
   let startedAt: Date
   var request: ListRequest
-  /// That of the stored list, if it `mayBeUnchanged`.
-  var receipt: Receipt?
-  /// Those of the entries that the receipt's responses gave, where each has its own.
-  var receiptChecksums: Set<Int> = []
+  /// By name, those that the stored list is current with, if it `mayBeUnchanged`.
+  var currentResponses: [String: ResponseRecord] = [:]
 
   /// Nil if there is nothing to do.
   init?(_ wanted: Job, list: ConfiguredList, state: ListState, at now: Date) {

@@ -77,9 +77,11 @@ import SyncStore
     places.release()
     try Task.checkCancellation()
     let visit = Visit(
-      plan: plan, receipt: fetcher.receipt, jobFetch: fetcher.session.firstFetch,
-      freshUntil: fetcher.freshUntil, now: services.clock.now)
-    let commit = batch.map { ListCommit(visit: visit, batch: $0, pinnedBytes: fetcher.pinnedBytes) }
+      plan: plan, checksums: fetcher.yield.checksums, jobFetch: fetcher.session.firstFetch,
+      freshUntil: fetcher.yield.freshUntil, now: services.clock.now)
+    let commit = batch.map {
+      ListCommit(visit: visit, batch: $0, pinnedBytes: fetcher.yield.pinnedBytes)
+    }
     let state = try await write(commit.map { .commit($0) } ?? .renewal(ListRenewal(visit: visit)))
     if state.isLeftOut { throw Shortage.cause }
     outcome.entryCount = state.entryCount
@@ -143,7 +145,7 @@ import SyncStore
   private func write(_ change: ListWrite.Change) async throws -> ListState {
     func commit(with responses: UnsavedResponses) async throws -> ListState {
       let write = ListWrite(
-        change, to: list, with: responses, receipt: fetcher?.receipt ?? Receipt(),
+        change, to: list, with: responses, checksums: fetcher?.yield.checksums ?? [:],
         at: services.clock.now)
       let state = try await group.commit(write, heldBytes: fetcher?.bodies.heldBytes ?? 0)
       outcome.dueAt = state.dueAt
@@ -162,7 +164,7 @@ import SyncStore
     }
     let record = ListFailure(
       list: list, failure: failure, attemptedAt: startedAt, jitter: services.jitter(),
-      sourceState: fetcher?.sourceState)
+      sourceState: fetcher?.yield.sourceState)
     // The second attempt is without the responses, in case that there is no room for those.
     if (try? await write(.failure(record))) != nil { return }
     outcome.isUnrecorded = await !attempt("its failure was not recorded") {

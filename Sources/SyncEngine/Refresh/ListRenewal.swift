@@ -22,9 +22,6 @@ struct ListRenewal: Sendable {
       try tables.lists.setPaging(
         of: state.key, loadedPages: visit.plan.request.pages, cursor: state.cursor, pagedAt: nil)
     }
-    if try tables.receipts.hasReceipt(state.key) {
-      try tables.receipts.saveLines(of: visit.receipt, of: state.key)
-    }
     var renewed = state
     renewed.dueAt = refresh.nextAt
     return renewed

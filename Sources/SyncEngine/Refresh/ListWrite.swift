@@ -14,16 +14,17 @@ final class ListWrite: Sendable {
   let change: Change
   let responses: UnsavedResponses
   /// Names all of the job's responses, also those that are saved already.
-  let receipt: Receipt
+  let checksums: [String: Int]
   let now: Date
   /// About the bytes of the entries that it brings.
   let entryBytes: Int
 
   init(
-    _ change: Change, to list: ConfiguredList, with responses: UnsavedResponses, receipt: Receipt,
+    _ change: Change, to list: ConfiguredList, with responses: UnsavedResponses,
+    checksums: [String: Int],
     at now: Date
   ) {
-    self.receipt = receipt
+    self.checksums = checksums
     self.list = list
     self.change = change
     self.responses = responses
@@ -60,7 +61,9 @@ final class ListWrite: Sendable {
     case .failure(let failure): try failure.apply(to: tables)
     }
     state = try tables.lists.state(of: list.name)
-    try tables.responses.assign(receipt, to: state.key)
+    if case .failure = change {
+      try tables.responses.link(checksums, to: state.key, asCurrent: false)
+    }
     return state
   }
 

@@ -6,15 +6,17 @@ import SyncStore
 final class Visit: Sendable {
   let plan: ListPlan
   /// The responses that it has decoded, or has found unchanged.
-  let receipt: Receipt
+  let checksums: [String: Int]
   let jobFetch: FetchNumber
   /// Until when the origin has declared them all fresh.
   let freshUntil: Date?
   let now: Date
 
-  init(plan: ListPlan, receipt: Receipt, jobFetch: FetchNumber, freshUntil: Date?, now: Date) {
+  init(
+    plan: ListPlan, checksums: [String: Int], jobFetch: FetchNumber, freshUntil: Date?, now: Date
+  ) {
     self.plan = plan
-    self.receipt = receipt
+    self.checksums = checksums
     self.jobFetch = jobFetch
     self.freshUntil = freshUntil
     self.now = now

@@ -73,8 +73,7 @@ struct HackerNewsSettings: Sendable {
       requests: "\(base.text) \(key)",
       configuredURL: base,
       pageSize: pageSize,
-      pages: pages,
-      hasReplyPerEntry: true)
+      pages: pages)
   }
 
   private var listOfUsers: ListDefinition {
@@ -83,8 +82,7 @@ struct HackerNewsSettings: Sendable {
       title: "Users",
       signature: "\(base.text) \(userIDs)",
       requests: "\(base.text) \(userIDs.sorted())",
-      configuredURL: base,
-      hasReplyPerEntry: true)
+      configuredURL: base)
   }
 
   private static func userID(_ value: ConfigValue) throws -> String {

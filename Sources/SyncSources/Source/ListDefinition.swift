@@ -36,8 +36,6 @@ package struct ListDefinition: Sendable {
   package var pages = 1
   /// Its `Batch.state` is still true after its signature has changed.
   package var keepsSourceState = false
-  /// Each entry has a reply of its own, and may come as `Batch.Item.unchanged`.
-  package var hasReplyPerEntry = false
   package var making = Making.fetched
 
   static let latestKey = "latest"

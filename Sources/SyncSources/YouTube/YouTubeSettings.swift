@@ -102,7 +102,6 @@ struct YouTubeSettings: Sendable {
     videos.title = "Videos"
     videos.signature += " \(videoIDs)"
     videos.requests += " \(videoIDs.sorted())"
-    videos.hasReplyPerEntry = quota.key.secret == nil
     return videos
   }
 

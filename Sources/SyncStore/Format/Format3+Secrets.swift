@@ -43,7 +43,8 @@ extension Format3 {
       SELECT source, name FROM (
         SELECT source, line.name, min(length(line.name)) FROM receipt_line AS line
           JOIN list AS l ON l.key = list GROUP BY list
-        UNION SELECT source, name, 0 FROM response WHERE role = 'ordinary' AND list ISNULL)
+        UNION SELECT source, name, 0 FROM response WHERE role = 'ordinary'
+          AND key NOT IN (SELECT response FROM list_response))
       WHERE source IN (SELECT name FROM source WHERE type = 'feed')
       """
     ) { try ($0["source"], $0["name"]) }
@@ -107,6 +108,8 @@ extension Format3 {
           """)
       }
     }
+    try db.run("DELETE FROM body WHERE key NOT IN (SELECT key FROM response)")
+    try db.run("DELETE FROM list_response WHERE response NOT IN (SELECT key FROM response)")
   }
 
   private static func hideInPauses(_ db: Connection) throws {

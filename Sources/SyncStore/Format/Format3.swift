@@ -8,7 +8,6 @@ enum Format3 {
     try db.execute(script: names + states + responses + pauses + homes + settings)
     try addPostChecksums(db)
     try hideRandomParts(db)
-    // They hold only for the release that has made them.
     try db.execute(script: "DROP TABLE receipt; DROP TABLE receipt_line")
   }
 
@@ -25,11 +24,11 @@ enum Format3 {
     INSERT INTO source_state SELECT key, memo FROM list WHERE memo NOTNULL;
     """
 
+  /// No list is current, since this release may read the responses differently.
   private static let responses = """
-    ALTER TABLE response ADD COLUMN list;
-    CREATE INDEX line_by_name ON receipt_line (name);
-    UPDATE response SET list = (SELECT list FROM receipt_line WHERE name = response.name)
-    WHERE role = 'ordinary';
+    CREATE TABLE list_response (list, response, is_current);
+    INSERT INTO list_response
+      SELECT list, key, 0 FROM receipt_line JOIN response USING (name) WHERE role = 'ordinary';
     """
 
   private static let pauses = """

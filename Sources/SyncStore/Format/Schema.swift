@@ -67,6 +67,7 @@ enum Schema {
     CREATE TRIGGER list_deleted AFTER DELETE ON list BEGIN
       UPDATE setting SET value = max(value, old.key) WHERE key = 'last_deleted_list';
       DELETE FROM source_state WHERE list = old.key;
+      DELETE FROM list_response WHERE list = old.key;
     END;
 
     -- The source's own note on a list. It may be long, and the list's row is written at each refresh.
@@ -158,6 +159,7 @@ enum Schema {
     """
 
   private static let responses = """
+    -- The last response to each request. Its validators and its checksum outlast its body.
     CREATE TABLE response (
       key INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, source TEXT, role TEXT NOT NULL,
       url TEXT NOT NULL, status INTEGER NOT NULL, content_type TEXT,
@@ -167,28 +169,24 @@ enum Schema {
       lifetime INTEGER NOT NULL,   -- the seconds of freshness that the server has declared
       fresh_until INTEGER NOT NULL, downloaded_at INTEGER NOT NULL, validated_at INTEGER NOT NULL,
       expires_at INTEGER NOT NULL, used_at INTEGER NOT NULL, fetch_number INTEGER NOT NULL,
-      list INTEGER,
+      has_body INTEGER NOT NULL DEFAULT 1,
       head TEXT
     );
     CREATE INDEX response_by_url ON response (url);
-    CREATE INDEX response_by_list ON response (list) WHERE list NOTNULL;
 
     -- Bodies have a table of their own, so that a 304 rewrites only a short row.
     CREATE TABLE body (key INTEGER PRIMARY KEY, data BLOB NOT NULL);
+
+    -- The lists that were made from each response.
+    CREATE TABLE list_response (
+      list INTEGER NOT NULL, response INTEGER NOT NULL,
+      is_current INTEGER NOT NULL,  -- the list still shows just what that has given
+      PRIMARY KEY (list, response)
+    ) WITHOUT ROWID;
+    CREATE INDEX list_by_response ON list_response (response);
     CREATE TRIGGER response_deleted AFTER DELETE ON response BEGIN
       DELETE FROM body WHERE key = old.key;
-    END;
-
-    CREATE TABLE receipt (list INTEGER PRIMARY KEY, version TEXT NOT NULL);
-    CREATE TABLE receipt_line (
-      list INTEGER NOT NULL, name TEXT NOT NULL, content_type TEXT, etag TEXT, last_modified TEXT,
-      distrusts_etag INTEGER NOT NULL, final_url INTEGER NOT NULL, checksum INTEGER NOT NULL,
-      lifetime INTEGER NOT NULL, fresh_until INTEGER NOT NULL, downloaded_at INTEGER NOT NULL,
-      head TEXT,
-      PRIMARY KEY (list, name)
-    ) WITHOUT ROWID;
-    CREATE TRIGGER receipt_deleted AFTER DELETE ON receipt BEGIN
-      DELETE FROM receipt_line WHERE list = old.list;
+      DELETE FROM list_response WHERE response = old.key;
     END;
     """
 
@@ -280,14 +278,16 @@ enum Schema {
             SELECT 1 FROM article_picture AS p CROSS JOIN article AS a ON a.key = p.article
               CROSS JOIN entry_content AS c ON c.url = a.url
             WHERE p.url = r.url AND NOT \(isHidden))
-        ELSE source IN removed_sources OR list IN removed_lists END;
+        ELSE source IN removed_sources OR (
+          SELECT min(list IN removed_lists) FROM list_response WHERE response = r.key) END;
 
     CREATE VIEW shown_responses AS
       SELECT * FROM response AS shown
-      WHERE NOT EXISTS (SELECT 1 FROM hidden_responses WHERE key = shown.key);
+      WHERE has_body AND NOT EXISTS (SELECT 1 FROM hidden_responses WHERE key = shown.key);
 
     CREATE VIEW response_sizes AS
-      SELECT key, source, role, url, used_at, expires_at, 300 + size AS size FROM response;
+      SELECT key, source, role, url, used_at, expires_at, has_body, 300 + has_body * size AS size
+      FROM response;
 
     -- The later of an entry's own times and those that it borrows.
     CREATE VIEW entry_times AS
@@ -406,7 +406,7 @@ enum Schema {
       FROM shown_responses AS r
       WHERE role != 'image' AND expires_at > \(now) AND NOT EXISTS (
         SELECT 1 FROM response WHERE url = r.url AND source IS r.source AND role != 'image'
-          AND (validated_at, key) > (r.validated_at, r.key));
+          AND has_body AND (validated_at, key) > (r.validated_at, r.key));
 
     CREATE VIEW images AS
       SELECT url, content_type, (SELECT data FROM body WHERE key = r.key) AS data

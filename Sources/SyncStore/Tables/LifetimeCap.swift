@@ -62,7 +62,6 @@ package struct LifetimeCap: Sendable {
         WHERE listing.list = list.key AND position > 0))
       WHERE key IN \(keys) AND entry_count > 0
       """,
-      "UPDATE receipt_line SET fresh_until = 0 WHERE list IN \(keys)",
     ]
   }
 

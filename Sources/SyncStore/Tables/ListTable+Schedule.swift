@@ -110,7 +110,6 @@ extension ListTable {
         paged_at = min(paged_at, \(now))
       WHERE attempted_at > \(now)
       """)
-    try db.run("UPDATE receipt_line SET fresh_until = 0 WHERE fresh_until > \(now)")
     try db.run("UPDATE response SET fresh_until = 0 WHERE fresh_until > \(now)")
   }
 }

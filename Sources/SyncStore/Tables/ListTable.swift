@@ -133,7 +133,7 @@ package struct ListTable {
   /// Shows a list as empty, and leaves its times to say why. Its rows in the listing stay until
   /// they are swept, so this takes the same short time for any list.
   package func close(_ key: Int) throws {
-    try ReceiptTable(db: db).delete(of: key)
+    try ResponseTable(db: db).outdate(key)
     let hadEntries = try db.exists(
       "SELECT 1 FROM list WHERE key = \(key) AND entry_count > 0")
     guard hadEntries else { return }

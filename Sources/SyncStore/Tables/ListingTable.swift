@@ -102,7 +102,9 @@ package struct ListingTable {
     let hasExpired: SQL = """
       position < 0 AND (SELECT expires_at FROM entry_times WHERE key = listing.entry) <= \(now)
       """
-    try db.run("DELETE FROM receipt WHERE list IN (SELECT list FROM listing WHERE \(hasExpired))")
+    for list in try db.ints("SELECT DISTINCT list FROM listing WHERE \(hasExpired)") {
+      try ResponseTable(db: db).outdate(list)
+    }
     try db.run("DELETE FROM listing WHERE \(hasExpired)")
   }
 

@@ -6,10 +6,11 @@ package enum Pile: Sendable, Equatable {
   case images
   /// Those of what has left the config.
   case hiddenResponses
-  /// Those that only make a request conditional, and those of `get`.
+  /// The bodies that only spare a download, and those of `get`.
   case ordinaryResponses
   case expiredResponses(at: Date)
-  /// The images of no entry and no article, and the pinned bodies of lists that are left out.
+  /// The images of no entry and no article, the pinned bodies of lists that are left out, and the
+  /// responses that have neither a body nor a list.
   case unwantedResponses
   /// Nil stands for everyone's. The pinned bodies of a list that is open stay.
   case responses(ofSources: [String]?)
@@ -98,7 +99,7 @@ package enum Pile: Sendable, Equatable {
     switch self {
     case .images: "role = 'image'"
     case .hiddenResponses: "EXISTS (SELECT 1 FROM hidden_responses WHERE key = response_sizes.key)"
-    case .ordinaryResponses: "role = 'ordinary'"
+    case .ordinaryResponses: "role = 'ordinary' AND has_body"
     case .expiredThreads(let now): "thread.expires_at <= \(now)"
     case .savedArticles: "error ISNULL"
     case .unwantedArticles:
@@ -126,6 +127,7 @@ package enum Pile: Sendable, Equatable {
         WHEN 'image' THEN NOT EXISTS (
           SELECT 1 FROM entry_content WHERE image_url = response_sizes.url)
           AND NOT \(ArticleTable.isPicture)
+        WHEN 'ordinary' THEN NOT has_body AND NOT \(ResponseTable.isCurrent("response_sizes.key"))
         WHEN 'pinned' THEN source IN (SELECT source FROM list WHERE wanted_size NOTNULL)
       END
       """

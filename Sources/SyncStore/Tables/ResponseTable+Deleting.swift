@@ -17,20 +17,23 @@ extension ResponseTable {
     return try db.run("DELETE FROM response WHERE instr(name, \(namePart)) OR url = \(url)")
   }
 
-  /// Those that a list was made of. A list needs none of them while it has its receipt.
-  package func deleteOrdinary(of list: Int) throws {
-    try db.run("DELETE FROM response WHERE list = \(list)")
+  /// Those that a list was made from, unless another is current with them.
+  package func delete(of list: Int) throws {
+    try db.run(
+      """
+      DELETE FROM response WHERE key IN (
+        SELECT response FROM list_response AS own WHERE list = \(list) AND NOT EXISTS (
+          SELECT 1 FROM list_response WHERE response = own.response AND list != \(list) AND is_current))
+      """)
+    try db.run("DELETE FROM list_response WHERE list = \(list)")
   }
 
-  /// Notes that a list was made of some responses, so that they are hidden and cleared with it.
-  package func assign(_ receipt: Receipt, to list: Int) throws {
-    for name in receipt.lines.keys {
-      try db.run(
-        """
-        UPDATE response SET list = \(list)
-        WHERE name = \(name) AND role = 'ordinary' AND list IS NOT \(list)
-        """)
-    }
+  /// Of those that a list is current with, only the bodies go.
+  func evict(_ keys: [Int]) throws {
+    try db.run(
+      "DELETE FROM response WHERE key IN \(keys) AND NOT \(Self.isCurrent("response.key"))")
+    try db.run("DELETE FROM body WHERE key IN \(keys)")
+    try db.run("UPDATE response SET has_body = 0 WHERE key IN \(keys)")
   }
 
   /// After a change to a source's URLs or headers: each entry on its list has one pinned body, and

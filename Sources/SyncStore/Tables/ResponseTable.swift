@@ -2,7 +2,7 @@ import FoundationEssentials
 import SyncCore
 internal import SyncSQLite
 
-/// The saved responses, of sources and of `get` alike. Deleting one takes its body along.
+/// The last response to each request, of sources and of `get` alike. Deleting one takes its body along.
 package struct ResponseTable {
   /// One of the responses to a URL.
   package struct Variant: Sendable {
@@ -39,12 +39,9 @@ package struct ResponseTable {
   // MARK: Reading
 
   package func record(for identity: ResponseIdentity, at now: Date) throws -> ResponseRecord? {
-    try record(named: identity.name, at: now)
-  }
-
-  func record(named name: String, at now: Date) throws -> ResponseRecord? {
     let sql: SQL = """
-      SELECT \(ResponseRecord.columns) FROM response WHERE name = \(name) AND expires_at > \(now)
+      SELECT \(ResponseRecord.columns) FROM response
+      WHERE name = \(identity.name) AND expires_at > \(now)
       """
     return try db.first(sql, read: ResponseRecord.init)
   }
@@ -109,15 +106,18 @@ package struct ResponseTable {
   // MARK: Writing
 
   /// Saves a download in place of any earlier one. One that was fetched later stays.
-  package func save(_ record: ResponseRecord, body: [UInt8], as identity: ResponseIdentity) throws {
+  package func save(_ record: ResponseRecord, body: [UInt8]?, as identity: ResponseIdentity) throws
+  {
     // INSERT OR REPLACE would skip the trigger that deletes the old body.
-    while try !insertIfNew(record, as: identity) {
+    while try !insertIfNew(record, hasBody: body != nil, as: identity) {
       if try updateIfSame(record, body: body, as: identity) { return }
       let deleted = try db.run(
         "DELETE FROM response WHERE name = \(identity.name) AND NOT \(isLater(than: record))")
       guard deleted > 0 else { return }
     }
-    try db.run("INSERT INTO body (key, data) VALUES (\(db.lastInsertedKey), \(body))")
+    if let body {
+      try db.run("INSERT INTO body (key, data) VALUES (\(db.lastInsertedKey), \(body))")
+    }
     try SettingTable(db: db).schedulePruning()
   }
 
@@ -162,8 +162,10 @@ package struct ResponseTable {
 
   /// A body that has come again is not written again.
   private func updateIfSame(
-    _ record: ResponseRecord, body: [UInt8], as identity: ResponseIdentity
+    _ record: ResponseRecord, body: [UInt8]?, as identity: ResponseIdentity
   ) throws -> Bool {
+    let isBodySaved: SQL =
+      body.map { "(SELECT data FROM body WHERE key = response.key) = \($0)" } ?? "1"
     let updated = try db.run(
       """
       UPDATE response SET
@@ -175,7 +177,7 @@ package struct ResponseTable {
         downloaded_at = \(record.downloadedAt)
       WHERE name = \(identity.name) AND role = \(identity.role.rawValue) AND url = \(identity.url)
         AND checksum = \(record.checksum) AND NOT \(isLater(than: record))
-        AND (SELECT data FROM body WHERE key = response.key) = \(body)
+        AND \(isBodySaved)
       """)
     return updated > 0
   }
@@ -194,7 +196,9 @@ package struct ResponseTable {
     """
   }
 
-  private func insertIfNew(_ record: ResponseRecord, as identity: ResponseIdentity) throws -> Bool {
+  private func insertIfNew(_ record: ResponseRecord, hasBody: Bool, as identity: ResponseIdentity)
+    throws -> Bool
+  {
     let inserted = try db.run(
       """
       INSERT OR IGNORE INTO response (
@@ -204,7 +208,8 @@ package struct ResponseTable {
         distrusts_etag, final_url, size,
         checksum, lifetime, fresh_until,
         downloaded_at, validated_at, expires_at,
-        used_at, head, fetch_number
+        used_at, head, fetch_number,
+        has_body
       ) VALUES (
         \(identity.name), \(identity.source),
         \(identity.role.rawValue), \(identity.url), \(record.status),
@@ -212,7 +217,8 @@ package struct ResponseTable {
         \(record.distrustsETag), \(record.finalURLChecksum), \(record.size),
         \(record.checksum), \(record.declaredLifetime), \(record.freshUntil),
         \(record.downloadedAt), \(record.validatedAt), \(record.expiresAt),
-        \(record.validatedAt), \(record.head), \(record.fetchNumber.value)
+        \(record.validatedAt), \(record.head), \(record.fetchNumber.value),
+        \(hasBody)
       )
       """)
     return inserted > 0
@@ -220,12 +226,12 @@ package struct ResponseTable {
 }
 
 extension ResponseRecord {
-  fileprivate static let columns: SQL = """
+  static let columns: SQL = """
     downloaded_at, expires_at, key, status, content_type, etag, last_modified, distrusts_etag,
-    final_url, size, checksum, lifetime, fresh_until, validated_at, head, fetch_number
+    final_url, size, checksum, lifetime, fresh_until, validated_at, head, fetch_number, has_body
     """
 
-  fileprivate init(_ row: Row) throws {
+  init(_ row: Row) throws {
     self.init(downloadedAt: try row["downloaded_at"], expiresAt: try row["expires_at"])
     key = try row["key"]
     status = try row["status"]
@@ -234,6 +240,7 @@ extension ResponseRecord {
     lastModified = try row["last_modified"]
     distrustsETag = try row["distrusts_etag"]
     finalURLChecksum = try row["final_url"]
+    hasBody = try row["has_body"]
     size = try row["size"]
     checksum = try row["checksum"]
     declaredLifetime = try row["lifetime"]

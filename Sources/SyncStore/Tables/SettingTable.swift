@@ -58,6 +58,13 @@ package struct SettingTable {
     try set(.lastLookAtArticles, to: nil)
   }
 
+  /// Returns whether another has filled the cache so far.
+  func setRelease(_ release: String) throws -> Bool {
+    guard try text("release") != release else { return false }
+    try set("release", toSQL: "\(release)")
+    return true
+  }
+
   package var digester: Digester {
     get throws { Digester(salt: try text("salt") ?? "") }
   }

@@ -92,6 +92,7 @@ package struct Space {
   package func delete(_ keys: [Int], from pile: Pile) throws -> Int {
     let doomed = try db.ints("SELECT key FROM (\(pile.rows)) WHERE key IN \(keys)")
     switch pile.kind {
+    case .responses where pile == .ordinaryResponses: try ResponseTable(db: db).evict(doomed)
     case .responses: try db.run("DELETE FROM response WHERE key IN \(doomed)")
     case .threads: try ThreadTable(db: db).delete(doomed)
     case .articles where pile == .savedArticles: try ArticleTable(db: db).evict(doomed)

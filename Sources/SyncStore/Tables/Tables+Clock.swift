@@ -10,7 +10,6 @@ extension Tables {
       ("entry_content", "first_seen_at"), ("entry_state", "refreshed_at"),
       ("entry_state", "used_at"), ("entry_state", "date"), ("thread", "refreshed_at"),
       ("response", "validated_at"), ("response", "downloaded_at"), ("response", "used_at"),
-      ("receipt_line", "downloaded_at"),
     ]
     for (table, name) in columns {
       try db.run("UPDATE \(table) SET \(name) = \(now) WHERE \(name) > \(now)")

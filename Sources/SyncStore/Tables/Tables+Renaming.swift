@@ -12,9 +12,7 @@ extension Tables {
     try sources.delete(new)
 
     let newName: SQL = "\(new) || substr(name, length(\(old)) + 1)"
-    let listsOfSource: SQL = "(SELECT key FROM list WHERE source = \(old))"
     try raiseRevisions(ofListsShowing: "(SELECT key FROM entry_content WHERE source = \(old))")
-    try db.run("UPDATE receipt_line SET name = \(newName) WHERE list IN \(listsOfSource)")
     try db.run("UPDATE response SET name = \(newName) WHERE source = \(old) AND role != 'image'")
     try db.run("UPDATE list SET name = \(newName), source = \(new) WHERE source = \(old)")
     try db.run(
@@ -46,8 +44,7 @@ extension Tables {
       UPDATE article SET source = \(source)
       WHERE source = \(list.source) AND url IN (SELECT url FROM entry_content WHERE key IN \(entries))
       """)
-    try responses.deleteOrdinary(of: list.key)
-    try receipts.delete(of: list.key)
+    try responses.delete(of: list.key)
     try db.run(
       "UPDATE list SET source = \(source), id_prefix = \(idPrefix) WHERE key = \(list.key)")
     try kept.move(entries, from: list.source, to: source, at: now)

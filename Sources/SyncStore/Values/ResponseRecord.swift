@@ -1,7 +1,7 @@
 import FoundationEssentials
 import SyncCore
 
-/// A saved response without its body.
+/// What is known of a response without reading its body.
 package struct ResponseRecord: Sendable, Equatable {
   /// The row, once it is stored.
   package var key: Int?
@@ -13,6 +13,8 @@ package struct ResponseRecord: Sendable, Equatable {
   package var distrustsETag = false
   /// Of the URL after redirects, the only one to which the validators apply.
   package var finalURLChecksum = 0
+  /// False once it is evicted, and if there was no room for it.
+  package var hasBody = true
   package var size = 0
   package var checksum = 0
   /// The seconds of freshness that the server last declared.

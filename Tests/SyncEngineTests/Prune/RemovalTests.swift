@@ -101,10 +101,10 @@ struct RemovalTests {
     await #expect(throws: Failure.self) { try await rig.pruner.clear([name]) }
   }
 
-  @Test func theReplyOfAFeedWithoutAReceiptGoesWithIt() async throws {
+  @Test func theReplyOfAFeedThatIsNotCurrentGoesWithIt() async throws {
     try await fill()
     let key = try await rig.store.read { try $0.lists.state(of: "s/x").key }
-    try await rig.store.write { try $0.receipts.delete(of: key) }
+    try await rig.store.write { try $0.responses.outdate(key) }
     try subscribe("y")
     try await rig.cron()
     #expect(try sandbox.sql("SELECT url FROM responses") == [rig.origin.url + "/y"])
@@ -217,8 +217,8 @@ struct RemovalTests {
 
   @Test func nothingIsLeftOfSourcesThatHaveComeAndGone() async throws {
     let tables: [SQL] = [
-      "source", "list", "listing", "entry_state", "kept", "keeping", "arrival", "receipt",
-      "receipt_line", "response", "body", "article", "article_picture", "pause", "robots", "quota",
+      "source", "list", "listing", "entry_state", "kept", "keeping", "arrival", "source_state",
+      "list_response", "response", "body", "article", "article_picture", "pause", "robots", "quota",
     ]
     rig.origin.route("/gone*", reply: Reply("", status: 410))
     rig.origin.route("/page", reply: .page(about: "ice", with: "<img src='/gone.png' width=500>"))

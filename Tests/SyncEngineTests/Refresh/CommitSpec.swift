@@ -27,7 +27,7 @@ struct CommitSpec {
       let job = Job.refresh(list: list.name, .hand)
       let plan = try #require(ListPlan(job, list: list, state: state, at: now))
       let visit = Visit(
-        plan: plan, receipt: Receipt(), jobFetch: .next(), freshUntil: nil, now: now)
+        plan: plan, checksums: [:], jobFetch: .next(), freshUntil: nil, now: now)
       try ListCommit(visit: visit, batch: batch).apply(to: tables)
     }
   }
@@ -89,7 +89,7 @@ struct CommitSpec {
     let now = rig.clock.now
     let plan = try #require(
       ListPlan(.refresh(list: list.name, .hand), list: list, state: state, at: now))
-    let visit = Visit(plan: plan, receipt: Receipt(), jobFetch: .next(), freshUntil: nil, now: now)
+    let visit = Visit(plan: plan, checksums: [:], jobFetch: .next(), freshUntil: nil, now: now)
     rig.advance(.days(7))
     try await rig.pruner.prune()
     await #expect(throws: ListCommit.listWasCleared) {

@@ -145,6 +145,30 @@ struct UnchangedTests {
     #expect(try rig.ids("s") == ["1", "3"])
   }
 
+  @Test func aResponseWithoutABodyIsHiddenAndGoesWhenItsListIsNoLongerCurrent() async throws {
+    sandbox.publish("a", posts: [1])
+    try sandbox.configure(["s": sandbox.source("feed", "/a")], limits: ["max_responses": 0])
+    try await rig.once()
+    #expect(try sandbox.sql("SELECT url FROM responses") == [])
+    #expect(try rig.cache.status()?.responses.total == 0 && sandbox.tables.count(.responses) == 1)
+    sandbox.publish("b", posts: [1])
+    try sandbox.configure(["s": sandbox.source("feed", "/b")], limits: ["max_responses": 0])
+    try await rig.once()
+    #expect(try sandbox.tables.count(.responses) == 1)
+  }
+
+  @Test func aListIsNotTakenForUnchangedByAReplyThatOnlyAnotherHasRead() async throws {
+    sandbox.rank([1])
+    sandbox.rank([1], in: "new")
+    try sandbox.configure(["hn": sandbox.hackerNews()], limits: ["max_responses": 0])
+    try await rig.once()
+    sandbox.change(item: 1, ["dead": true])
+    try await rig.ask(.refresh("hn/top"))
+    rig.statuses()
+    try await rig.ask(.refresh("hn/new"))
+    #expect(try rig.ids("hn/new") == [] && rig.statuses() == [304, 200])
+  }
+
   @Test func movedCountsCostNoFurtherUnitWhenNoBodyIsSaved() async throws {
     try sandbox.configure(["s": source("channel")], limits: ["max_responses": 0])
     try await rig.once()

@@ -26,6 +26,7 @@ struct ConfigReconciler {
   /// Writes nothing if the config is as it was.
   func adopt() throws {
     try tables.settings.setOwningConfig(config.path)
+    try tables.responses.outdateAllUnlessReadBy(release: productVersion)
     try tables.settings.setFilterDigest(config.filterDigest)
     try tables.settings.setArticleDigest(config.articleDigest)
     if try tables.settings.limits != config.limits { try tables.settings.setLimits(config.limits) }
