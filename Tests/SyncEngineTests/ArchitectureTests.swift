@@ -38,7 +38,7 @@ struct ArchitectureTests {
   }
 
   @Test(arguments: [
-    "Schedule/Agenda", "Schedule/Job", "Schedule/Schedule", "Refresh/ListPlan",
+    "Schedule/Agenda", "Schedule/Job", "Schedule/Schedule", "Refresh/Match",
     "Refresh/ArrivalDiff", "Fetch/Gate/Pause+Rules", "Fetch/Gate/QuotaDay", "Fetch/Gate/RateLimit",
     "Fetch/Gate/Turn", "Downloads/ArticleDecoder", "Filters/FilterPlan", "Config/Adoption/Heirs",
     "Prune/ClockTrust", "Prune/Occupancy", "Prune/SizeLimit", "Inbox/RequestLimiter",

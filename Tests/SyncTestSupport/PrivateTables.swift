@@ -51,6 +51,21 @@ package struct PrivateTables {
       """)
   }
 
+  /// Leaves out those that are never empty.
+  package func namesOfThoseWithContent() throws -> [String] {
+    let names = try sandbox.sql(
+      """
+      SELECT name FROM sqlite_master WHERE type = 'table'
+        AND name NOT IN ('setting', 'activity') AND name NOT GLOB 'entry_search*'
+      """)
+    let db = try Connection(path: sandbox.database, .readWrite)
+    try db.execute(script: "CREATE TEMP TABLE filled (name)")
+    for name in names {
+      try db.execute(script: "INSERT INTO filled SELECT '\(name)' FROM \(name) LIMIT 1")
+    }
+    return try db.texts("SELECT name FROM filled")
+  }
+
   package func urlsOfFailedImages() throws -> [String] {
     try sandbox.sql("SELECT image FROM pause")
   }

@@ -27,12 +27,14 @@ import SyncStore
   let rules: SourceCacheRules
   /// A digest of the source's headers.
   let account: String
-  var yield = Yield()
+  var yield: Yield
   /// By the names of the responses.
   private var answers: [String: Answer] = [:]
 
   /// What a job has found out, beside the entries.
   struct Yield: Sendable {
+    /// Comes before the number of each of its fetches.
+    let firstFetch: FetchNumber
     /// By name, those of the responses that it has decoded or has found unchanged.
     var checksums: [String: Int] = [:]
     /// Until when the origin has declared all of its responses fresh.
@@ -64,6 +66,7 @@ import SyncStore
     policy.spool = services.spool
     session = try await FetchSession(
       policy, store: services.store, clock: services.clock, start: start)
+    yield = Yield(firstFetch: session.firstFetch)
     account = session.digester.digest(source.account)
     bodies = BodyAccount(services.bodyBudget)
     session.bodies = bodies

@@ -78,7 +78,7 @@ struct FilterRebuild: Sendable {
       let succession = Succession(tables: tables, now: now)
       state.key = try succession.takeOver(forFilter: state.key, withEntries: keys)
     }
-    try OrderWriter(tables: tables, list: tables.lists.state(of: filter.name)).writeFiltered(keys)
+    try setOrder(keys, in: tables)
     if isProvisional {
       // It is left to the next rebuild to say which entries arrive.
       state.builtFrom = nil
@@ -88,6 +88,15 @@ struct FilterRebuild: Sendable {
     }
     try tables.filters.save(state)
     return nil
+  }
+
+  private func setOrder(_ keys: [Int], in tables: Tables) throws {
+    let list = try tables.lists.state(of: filter.name)
+    let before = list.entryCount > 0 ? try tables.listings.keys(on: list.key) : []
+    let hasGaps = try tables.filters.hasGaps(list.key)
+    guard keys != before || before.isEmpty || hasGaps else { return }
+    try tables.listings.setOrder(keys, on: list.key, replacing: hasGaps ? [] : before)
+    try tables.lists.noteOrder(of: list, hasChanged: keys != before)
   }
 
   private static func inputs(

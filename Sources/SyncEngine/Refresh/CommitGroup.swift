@@ -8,7 +8,7 @@ import SyncStore
 /// a short time has passed.
 @Loop final class CommitGroup {
   private struct Waiter {
-    let write: ListWrite
+    let change: ListChange
     /// The larger of what it adds to the cache and what it stands for in memory.
     let weight: Int
     let continuation: CheckedContinuation<ListState, any Error>
@@ -48,11 +48,11 @@ import SyncStore
   /// Returns the list's state afterwards. `heldBytes` is what the job holds of the byte budget.
   ///
   /// A cancellation does not end the wait, or the write could outlast the worker that it is for.
-  func commit(_ write: ListWrite, heldBytes: Int) async throws -> ListState {
+  func commit(_ change: ListChange, heldBytes: Int) async throws -> ListState {
     defer { join() }
     return try await withCheckedThrowingContinuation { continuation in
-      let ownWeight = max(write.size, heldBytes * Self.weightOfBody)
-      waiters.append(Waiter(write: write, weight: ownWeight, continuation: continuation))
+      let ownWeight = max(change.size, heldBytes * Self.weightOfBody)
+      waiters.append(Waiter(change: change, weight: ownWeight, continuation: continuation))
       weight += ownWeight
       leave()
     }
@@ -104,7 +104,7 @@ import SyncStore
 
   private func write(_ group: [Waiter]) async {
     do {
-      let states = try await apply(group.map(\.write))
+      let states = try await apply(group.map(\.change))
       for (waiter, state) in zip(group, states) { waiter.continuation.resume(returning: state) }
     } catch  where group.count > 1 {
       // One list's failure is not the others'.
@@ -115,9 +115,9 @@ import SyncStore
     }
   }
 
-  private func apply(_ writes: [ListWrite]) async throws -> [ListState] {
-    let size = writes.reduce(0) { $0 + $1.size }
+  private func apply(_ changes: [ListChange]) async throws -> [ListState] {
+    let size = changes.reduce(0) { $0 + $1.size }
     if size > 0 { try await pruner.makeRoom(for: size) }
-    return try await store.write { try ListWrite.apply(writes, to: $0) }
+    return try await store.write { try ListChange.apply(changes, to: $0) }
   }
 }

@@ -38,9 +38,13 @@ struct EntryWriter {
 
   /// Returns the entries' keys, in their order. No two matches may have the same id.
   func save(_ matches: [Match]) throws -> [Int] {
-    let diff = EntryDiff(matches, jobFetch: jobFetch)
-    try update(diff.changed)
-    for (fetchNumber, keys) in diff.confirmed {
+    // Lazy, since it may be all of a long list.
+    try update(matches.lazy.compactMap { $0.edit(since: jobFetch) })
+    var confirmed: [FetchNumber: [Int]] = [:]
+    for (key, fetchNumber) in matches.lazy.compactMap({ $0.confirmation(since: jobFetch) }) {
+      confirmed[fetchNumber, default: []].append(key)
+    }
+    for (fetchNumber, keys) in confirmed {
       try tables.entries.confirm(keys, lifetime: lifetime, fetchNumber: fetchNumber)
     }
     let isAnyNew = matches.contains { $0.stored == nil }
@@ -59,7 +63,7 @@ struct EntryWriter {
       fetchNumber: draft.fetchNumber ?? jobFetch)
   }
 
-  private func update(_ changes: some Collection<EntryDiff.Change>) throws {
+  private func update(_ changes: some Collection<(key: Int, draft: Draft)>) throws {
     guard !changes.isEmpty else { return }
     let reworded = try changes.compactMap { change in
       try tables.entries.differsInWords(change.key, from: change.draft.entry) ? change.key : nil

@@ -13,24 +13,28 @@ struct ListPlan: Sendable {
   let list: ConfiguredList
   let state: ListState
   let startedAt: Date
-  var request: ListRequest
-  /// By name, those that the stored list is current with, if it `mayBeUnchanged`.
-  var currentResponses: [String: ResponseRecord] = [:]
+  private(set) var request: ListRequest
+  /// By name, those that the stored list is current with, if this asks for that very list.
+  private(set) var currentResponses: [String: ResponseRecord] = [:]
 
   /// Nil if there is nothing to do.
-  init?(_ wanted: Job, list: ConfiguredList, state: ListState, at now: Date) {
+  init?(_ wanted: Job, list: ConfiguredList, in tables: Tables, at now: Date) throws {
     self.list = list
-    self.state = state
+    state = try tables.lists.state(of: list.name)
+    if state.isLeftOut { throw Shortage.cause }
     startedAt = now
     request = ListRequest(list: list.definition, pages: list.definition.pages)
+    request.state = try tables.lists.sourceState(of: state.key)
     request.idPrefix = state.idPrefix ?? list.definition.idPrefix ?? ""
+
     switch wanted {
     case .more where !state.isLoaded(at: now):
       job = .refresh(list: list.name, .hand)
     case .more:
       guard let cursor = state.cursor else { return nil }
       job = wanted
-      request.part = .next(cursor: cursor, heldIDs: [])
+      let heldIDs = try tables.listings.entries(on: state.key).map(\.id)
+      request.part = .next(cursor: cursor, heldIDs: heldIDs)
       request.pages = 1
     case .reorder(_, let ids):
       guard state.isLoaded(at: now) else { return nil }
@@ -39,8 +43,14 @@ struct ListPlan: Sendable {
     default:
       job = wanted
     }
-    if job.trigger != .hand, let pagesInUse = Self.pagesInUse(state, at: now) {
-      request.pages = max(request.pages, pagesInUse)
+
+    if job.trigger != .hand, let pagesInUse { request.pages = max(request.pages, pagesInUse) }
+    if isRefresh, state.isLoaded(at: now), state.loadedPages == request.pages {
+      currentResponses = try tables.responses.current(of: state.key, at: now)
+      request.isAsLastLoaded = !currentResponses.isEmpty
+    }
+    if let elapsed = timeSinceFullRefresh, let quota = QuotaLedger(list.source) {
+      request.isFull = try quota.isFullRefreshDue(after: elapsed, in: tables, at: now)
     }
   }
 
@@ -50,20 +60,23 @@ struct ListPlan: Sendable {
 
   var isAppending: Bool { request.cursor != nil }
 
-  /// Whether this asks for the very list that is stored.
-  var mayBeUnchanged: Bool {
-    isRefresh && state.isLoaded(at: startedAt) && state.loadedPages == request.pages
+  /// Has the source take nothing of the stored list for granted.
+  mutating func disregardStoredList() {
+    currentResponses = [:]
+    request.isAsLastLoaded = false
   }
 
-  /// The time since the last full refresh, if this one may be a light one.
-  var timeSinceFullRefresh: Duration? {
+  /// Set if this may be a light refresh.
+  private var timeSinceFullRefresh: Duration? {
     guard isRefresh, job.trigger != .hand, let last = state.fullyRefreshedAt else { return nil }
     return startedAt.since(last) + list.source.schedule.slack
   }
 
   /// The pages that are loaded, if a reader has paged lately.
-  private static func pagesInUse(_ state: ListState, at now: Date) -> Int? {
-    guard let pagedAt = state.pagedAt, now.since(pagedAt) < pagingMemory else { return nil }
+  private var pagesInUse: Int? {
+    guard let pagedAt = state.pagedAt, startedAt.since(pagedAt) < Self.pagingMemory else {
+      return nil
+    }
     return state.loadedPages
   }
 }

@@ -14,6 +14,7 @@ import SyncStore
   private let services: Services
   /// As the plan has made it.
   private var job: Job
+  private var plan: ListPlan?
   private var fetcher: SourceFetcher?
   private var outcome: Outcome
 
@@ -36,53 +37,48 @@ import SyncStore
   /// this one's commit.
   func run(in places: JobQueue.Places) async -> Outcome {
     let stopwatch = ContinuousClock.now
-    let startedAt = services.clock.now
     do {
       do {
-        try await refresh(at: startedAt, in: places)
-      } catch let failure as Failure where failure == ListCommit.listWasCleared {
+        try await refresh(in: places)
+      } catch let failure as Failure where failure == ListChange.listHasGone {
         fetcher?.session.discardResponses()
         // What the origin has confirmed is no longer stored, so it is asked again in full.
-        guard case .refresh = job else { throw failure }
+        guard plan?.isRefresh == true else { throw failure }
         try await fetcher?.session.flush()
         closeFetcher()
-        // At the first attempt's time, a list that has expired since would still look loaded.
-        try await refresh(at: services.clock.now, in: places)
+        try await refresh(in: places, trustsStoredList: false)
       }
     } catch {
       places.release()
-      await record(source.scrubbed(error), startedAt: startedAt)
+      await record(source.scrubbed(error))
     }
     closeFetcher()
     outcome.time = stopwatch.duration(to: .now)
     return outcome
   }
 
-  private func refresh(at now: Date, in places: JobQueue.Places) async throws {
-    let (plan, start) = try await services.store.read { [job, list] tables in
+  private func refresh(in places: JobQueue.Places, trustsStoredList: Bool = true) async throws {
+    let now = services.clock.now
+    let (found, start) = try await services.store.read { [job, list] tables in
       let plan = try ListPlan(job, list: list, in: tables, at: now)
-      return (plan, try list.source.startFetching(in: tables, at: now))
+      return (plan, Result { try list.source.startFetching(in: tables, at: now) })
     }
-    guard let plan else { return }
+    guard var plan = found else { return }
+    if !trustsStoredList { plan.disregardStoredList() }
+    self.plan = plan
     job = plan.job
     if let spacing = list.spacing, let farTurn = try await waitForTurn(at: spacing) {
       return try await putOff(until: farTurn)
     }
     let fetcher = try await SourceFetcher(
-      source, trigger: job.trigger, bodyLimit: limits.maxBody, start: start, plan: plan,
+      source, trigger: job.trigger, bodyLimit: limits.maxBody, start: start.get(), plan: plan,
       services: services)
     self.fetcher = fetcher
     fetcher.session.begin(holding: places.inLine)
     let batch = try await load(plan, through: fetcher)
     places.release()
     try Task.checkCancellation()
-    let visit = Visit(
-      plan: plan, checksums: fetcher.yield.checksums, jobFetch: fetcher.session.firstFetch,
-      freshUntil: fetcher.yield.freshUntil, now: services.clock.now)
-    let commit = batch.map {
-      ListCommit(visit: visit, batch: $0, pinnedBytes: fetcher.yield.pinnedBytes)
-    }
-    let state = try await write(commit.map { .commit($0) } ?? .renewal(ListRenewal(visit: visit)))
+    let state = try await commit(batch.map { .entries($0) } ?? .unchanged, after: plan)
     if state.isLeftOut { throw Shortage.cause }
     outcome.entryCount = state.entryCount
     outcome.failure = batch?.problem
@@ -142,12 +138,12 @@ import SyncStore
   }
 
   /// The responses that are still unsaved go along.
-  private func write(_ change: ListWrite.Change) async throws -> ListState {
+  private func commit(_ kind: ListChange.Kind, after plan: ListPlan) async throws -> ListState {
     func commit(with responses: UnsavedResponses) async throws -> ListState {
-      let write = ListWrite(
-        change, to: list, with: responses, checksums: fetcher?.yield.checksums ?? [:],
-        at: services.clock.now)
-      let state = try await group.commit(write, heldBytes: fetcher?.bodies.heldBytes ?? 0)
+      let yield = fetcher?.yield ?? SourceFetcher.Yield(firstFetch: .unknown)
+      let change = ListChange(
+        kind, plan: plan, yield: yield, responses: responses, at: services.clock.now)
+      let state = try await group.commit(change, heldBytes: fetcher?.bodies.heldBytes ?? 0)
       outcome.dueAt = state.dueAt
       return state
     }
@@ -155,20 +151,23 @@ import SyncStore
     return try await fetcher.session.handOverUnsaved(to: commit)
   }
 
-  private func record(_ failure: Failure, startedAt: Date) async {
+  private func record(_ failure: Failure) async {
     outcome.failure = failure
+    let isListsOwn = failure.kind != .cancelled && failure.kind != .noRoom
+    guard let plan else {
+      outcome.isUnrecorded = isListsOwn
+      return
+    }
     // A page or an order that cannot be had says nothing about when the list is due.
-    guard case .refresh = job, failure.kind != .cancelled, failure.kind != .noRoom else {
+    guard plan.isRefresh, isListsOwn else {
       await attempt("its responses were not saved") { try await fetcher?.session.flush() }
       return
     }
-    let record = ListFailure(
-      list: list, failure: failure, attemptedAt: startedAt, jitter: services.jitter(),
-      sourceState: fetcher?.yield.sourceState)
+    let change = ListChange.Kind.failure(failure, jitter: services.jitter())
     // The second attempt is without the responses, in case that there is no room for those.
-    if (try? await write(.failure(record))) != nil { return }
+    if (try? await commit(change, after: plan)) != nil { return }
     outcome.isUnrecorded = await !attempt("its failure was not recorded") {
-      _ = try await write(.failure(record))
+      _ = try await commit(change, after: plan)
     }
   }
 

@@ -1,4 +1,6 @@
 import SyncCache
+import SyncCore
+import SyncSources
 import SyncStore
 
 /// What fetched comments change about a stored thread. One that is as it was keeps its slot, and is
@@ -30,5 +32,30 @@ struct ThreadDiff {
       added.append(Slotted(slot: freeSlot, comment: comment))
       order.append(Slotted(slot: freeSlot, comment: comment))
     }
+  }
+}
+
+extension ThreadTable.Summary {
+  init(_ thread: Draft.Thread, on draft: Draft, jobFetch: FetchNumber) {
+    var checksum = Checksum()
+    for comment in thread.comments {
+      checksum.add(comment.id)
+      checksum.add(comment.depth)
+      checksum.add(comment.isRemoved ? 1 : 0)
+      checksum.add(comment.author)
+      checksum.add(comment.html)
+    }
+    self.init(
+      checksum: checksum.value,
+      isTruncated: thread.isTruncated,
+      hasHoles: thread.hasHoles,
+      storyCommentCount: draft.entry.commentCount,
+      outline: thread.outline,
+      fetchNumber: draft.fetchNumber ?? jobFetch)
+  }
+
+  /// A thread with holes replaces only another with holes.
+  func replaces(_ stored: Self) -> Bool {
+    fetchNumber >= stored.fetchNumber && (!hasHoles || stored.hasHoles)
   }
 }

@@ -1,7 +1,7 @@
 import SyncCore
 
-/// The posts of one feed as they are read. Converting HTML is most of that work, so it is put off
-/// for a post that was there the last time too, and is most likely stored.
+/// The posts of one feed as they are read. Converting HTML is most of that work, so it is left out
+/// for a post that is on the stored list just as it is.
 package struct PostList: Sendable {
   /// In bytes. Shorter HTML is converted sooner than it is looked up.
   private static let leastCostlyLength = 200
@@ -12,7 +12,7 @@ package struct PostList: Sendable {
   private var earlierChecksums: [Int: Int] = [:]
   private var checksums: [(post: Int, entry: Int)] = []
 
-  /// `outline` is that of an earlier list by the same decoder.
+  /// `outline` is that of the stored list, by the same decoder.
   init(documentSize: Int, idPrefix: String, outline: String?) {
     drafts = DraftList(documentSize: documentSize)
     self.idPrefix = idPrefix
@@ -27,15 +27,12 @@ package struct PostList: Sendable {
   }
 
   mutating func add(_ post: Post, in feed: FeedHead) throws {
-    let makeEntry = { @Sendable [idPrefix] in post.entry(in: feed, idPrefix: idPrefix) }
     guard post.html?.utf8.count ?? 0 >= Self.leastCostlyLength else {
-      return try drafts.add(makeEntry())
+      return try drafts.add(post.entry(in: feed, idPrefix: idPrefix))
     }
     let sketch = post.sketch(in: feed, idPrefix: idPrefix)
-    let known = earlierChecksums[sketch.checksum].map { checksum in
-      Draft(sketch: sketch.entry, checksum: checksum, finish: makeEntry)
-    }
-    let draft = known ?? Draft(makeEntry())
+    let known = earlierChecksums[sketch.checksum].map { Draft(sketch: sketch.entry, checksum: $0) }
+    let draft = known ?? Draft(post.entry(in: feed, idPrefix: idPrefix))
     checksums.append((sketch.checksum, draft.checksum))
     try drafts.add(draft)
   }

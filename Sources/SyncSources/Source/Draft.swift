@@ -20,7 +20,7 @@ package struct Draft: Sendable {
   private enum Content: Sendable {
     indirect case whole(Entry)
     case packed(PackedEntry)
-    indirect case deferred(sketch: Entry, finish: @Sendable () -> Entry)
+    indirect case sketch(Entry)
   }
 
   package private(set) var id: String
@@ -38,11 +38,11 @@ package struct Draft: Sendable {
     checksum = entry.checksum
   }
 
-  /// For an entry that is costly to make, and whose checksum is known from an earlier time. It is
-  /// made only if no such entry is stored. The sketch has its id and its fingerprint.
-  init(sketch: Entry, checksum: Int, finish: @escaping @Sendable () -> Entry) {
+  /// For a post that is costly to make, and is on the stored list with this checksum. The sketch has
+  /// its id and its fingerprint, and must never be stored.
+  init(sketch: Entry, checksum: Int) {
     id = sketch.id
-    content = .deferred(sketch: sketch, finish: finish)
+    content = .sketch(sketch)
     fetchNumber = nil
     self.checksum = checksum
   }
@@ -51,23 +51,24 @@ package struct Draft: Sendable {
     var entry =
       switch content {
       case .packed(let packed): packed.entry(id: id)
-      case .whole(let entry): entry
-      case .deferred(_, let finish): finish()
+      case .whole(let entry), .sketch(let entry): entry
       }
     entry.id = id
     return entry
   }
 
-  package var fingerprint: String {
-    if case .deferred(let sketch, _) = content { sketch.fingerprint } else { entry.fingerprint }
+  package var isSketch: Bool {
+    if case .sketch = content { true } else { false }
   }
+
+  package var fingerprint: String { entry.fingerprint }
 
   /// About the bytes that it takes when it is stored.
   var size: Int {
     let threadSize = thread?.comments.reduce(0) { $0 + $1.storedSize } ?? 0
     switch content {
     case .packed(let packed): return packed.size + id.utf8.count + threadSize
-    case .whole(let entry), .deferred(let entry, _): return entry.storedSize + threadSize
+    case .whole(let entry), .sketch(let entry): return entry.storedSize + threadSize
     }
   }
 

@@ -90,6 +90,13 @@ package struct ListTable {
     try db.run("UPDATE list SET revision = \(revision) WHERE key = \(key)")
   }
 
+  /// A list's first content raises its revision too, even if it is empty.
+  package func noteOrder(of list: ListState, hasChanged: Bool) throws {
+    guard hasChanged || list.revision == 0 else { return }
+    try raiseRevision(of: list.key)
+    try SettingTable(db: db).schedulePruning()
+  }
+
   package func expire(_ key: Int, noLaterThan time: Date) throws {
     try db.run("UPDATE list SET expires_at = min(expires_at, \(time)) WHERE key = \(key)")
   }

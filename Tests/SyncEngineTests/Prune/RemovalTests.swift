@@ -216,10 +216,6 @@ struct RemovalTests {
   }
 
   @Test func nothingIsLeftOfSourcesThatHaveComeAndGone() async throws {
-    let tables: [SQL] = [
-      "source", "list", "listing", "entry_state", "kept", "keeping", "arrival", "source_state",
-      "list_response", "response", "body", "article", "article_picture", "pause", "robots", "quota",
-    ]
     rig.origin.route("/gone*", reply: Reply("", status: 410))
     rig.origin.route("/page", reply: .page(about: "ice", with: "<img src='/gone.png' width=500>"))
     for number in 1...3 {
@@ -234,6 +230,6 @@ struct RemovalTests {
     try await rig.cron()
     rig.advance(.days(40))
     try await rig.pruner.prune()
-    for table in tables { #expect(try sandbox.sql("SELECT count(*) FROM \(table)") == ["0"]) }
+    #expect(try sandbox.tables.namesOfThoseWithContent() == [])
   }
 }

@@ -10,6 +10,7 @@ import Testing
 
 /// What a commit must do, whatever source it is for.
 struct CommitSpec {
+  private typealias ListChange = SyncEngine.ListChange
   let rig: Rig
   let list: ConfiguredList
 
@@ -19,17 +20,22 @@ struct CommitSpec {
     _ = try await rig.makeWorker()
   }
 
-  private func insert(_ ids: [String]) async throws {
+  private func change(_ kind: ListChange.Kind) async throws -> ListChange {
     let now = rig.clock.now
-    let batch = Batch(ids.map { Draft(Entry(id: $0, kind: .story)) })
-    try await rig.store.write { [list] tables in
-      let state = try tables.lists.state(of: list.name)
-      let job = Job.refresh(list: list.name, .hand)
-      let plan = try #require(ListPlan(job, list: list, state: state, at: now))
-      let visit = Visit(
-        plan: plan, checksums: [:], jobFetch: .next(), freshUntil: nil, now: now)
-      try ListCommit(visit: visit, batch: batch).apply(to: tables)
+    let plan = try await rig.store.read { [list] in
+      try ListPlan(.refresh(list: list.name, .hand), list: list, in: $0, at: now)
     }
+    return ListChange(
+      kind, plan: try #require(plan), yield: SourceFetcher.Yield(firstFetch: .next()),
+      responses: UnsavedResponses(source: nil), at: now)
+  }
+
+  private func apply(_ change: ListChange) async throws {
+    try await rig.store.write { try ListChange.apply([change], to: $0) }
+  }
+
+  private func insert(_ ids: [String]) async throws {
+    try await apply(change(.entries(Batch(ids.map { Draft(Entry(id: $0, kind: .story)) }))))
   }
 
   private func delete() async throws { try await rig.pruner.clear(["hn/top"]) }
@@ -85,18 +91,10 @@ struct CommitSpec {
 
   @Test func aRenewalDoesNotReviveAListThatHasExpiredWhileItWaited() async throws {
     try await insert(["1"])
-    let state = try await rig.store.read { [list] in try $0.lists.state(of: list.name) }
-    let now = rig.clock.now
-    let plan = try #require(
-      ListPlan(.refresh(list: list.name, .hand), list: list, state: state, at: now))
-    let visit = Visit(plan: plan, checksums: [:], jobFetch: .next(), freshUntil: nil, now: now)
+    let renewal = try await change(.unchanged)
     rig.advance(.days(7))
     try await rig.pruner.prune()
-    await #expect(throws: ListCommit.listWasCleared) {
-      try await rig.store.write { [list] in
-        try ListRenewal(visit: visit).apply(to: $0, state: $0.lists.state(of: list.name))
-      }
-    }
+    await #expect(throws: ListChange.listHasGone) { try await apply(renewal) }
   }
 
   @Test(arguments: [(-1, true), (0, false), (1, false)])

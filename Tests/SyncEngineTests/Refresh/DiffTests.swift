@@ -26,9 +26,9 @@ struct DiffTests {
     for fetched in commits {
       let stored = StoredEntry(
         key: 1, id: "a", checksum: checksum, expiresAt: now, fetchNumber: number)
-      let diff = EntryDiff([Match(item: .confirmed(fetched), stored: stored)], jobFetch: .unknown)
-      checksum = diff.changed.first?.draft.checksum ?? checksum
-      number = try #require(diff.confirmed.keys.first)
+      let match = Match(item: .confirmed(fetched), stored: stored)
+      checksum = match.edit(since: .unknown)?.draft.checksum ?? checksum
+      number = try #require(match.confirmation(since: .unknown)).fetchNumber
     }
     #expect(checksum == fetches.last?.checksum)
   }
@@ -51,14 +51,14 @@ struct DiffTests {
     }
     let items = [.confirmed(draft("first", title: ""))] + others
     let kept = stored["1"].map { [$0] } ?? []
-    let matches = items.map { Match(item: $0, stored: stored[$0.id]) }
-    let diff = try ListDiff(matches, after: kept, leastExpiry: now)
-    let ids = kept.map(\.id) + diff.listed.map(\.item.id)
-    #expect(ids == ids.unique() && diff.listed.first?.item.id == "first")
+    var listed = items.map { Match(item: $0, stored: stored[$0.id]) }
+    try listed.keepListable(after: kept, leastExpiry: now)
+    let ids = kept.map(\.id) + listed.map(\.item.id)
+    #expect(ids == ids.unique() && listed.first?.item.id == "first")
     #expect(items.allSatisfy { !$0.isConfirmed || ids.contains($0.id) })
-    for standIn in diff.listed where !standIn.item.isConfirmed {
+    for standIn in listed where !standIn.item.isConfirmed {
       let expiry = try #require(standIn.stored?.expiresAt)
-      #expect(expiry > now && expiry >= diff.earliestExpiry)
+      #expect(expiry > now && expiry >= listed.firstExpiryOfStandIns)
     }
   }
 

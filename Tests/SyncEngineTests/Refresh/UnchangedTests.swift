@@ -231,6 +231,17 @@ struct UnchangedTests {
     #expect(try rig.ids("s") == ["1"])
   }
 
+  @Test func postsThatWereNotConvertedAreNotStoredInPlaceOfWholeOnes() async throws {
+    sandbox.publish("a", posts: [1, 2])
+    try sandbox.configure(["s": sandbox.source("feed", "/a")])
+    try await rig.once()
+    try sandbox.tables.misreadEntries()
+    sandbox.publish("a", posts: [3, 1, 2])
+    #expect(try await rig.once().complaints == "")
+    #expect(try rig.entries("s")?.map { $0.text?.words.first } == ["aword3", "aword1", "aword2"])
+    #expect(try rig.entries("s")?.compactMap(\.url) == [])
+  }
+
   @Test(arguments: ["release", "decoder"])
   func anotherDecoderReadsAnUnchangedFeedAgain(earlier: String) async throws {
     sandbox.publish("a", posts: [1])

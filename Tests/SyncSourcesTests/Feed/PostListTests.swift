@@ -38,8 +38,8 @@ struct PostListTests {
     picks[changed] = random.int(0...Self.choices[changed].values.count - 1)
     let plain = try #require(try feed(picks, outline: nil).posts.drafts.items.first?.draft)
     let outlined = try #require(try feed(picks, outline: outline).posts.drafts.items.first?.draft)
-    #expect(outlined.entry == plain.entry)
-    #expect(outlined.checksum == plain.checksum)
+    #expect(outlined.isSketch || outlined.entry == plain.entry)
+    #expect(outlined.id == plain.id && outlined.checksum == plain.checksum)
     #expect(outlined.fingerprint == plain.fingerprint)
   }
 

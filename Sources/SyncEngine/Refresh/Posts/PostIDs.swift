@@ -73,7 +73,9 @@ struct PostIDs {
     var doubts: [(index: Int, doubt: Recognition.Doubt)] = []
     for (index, item) in items.enumerated() {
       guard let draft = item.draft, seen.insert(item.id).inserted else { continue }
-      if listed[item.id] != draft.checksum,
+      let isAsListed = listed[item.id] == draft.checksum
+      if draft.isSketch, !isAsListed { throw ListChange.listHasGone }
+      if !isAsListed,
         let doubt = try doubt(about: draft, isListed: listed[item.id] != nil, trustsWords)
       {
         doubts.append((index, doubt))
