@@ -111,7 +111,7 @@ package struct Config: Sendable {
   /// Each rule of `hosts`, with the lists that begin with a request to its host.
   package var spacedHosts: [(rule: HostRules.Rule, lists: [ConfiguredList])] {
     guard !hosts.all.isEmpty else { return [] }
-    let byRule = Dictionary(grouping: lists, by: \.spacing?.rule)
+    let byRule = Dictionary(grouping: lists, by: \.spacedHost?.rule)
     return hosts.all.map { ($0, byRule[$0] ?? []) }
   }
 

@@ -3,28 +3,25 @@ import SyncStore
 
 /// A list under its full name.
 package final class ConfiguredList: Sendable {
-  /// The host whose turn it has to wait for.
-  struct Spacing: Sendable, Hashable {
-    let rule: HostRules.Rule
-    let origin: String
-  }
-
   package let name: String
   package let source: ConfiguredSource
   let definition: ListDefinition
-  let spacing: Spacing?
+  /// The host whose turn it has to wait for.
+  let spacedHost: (rule: HostRules.Rule, origin: String)?
 
   init(_ definition: ListDefinition, of source: ConfiguredSource) {
     name = source.name(ofList: definition.key)
     self.source = source
     self.definition = definition
-    spacing = Self.spacing(of: definition, under: source.hosts)
+    spacedHost = Self.spacedHost(of: definition, under: source.hosts)
   }
 
-  private static func spacing(of list: ListDefinition, under hosts: HostRules) -> Spacing? {
+  private static func spacedHost(of list: ListDefinition, under hosts: HostRules) -> (
+    rule: HostRules.Rule, origin: String
+  )? {
     guard !hosts.all.isEmpty else { return nil }
     for url in list.firstURLs ?? [list.configuredURL].compactMap(\.self) {
-      if let rule = hosts.rule(for: url) { return Spacing(rule: rule, origin: url.origin) }
+      if let rule = hosts.rule(for: url) { return (rule, url.origin) }
     }
     return nil
   }

@@ -102,7 +102,9 @@ import SyncStore
   private func finish(_ session: FetchSession, of fetch: Fetch, after failure: Failure?)
     async throws
   {
-    let subject = session.subject(of: fetch)
+    let subject = Call(
+      request: Request(url: fetch.url, timeout: .zero, bodyLimit: 0), fetch: fetch, session: session
+    ).url
     let now = services.clock.now
     if let failure, failure.kind == .cancelled || failure.isPause {
       return try await session.flush()

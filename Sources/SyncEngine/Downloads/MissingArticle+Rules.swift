@@ -29,7 +29,7 @@ extension MissingArticle {
     at now: Date
   ) {
     let failure = miss.failure
-    let backoffEnd = now + Schedule.backoff(ofFollowUpAfter: earlierFailures, every: every)
+    let backoffEnd = now + Schedule.backoff(ofDownloadAfter: earlierFailures, every: every)
     let remedy: Remedy
     if failure == .privateAddress {
       remedy = .permission(beyond: reach)

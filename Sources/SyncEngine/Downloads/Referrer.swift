@@ -32,7 +32,7 @@ struct Referrer: Sendable {
     let url = url.revealingRandomParts(of: configuredURL)
     var fetch = Fetch(url.loggedIn(like: configuredURL), stopsWhenGone: true)
     fetch.foundAt = configuredURL
-    fetch.isFollowUp = true
+    fetch.isDownload = true
     return fetch
   }
 
@@ -40,7 +40,7 @@ struct Referrer: Sendable {
   func fetch(ofLink url: WebURL) -> Fetch {
     var fetch = Fetch(url.revealingRandomParts(of: configuredURL))
     fetch.foundAt = WebURL(configuredURL.origin) ?? configuredURL
-    fetch.isFollowUp = true
+    fetch.isDownload = true
     return fetch
   }
 

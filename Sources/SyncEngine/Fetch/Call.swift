@@ -17,17 +17,30 @@ import SyncStore
     rule = session.policy.hosts.rule(for: request.url)
   }
 
+  /// Set if it costs a unit.
+  var quota: QuotaLedger? { fetch.costsQuota ? session.policy.quota : nil }
+
   /// What it pauses if its host has had enough.
   var host: Pause.Subject {
     let origin = request.url.origin
-    return fetch.isFollowUp ? .followUps(origin: origin) : .host(origin: origin)
+    return fetch.isDownload ? .downloads(origin: origin) : .host(origin: origin)
   }
 
-  var url: Pause.Subject { session.subject(of: fetch, isStream: request.stream != nil) }
+  /// What a pause on the URL of its fetch goes by, wherever that redirects to. Streams, images and
+  /// links have pauses of their own, which leave a list with the same URL alone.
+  var url: Pause.Subject {
+    if request.stream != nil { return .url(cacheKey: fetch.url.cacheKey, variant: "stream") }
+    guard fetch.isDownload else { return url(usedAs: "") }
+    return url(usedAs: session.policy.isForLinks ? " link" : " image")
+  }
 
   /// Those whose pauses hold it back.
   var subjects: [Pause.Subject] {
-    guard fetch.isFollowUp else { return [host, url] }
-    return [.host(origin: request.url.origin), session.subject(ofListAt: fetch.url), host, url]
+    guard fetch.isDownload else { return [host, url] }
+    return [.host(origin: request.url.origin), url(usedAs: ""), host, url]
+  }
+
+  private func url(usedAs use: String) -> Pause.Subject {
+    .url(cacheKey: fetch.url.cacheKey, variant: session.variant(of: fetch.url) + use)
   }
 }

@@ -153,29 +153,9 @@ import SyncStore
 
   // MARK: Pauses
 
-  /// What a pause on the URL of a fetch goes by, wherever that redirects to. Streams, images and
-  /// links have pauses of their own, which leave a list with the same URL alone.
-  func subject(of fetch: Fetch, isStream: Bool = false) -> Pause.Subject {
-    if isStream { return .url(cacheKey: fetch.url.cacheKey, variant: "stream") }
-    guard fetch.isFollowUp else { return subject(ofListAt: fetch.url) }
-    let use = policy.isForLinks ? " link" : " image"
-    return .url(cacheKey: fetch.url.cacheKey, variant: variant(of: fetch.url) + use)
-  }
-
-  func subject(ofListAt url: WebURL) -> Pause.Subject {
-    .url(cacheKey: url.cacheKey, variant: variant(of: url))
-  }
-
   /// Tells apart URLs that differ only in their secrets.
   func variant(of url: WebURL) -> String {
     digester.digest(url.secrets.joined(separator: "\n"))
-  }
-
-  func storedPauses(on subjects: [Pause.Subject]) async throws -> [Pause] {
-    let now = clock.now
-    return try await read { tables in
-      try subjects.compactMap { try tables.pauses.pause(on: $0, at: now) }
-    } ?? []
   }
 
   func save(_ pause: Pause) async throws {

@@ -4,8 +4,8 @@ import SyncHTTP
 import SyncSources
 import SyncStore
 
-/// The one way to an origin, for sources, streams, follow-ups and `get`. It keeps requests within
-/// their connections, budgets, turns, pauses and quota, and secrets to their origin across redirects.
+/// The one way to an origin, for sources, streams, downloads and `get`. It sends each request
+/// through the gate and within its budgets, and keeps secrets to their origin across redirects.
 @Loop package final class HTTPClient {
   /// A response of any status, and where it came from.
   struct Exchange: Sendable {
@@ -41,22 +41,19 @@ import SyncStore
 
   /// How many requests have been answered.
   private(set) var requestCount = 0
-  let pauses: PauseKeeper
+  let gate: Gate
   let serverClocks = ServerClocks()
   private let transport: Transport
-  private let clock: WallClock
   private let log: Log
   private let connections = KeyedSemaphore<HostKey>()
   private let descriptors: FairShare
   /// For the requests whose bodies the spool has had no room for.
   private let unspooled = FairShare(places: 2)
-  private let turns = HostTurns()
 
   package init(transport: Transport, clock: WallClock, log: Log) {
     self.transport = transport
-    self.clock = clock
     self.log = log
-    pauses = PauseKeeper(clock: clock)
+    gate = Gate(clock: clock)
     descriptors = FairShare(places: transport.descriptors.requests)
   }
 
@@ -85,93 +82,55 @@ import SyncStore
     var request = request
     request.spool = session.policy.spool
     let call = Call(request: request, fetch: fetch, session: session)
-    while true {
-      do {
-        return try await attempt(call)
-      } catch let failure as Failure where failure.isPause {
-        guard let end = pauses.endToWaitFor(after: failure, of: call) else { throw failure }
-        try await clock.sleep(until: end)
-      }
+    if let checkPermission = session.checkPermission {
+      try await gate.checkPauses(on: call)
+      try await checkPermission(request.url)
     }
-  }
-
-  private func attempt(_ call: Call) async throws -> Exchange {
-    let session = call.session
-    if session.hasStoredPauses { try await pauses.checkStored(for: call) }
-    try await session.checkPermission?(call.request.url)
     // A stream keeps its connection for good, so it waits for none.
-    if call.request.stream != nil {
-      if let rule = call.rule { try await takeTurn(under: rule, for: call) }
-      return try await sendNow(call)
-    }
-    let host = HostKey(for: call.request.url, session.policy)
+    if request.stream != nil { return try await send(call) }
+    let host = HostKey(for: request.url, session.policy)
     return try await connections.withTurn(host, limit: session.policy.connections) {
       do {
-        return try await sendInTurn(call)
+        return try await send(call)
       } catch is Spool.Overflow {
         var again = call
         again.request.spool = nil
         let permit = try await unspooled.take(for: host.name)
         defer { permit.release() }
-        return try await sendInTurn(again)
+        return try await send(again)
       }
     }
   }
 
-  private func takeTurn(under rule: HostRules.Rule, for call: Call) async throws {
-    try await turns.take(under: rule, in: call.session) { try pauses.checkRecent(for: call) }
-  }
-
-  private func sendInTurn(_ call: Call) async throws -> Exchange {
-    if let rule = call.rule { try await takeTurn(under: rule, for: call) }
-    let permit = try await descriptors.take(for: call.request.url.origin)
-    defer { permit.release() }
-    return try await sendNow(call)
-  }
-
-  private func sendNow(_ call: Call) async throws -> Exchange {
-    try pauses.checkRecent(for: call)
+  private func send(_ call: Call) async throws -> Exchange {
+    let chargedAt = try await gate.admit(call)
+    let isStream = call.request.stream != nil
+    let permit = isStream ? nil : try await descriptors.take(for: call.request.url.origin)
+    defer { permit?.release() }
     let fetchNumber = FetchNumber.next()
     let arrival: Arrival
-    if call.fetch.costsQuota, let quota = call.session.policy.quota {
-      arrival = try await send(call, charging: quota)
-    } else {
+    do {
       arrival = try await transport.receive(call.request)
+    } catch let failure as Failure where failure.kind == .unreachable {
+      if let chargedAt { try await gate.refund(call, chargedAt: chargedAt, asNotModified: false) }
+      throw failure
+    }
+    if let chargedAt, arrival.status == HTTPStatus.notModified {
+      try await gate.refund(call, chargedAt: chargedAt, asNotModified: true)
     }
     requestCount += 1
     log.debug(call.session.policy.logLine("\(arrival.status) \(call.request.url.redacted)"))
+
     var exchange = try await take(arrival, of: call, fetchNumber: fetchNumber)
+    call.session.begin()
+    serverClocks.note(exchange.response, at: gate.clock.now)
     do {
-      exchange.failure = try await learn(from: exchange.response, to: call)
+      exchange.failure = try await gate.learn(from: exchange.response, to: call)
     } catch {
       call.session.bodies?.settle(exchange.charge)
       throw error
     }
     return exchange
-  }
-
-  /// Saves whatever a response means for later requests. Returns what an error means for this one.
-  private func learn(from response: Response, to call: Call) async throws -> Failure? {
-    let session = call.session
-    session.begin()
-    serverClocks.note(response, at: clock.now)
-    var failure = HTTPStatus.isError(response.status) ? call.fetch.explain(response) : nil
-    if failure?.kind == .quotaSpent, let quota = session.policy.quota {
-      let now = clock.now
-      failure = try await session.write { try quota.exhaust(in: $0, at: now) } ?? failure
-    } else {
-      let earned = pauses.earned(by: response, meaning: failure, to: call)
-      for pause in earned { try await session.save(pause) }
-      // Our own caution leaves the failure as it is.
-      let binding = earned.filter { $0.cause != .backoff }.max { $0.end < $1.end }
-      // So does a limit that was used up by a request for something that is not there.
-      let isAnswered = failure?.kind == .missing && response.status != HTTPStatus.forbidden
-      if failure != nil, !isAnswered, let binding { failure = binding.failure }
-    }
-    if let rule = call.rule, call.request.stream == nil {
-      try await turns.noteReply(under: rule, in: session)
-    }
-    return failure
   }
 
   /// Waits until the body may be in memory.
@@ -189,24 +148,6 @@ import SyncStore
       bodies?.settle(charge)
       throw error
     }
-  }
-
-  /// A unit is booked before its request leaves, so that a kill cannot lose it.
-  private func send(_ call: Call, charging quota: QuotaLedger) async throws -> Arrival {
-    let chargedAt = clock.now
-    try await call.session.write { try quota.charge(in: $0, at: chargedAt) }
-    let result = await Result {
-      try pauses.checkRecent(for: call)
-      return try await transport.receive(call.request)
-    }
-    let isNotModified = result.success?.status == HTTPStatus.notModified
-    let hasNotLeft = result.failure.map { $0.kind == .unreachable || $0.isPause } ?? false
-    if isNotModified || hasNotLeft {
-      try await call.session.write {
-        try quota.refund(chargedAt: chargedAt, asNotModified: isNotModified, in: $0)
-      }
-    }
-    return try result.get()
   }
 
   private static func request(

@@ -76,7 +76,7 @@ import SyncStore
     guard let address = WebURL(url.origin + "/robots.txt") else { return [] }
     var fetch = Fetch(address)
     fetch.foundAt = page.foundAt
-    fetch.isFollowUp = true
+    fetch.isDownload = true
     let exchange = try await client.followingRedirects(fetch, policy: session.policy) {
       try await client.send($0, for: fetch, in: session)
     }

@@ -56,7 +56,7 @@ import SyncStore
   }
 
   /// Starts the jobs for each request, and a task that files the answer when they have ended.
-  func start(_ requests: [Accepted], order: WaitingOrder, in cycle: inout Worker.Cycle) {
+  func start(_ requests: [Accepted], order: Agenda, in cycle: inout Worker.Cycle) {
     // A refresh returns a list to its first pages, so it goes before any further page.
     let ordered = requests.filter { $0.kind != .more } + requests.filter { $0.kind == .more }
     for accepted in ordered where accepted.kind != .verify {
@@ -65,7 +65,7 @@ import SyncStore
         queue.cancel(job)
         continue
       }
-      let started = dispatcher.start(order.sorted(accepted.jobs))
+      let started = dispatcher.start(order.inOrderOfWaiting(accepted.jobs))
       // One of these that fails is for the reader alone to hear of.
       let isForReaderAlone = [.entry, .image, .article].contains(request.kind)
       cycle.jobs += started.jobs.filter { !isForReaderAlone || $0.job.rebuiltFilter != nil }

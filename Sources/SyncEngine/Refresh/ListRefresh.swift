@@ -14,6 +14,8 @@ import SyncStore
   private let services: Services
   /// As the plan has made it.
   private var job: Job
+  private var placeInLine: Permit?
+  private var placeAtSource: Permit?
   private var plan: ListPlan?
   private var fetcher: SourceFetcher?
   private var outcome: Outcome
@@ -33,31 +35,46 @@ import SyncStore
 
   private var source: ConfiguredSource { list.source }
 
-  /// `places` are released once the origin has been asked, so that the next job need not wait for
-  /// this one's commit.
-  func run(in places: JobQueue.Places) async -> Outcome {
+  func run(_ takePlace: JobQueue.TakePlace) async -> Outcome {
+    defer { releasePlaces() }
+    do {
+      switch try await services.client.gate.lineUp(list, since: addedAt, store: services.store) {
+      case .putOff(let turn):
+        try await putOff(until: turn)
+      case .go(let place):
+        placeInLine = place
+        placeAtSource = try await takePlace()
+        try Task.checkCancellation()
+        await runInPlace()
+      }
+    } catch {
+      await record(source.scrubbed(error))
+    }
+    return outcome
+  }
+
+  private func runInPlace() async {
     let stopwatch = ContinuousClock.now
     do {
       do {
-        try await refresh(in: places)
+        try await refresh()
       } catch let failure as Failure where failure == ListChange.listHasGone {
         fetcher?.session.discardResponses()
         // What the origin has confirmed is no longer stored, so it is asked again in full.
         guard plan?.isRefresh == true else { throw failure }
         try await fetcher?.session.flush()
         closeFetcher()
-        try await refresh(in: places, trustsStoredList: false)
+        try await refresh(trustsStoredList: false)
       }
     } catch {
-      places.release()
+      releasePlaces()
       await record(source.scrubbed(error))
     }
     closeFetcher()
     outcome.time = stopwatch.duration(to: .now)
-    return outcome
   }
 
-  private func refresh(in places: JobQueue.Places, trustsStoredList: Bool = true) async throws {
+  private func refresh(trustsStoredList: Bool = true) async throws {
     let now = services.clock.now
     let (found, start) = try await services.store.read { [job, list] tables in
       let plan = try ListPlan(job, list: list, in: tables, at: now)
@@ -67,35 +84,18 @@ import SyncStore
     if !trustsStoredList { plan.disregardStoredList() }
     self.plan = plan
     job = plan.job
-    if let spacing = list.spacing, let farTurn = try await waitForTurn(at: spacing) {
-      return try await putOff(until: farTurn)
-    }
     let fetcher = try await SourceFetcher(
       source, trigger: job.trigger, bodyLimit: limits.maxBody, start: start.get(), plan: plan,
       services: services)
     self.fetcher = fetcher
-    fetcher.session.begin(holding: places.inLine)
+    fetcher.session.begin(holding: placeInLine)
     let batch = try await load(plan, through: fetcher)
-    places.release()
+    releasePlaces()
     try Task.checkCancellation()
     let state = try await commit(batch.map { .entries($0) } ?? .unchanged, after: plan)
     if state.isLeftOut { throw Shortage.cause }
     outcome.entryCount = state.entryCount
     outcome.failure = batch?.problem
-  }
-
-  /// Returns the turn if it is too far off. It may move during the wait, as by the reply to the list
-  /// before this one.
-  private func waitForTurn(at spacing: ConfiguredList.Spacing) async throws -> Turn? {
-    while true {
-      let now = services.clock.now
-      let turn = try await services.store.read { try Turn(for: spacing, in: $0, at: now) }
-      if turn.time <= now { return nil }
-      guard turn.isWorthWaitingFor(since: addedAt, timeout: source.timeout, at: now) else {
-        return turn
-      }
-      try await services.clock.sleep(until: turn.time)
-    }
   }
 
   /// That is no failure of the list's, and leaves it due.
@@ -178,6 +178,12 @@ import SyncStore
     let isNews = failure != outcome.failure
     if isNews { services.log.notice("\(list.name): \(consequence): \(failure)") }
     return false
+  }
+
+  /// Once the origin has been asked, the next job need not wait for this one's commit.
+  private func releasePlaces() {
+    placeInLine?.release()
+    placeAtSource?.release()
   }
 
   private func closeFetcher() {

@@ -73,19 +73,22 @@ import SyncCore
       let host = list.definition.configuredURL?.origin ?? ""
       group.join()
       let addedAt = services.clock.now
-      return queue.addInTurn(job, source: list.source.name, host: host, rule: list.spacing?.rule) {
-        places in
+      return queue.addInTurn(job, source: list.source.name, host: host) { takePlace in
         defer { group.leave() }
         let refresh = ListRefresh(
           job: job, list: list, addedAt: addedAt, limits: config.limits, group: group,
           services: services)
-        return await refresh.run(in: places)
+        return await refresh.run(takePlace)
       }
     case .entries(let name, let ids, _):
       guard let source = config.source(named: name) else { return nil }
       let refresh = EntryRefresh(
         job: job, ids: ids, source: source, limits: config.limits, services: services)
-      return queue.addInTurn(job, source: name) { _ in await refresh.run() }
+      return queue.addInTurn(job, source: name) { takePlace in
+        let place = try await takePlace()
+        defer { place.release() }
+        return await refresh.run()
+      }
     case .image(let name, let id):
       guard let source = config.source(named: name) else { return nil }
       return queue.add(job) {

@@ -79,14 +79,14 @@ import SyncStore
     try await doChores()
     // While jobs run, a filter may rightly be behind.
     var caughtUp = queue.isIdle ? try await dispatcher.catchUp() : []
-    let jobs = try await jobs(for: selection)
-    let order = try await waitingOrder()
+    let order = try await agenda()
+    let jobs = jobs(for: selection, on: order)
     let areArticlesBehind = try await dispatcher.articles.isBehind()
     // From here on nothing throws, since the requests are no longer in the inbox.
     let requests = await desk.takeInbox()
     // If this fails, so will the pruning at the end of a cycle, which reports it.
     if pruningFirst { caughtUp += (try? await prune()) ?? [] }
-    var cycle = Cycle(jobs: dispatcher.start(order.sorted(jobs)).jobs, caughtUp: caughtUp)
+    var cycle = Cycle(jobs: dispatcher.start(order.inOrderOfWaiting(jobs)).jobs, caughtUp: caughtUp)
     desk.start(requests, order: order, in: &cycle)
     if areArticlesBehind { dispatcher.articles.startCatchingUp() }
     return cycle
@@ -111,7 +111,7 @@ import SyncStore
     var busy: Set<String> = []
     for case .refresh(let list, _) in queue.jobs { busy.insert(list) }
     let (dueTimes, turns) = try await services.store.read { [config, now = services.clock.now] in
-      (try $0.lists.dueTimes(), try Turn.all(under: config, in: $0, at: now))
+      (try $0.lists.dueTimes(), try Gate.turns(of: config.lists, in: $0, at: now))
     }
     return Agenda(
       dueTimes, turns: turns, config: config, busy: busy, unsaved: unsavedBackoffs,
@@ -142,16 +142,11 @@ import SyncStore
     return report
   }
 
-  private func jobs(for selection: Selection) async throws -> [Job] {
+  private func jobs(for selection: Selection, on agenda: Agenda) -> [Job] {
     switch selection {
-    case .due: try await agenda().jobs(at: services.clock.now)
+    case .due: agenda.jobs(at: services.clock.now)
     case .lists(let lists): Job.refreshing(lists, under: config)
     }
-  }
-
-  private func waitingOrder() async throws -> WaitingOrder {
-    guard !config.hosts.all.isEmpty else { return WaitingOrder() }
-    return WaitingOrder(try await services.store.read { try $0.lists.dueTimes() }, config: config)
   }
 
   /// Returns the outcomes of the filters that have lost entries by it, and were rebuilt.
@@ -200,7 +195,7 @@ import SyncStore
     let chores = try await services.store.read { [config, isIdle = queue.isIdle] in
       try Chore.all(in: $0, config: config, isIdle: isIdle, at: now)
     }
-    services.client.pauses.forgetEnded()
+    services.client.gate.forgetPauses(endedBy: now)
     guard !chores.isEmpty else { return }
     try await services.store.write(makesRoom: true) { [config] tables in
       for chore in chores { try chore.apply(to: tables, config: config, at: now) }
@@ -210,7 +205,7 @@ import SyncStore
     }
     for case .followClockBack in chores {
       services.log.warning("the clock has gone back; refreshing what was stored under later times")
-      services.client.pauses.forgetAll()
+      services.client.gate.forgetPauses(endedBy: .distantFuture)
     }
     for case .checkIntegrity in chores {
       try await services.store.checkIntegrity()

@@ -38,9 +38,9 @@ struct Agenda {
   private let items: [Item]
   private let lines: [Line]
 
-  /// `busy` names the lists that are being refreshed already.
+  /// `turns` go by origin. `busy` names the lists that are being refreshed already.
   init(
-    _ dueTimes: [ListTable.DueTime], turns: [ConfiguredList.Spacing: Turn], config: Config,
+    _ dueTimes: [ListTable.DueTime], turns: [String: Turn], config: Config,
     busy: Set<String>, unsaved: UnsavedBackoffs, at now: Date
   ) {
     let all = dueTimes.compactMap { stored -> Item? in
@@ -51,7 +51,7 @@ struct Agenda {
       return Item(list: list, dueAt: max(stored.date, backoffEnd))
     }
     // The origins under one rule have the same turn, unless one of them is paused.
-    let byTurn = Dictionary(grouping: all) { $0.list.spacing.flatMap { turns[$0] } }
+    let byTurn = Dictionary(grouping: all) { $0.list.spacedHost.flatMap { turns[$0.origin] } }
     items = byTurn[nil] ?? []
     lines = byTurn.compactMap { turn, items in
       turn.map { Line(turn: $0, items: items.sorted { $0.dueAt < $1.dueAt }) }
@@ -62,6 +62,16 @@ struct Agenda {
   func jobs(at now: Date) -> [Job] {
     let due = items.filter { $0.isDue(at: now) } + lines.flatMap { $0.startingItems(at: now) }
     return due.map { .refresh(list: $0.list.name, .schedule) }
+  }
+
+  /// The jobs on lists that wait for a turn come last: the one that has been due longest first.
+  func inOrderOfWaiting(_ jobs: [Job]) -> [Job] {
+    guard !lines.isEmpty else { return jobs }
+    let dueTimes = Dictionary(lines.flatMap(\.items).map { ($0.list.name, $0.dueAt) }) { first, _ in
+      first
+    }
+    func dueTime(of job: Job) -> Date { job.loadedList.flatMap { dueTimes[$0] } ?? .distantPast }
+    return jobs.sorted { dueTime(of: $0) < dueTime(of: $1) }
   }
 
   /// Nil if no list is waiting.

@@ -2,17 +2,8 @@ import SyncCore
 
 /// Runs all of a worker's tasks, and logs each failure that would otherwise reach nobody.
 @Loop final class JobQueue {
-  /// What a job has been waiting for. It may release either before it ends.
-  struct Places {
-    let atSource: Permit
-    /// The head of the line for a host whose requests are spaced.
-    let inLine: Permit?
-
-    @Loop func release() {
-      atSource.release()
-      inLine?.release()
-    }
-  }
+  /// Waits for one of the source's places. From then on the job has begun, and serves nobody else.
+  typealias TakePlace = @Loop () async throws -> Permit
 
   /// What two jobs may not work on at the same time.
   private enum Target: Hashable {
@@ -28,7 +19,6 @@ import SyncCore
   private let log: Log
   private let targetTurns = KeyedSemaphore<Target>()
   private var sourceTurns: [String: FairShare] = [:]
-  private var lines: [HostRules.Rule: FairShare] = [:]
   private var unfinished: [ObjectIdentifier: StartedJob] = [:]
   /// The jobs that have not had their turn yet.
   private var waiting: [Job: StartedJob] = [:]
@@ -47,24 +37,21 @@ import SyncCore
   /// A job that has not had its turn yet serves all who ask for it.
   func waitingJob(_ job: Job) -> StartedJob? { waiting[job] }
 
-  /// Runs a job that asks a source for a list or for entries, when its turn comes. Those under
-  /// one `rule` begin in the order in which they are added.
+  /// Runs a job that asks a source for a list or for entries, after those on the same ones.
   func addInTurn(
-    _ job: Job, source: String, host: String = "", rule: HostRules.Rule? = nil,
-    _ work: @escaping @Loop (Places) async throws -> Outcome
+    _ job: Job, source: String, host: String = "",
+    _ work: @escaping @Loop (TakePlace) async throws -> Outcome
   ) -> StartedJob {
     if let same = waiting[job] { return same }
     let turns = sourceTurns[source] ?? FairShare(places: Self.sourceWidth)
     sourceTurns[source] = turns
     let started = add(job) { [self] in
       try await targetTurns.withTurn(Self.target(of: job), limit: 1) {
-        let place = try await rule.map(line(for:))?.take(for: "")
-        defer { place?.release() }
-        let turn = try await turns.take(for: host)
-        defer { turn.release() }
-        waiting[job] = nil
-        try Task.checkCancellation()
-        return try await work(Places(atSource: turn, inLine: place))
+        try await work {
+          let place = try await turns.take(for: host)
+          waiting[job] = nil
+          return place
+        }
       }
     }
     waiting[job] = started
@@ -128,12 +115,6 @@ import SyncCore
 
   func resume() {
     isStopped = false
-  }
-
-  private func line(for rule: HostRules.Rule) -> FairShare {
-    let line = lines[rule] ?? FairShare(places: 1)
-    lines[rule] = line
-    return line
   }
 
   private static func target(of job: Job) -> Target {

@@ -82,7 +82,7 @@ package struct Schedule: Sendable, Equatable {
 
   /// The wait for an image or an article. It doubles from five minutes, or the interval if that is
   /// shorter, up to a day.
-  static func backoff(ofFollowUpAfter failures: Int, every: Duration) -> Duration {
+  static func backoff(ofDownloadAfter failures: Int, every: Duration) -> Duration {
     min(doubled(min(every, .minutes(5)), times: failures), .days(1))
   }
 

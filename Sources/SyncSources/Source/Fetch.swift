@@ -30,7 +30,7 @@ package struct Fetch: Sendable {
   /// Whether a 410 stops all further requests for the URL, and so whatever depends on it.
   package var stopsWhenGone = false
   /// For what only goes with an entry, such as its image. The pauses that it earns spare the lists.
-  package var isFollowUp = false
+  package var isDownload = false
   /// May refuse a success by its head, so that its body is not downloaded.
   package var objection: (@Sendable (Response) -> Failure?)?
   /// Makes the error for a status of 400 or more.

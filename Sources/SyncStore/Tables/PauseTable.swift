@@ -99,7 +99,7 @@ extension Pause.Subject {
   fileprivate var scope: String {
     switch self {
     case .host(let origin): origin
-    case .followUps(let origin): "\(origin) follow-ups"
+    case .downloads(let origin): "\(origin) follow-ups"
     case .url(let cacheKey, let variant): " \(cacheKey) \(variant)"
     }
   }

@@ -5,7 +5,7 @@ package struct Pause: Sendable, Hashable {
   package enum Subject: Sendable, Hashable {
     case host(origin: String)
     /// A host, as far as what goes with entries is concerned, such as their images.
-    case followUps(origin: String)
+    case downloads(origin: String)
     /// `variant` tells apart URLs that differ only in their secrets.
     case url(cacheKey: String, variant: String)
   }

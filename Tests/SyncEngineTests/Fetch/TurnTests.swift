@@ -31,7 +31,7 @@ struct TurnTests {
     let config = try config(
       hosts: ["A.example": every, "api.a.example": every, "::1": every], sources: .object(sources))
     #expect(
-      config.lists.map(\.spacing?.rule.name)
+      config.lists.map(\.spacedHost?.rule.name)
         == ["a.example", "a.example", "api.a.example", nil, "::1"])
   }
 
@@ -73,7 +73,7 @@ struct TurnTests {
     }
     let turn = Turn(under: rule, after: now - .seconds(random.int(0...80)), at: now)
     let turns = Dictionary(
-      uniqueKeysWithValues: config.lists.compactMap(\.spacing).map { ($0, turn) })
+      uniqueKeysWithValues: config.lists.compactMap(\.spacedHost).map { ($0.origin, turn) })
     let agenda = Agenda(
       dueTimes, turns: turns, config: config, busy: [], unsaved: UnsavedBackoffs(),
       at: now)

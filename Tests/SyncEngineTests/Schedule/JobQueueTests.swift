@@ -16,7 +16,8 @@ import Testing
   @Test func jobsOnOneListTakeTurnsAndAWaitingOneServesAllWhoAsk() async throws {
     let hold = Promise<Void>()
     var events: [String] = []
-    let first = queue.addInTurn(.refresh(list: "a", .hand), source: "s") { _ in
+    let first = queue.addInTurn(.refresh(list: "a", .hand), source: "s") { takePlace in
+      _ = try await takePlace()
       try await hold.value()
       events.append("first")
       return Outcome(subject: "a")

@@ -57,7 +57,7 @@ extension Pause {
 
   /// An image has no due time of its own, so its backoff is a pause.
   init(afterImage failure: Failure, url: Subject, failures: Int, every: Duration, at now: Date) {
-    let end = now + Schedule.backoff(ofFollowUpAfter: failures, every: every)
+    let end = now + Schedule.backoff(ofDownloadAfter: failures, every: every)
     self.init(url, cause: .backoff, end: .at(end), reason: failure.description)
   }
 
