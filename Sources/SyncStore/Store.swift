@@ -31,6 +31,7 @@ package actor Store {
   private let beforeUpgrade: Body<Void>
   private var file: DatabaseFile?
   private var preparation: Body<Void>?
+  private var makeRoom: (@Sendable (_ bytes: Int) async throws -> Void)?
 
   package nonisolated var unownedExecutor: UnownedSerialExecutor { queue.asUnownedSerialExecutor() }
 
@@ -57,6 +58,11 @@ package actor Store {
     self.preparation = preparation
   }
 
+  /// Sets what is called before a write that adds some bytes.
+  package func makeRoom(with makeRoom: @escaping @Sendable (_ bytes: Int) async throws -> Void) {
+    self.makeRoom = makeRoom
+  }
+
   /// This takes no lock, so it goes on while a write waits for another process.
   package func read<Value: Sendable>(_ body: Body<Value>) async throws -> Value {
     if let file {
@@ -76,9 +82,10 @@ package actor Store {
   /// Work that makes room may use up the ballast when the disk is full.
   @discardableResult
   package func write<Value: Sendable>(
-    makesRoom: Bool = false, _ body: Body<Value>
+    makesRoom: Bool = false, adding bytes: Int = 0, _ body: Body<Value>
   ) async throws -> Value {
-    try await exclusively { try $0.transaction(makesRoom: makesRoom, body) }
+    if bytes > 0 { try await makeRoom?(bytes) }
+    return try await exclusively { try $0.transaction(makesRoom: makesRoom, body) }
   }
 
   /// Counts readers' hits and misses, and moves what they have read to the back of the order of

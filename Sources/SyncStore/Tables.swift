@@ -17,6 +17,7 @@ package struct Tables {
   package var threads: ThreadTable { ThreadTable(db: db) }
   package var comments: CommentTable { CommentTable(db: db) }
   package var articles: ArticleTable { ArticleTable(db: db) }
+  package var downloads: DownloadTable { DownloadTable(db: db) }
   package var robots: RobotsTable { RobotsTable(db: db) }
   package var responses: ResponseTable { ResponseTable(db: db) }
   package var pauses: PauseTable { PauseTable(db: db) }

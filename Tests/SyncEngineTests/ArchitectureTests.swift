@@ -9,6 +9,7 @@ struct ArchitectureTests {
     "HackerNews", "hackernews", "YouTube", "youtube", "FeedSource", "JSONSource", "URLsSource",
   ]
 
+  private static let pruning = ["Pruner", "pruner"]
   private static let deleting = ["space.delete", "Sweeper", "beginClearing", "lists.reset"]
 
   @Test(arguments: [
@@ -17,6 +18,9 @@ struct ArchitectureTests {
     ("SyncEngine/Config", deleting), ("SyncEngine/Refresh", deleting),
     ("SyncEngine/Fetch", deleting), ("SyncEngine/Downloads", deleting),
     ("SyncEngine/Filters", deleting), ("SyncEngine/Running", deleting),
+    // Only the worker ends a cycle.
+    ("SyncEngine/Refresh", pruning), ("SyncEngine/Fetch", pruning),
+    ("SyncEngine/Downloads", pruning), ("SyncEngine/Live", pruning),
     ("SyncHTML", ["SyncHTTP", "SyncCache", "SyncSources", "SyncStore"]),
     ("SyncSources", ["CSyncXML", "SyncStore", "SyncSQLite", "CacheReader", "WallClock", "Date()"]),
     ("SyncStore", ["\nimport SyncSQLite", "SyncSources", "SyncHTTP"]),
@@ -40,7 +44,8 @@ struct ArchitectureTests {
   @Test(arguments: [
     "Schedule/Agenda", "Schedule/Job", "Schedule/Schedule", "Refresh/Match",
     "Refresh/ArrivalDiff", "Fetch/Gate/Pause+Rules", "Fetch/Gate/QuotaDay", "Fetch/Gate/RateLimit",
-    "Fetch/Gate/Turn", "Downloads/ArticleDecoder", "Filters/FilterPlan", "Config/Adoption/Heirs",
+    "Fetch/Gate/Turn", "Downloads/ArticleDecoder", "Downloads/FailedDownload+Rules",
+    "Filters/FilterPlan", "Config/Adoption/Heirs",
     "Prune/ClockTrust", "Prune/Occupancy", "Prune/SizeLimit", "Inbox/RequestLimiter",
   ])
   func aDecisionIsAFunctionOfValuesAndATime(file: String) throws {

@@ -188,6 +188,27 @@ struct FormatTests {
     #expect(try Set(db.ints(posts)) == [1])
   }
 
+  @Test func failedDownloadsKeepTheirReasonsAndTheirWaits() async throws {
+    let db = try load(2)
+    let page = try #require(try db.text("SELECT url FROM articles"))
+    try db.run(
+      "UPDATE article SET error = 'HTTP 502', remedy = 'retry', retry_at = 77 WHERE url = \(page)")
+    try db.run(
+      """
+      INSERT INTO pause VALUES
+        (' https://example.com/a.png  image', 'backoff', 'j', 1, 88, 3, 'HTTP 404'),
+        (' https://example.com/b.png  link', 'asked', 'j', 1, 99, 1, 'HTTP 503')
+      """)
+    try await upgrade(oldPath)
+    let downloads = DownloadTable(db: db)
+    let article = try downloads.failure(of: page, as: .article)
+    #expect(article?.error == "HTTP 502" && article?.retryTime?.unixSeconds == 77)
+    let image = try downloads.failure(of: "https://example.com/a.png", as: .image)
+    #expect(image?.failures == 3 && image?.retryTime?.unixSeconds == 88)
+    #expect(try db.ints("SELECT until FROM pause WHERE scope GLOB '*.png*'") == [99])
+    #expect(try !db.exists("SELECT 1 FROM articles WHERE url = \(page)"))
+  }
+
   @Test func anEntrysIdentityNeverChanges() {
     #expect(EntryTable.identity(of: "8863", in: "hn") == -4_182_797_994_252_409_281)
   }

@@ -67,7 +67,7 @@ package struct PrivateTables {
   }
 
   package func urlsOfFailedImages() throws -> [String] {
-    try sandbox.sql("SELECT image FROM pause")
+    try sandbox.sql("SELECT url FROM failed_download WHERE kind = 'image'")
   }
 
   package func isIndexed(_ query: String) throws -> Bool {

@@ -75,11 +75,10 @@ extension Connection {
 
   private func addArticle(to detail: inout EntryDetail) throws {
     guard let url = detail.entry.url else { return }
-    try forEachRow("SELECT error, \(Article.columns) FROM article WHERE url = \(url)") {
-      row in
-      detail.articleError = try row["error"]
-      if detail.articleError == nil { detail.article = try Article(row) }
-      return false
-    }
+    detail.article = try first(
+      "SELECT \(Article.columns) FROM article WHERE url = \(url)", read: Article.init)
+    guard detail.article == nil else { return }
+    detail.articleError = try text(
+      "SELECT error FROM failed_download WHERE url = \(url) AND kind = 'article'")
   }
 }

@@ -13,6 +13,7 @@ struct PrefetchSettings: Sendable {
   var articleCount: Int
 
   var wantsArticles: Bool { articleCount > 0 }
+  var wantsAny: Bool { wantsImages || wantsArticles }
 
   init(_ config: ConfigValue) throws {
     wantsImages = try config["images"].bool() ?? false
@@ -24,14 +25,11 @@ struct PrefetchSettings: Sendable {
 }
 
 extension Config {
-  var wantsArticles: Bool { sources.contains(where: \.prefetch.wantsArticles) }
-
-  /// Changes with what any list wants of articles. Nil if none wants any.
-  var articleDigest: String? {
-    guard wantsArticles else { return nil }
-    let wanting = sources.filter { $0.prefetch.wantsArticles || $0.prefetch.wantsImages }
+  /// Changes with what any source wants downloaded.
+  var downloadDigest: String {
+    let wanting = sources.filter(\.prefetch.wantsAny)
     let lines = wanting.map { "\($0.name) \($0.prefetch.articleCount) \($0.prefetch.wantsImages)" }
-    return Checksum(lines.joined(separator: "\n") + (filterDigest ?? "")).hex
+    return Checksum(lines.joined(separator: "\n")).hex
   }
 
   /// Whether a source or any filter over it does.

@@ -35,11 +35,13 @@ struct ArticleTally: Sendable {
     var oldCount = 0
     var reasons: [String] = []
     for url in wanted {
-      switch try tables.articles.state(of: url) {
-      case .saved where tried.contains(url): newCount += 1
-      case .saved: oldCount += 1
-      case .missing(let missing): reasons.append(missing.error)
-      case .untried: reasons.append("its entry has gone in the meantime")
+      if try !tables.articles.has(url) {
+        let failure = try tables.downloads.failure(of: url, as: .article)
+        reasons.append(failure?.error ?? "its entry has gone in the meantime")
+      } else if tried.contains(url) {
+        newCount += 1
+      } else {
+        oldCount += 1
       }
     }
     let counts: KeyValuePairs = [

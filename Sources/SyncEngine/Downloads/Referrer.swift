@@ -30,7 +30,7 @@ struct Referrer: Sendable {
   /// For the entry's image. On the list's own origin, it gets the list's login.
   func fetch(ofImage url: WebURL) -> Fetch {
     let url = url.revealingRandomParts(of: configuredURL)
-    var fetch = Fetch(url.loggedIn(like: configuredURL), stopsWhenGone: true)
+    var fetch = Fetch(url.loggedIn(like: configuredURL))
     fetch.foundAt = configuredURL
     fetch.isDownload = true
     return fetch
@@ -44,7 +44,7 @@ struct Referrer: Sendable {
     return fetch
   }
 
-  func reach(for url: String) -> MissingArticle.Reach {
+  func reach(for url: String) -> FailedDownload.Reach {
     if source.allowsPrivateHosts { return .all }
     return WebURL(url)?.host == configuredURL.host ? .configuredHost : .none
   }

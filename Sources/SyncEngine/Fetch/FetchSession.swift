@@ -25,16 +25,10 @@ import SyncStore
   let clock: WallClock
   /// Nil where bodies come one at a time, and need no budget.
   var bodies: BodyAccount?
-  /// Called with the size of a full batch, before it is written.
-  var makeRoom: (Int) async throws -> Void = { _ in }
   /// Called before each request, also after a redirect. It throws if the URL is not to be asked.
   var checkPermission: (@Loop (WebURL) async throws -> Void)?
-  /// For the download of an image: its URL as the entry or the article has it.
-  var image: String?
   /// Once it has, it does not give up on a host whose requests are spaced.
   private(set) var hasBegun = false
-  /// It has given up on such a host.
-  var wasPutOff = false
   /// By origin: when the limits end that this session's own successes have used up.
   var limitResets: [String: Date] = [:]
   private(set) var digester = Digester(salt: "")
@@ -70,6 +64,8 @@ import SyncStore
 
   // MARK: The store
 
+  var hasStore: Bool { store != nil }
+
   /// Nil without a store.
   func read<Value: Sendable>(_ body: Store.Body<Value?>) async throws -> Value? {
     try await usingStore { try await $0.read(body) }
@@ -77,16 +73,20 @@ import SyncStore
 
   /// Nil without a store.
   @discardableResult
-  func write<Value: Sendable>(_ body: Store.Body<Value>) async throws -> Value? {
-    try await usingStore { try await $0.write(body) }
+  func write<Value: Sendable>(adding bytes: Int = 0, _ body: Store.Body<Value>) async throws
+    -> Value?
+  {
+    try await usingStore { try await $0.write(adding: bytes, body) }
   }
 
   /// Commits what is still unsaved together with whatever `body` writes.
   @discardableResult
-  func commit<Value: Sendable>(_ body: Store.Body<Value>) async throws -> Value? {
+  func commit<Value: Sendable>(adding bytes: Int = 0, _ body: Store.Body<Value>) async throws
+    -> Value?
+  {
     let now = clock.now
     return try await handOverUnsaved { batch in
-      try await write { tables in
+      try await write(adding: batch.bytes + bytes) { tables in
         try batch.save(in: tables, at: now)
         return try body(tables)
       }
@@ -120,7 +120,6 @@ import SyncStore
     guard isBatchFull else { return }
     try await batchTurns.withTurn(true, limit: 1) {
       guard isBatchFull else { return }
-      if unsaved.bytes > 0 { try await makeRoom(unsaved.bytes) }
       try await flush()
     }
   }
@@ -161,9 +160,8 @@ import SyncStore
   func save(_ pause: Pause) async throws {
     hasStoredPauses = true
     let now = clock.now
-    let image = if case .url = pause.subject { image } else { nil as String? }
     try await write { [policy] in
-      try $0.pauses.save(pause, source: policy.sourceName, image: image, at: now)
+      try $0.pauses.save(pause, source: policy.sourceName, at: now)
     }
   }
 

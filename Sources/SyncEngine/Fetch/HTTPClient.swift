@@ -82,10 +82,7 @@ import SyncStore
     var request = request
     request.spool = session.policy.spool
     let call = Call(request: request, fetch: fetch, session: session)
-    if let checkPermission = session.checkPermission {
-      try await gate.checkPauses(on: call)
-      try await checkPermission(request.url)
-    }
+    try await session.checkPermission?(request.url)
     // A stream keeps its connection for good, so it waits for none.
     if request.stream != nil { return try await send(call) }
     let host = HostKey(for: request.url, session.policy)

@@ -70,7 +70,6 @@ import SyncStore
     account = session.digester.digest(source.account)
     bodies = BodyAccount(services.bodyBudget)
     session.bodies = bodies
-    session.makeRoom = services.pruner.makeRoom
   }
 
   func close() {

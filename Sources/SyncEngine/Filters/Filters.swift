@@ -2,7 +2,7 @@ import SyncCore
 import SyncStore
 
 /// Keeps a user's filters and each `latest` in step with the lists that they are made of.
-@Loop final class Filters: FollowUp {
+@Loop final class Filters {
   /// A rebuild reads every member. So it is done once they have all ended, and while some are slow,
   /// after this long and then ever more rarely.
   private static let firstInterval = Duration.seconds(1)
@@ -23,15 +23,8 @@ import SyncStore
     self.queue = queue
   }
 
-  /// Any job on a source may change an entry that its other lists have too.
-  func follow(_ loads: [Load]) -> [StartedJob] {
-    filters.compactMap { filter in
-      let jobs = loads.filter { filter.sources.contains($0.source.name) }.map(\.started)
-      guard let trigger = jobs.first?.job.trigger else { return nil }
-      return queue.add(.rebuild(filter: filter.name, trigger)) { [self] in
-        try await rebuild(filter, after: jobs, trigger: trigger)
-      }
-    }
+  func startRebuild(of filter: Filter, after jobs: [Work]) -> Work {
+    queue.addStep(filter.name) { [self] in try await rebuild(filter, after: jobs) }
   }
 
   /// Rebuilds the filters that are behind without a job having seen to it: after a new config, a
@@ -55,9 +48,7 @@ import SyncStore
     return outcomes
   }
 
-  private func rebuild(
-    _ filter: Filter, after jobs: [StartedJob], trigger: Job.Trigger
-  ) async throws -> Outcome {
+  private func rebuild(_ filter: Filter, after jobs: [Work]) async throws -> Outcome {
     let interim = queue.spawn("rebuilding \(filter.name)") { [self] in
       try await rebuildWhileWaiting(filter, for: jobs)
     }
@@ -65,11 +56,11 @@ import SyncStore
     interim.cancel()
     var result = try await rebuildWithUpstream(filter)
     // A stream may set this off every second.
-    if trigger == .stream, !result.isFailureNew { result.outcome.failure = nil }
+    if jobs.first?.job?.trigger == .stream, !result.isFailureNew { result.outcome.failure = nil }
     return result.outcome
   }
 
-  private func rebuildWhileWaiting(_ filter: Filter, for jobs: [StartedJob]) async throws {
+  private func rebuildWhileWaiting(_ filter: Filter, for jobs: [Work]) async throws {
     var followedCount = 0
     var interval = Self.firstInterval
     while true {

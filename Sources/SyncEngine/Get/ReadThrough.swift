@@ -45,7 +45,7 @@ import SyncStore
     }
     copies = SavedCopies(
       session: session, limits: storedLimits ?? limits, layout: store?.layout,
-      serverClocks: client.serverClocks, log: log)
+      log: log)
   }
 
   /// The response has `Age` and `Cache-Status` (RFC 9211) added.
@@ -57,6 +57,7 @@ import SyncStore
       let response = try await answer(request, isOffline: isOffline)
       return HTTPClient.Exchange(url: request.url, response: response, fetchNumber: .unknown)
     }
+    try await pruneIfAsked()
     return exchange.response
   }
 
@@ -65,9 +66,23 @@ import SyncStore
   /// To be called once the response has been handed over.
   package func revalidate() async {
     for (request, copy) in exchange(&staleAnswers, with: []) {
-      if let failure = await Result(awaiting: { try await ask(request, saved: copy) }).failure {
+      let result = await Result {
+        _ = try await ask(request, saved: copy)
+        try await pruneIfAsked()
+      }
+      if let failure = result.failure {
         log.debug("\(request.url.redacted): not revalidated: \(failure)")
       }
+    }
+  }
+
+  /// `get` may be all that ever runs on a cache, so it ends its own cycle.
+  private func pruneIfAsked() async throws {
+    guard session.activity != Status.Activity() else { return }
+    _ = try await session.usingStore { store in
+      try await Pruner(
+        store: store, clock: session.clock, log: log, witness: client.serverClocks.witness
+      ).prune()
     }
   }
 

@@ -9,7 +9,6 @@ import SyncStore
   let session: FetchSession
   let limits: Limits
   let layout: CacheLayout?
-  let serverClocks: ServerClocks
   let log: Log
 
   /// The latest response that was given to the same credentials and fits the varying fields.
@@ -58,14 +57,7 @@ import SyncStore
     try await session.commit { [limits] tables in
       if try tables.settings.limits == nil { try tables.settings.setLimits(limits) }
     }
-    let hasStore = try await session.usingStore { store in
-      try await Pruner(
-        store: store, clock: session.clock, log: log, witness: serverClocks.witness
-      )
-      .prune()
-      return true
-    }
-    return mayBeSaved && hasStore == true
+    return mayBeSaved && session.hasStore
   }
 
   private func mayBeSaved(

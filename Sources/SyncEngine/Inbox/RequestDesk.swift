@@ -14,16 +14,12 @@ import SyncStore
 
   private let config: Config
   private let services: Services
-  private let dispatcher: Dispatcher
-  private let queue: JobQueue
   private var limiter = RequestLimiter()
   private var dropped = DroppedFiles()
 
-  init(config: Config, services: Services, dispatcher: Dispatcher, queue: JobQueue) {
+  init(config: Config, services: Services) {
     self.config = config
     self.services = services
-    self.dispatcher = dispatcher
-    self.queue = queue
   }
 
   /// Empties the inbox. Read counts and refusals go into the database, and the requests that are in
@@ -56,42 +52,52 @@ import SyncStore
   }
 
   /// Starts the jobs for each request, and a task that files the answer when they have ended.
-  func start(_ requests: [Accepted], order: Agenda, in cycle: inout Worker.Cycle) {
+  func start(_ requests: [Accepted], on worker: Worker, agenda: Agenda, in cycle: inout Cycle) {
     // A refresh returns a list to its first pages, so it goes before any further page.
     let ordered = requests.filter { $0.kind != .more } + requests.filter { $0.kind == .more }
     for accepted in ordered where accepted.kind != .verify {
       let request = accepted.item.request
       if let job = request.cancelledJob {
-        queue.cancel(job)
+        worker.queue.cancel(job)
         continue
       }
-      let started = dispatcher.start(order.inOrderOfWaiting(accepted.jobs))
+      let started = worker.start(agenda.inOrderOfWaiting(accepted.jobs))
       // One of these that fails is for the reader alone to hear of.
-      let isForReaderAlone = [.entry, .image, .article].contains(request.kind)
-      cycle.jobs += started.jobs.filter { !isForReaderAlone || $0.job.rebuiltFilter != nil }
-      let answer = queue.spawn("answering a request for \(request.name.quoted)") { [self] in
-        try await self.answer(accepted.item, with: report(on: started, for: request))
+      if ![.entry, .image, .article].contains(request.kind) { cycle.jobs += started.jobs }
+      cycle.rebuilds += started.rebuilds
+      let answer = worker.queue.spawn("answering a request for \(request.name.quoted)") { [self] in
+        var report = await report(on: started, for: request)
+        if report.failures.isEmpty {
+          report.outcomes += await addArticle(after: accepted, on: worker)
+        }
+        try await self.answer(accepted.item, with: report)
       }
       cycle.answers.append(answer)
     }
   }
 
   /// A reader waits for the filters that follow, but one that fails is not its list's failure.
-  private func report(on started: Dispatcher.Started, for request: WorkerRequest) async -> Report {
-    _ = await started.jobs.outcomes()
-    let askedFor = started.jobs.filter { started in
-      guard request.kind != .once, let filter = started.job.rebuiltFilter else { return true }
-      return filter == request.name
-    }
-    var report = Report(outcomes: await askedFor.outcomes())
-    guard request.kind == .once else { return report }
-    let ofArticles = await started.articleJobs.outcomes()
-    // These send the request back to the inbox.
-    report.outcomes += ofArticles.filter { $0.failure?.kind == .cancelled }
-    let tally = ofArticles.reduce(into: ArticleTally()) { $0.add($1.articles) }
+  private func report(on started: Cycle, for request: WorkerRequest) async -> Report {
+    let isOnce = request.kind == .once
+    let rebuilt = await started.rebuilds.outcomes().filter { isOnce || $0.subject == request.name }
+    var report = Report(outcomes: await started.jobs.outcomes() + rebuilt)
+    guard isOnce else { return report }
+    let downloads = await started.downloads.outcomes()
+    report.outcomes += downloads.filter(\.wasCancelled)
+    let tally = downloads.reduce(into: ArticleTally()) { $0.add($1.articles) }
     // If the store cannot be read, filing the answer reports that.
     report.articleLines = (try? await tally.lines(in: services)) ?? []
     return report
+  }
+
+  /// The entry is what was asked for, so an article that cannot be had is no failure. Returns only the
+  /// outcome of one that was cancelled, which sends the request back to the inbox.
+  private func addArticle(after accepted: Accepted, on worker: Worker) async -> [Outcome] {
+    guard case .entries(let name, let ids, _) = accepted.jobs.first, let id = ids.first,
+      config.source(named: name).map(config.wantsArticles) == true
+    else { return [] }
+    let started = worker.start([.download(.article, source: name, entryID: id)])
+    return await started.jobs.outcomes().filter(\.wasCancelled)
   }
 
   private func accept(_ item: InboxDrain.Request, at now: Date) throws(CacheError) -> Accepted {

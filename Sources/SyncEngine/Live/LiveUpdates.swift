@@ -17,21 +17,22 @@ import SyncSources
 
   private let source: ConfiguredSource
   private let streams: [LiveStream]
-  private let services: Services
-  private let dispatcher: Dispatcher
+  private let worker: Worker
   private let announcements = Announcements()
 
   /// Nil if the source has no stream, or cannot work.
-  init?(_ source: ConfiguredSource, services: Services, dispatcher: Dispatcher) {
+  init?(_ source: ConfiguredSource, worker: Worker) {
     streams = (source.loader as? any StreamingSource)?.streams ?? []
     guard !streams.isEmpty, source.missingSecret == nil else { return nil }
     self.source = source
-    self.services = services
-    self.dispatcher = dispatcher
+    self.worker = worker
   }
 
+  private var services: Services { worker.services }
+
   /// Runs until the queue stops.
-  func start(on queue: JobQueue) {
+  func start() {
+    let queue = worker.queue
     for stream in streams {
       queue.spawn("a stream of \(source.name)") { try await stayConnected(to: stream) }
     }
@@ -74,11 +75,16 @@ import SyncSources
     var jobs = pending.orders.map { Job.reorder(list: source.name(ofList: $0.key), ids: $0.value) }
     let changed = try await cached(among: pending.changedIDs.sorted())
     if !changed.isEmpty { jobs.append(.entries(source: source.name, ids: changed, .stream)) }
-    let outcomes = await dispatcher.start(jobs).jobs.outcomes()
+    let cycle = worker.start(jobs)
+    var outcomes = await cycle.jobs.outcomes()
+    for rebuild in await cycle.rebuilds.outcomes() {
+      guard let failure = rebuild.failure, !rebuild.wasCancelled else { continue }
+      services.log.warning("live updates of \(rebuild.subject): \(failure)")
+      outcomes.append(rebuild)
+    }
     // If an entry has gone, a poll of its lists takes it off them.
     let lists = try await lists(holding: outcomes.flatMap(\.missingIDs))
-    dispatcher.start(lists.map { .refresh(list: $0, .stream) })
-    try await services.pruner.prune()
+    worker.start(lists.map { .refresh(list: $0, .stream) })
     return outcomes.allSatisfy { $0.failure == nil }
   }
 

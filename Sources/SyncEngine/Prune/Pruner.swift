@@ -3,7 +3,7 @@ import SyncCore
 import SyncStore
 
 /// Applies the limits, and gives the freed room back to the disk.
-package struct Pruner: Sendable {
+package final class Pruner: Sendable {
   /// Free pages are used again, so they stay unless they are more than this share of the file.
   private static let toleratedFreeShare = 8
 
@@ -52,7 +52,7 @@ package struct Pruner: Sendable {
   }
 
   /// Keeps the cache near `max_size` in the middle of a cycle, before it grows by some bytes.
-  @Sendable func makeRoom(for bytes: Int) async throws {
+  func makeRoom(for bytes: Int) async throws {
     let (usedBytes, maxSize) = try await store.read {
       (try $0.space.usedBytes(), try $0.settings.maxSize)
     }
@@ -134,7 +134,9 @@ package struct Pruner: Sendable {
   private func rebuildFilters(of config: Config) async throws {
     try await whereThereIsRoom(orElse: "the filters were not rebuilt") {
       for filter in config.filters {
-        try await store.write { try FilterRebuild(filter: filter, now: clock.now).apply(to: $0) }
+        try await store.write { [clock] in
+          try FilterRebuild(filter: filter, now: clock.now).apply(to: $0)
+        }
       }
     }
   }
@@ -169,7 +171,7 @@ package struct Pruner: Sendable {
 
   /// The check shares the transaction, so that no other config can take the cache in between.
   private func writeIfOwner(_ config: Config, _ body: @escaping Store.Body<Void>) async throws {
-    try await store.write(makesRoom: true) { tables in
+    try await store.write(makesRoom: true) { [store] tables in
       try config.checkOwnership(of: store.layout.database, owner: tables.settings.owningConfig)
       try body(tables)
     }

@@ -100,7 +100,7 @@ extension Tables {
     var count = 0
     for (key, shown) in [(url.cacheKey, text), (configured.cacheKey, configured.redacted)] {
       count += try responses.deleteAll(cacheKey: key, orShownAs: shown) + articles.delete(shown)
-      count += try pauses.liftOwn(onURL: key)
+      count += try downloads.forgetFailure(of: shown) + pauses.liftOwn(onURL: key)
     }
     guard count > 0 else { throw Failure(.missing, "nothing is saved for \(configured.redacted)") }
   }

@@ -42,7 +42,7 @@ final class Sweeper {
     switch pile.kind {
     case .entries: report.entries += count
     case .responses: report.responses += count
-    case .threads, .articles, .keeping: break
+    case .threads, .articles, .failures, .keeping: break
     }
   }
 
@@ -50,7 +50,7 @@ final class Sweeper {
   func removeUnwanted() async throws {
     try await remove(.unwantedArticles)
     try await remove(.unwantedResponses)
-    try await store.write(makesRoom: true) { try $0.pauses.deleteUnwanted() }
+    try await remove(.unwantedFailures)
   }
 
   /// Removes what has expired, and what closed lists have left behind.

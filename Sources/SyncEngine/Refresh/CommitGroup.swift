@@ -20,7 +20,6 @@ import SyncStore
   private static let weightOfBody = 3
 
   private let store: Store
-  private let pruner: Pruner
   private let mostWeight: Int
   /// The jobs that have neither ended nor are waiting here.
   private var workingCount = 0
@@ -30,9 +29,8 @@ import SyncStore
   private var hasWaitedEnough = false
   private var isWriting = false
 
-  init(store: Store, pruner: Pruner, limit: SizeLimit) {
+  init(store: Store, limit: SizeLimit) {
     self.store = store
-    self.pruner = pruner
     mostWeight = limit.bytesPerCommit
   }
 
@@ -117,7 +115,6 @@ import SyncStore
 
   private func apply(_ changes: [ListChange]) async throws -> [ListState] {
     let size = changes.reduce(0) { $0 + $1.size }
-    if size > 0 { try await pruner.makeRoom(for: size) }
-    return try await store.write { try ListChange.apply(changes, to: $0) }
+    return try await store.write(adding: size) { try ListChange.apply(changes, to: $0) }
   }
 }

@@ -132,7 +132,7 @@ import SyncCore
   private func tick(_ worker: Worker) async -> Duration {
     do {
       let cycle = try await worker.startCycle(.due)
-      let hasWork = try await cycle.isEmpty ? isPruningOverdue() : true
+      let hasWork = try await cycle.isEmpty ? isPruningOverdue(of: worker) : true
       if hasWork { finish(cycle, of: worker) }
       lastTrouble = nil
       // Hand back what the last cycle has used, so that an idle daemon stays small.
@@ -149,13 +149,13 @@ import SyncCore
     }
   }
 
-  private func isPruningOverdue() async throws -> Bool {
+  private func isPruningOverdue(of worker: Worker) async throws -> Bool {
     guard openCycleCount == 0 else { return false }
-    return try await services.pruner.isDue()
+    return try await worker.isPruningDue()
   }
 
   /// This is a task of its own, so that the daemon goes on answering while it prunes.
-  private func finish(_ cycle: Worker.Cycle, of worker: Worker) {
+  private func finish(_ cycle: Cycle, of worker: Worker) {
     openCycleCount += 1
     worker.queue.spawn("pruning") { [self] in
       defer { openCycleCount -= 1 }

@@ -2,7 +2,7 @@ import FoundationEssentials
 import SyncCache
 import SyncCore
 
-/// How one job went.
+/// How one job or step went.
 package struct Outcome: Sendable {
   /// The list's name, or the source and the id.
   package let subject: String
@@ -20,6 +20,8 @@ package struct Outcome: Sendable {
   var isPutOff = false
   /// When its list is due next, if the job has found that out.
   var dueAt: Date?
+
+  var wasCancelled: Bool { failure?.kind == .cancelled }
 
   init(subject: String, failure: Failure? = nil) {
     self.subject = subject

@@ -9,7 +9,6 @@ import SyncStore
   let decoders = DecoderPool()
   let bodyBudget = ByteBudget()
   let spool: Spool
-  let pruner: Pruner
   let robots: RobotsKeeper
   let clock: WallClock
   let log: Log
@@ -28,7 +27,6 @@ import SyncStore
     self.log = log
     self.jitter = jitter
     spool = Spool(folder: store.layout.spool)
-    pruner = Pruner(store: store, clock: clock, log: log, witness: client.serverClocks.witness)
     robots = RobotsKeeper(store: store, client: client, decoders: decoders, clock: clock)
   }
 }

@@ -13,21 +13,12 @@ import SyncStore
     case lists([ConfiguredList])
   }
 
-  /// What one call of `startCycle` has begun.
-  struct Cycle {
-    var jobs: [StartedJob] = []
-    /// These file the answers to readers' requests.
-    var answers: [Task<Void, Never>] = []
-    /// The filters that were behind, and have been rebuilt before the jobs.
-    var caughtUp: [Outcome] = []
-
-    var isEmpty: Bool { jobs.isEmpty && answers.isEmpty && caughtUp.isEmpty }
-  }
-
   let config: Config
   let queue: JobQueue
-  private let services: Services
-  private let dispatcher: Dispatcher
+  let services: Services
+  let filters: Filters
+  let downloads: Downloads
+  private let pruner: Pruner
   private let desk: RequestDesk
   private var unsavedBackoffs = UnsavedBackoffs()
   /// The lists that a report has named as left out, or that were so before this worker began.
@@ -43,21 +34,24 @@ import SyncStore
     self.config = config
     self.services = services
     queue = JobQueue(log: services.log)
-    dispatcher = Dispatcher(config: config, services: services, queue: queue)
-    desk = RequestDesk(config: config, services: services, dispatcher: dispatcher, queue: queue)
+    filters = Filters(config: config, store: services.store, clock: services.clock, queue: queue)
+    downloads = Downloads(config: config, services: services, jobs: queue)
+    pruner = Pruner(
+      store: services.store, clock: services.clock, log: services.log,
+      witness: services.client.serverClocks.witness)
+    desk = RequestDesk(config: config, services: services)
     queue.onEnd = { [weak self] job, outcome in
       if let time = self?.noteEnd(of: job, outcome) { onDue(time) }
     }
     services.spool.limitFiles(to: config.limits.maxSize)
     try await adoptConfig()
-    try await dispatcher.articles.prepare()
   }
 
   /// What is under way, for a person who is waiting.
   package var progress: String {
     let requests = services.client.requestCount.counting("request")
-    let articles = dispatcher.articles.progress.map { ", \($0)" } ?? ""
-    return "\(queue.jobs.count.counting("job")) to go, \(requests) done\(articles)"
+    let articles = downloads.progress.map { ", \($0)" } ?? ""
+    return "\(queue.count.counting("job")) to go, \(requests) done\(articles)"
   }
 
   /// Runs a cycle and all that follows from it, such as images and articles.
@@ -78,25 +72,26 @@ import SyncStore
     try await services.store.checkFiles()
     try await doChores()
     // While jobs run, a filter may rightly be behind.
-    var caughtUp = queue.isIdle ? try await dispatcher.catchUp() : []
-    let order = try await agenda()
-    let jobs = jobs(for: selection, on: order)
-    let areArticlesBehind = try await dispatcher.articles.isBehind()
+    var caughtUp = queue.isIdle ? try await filters.catchUp() : []
+    let agenda = try await agenda()
+    let jobs = jobs(for: selection, on: agenda)
+    let listsToLookThrough = try await downloads.dueLists()
     // From here on nothing throws, since the requests are no longer in the inbox.
     let requests = await desk.takeInbox()
     // If this fails, so will the pruning at the end of a cycle, which reports it.
     if pruningFirst { caughtUp += (try? await prune()) ?? [] }
-    var cycle = Cycle(jobs: dispatcher.start(order.inOrderOfWaiting(jobs)).jobs, caughtUp: caughtUp)
-    desk.start(requests, order: order, in: &cycle)
-    if areArticlesBehind { dispatcher.articles.startCatchingUp() }
+    var cycle = start(agenda.inOrderOfWaiting(jobs))
+    cycle.caughtUp = caughtUp
+    desk.start(requests, on: self, agenda: agenda, in: &cycle)
+    downloads.start(for: listsToLookThrough)
     return cycle
   }
 
-  /// Waits for a cycle's jobs, and prunes.
+  /// Waits for a cycle's lists, and prunes.
   func finish(_ cycle: Cycle) async throws -> Report {
     var report = Report()
     report.update(with: cycle.caughtUp)
-    report.update(with: await cycle.jobs.outcomes().filter { !$0.isPutOff })
+    report.update(with: await (cycle.jobs + cycle.rebuilds).outcomes().filter { !$0.isPutOff })
     for answer in cycle.answers { await answer.value }
     try Task.checkCancellation()
     report.update(with: try await prune())
@@ -104,6 +99,10 @@ import SyncStore
     try await services.store.shrinkLog(over: .usual)
     return report
   }
+
+  /// Whether something has been added or has expired outside of any cycle that is to be finished, as by
+  /// a download or a stream.
+  func isPruningDue() async throws -> Bool { try await pruner.isDue() }
 
   /// When the lists that are not being refreshed are due.
   func agenda() async throws -> Agenda {
@@ -121,7 +120,7 @@ import SyncStore
   /// Follows the sources' streams until the worker stops.
   func startLiveUpdates() {
     for source in config.sources {
-      LiveUpdates(source, services: services, dispatcher: dispatcher)?.start(on: queue)
+      LiveUpdates(source, worker: self)?.start()
     }
   }
 
@@ -137,7 +136,11 @@ import SyncStore
   }
 
   private func runCycle(_ selection: Selection) async throws -> Report {
-    let report = try await finish(startCycle(selection, pruningFirst: true))
+    let cycle = try await startCycle(selection, pruningFirst: true)
+    await queue.drain()
+    let report = try await finish(cycle)
+    // The pruning may have brought other entries onto a filter.
+    downloads.start(for: try await downloads.dueLists())
     await queue.drain()
     return report
   }
@@ -151,10 +154,10 @@ import SyncStore
 
   /// Returns the outcomes of the filters that have lost entries by it, and were rebuilt.
   private func prune() async throws -> [Outcome] {
-    let pruned = try await services.pruner.prune()
+    let pruned = try await pruner.prune()
     let mayHaveTouchedFilters =
       pruned.entries > 0 || !pruned.droppedLists.isEmpty || pruned.hasMovedTimes
-    return mayHaveTouchedFilters ? try await dispatcher.catchUp() : []
+    return mayHaveTouchedFilters ? try await filters.catchUp() : []
   }
 
   private func addShortage(to report: inout Report) async throws {
@@ -168,7 +171,7 @@ import SyncStore
   }
 
   /// A look at what is due reads every list, so only the last of many jobs calls for one at once.
-  private func noteEnd(of job: Job, _ outcome: Outcome) -> Date? {
+  private func noteEnd(of job: Job?, _ outcome: Outcome) -> Date? {
     let now = services.clock.now
     articleTally?.add(outcome.articles)
     var dueAt = outcome.dueAt
@@ -184,7 +187,8 @@ import SyncStore
     knownLeftOut = try await services.store.read { [maxSize = config.limits.maxSize] tables in
       try tables.settings.maxSize == maxSize ? Set(tables.lists.leftOut().map(\.name)) : []
     }
-    try await services.pruner.adopt(config)
+    try await pruner.adopt(config)
+    await services.store.makeRoom { [weak pruner] in try await pruner?.makeRoom(for: $0) }
     await services.store.prepareNewFiles { [config, clock = services.clock] tables in
       try ConfigReconciler(config: config, tables: tables, now: clock.now).adopt()
     }
@@ -201,7 +205,7 @@ import SyncStore
       for chore in chores { try chore.apply(to: tables, config: config, at: now) }
     }
     for case .adoptConfig in chores {
-      try await services.pruner.adopt(config)
+      try await pruner.adopt(config)
     }
     for case .followClockBack in chores {
       services.log.warning("the clock has gone back; refreshing what was stored under later times")

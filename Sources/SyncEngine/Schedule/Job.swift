@@ -1,6 +1,7 @@
 import SyncCache
 import SyncCore
 import SyncSources
+import SyncStore
 
 /// Something for the worker to do. Lists and sources go by their names.
 enum Job: Hashable, Sendable {
@@ -21,22 +22,13 @@ enum Job: Hashable, Sendable {
   case reorder(list: String, ids: [String])
   /// Load some entries without their lists. By hand, their threads come too.
   case entries(source: String, ids: [String], Trigger)
-  /// Fetch one entry's image for a reader.
-  case image(source: String, entryID: String)
-  /// Fetch the images that a list lacks.
-  case images(list: String, Trigger)
-  /// Fetch one entry's article for a reader.
-  case article(source: String, entryID: String)
-  /// Fetch the articles that a list lacks, and their pictures.
-  case articles(list: String, Trigger)
-  /// Rebuild a list that is made of others.
-  case rebuild(filter: String, Trigger)
+  /// Fetch one entry's image or article for a reader.
+  case download(Download.Kind, source: String, entryID: String)
 
   var trigger: Trigger {
     switch self {
     case .refresh(_, let trigger), .entries(_, _, let trigger): trigger
-    case .images(_, let trigger), .articles(_, let trigger), .rebuild(_, let trigger): trigger
-    case .more, .image, .article: .hand
+    case .more, .download: .hand
     case .reorder: .stream
     }
   }
@@ -45,34 +37,20 @@ enum Job: Hashable, Sendable {
   var loadedList: String? {
     switch self {
     case .refresh(let list, _), .more(let list), .reorder(let list, _): list
-    case .entries, .image, .images, .article, .articles, .rebuild: nil
+    case .entries, .download: nil
     }
-  }
-
-  var rebuiltFilter: String? {
-    if case .rebuild(let filter, _) = self { filter } else { nil }
-  }
-
-  var fetchesArticlesOfList: Bool {
-    if case .articles = self { true } else { false }
   }
 
   /// What a report or the log calls it.
   var subject: String {
     switch self {
-    case .refresh(let list, _), .more(let list), .reorder(let list, _), .rebuild(let list, _):
+    case .refresh(let list, _), .more(let list), .reorder(let list, _):
       return list
     case .entries(let source, let ids, _):
       let others = ids.count > 1 ? " and \(ids.count - 1) more" : ""
       return "\(source) \(ids.first ?? "")".shortened(to: 100) + others
-    case .image(let source, let id):
-      return "the image of \(source) \(id.shortened(to: 100))"
-    case .images(let list, _):
-      return "the images of \(list)"
-    case .article(let source, let id):
-      return "the article of \(source) \(id.shortened(to: 100))"
-    case .articles(let list, _):
-      return "the articles of \(list)"
+    case .download(let kind, let source, let id):
+      return "the \(kind.rawValue) of \(source) \(id.shortened(to: 100))"
     }
   }
 }
@@ -95,11 +73,11 @@ extension Job {
     case .more where list != nil:
       return list?.isFilter == false ? [.more(list: name)] : []
     case .article where source != nil, .entry where source.map(config.getsOnlyArticle) == true:
-      return [.article(source: name, entryID: request.id)]
+      return [.download(.article, source: name, entryID: request.id)]
     case .entry where source != nil:
       return [.entries(source: name, ids: [request.id], .hand)]
     case .image where source != nil:
-      return [.image(source: name, entryID: request.id)]
+      return [.download(.image, source: name, entryID: request.id)]
     case .cancelImage where source != nil, .cancelArticle where source != nil, .verify:
       return []
     default:
@@ -112,8 +90,8 @@ extension WorkerRequest {
   /// The job that it asks to have cancelled.
   var cancelledJob: Job? {
     switch kind {
-    case .cancelImage: .image(source: name, entryID: id)
-    case .cancelArticle: .article(source: name, entryID: id)
+    case .cancelImage: .download(.image, source: name, entryID: id)
+    case .cancelArticle: .download(.article, source: name, entryID: id)
     default: nil
     }
   }

@@ -14,14 +14,14 @@ import SyncCore
   /// The most jobs of one source that are fetching at a time. Half of them may be for one host.
   private static let sourceWidth = 64
 
-  /// Called when a job has ended.
-  var onEnd: (Job, Outcome) -> Void = { _, _ in }
+  /// Called when a job or a step has ended.
+  var onEnd: (Job?, Outcome) -> Void = { _, _ in }
   private let log: Log
   private let targetTurns = KeyedSemaphore<Target>()
   private var sourceTurns: [String: FairShare] = [:]
-  private var unfinished: [ObjectIdentifier: StartedJob] = [:]
+  private var unfinished: [ObjectIdentifier: Work] = [:]
   /// The jobs that have not had their turn yet.
-  private var waiting: [Job: StartedJob] = [:]
+  private var waiting: [Job: Work] = [:]
   private var otherTasks: [Int: Task<Void, Never>] = [:]
   private var lastID = 0
   private var isStopped = false
@@ -31,17 +31,20 @@ import SyncCore
   }
 
   /// The jobs that are waiting or running.
-  var jobs: [Job] { unfinished.values.map(\.job) }
+  var jobs: [Job] { unfinished.values.compactMap(\.job) }
+
+  /// With the steps.
+  var count: Int { unfinished.count }
   var isIdle: Bool { unfinished.isEmpty }
 
   /// A job that has not had its turn yet serves all who ask for it.
-  func waitingJob(_ job: Job) -> StartedJob? { waiting[job] }
+  func waitingJob(_ job: Job) -> Work? { waiting[job] }
 
   /// Runs a job that asks a source for a list or for entries, after those on the same ones.
   func addInTurn(
     _ job: Job, source: String, host: String = "",
     _ work: @escaping @Loop (TakePlace) async throws -> Outcome
-  ) -> StartedJob {
+  ) -> Work {
     if let same = waiting[job] { return same }
     let turns = sourceTurns[source] ?? FairShare(places: Self.sourceWidth)
     sourceTurns[source] = turns
@@ -60,19 +63,13 @@ import SyncCore
 
   /// Runs a job at once.
   @discardableResult
-  func add(_ job: Job, _ work: @escaping @Loop () async throws -> Outcome) -> StartedJob {
-    let started = StartedJob(job) { [self] started in
-      let result = await Result { try await work() }
-      let outcome = result.success ?? Outcome(subject: job.subject, failure: result.failure)
-      unfinished[ObjectIdentifier(started)] = nil
-      if waiting[job] === started { waiting[job] = nil }
-      if let failure = outcome.failure { report(failure, of: job) }
-      onEnd(job, outcome)
-      return outcome
-    }
-    if isStopped { started.cancel() }
-    unfinished[ObjectIdentifier(started)] = started
-    return started
+  func add(_ job: Job, _ body: @escaping @Loop () async throws -> Outcome) -> Work {
+    add(job, subject: job.subject, body)
+  }
+
+  /// Runs a step that follows jobs. Its failure is for whoever waits for it to report.
+  func addStep(_ subject: String, _ body: @escaping @Loop () async throws -> Outcome) -> Work {
+    add(nil, subject: subject, body)
   }
 
   /// Runs work that waits on jobs or starts them. `purpose` names it in the log if it fails.
@@ -117,6 +114,23 @@ import SyncCore
     isStopped = false
   }
 
+  private func add(_ job: Job?, subject: String, _ body: @escaping @Loop () async throws -> Outcome)
+    -> Work
+  {
+    let work = Work(job, subject: subject) { [self] work in
+      let result = await Result { try await body() }
+      let outcome = result.success ?? Outcome(subject: subject, failure: result.failure)
+      unfinished[ObjectIdentifier(work)] = nil
+      if let job, waiting[job] === work { waiting[job] = nil }
+      if let job, let failure = outcome.failure { report(failure, of: job) }
+      onEnd(job, outcome)
+      return outcome
+    }
+    if isStopped { work.cancel() }
+    unfinished[ObjectIdentifier(work)] = work
+    return work
+  }
+
   private static func target(of job: Job) -> Target {
     if case .entries(let source, let ids, _) = job { return .entries(source: source, ids: ids) }
     return .list(job.subject)
@@ -127,11 +141,10 @@ import SyncCore
     let message = "\(job.subject): \(failure)"
     switch job {
     case _ where job.trigger == .stream: log.warning("live updates of \(message)")
-    case .images, .articles: log.notice(message)
     // The reader that has asked gets this as its answer.
-    case .entries, .image, .article: log.debug(message)
+    case .entries, .download: log.debug(message)
     // These are in their cycle's report.
-    case .refresh, .more, .reorder, .rebuild: break
+    case .refresh, .more, .reorder: break
     }
   }
 

@@ -32,6 +32,7 @@ extension Format3 {
       guard hidden != id else { continue }
       try db.run("UPDATE entry_content SET id = \(hidden), url = \(hidden) WHERE key = \(key)")
       try db.run("UPDATE OR IGNORE article SET url = \(hidden) WHERE url = \(id)")
+      try db.run("DELETE FROM failed_download WHERE url = \(id)")
     }
   }
 
@@ -114,7 +115,7 @@ extension Format3 {
 
   private static func hideInPauses(_ db: Connection) throws {
     let pauses: [(scope: String, reason: String)] = try db.rows(
-      "SELECT scope, reason FROM pause WHERE source NOTNULL AND image ISNULL"
+      "SELECT scope, reason FROM pause WHERE source NOTNULL AND scope NOT GLOB ' * image'"
     ) { try ($0["scope"], $0["reason"]) }
     for (scope, reason) in pauses {
       try db.run(

@@ -5,7 +5,7 @@ internal import SyncSQLite
 /// The step from format 2 to format 3.
 enum Format3 {
   static func migrate(_ db: Connection) throws {
-    try db.execute(script: names + states + responses + pauses + homes + settings)
+    try db.execute(script: names + states + responses + failedDownloads + homes + settings)
     try addPostChecksums(db)
     try hideRandomParts(db)
     try db.execute(script: "DROP TABLE receipt; DROP TABLE receipt_line")
@@ -31,11 +31,24 @@ enum Format3 {
       SELECT list, key, 0 FROM receipt_line JOIN response USING (name) WHERE role = 'ordinary';
     """
 
-  private static let pauses = """
-    ALTER TABLE pause ADD COLUMN image;
-    UPDATE pause SET image = substr(scope, 2, instr(substr(scope, 2), ' ') - 1)
-    WHERE scope GLOB ' * image' OR (scope GLOB ' * link' AND kind != 'asked');
+  /// The failure of an image was a pause, and that of an article a row without a text.
+  private static let failedDownloads = """
+    CREATE TABLE failed_download (url, kind, attempted_at, failures, remedy, retry_at, reach, error);
+    INSERT INTO failed_download
+      SELECT url, 'article', fetched_at, failures, remedy, retry_at, reach, error FROM article
+      WHERE error NOTNULL;
+    DELETE FROM article WHERE error NOTNULL;
+    INSERT INTO failed_download
+      SELECT substr(scope, 2, instr(substr(scope, 2), ' ') - 1),
+        CASE WHEN scope GLOB '* image' THEN 'image' ELSE 'picture' END, since, failures,
+        CASE kind WHEN 'gone' THEN 'request' ELSE 'retry' END, max(until), NULL, reason
+      FROM pause WHERE \(isFailureOfImage) GROUP BY 1, 2;
+    DELETE FROM pause WHERE \(isFailureOfImage);
+    DELETE FROM setting WHERE key IN ('articles', 'articles_at');
     """
+
+  private static let isFailureOfImage =
+    "(scope GLOB ' * image' OR scope GLOB ' * link') AND kind != 'asked'"
 
   /// Each entry gets the list that it belongs to, and each list of a feed or an API its ids' start.
   private static let homes = """

@@ -44,7 +44,9 @@ struct Migration {
     for object in wanted + usersViews where object.type != "table" {
       try db.execute(script: object.sql)
     }
-    if try db.exists("SELECT 1 FROM article") { try db.execute(script: Schema.indexesForArticles) }
+    let wantsArticles: SQL =
+      "SELECT 1 FROM article UNION ALL SELECT 1 FROM failed_download WHERE kind = 'article'"
+    if try db.exists(wantsArticles) { try db.execute(script: Schema.indexesForArticles) }
   }
 
   /// Returns the objects that there were.

@@ -4,13 +4,12 @@
 /// are read. Readers bring their own SQLite, so nothing here is newer than 3.31.
 enum Schema {
   static let script = [
-    lists, entries, threads, responses, articles, search, bookkeeping, privateViews, publicViews,
+    lists, entries, threads, responses, downloads, search, bookkeeping, privateViews, publicViews,
   ].joined(separator: "\n")
 
   /// These come with the first article, so that a cache without any does not pay for them.
   static let indexesForArticles = """
     CREATE INDEX IF NOT EXISTS entry_by_url ON entry_content (url) WHERE url NOTNULL;
-    CREATE INDEX IF NOT EXISTS article_by_retry ON article (retry_at) WHERE retry_at NOTNULL;
     CREATE INDEX IF NOT EXISTS picture_by_url ON article_picture (url);
     """
 
@@ -46,6 +45,7 @@ enum Schema {
       -- Its schedule. A filter has no due time.
       due_at INTEGER, attempted_at INTEGER, failures INTEGER NOT NULL DEFAULT 0,
       fully_refreshed_at INTEGER,
+      downloads_due_at INTEGER,  -- when to look for the images and articles that it lacks
       wanted_size INTEGER,   -- while it is left out for max_size: the bytes that it would take
       -- Its config.
       definition TEXT,       -- a digest of all that decides its content
@@ -190,19 +190,27 @@ enum Schema {
     END;
     """
 
-  private static let articles = """
+  private static let downloads = """
     CREATE TABLE article (
       key INTEGER PRIMARY KEY, url TEXT NOT NULL UNIQUE,
       source TEXT NOT NULL,  -- whose entry it was fetched for
       made_from INTEGER,     -- for the article of a saved body: the checksum of that body's entry
       size INTEGER NOT NULL, fetched_at INTEGER NOT NULL,
-      error TEXT, remedy TEXT, failures INTEGER NOT NULL DEFAULT 0, retry_at INTEGER, reach INTEGER,
       word_count INTEGER, title TEXT, author TEXT, text TEXT, html TEXT
     );
     CREATE TABLE article_picture (
       article INTEGER NOT NULL, position INTEGER NOT NULL, url TEXT NOT NULL,
       PRIMARY KEY (article, position)
     ) WITHOUT ROWID;
+
+    -- The images, articles and pictures that could not be had.
+    CREATE TABLE failed_download (
+      key INTEGER PRIMARY KEY, url TEXT NOT NULL, kind TEXT NOT NULL, made_from INTEGER,
+      attempted_at INTEGER NOT NULL, failures INTEGER NOT NULL,
+      remedy TEXT NOT NULL, retry_at INTEGER, reach INTEGER,  -- what it takes to try again
+      error TEXT NOT NULL,
+      UNIQUE (url, kind)
+    );
 
     -- The rules of each origin's robots.txt that apply to the worker.
     CREATE TABLE robots (
@@ -229,7 +237,6 @@ enum Schema {
     CREATE TABLE pause (
       scope TEXT PRIMARY KEY,  -- a host or a URL
       kind TEXT NOT NULL, source TEXT, since INTEGER NOT NULL, until INTEGER NOT NULL,
-      failures INTEGER NOT NULL, image TEXT,
       reason TEXT NOT NULL
     ) WITHOUT ROWID;
 
@@ -417,8 +424,7 @@ enum Schema {
 
     CREATE VIEW articles AS
       SELECT url, title, author, text, html, word_count, fetched_at FROM article
-      WHERE error ISNULL AND EXISTS (
-        SELECT 1 FROM entry WHERE entry.url = article.url AND expires_at > \(now));
+      WHERE EXISTS (SELECT 1 FROM entry WHERE entry.url = article.url AND expires_at > \(now));
     """
 
   // MARK: Parts of the views

@@ -6,21 +6,6 @@ internal import SyncSQLite
 /// The articles of the pages that entries link to, by their URLs as the entries have them. It keeps
 /// the search index in step.
 package struct ArticleTable {
-  package enum State: Sendable, Equatable {
-    case untried
-    case saved
-    case missing(MissingArticle)
-
-    /// Whether it was refused for its private address.
-    package var lacksPermission: Bool {
-      if case .missing(let missing) = self, case .permission = missing.remedy {
-        true
-      } else {
-        false
-      }
-    }
-  }
-
   /// A condition on a row of `response`.
   static let isPicture: SQL = "(role = 'image' AND url IN (SELECT url FROM article_picture))"
 
@@ -32,28 +17,10 @@ package struct ArticleTable {
   // MARK: Reading
 
   /// With `madeFrom`, only what was made of that saved body counts.
-  package func state(of url: String, madeFrom: Int? = nil) throws -> State {
-    let sql: SQL = """
-      SELECT error, remedy, failures, retry_at, reach, fetched_at FROM article
-      WHERE url = \(url) AND (\(madeFrom) ISNULL OR made_from = \(madeFrom))
-      """
-    return try db.first(sql) { row in
-      guard let error: String = try row["error"] else { return .saved }
-      return .missing(
-        try MissingArticle(
-          error: error, remedy: MissingArticle.Remedy(row), failures: row["failures"],
-          attemptedAt: row["fetched_at"]))
-    } ?? .untried
-  }
-
-  package func article(at url: String) throws -> Article? {
-    let sql: SQL = "SELECT \(Article.columns) FROM article WHERE url = \(url) AND error ISNULL"
-    return try db.first(sql, read: Article.init)
-  }
-
-  /// Whether the time to try any again has come between two times.
-  package func hasRetry(after start: Date, by end: Date) throws -> Bool {
-    try db.exists("SELECT 1 FROM article WHERE retry_at > \(start) AND retry_at <= \(end)")
+  package func has(_ url: String, madeFrom: Int? = nil) throws -> Bool {
+    try db.exists(
+      "SELECT 1 FROM article WHERE url = \(url) AND (\(madeFrom) ISNULL OR made_from = \(madeFrom))"
+    )
   }
 
   /// In the order of the article.
@@ -110,28 +77,6 @@ package struct ArticleTable {
       """)
   }
 
-  /// On the same terms as an article.
-  package func save(
-    _ missing: MissingArticle, of url: String, for source: String, madeFrom: Int? = nil
-  ) throws {
-    guard try makeWay(for: url, madeFrom: madeFrom) else { return }
-    let remedy = missing.remedy
-    try db.run(
-      """
-      INSERT INTO article (
-        url, source, size,
-        fetched_at, error, failures,
-        remedy, retry_at, reach,
-        made_from
-      ) VALUES (
-        \(url), \(source), \(Self.fixedSize + 2 * url.utf8.count + missing.error.utf8.count),
-        \(missing.attemptedAt), \(missing.error), \(missing.failures),
-        \(remedy.name), \(remedy.retryTime), \(remedy.reach?.rawValue),
-        \(madeFrom)
-      )
-      """)
-  }
-
   package static func size(of article: Article) -> Int {
     // The URL has an index.
     let texts = [article.title, article.author, article.text, article.html]
@@ -145,66 +90,37 @@ package struct ArticleTable {
     return keys.count
   }
 
-  /// Leaves a note for each, or it would be fetched again at once. The note is a new row, since a
-  /// row that only shrinks frees no page.
+  /// Leaves a note for each, or it would be fetched again at once.
   func evict(_ keys: [Int]) throws {
-    let articles: [(url: String, source: String, fetchedAt: Date, madeFrom: Int?)] = try db.rows(
-      "SELECT url, source, fetched_at, made_from FROM article WHERE key IN \(keys)"
-    ) { try ($0["url"], $0["source"], $0["fetched_at"], $0["made_from"]) }
+    let articles: [(url: String, fetchedAt: Date, madeFrom: Int?)] = try db.rows(
+      "SELECT url, fetched_at, made_from FROM article WHERE key IN \(keys)"
+    ) { try ($0["url"], $0["fetched_at"], $0["made_from"]) }
     try delete(keys)
     for article in articles {
-      let note = MissingArticle(
+      let note = FailedDownload(
         error: "evicted to stay within limits.max_size", remedy: .room, failures: 0,
         attemptedAt: article.fetchedAt)
-      try save(note, of: article.url, for: article.source, madeFrom: article.madeFrom)
+      try DownloadTable(db: db).save(
+        note, of: article.url, as: .article, madeFrom: article.madeFrom)
     }
   }
 
   func delete(_ keys: [Int]) throws {
-    let sql: SQL = "SELECT key, size FROM article WHERE key IN \(keys) AND error ISNULL"
-    let saved = try db.rows(sql, read: SizedRow.init)
-    try SearchIndex(db: db).remove(
-      saved.map { SearchDocument.article($0.key) }, size: saved.reduce(0) { $0 + $1.size })
+    let size = try db.int("SELECT sum(size) FROM article WHERE key IN \(keys)") ?? 0
+    try SearchIndex(db: db).remove(keys.map(SearchDocument.article), size: size)
     try db.run("DELETE FROM article_picture WHERE article IN \(keys)")
     try db.run("DELETE FROM article WHERE key IN \(keys)")
   }
 
-  /// Returns whether a row for the URL is to be inserted.
-  private func makeWay(for url: String, madeFrom: Int?) throws -> Bool {
+  /// Returns whether what has come of a URL is to be saved, and if so deletes what came of it before.
+  func makeWay(for url: String, madeFrom: Int?) throws -> Bool {
     if try !db.exists("SELECT 1 FROM article") { try db.execute(script: Schema.indexesForArticles) }
-    guard try state(of: url, madeFrom: madeFrom) != .saved,
+    guard try !has(url, madeFrom: madeFrom),
       try db.exists("SELECT 1 FROM entry_content WHERE url = \(url)")
     else { return false }
     _ = try delete(url)
+    try DownloadTable(db: db).forgetFailure(of: url, as: .article)
     try SettingTable(db: db).schedulePruning()
     return true
-  }
-}
-
-extension MissingArticle.Remedy {
-  fileprivate init(_ row: Row) throws {
-    switch try row["remedy"] as String {
-    case "retry": self = .retry(at: try row["retry_at"])
-    case "permission": self = .permission(beyond: .init(rawValue: try row["reach"]) ?? .none)
-    case "room": self = .room
-    default: self = .request
-    }
-  }
-
-  fileprivate var name: String {
-    switch self {
-    case .retry: "retry"
-    case .permission: "permission"
-    case .room: "room"
-    case .request: "request"
-    }
-  }
-
-  fileprivate var retryTime: Date? {
-    if case .retry(let time) = self { time } else { nil }
-  }
-
-  fileprivate var reach: MissingArticle.Reach? {
-    if case .permission(let reach) = self { reach } else { nil }
   }
 }

@@ -58,7 +58,8 @@ package struct ListTable {
   package func state(of name: String) throws -> ListState {
     let sql: SQL = """
       SELECT key, revision, entry_count, refreshed_at, stale_at, expires_at, due_at, last_error,
-        failures, loaded_pages, paged_at, fully_refreshed_at, cursor, wanted_size, id_prefix
+        failures, loaded_pages, paged_at, fully_refreshed_at, cursor, wanted_size, id_prefix,
+        downloads_due_at
       FROM list WHERE name = \(name)
       """
     let state = try db.first(sql) { row in
@@ -69,6 +70,7 @@ package struct ListTable {
       state.staleAt = try row["stale_at"]
       state.expiresAt = try row["expires_at"]
       state.dueAt = try row["due_at"]
+      state.downloadsDueAt = try row["downloads_due_at"]
       state.lastError = try row["last_error"]
       state.failures = try row["failures"]
       state.loadedPages = try row["loaded_pages"]
@@ -87,7 +89,7 @@ package struct ListTable {
 
   package func raiseRevision(of key: Int) throws {
     let revision = try SettingTable(db: db).nextRevision()
-    try db.run("UPDATE list SET revision = \(revision) WHERE key = \(key)")
+    try db.run("UPDATE list SET revision = \(revision), downloads_due_at = 0 WHERE key = \(key)")
   }
 
   /// A list's first content raises its revision too, even if it is empty.

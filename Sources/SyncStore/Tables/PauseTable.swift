@@ -2,8 +2,7 @@ import FoundationEssentials
 import SyncCore
 internal import SyncSQLite
 
-/// The latest pause of each host and URL. A pause outlives its end for a while, as the count of
-/// failures for the next one.
+/// The latest pause of each host and URL.
 package struct PauseTable {
   let db: Connection
 
@@ -23,39 +22,25 @@ package struct PauseTable {
     }
   }
 
-  /// How often a subject has been paused in a row.
-  package func failures(of subject: Pause.Subject) throws -> Int {
-    try db.int("SELECT failures FROM pause WHERE scope = \(subject.scope)") ?? 0
-  }
-
   /// Never shortens what a server has asked for. `source` is the one that has earned the pause.
-  ///
-  /// `image` is the URL, as an entry or an article has it, of an image that the pause is on.
-  package func save(_ pause: Pause, source: String?, image: String? = nil, at now: Date) throws {
+  package func save(_ pause: Pause, source: String?, at now: Date) throws {
     try db.run(
       """
       INSERT INTO pause (
         scope, kind, source,
-        since, until, failures,
-        reason, image
+        since, until, reason
       ) VALUES (
         \(pause.subject.scope), \(pause.cause.rawValue), \(source),
-        \(now), \(pause.end.storedTime(at: now)), \(1),
-        \(pause.reason), \(image)
+        \(now), \(pause.end.storedTime(at: now)), \(pause.reason)
       ) ON CONFLICT (scope) DO UPDATE SET
         kind = excluded.kind,
         source = excluded.source,
         since = excluded.since,
         until = excluded.until,
-        reason = excluded.reason,
-        failures = failures + 1
+        reason = excluded.reason
       WHERE kind = 'backoff' OR until <= excluded.since
         OR (until < excluded.until AND excluded.kind != 'backoff')
       """)
-  }
-
-  package func liftBackoff(on subject: Pause.Subject) throws {
-    try db.run("DELETE FROM pause WHERE scope = \(subject.scope) AND kind = 'backoff'")
   }
 
   package func liftGone(earnedBy source: String) throws {
@@ -71,16 +56,6 @@ package struct PauseTable {
   package func liftOwn(onURL cacheKey: String) throws -> Int {
     let commonPart = Pause.Subject.url(cacheKey: cacheKey, variant: "").scope
     return try db.run("DELETE FROM pause WHERE instr(scope, \(commonPart)) AND kind != 'asked'")
-  }
-
-  /// Those on the images that nothing shows any more. What a server has asked for stays.
-  package func deleteUnwanted() throws {
-    try db.run(
-      """
-      DELETE FROM pause WHERE image NOTNULL AND kind != 'asked'
-        AND NOT EXISTS (SELECT 1 FROM entry_content WHERE image_url = pause.image)
-        AND NOT EXISTS (SELECT 1 FROM article_picture WHERE url = pause.image)
-      """)
   }
 
   package func delete(endedBefore time: Date) throws {

@@ -15,11 +15,13 @@ package enum Pile: Sendable, Equatable {
   /// Nil stands for everyone's. The pinned bodies of a list that is open stay.
   case responses(ofSources: [String]?)
   case expiredThreads(at: Date)
-  /// Those that have a text. Those that are on no list count as the least used, and then those
-  /// that are furthest down.
+  /// Those that are on no list count as the least used, and then those that are furthest down.
   case savedArticles
   /// Those that no entry links to, or that were made of a body that has changed since.
   case unwantedArticles
+  /// The same for failures, and those of the images that nothing shows.
+  case unwantedFailures
+
   /// On no list, and not kept.
   case unlistedEntries
   /// The same, and those that only a filter still shows, since it is behind or has failed.
@@ -39,7 +41,7 @@ package enum Pile: Sendable, Equatable {
   case endedKeeping(at: Date)
 
   package enum Kind: Sendable {
-    case responses, threads, articles, entries, keeping
+    case responses, threads, articles, failures, entries, keeping
   }
 
   private static let isPinnedByOpenList: SQL =
@@ -47,12 +49,22 @@ package enum Pile: Sendable, Equatable {
   private static let isNotFetched: SQL = "NOT \(ListingTable.isFetched("entry_state.key"))"
   private static let isNotKept: SQL = "(key NOT IN (SELECT entry FROM kept))"
 
+  /// For a row with `made_from`.
+  private static func isLinked(_ url: SQL) -> SQL {
+    """
+    EXISTS (
+      SELECT 1 FROM entry_content AS e WHERE e.url = \(url)
+        AND (made_from ISNULL OR checksum = made_from OR e.kind != 'url'))
+    """
+  }
+
   package var kind: Kind {
     switch self {
     case .images, .hiddenResponses, .ordinaryResponses: .responses
     case .expiredResponses, .unwantedResponses, .responses: .responses
     case .expiredThreads: .threads
     case .savedArticles, .unwantedArticles: .articles
+    case .unwantedFailures: .failures
     case .unlistedEntries, .spareEntries, .keptEntries, .hiddenEntries: .entries
     case .entriesInGrace, .formerEntries, .expiredEntries, .entries: .entries
     case .endedKeeping: .keeping
@@ -71,6 +83,8 @@ package enum Pile: Sendable, Equatable {
       """
     case .articles:
       "SELECT key, size, \(lastUse) AS used_at FROM article WHERE \(condition)"
+    case .failures:
+      "SELECT key, 0 AS size, attempted_at AS used_at FROM failed_download WHERE \(condition)"
     case .entries:
       """
       SELECT key, size + thread_size AS size, \(lastUse) AS used_at FROM entry_state
@@ -101,12 +115,15 @@ package enum Pile: Sendable, Equatable {
     case .hiddenResponses: "EXISTS (SELECT 1 FROM hidden_responses WHERE key = response_sizes.key)"
     case .ordinaryResponses: "role = 'ordinary' AND has_body"
     case .expiredThreads(let now): "thread.expires_at <= \(now)"
-    case .savedArticles: "error ISNULL"
-    case .unwantedArticles:
+    case .savedArticles: "1"
+    case .unwantedArticles: "NOT \(Self.isLinked("article.url"))"
+    case .unwantedFailures:
       """
-      NOT EXISTS (
-        SELECT 1 FROM entry_content WHERE url = article.url
-          AND (made_from ISNULL OR checksum = made_from OR kind != 'url'))
+      NOT CASE kind
+        WHEN 'article' THEN \(Self.isLinked("failed_download.url"))
+        WHEN 'image' THEN EXISTS (SELECT 1 FROM entry_content WHERE image_url = failed_download.url)
+        ELSE EXISTS (SELECT 1 FROM article_picture WHERE url = failed_download.url)
+      END
       """
     case .expiredResponses(let now): "expires_at <= \(now)"
     case .expiredEntries(let now):

@@ -41,7 +41,7 @@ extension ResponseTable {
 
   /// Another release may read the same responses differently.
   package func outdateAllUnlessReadBy(release: String) throws {
-    guard try SettingTable(db: db).setRelease(release) else { return }
+    guard try SettingTable(db: db).replace(.release, by: release) else { return }
     try db.run("UPDATE list_response SET is_current = 0")
   }
 }

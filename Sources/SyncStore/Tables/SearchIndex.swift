@@ -89,7 +89,7 @@ package struct SearchIndex {
       """
       REPLACE INTO unindexed (key, is_backlog)
       SELECT key, 1 FROM entry_state
-      UNION ALL SELECT \(SearchDocument.firstArticle) + key, 1 FROM article WHERE error ISNULL
+      UNION ALL SELECT \(SearchDocument.firstArticle) + key, 1 FROM article
       UNION ALL
       SELECT \(SearchDocument.firstComment) + entry * \(SearchDocument.slotsPerThread) + slot, 1
       FROM comment_place

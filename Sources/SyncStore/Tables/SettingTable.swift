@@ -10,9 +10,6 @@ package struct SettingTable {
     case nextPruning = "prune_at"
     /// Before this, nothing expires.
     case nextExpiry = "expire_at"
-    /// When all lists were last looked through for articles that are due. There is none while
-    /// some are being fetched, so that the next run knows if this one was cut short.
-    case lastLookAtArticles = "articles_at"
     case lastIntegrityCheck = "checked_at"
     // These four are the `ClockNotes`.
     case trusted = "trusted_at"
@@ -25,6 +22,11 @@ package struct SettingTable {
   package enum Flag: String {
     /// The worker has closed the files to other users.
     case filesAreClosed = "closed"
+  }
+
+  /// What the cache was last filled under. The raw values are stored.
+  enum Note: String {
+    case release, downloads
   }
 
   /// The raw values are stored.
@@ -51,17 +53,10 @@ package struct SettingTable {
     try set("filters", toSQL: "\(digest)")
   }
 
-  /// A digest of the config's wishes for articles. A look that was taken under others does not count.
-  package func setArticleDigest(_ digest: String?) throws {
-    guard try text("articles") != digest else { return }
-    try set("articles", toSQL: "\(digest)")
-    try set(.lastLookAtArticles, to: nil)
-  }
-
-  /// Returns whether another has filled the cache so far.
-  func setRelease(_ release: String) throws -> Bool {
-    guard try text("release") != release else { return false }
-    try set("release", toSQL: "\(release)")
+  /// Returns whether it was another.
+  func replace(_ note: Note, by value: String) throws -> Bool {
+    guard try text(note.rawValue) != value else { return false }
+    try set(note.rawValue, toSQL: "\(value)")
     return true
   }
 

@@ -97,6 +97,7 @@ package struct Space {
     case .threads: try ThreadTable(db: db).delete(doomed)
     case .articles where pile == .savedArticles: try ArticleTable(db: db).evict(doomed)
     case .articles: try ArticleTable(db: db).delete(doomed)
+    case .failures: try db.run("DELETE FROM failed_download WHERE key IN \(doomed)")
     case .entries: try EntryTable(db: db).delete(doomed)
     case .keeping: try KeptTable(db: db).release(doomed)
     }

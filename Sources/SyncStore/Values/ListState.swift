@@ -11,6 +11,7 @@ package struct ListState: Sendable {
   package var expiresAt: Date?
   /// Nil for a filter.
   package var dueAt: Date?
+  package var downloadsDueAt: Date?
   package var lastError: String?
   /// The failures in a row.
   package var failures = 0

@@ -137,7 +137,8 @@ struct ArticleMannersTests {
     origin.route("/a/page", reply: .page(about: "x", with: pictures))
     try sandbox.configureBlog(["images": true])
     for _ in 0..<8 { #expect(try await rig.cron(after: .minutes(1)).failures.isEmpty) }
-    #expect(other.requests().count == 3)
+    // In the minutes 0, 1, 3 and 7, as for an article.
+    #expect(other.requests().count == 4)
   }
 
   @Test func largeRobotsFilesCostNoListItsPlace() async throws {

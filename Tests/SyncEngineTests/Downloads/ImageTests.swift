@@ -56,6 +56,23 @@ struct ImageTests {
     #expect(!verbose.contains("made-up-314"))
   }
 
+  @Test(arguments: [(502, 1), (410, 0)])
+  func neitherARetryNorANewConfigWaitsForTheListsRefresh(status: Int, retries: Int) async throws {
+    rig.origin.serve("/items", #"[{"id": 1, "image_url": "/a.gif"}]"#)
+    rig.origin.route("/a.gif", reply: Reply("", status: status))
+    for wantsImages in [false, true] {
+      let keys: JSON = ["images": wantsImages, "every": "1d"]
+      try sandbox.configure(["photos": sandbox.source("json", "/items", keys)])
+      try await rig.cron()
+    }
+    #expect(rig.statuses() == [200, status])
+    rig.origin.serve("/a.gif", "GIF89a")
+    try await rig.cron(after: .minutes(1))
+    #expect(rig.statuses() == [])
+    try await rig.cron(after: .minutes(5))
+    #expect(try rig.statuses().count == retries && sandbox.tables.count(.images) == retries)
+  }
+
   @Test func anImageThatTwoListsShowIsDownloadedOnce() async throws {
     rig.origin.serve("/items", #"[{"id": 1, "image_url": "/a.gif"}]"#)
     rig.origin.serve("/a.gif", "GIF89a")

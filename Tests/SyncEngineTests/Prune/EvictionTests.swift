@@ -33,7 +33,7 @@ struct EvictionTests {
     #expect(rig.store.layout.bytes <= maxSize)
   }
 
-  @Test func thePauseOfAnImageGoesWithItsEntry() async throws {
+  @Test func theFailureOfAnImageGoesWithItsEntry() async throws {
     rig.origin.route("/i/*", reply: Reply("", status: 410))
     try sandbox.configure(["a": sandbox.api("a", ["images": true])], limits: ["max_entries": 0])
     for number in 1...3 {

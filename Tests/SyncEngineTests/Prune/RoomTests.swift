@@ -117,7 +117,7 @@ struct RoomTests {
   }
 
   @Test func aLargeListGivesWayToManySmallOnes() async throws {
-    sandbox.publish("large", posts: 1...25, size: 20_000)
+    sandbox.publish("large", posts: 1...24, size: 20_000)
     try sandbox.configure(["s": sandbox.subscriptions(["large"])], limits: ["max_size": "2MB"])
     #expect(try await rig.once().complaints == "")
     let names = (1...6).map { "small\($0)" }

@@ -89,7 +89,7 @@ import Testing
     }
   }
 
-  private func startRefresh(heldAt path: String) async throws -> Worker.Cycle {
+  private func startRefresh(heldAt path: String) async throws -> Cycle {
     hold(path)
     return try await worker.startCycle(.lists(worker.config.lists(named: "hn/top")))
   }
@@ -99,7 +99,7 @@ import Testing
     #expect(try await worker.finish(worker.startCycle(.due)).complaints == "")
   }
 
-  private func finish(_ cycle: Worker.Cycle) async throws {
+  private func finish(_ cycle: Cycle) async throws {
     // This blocks until the held request has come, so it is not for the loop.
     let hasMet = await Task.detached(operation: release.attend).value
     #expect(hasMet)

@@ -37,11 +37,10 @@ import Testing
   @Test func aFailureThatNobodyWaitsForIsLoggedAndACancellationIsNot() async throws {
     let failure = Failure(.unavailable, "trouble")
     queue.add(.reorder(list: "a", ids: [])) { throw failure }
-    queue.add(.images(list: "a", .schedule)) { throw failure }
     queue.spawn("a task") { throw failure }
     queue.spawn("a wait") { try await Alarm.sleep(for: .days(1)) }
     await queue.stop()
-    let expected = ["a task: trouble", "live updates of a: trouble", "the images of a: trouble"]
+    let expected = ["a task: trouble", "live updates of a: trouble"]
     #expect(rig.messages.sorted() == expected)
   }
 }

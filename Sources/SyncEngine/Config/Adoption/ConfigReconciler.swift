@@ -28,7 +28,7 @@ struct ConfigReconciler {
     try tables.settings.setOwningConfig(config.path)
     try tables.responses.outdateAllUnlessReadBy(release: productVersion)
     try tables.settings.setFilterDigest(config.filterDigest)
-    try tables.settings.setArticleDigest(config.articleDigest)
+    try tables.downloads.adopt(wishes: config.downloadDigest)
     if try tables.settings.limits != config.limits { try tables.settings.setLimits(config.limits) }
 
     let lists = try digestedLists()

@@ -43,10 +43,6 @@ import SyncStore
     return now
   }
 
-  func checkPauses(on call: Call) async throws {
-    try await waitOut(storedPauses(on: call), for: call)
-  }
-
   private func storedPauses(on call: Call) async throws -> [Pause] {
     try await call.session.read { [subjects = call.subjects, now = clock.now] tables in
       try subjects.compactMap { try tables.pauses.pause(on: $0, at: now) }
@@ -98,10 +94,7 @@ import SyncStore
       while let turn = try await takeTurnIfDue(under: rule, in: session) {
         let isNear = turn.isWorthWaitingFor(
           since: start, timeout: session.policy.timeout, at: clock.now)
-        guard isNear || session.hasBegun else {
-          session.wasPutOff = true
-          throw turn.failure
-        }
+        guard isNear || session.hasBegun else { throw turn.failure }
         try await clock.sleep(until: turn.time)
         try await waitOut(stored, for: call)
       }

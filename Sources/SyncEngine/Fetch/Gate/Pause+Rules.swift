@@ -55,12 +55,6 @@ extension Pause {
     self.init(subject, cause: .retryAfter, end: Self.end(of: wait, from: now), reason: reason)
   }
 
-  /// An image has no due time of its own, so its backoff is a pause.
-  init(afterImage failure: Failure, url: Subject, failures: Int, every: Duration, at now: Date) {
-    let end = now + Schedule.backoff(ofDownloadAfter: failures, every: every)
-    self.init(url, cause: .backoff, end: .at(end), reason: failure.description)
-  }
-
   /// The one of some pauses that holds a request back longest, if any does.
   static func binding(among pauses: [Pause], regard: Regard, at now: Date) -> Pause? {
     pauses.filter { $0.end > .at(now) && $0.isHeeded(by: regard) }.max { $0.end < $1.end }

@@ -1,6 +1,6 @@
 /// Recognises images by their first bytes. Servers mislabel them, and serve error pages under their
 /// names. SVG is left out on purpose: it can carry scripts.
-enum ImageFormat {
+enum ImageDecoder {
   private struct Signature {
     let type: String
     let offset: Int

@@ -1,15 +1,16 @@
 import SyncCore
 
-/// A job that is waiting, running or done.
-@Loop final class StartedJob {
-  nonisolated let job: Job
+/// A job, or a step that follows jobs. It is waiting, running or done.
+@Loop final class Work {
+  /// Nil for a step.
+  nonisolated let job: Job?
   /// Let go at its end, since a task keeps all the memory that its calls have ever needed.
   private var task: Task<Void, Never>?
   private var result: Outcome
 
-  init(_ job: Job, work: @escaping @Loop (StartedJob) async -> Outcome) {
+  init(_ job: Job?, subject: String, work: @escaping @Loop (Work) async -> Outcome) {
     self.job = job
-    result = Outcome(subject: job.subject)
+    result = Outcome(subject: subject)
     task = Loop.start { [self] in
       result = await work(self)
       task = nil
@@ -30,7 +31,7 @@ import SyncCore
   }
 }
 
-extension [StartedJob] {
+extension [Work] {
   /// Waits for them all. A job that was asked for twice counts once.
   @Loop func outcomes() async -> [Outcome] {
     var outcomes: [Outcome] = []

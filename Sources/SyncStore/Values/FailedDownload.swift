@@ -1,7 +1,16 @@
 import FoundationEssentials
 
-/// Why a page's article is not there, and on what terms it is tried again.
-package struct MissingArticle: Sendable, Equatable {
+/// Why an image or an article is not there, and on what terms it is tried again.
+package struct FailedDownload: Sendable, Equatable {
+  /// What a URL is downloaded as. The raw values are stored.
+  package enum Kind: String, Sendable {
+    /// An entry's own.
+    case image
+    case article
+    /// In an article.
+    case picture
+  }
+
   /// Which private addresses a request may go to. The raw values are stored.
   package enum Reach: Int, Sendable {
     case none, configuredHost, all
@@ -29,5 +38,9 @@ package struct MissingArticle: Sendable, Equatable {
     self.remedy = remedy
     self.failures = failures
     self.attemptedAt = attemptedAt
+  }
+
+  package var retryTime: Date? {
+    if case .retry(let time) = remedy { time } else { nil }
   }
 }
