@@ -40,6 +40,14 @@ struct CapacityTests {
     #expect(least.code == 0, "\(least)")
   }
 
+  @Test func requestsThatWaitForADescriptorHeedAPauseThatBeginsMeanwhile() async throws {
+    sandbox.origin.route("/*", reply: Reply("", status: 429, headers: ["Retry-After": "3600"]))
+    let sources = (1...60).map { JSON.Member("s\($0)", sandbox.source("feed", "/\($0)")) }
+    try sandbox.configure(.object(sources))
+    #expect(try await sandbox.run("prlimit", "--nofile=100", "syncworker", "once", "-q").code == 1)
+    #expect((1...12).contains(sandbox.origin.requests().count))
+  }
+
   @Test func aStalledHostKeepsNoOtherFeedOfItsSourceWaiting() async throws {
     let stalled = try Origin()
     defer { stalled.close() }

@@ -30,6 +30,14 @@ struct HostsTests {
     }
   }
 
+  @Test func getDoesNotWaitForAPauseFromAnEarlierRun() async throws {
+    sandbox.origin.route("/a", reply: Reply("", status: 429, headers: ["Retry-After": "25"]))
+    try sandbox.configure([:], hosts: ["127.0.0.1": ["interval": "1ms"] as JSON])
+    try await sandbox.run("syncworker", "get", sandbox.origin.url + "/a")
+    let second = try await sandbox.run("syncworker", "get", sandbox.origin.url + "/a")
+    #expect(second.errors.contains("paused until") && sandbox.origin.requests().count == 1)
+  }
+
   /// The proxy is the test's origin, which answers in Reddit's place.
   @Test func redditsTokenIsKeptOffTheDiskAndIDsStayAsTheyWere() async throws {
     let url = "http://www.reddit.com/.rss?feed=made-up-token&user=ann"

@@ -53,12 +53,32 @@ struct FormatTests {
     #expect(Migration.steps.count + 1 == CacheLayout.format)
   }
 
-  @Test(arguments: releasedFormats) func aUsersOwnViewOutlastsTheUpgrade(format: Int) async throws {
+  @Test(arguments: releasedFormats) func aUsersOwnObjectsOutlastTheUpgrade(format: Int) async throws
+  {
     let db = try load(format)
     try db.execute(script: #"CREATE VIEW "my ""top""" AS SELECT title FROM hn_stories"#)
+    try db.execute(
+      script: """
+        CREATE TABLE seen (id, title);
+        CREATE UNIQUE INDEX seen_once ON seen (id);
+        CREATE TRIGGER naming AFTER INSERT ON seen BEGIN
+          UPDATE seen SET title = (SELECT title FROM hn_stories WHERE id = new.id);
+        END
+        """)
     let before = try db.texts(#"SELECT title FROM "my ""top""""#)
     try await upgrade(oldPath)
     #expect(try !before.isEmpty && db.texts(#"SELECT title FROM "my ""top""""#) == before)
+    try db.run("INSERT OR IGNORE INTO seen (id) VALUES (1), (1)")
+    #expect(try db.ints("SELECT title NOTNULL FROM seen") == [1])
+  }
+
+  @Test func anImageThatWasGoneUnderFormat1IsNotAskedForAgain() async throws {
+    let db = try load(1)
+    let url = "https://example.com/gone.png"
+    try db.run("UPDATE entry SET image_url = \(url) WHERE key = (SELECT min(key) FROM entry)")
+    try db.run("INSERT INTO pause VALUES (\(" \(url) "), 'gone', 'j', 1, 9e9, 1, 'HTTP 410')")
+    try await upgrade(oldPath)
+    #expect(try DownloadTable(db: db).failure(of: url, as: .image)?.remedy == .request)
   }
 
   @Test(arguments: [false, true])

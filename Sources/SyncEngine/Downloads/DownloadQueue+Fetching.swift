@@ -13,12 +13,11 @@ extension DownloadQueue {
   private static let lackOfRoom = Failure(
     .refused, "there is no room for it within limits.max_size")
 
-  /// Saves it, or else saves and throws the reason why not. The same then holds for its `twins`,
-  /// which have the same target. With `needsRoomToSpare`, a new image must push out nothing else.
-  func fetch(
-    _ download: Download, twins: [Download] = [], on occasion: Occasion,
-    needsRoomToSpare: Bool = true
-  ) async throws {
+  /// Saves it, or else throws the reason why not. That is saved too, unless it says nothing about the URL.
+  /// With `needsRoomToSpare`, a new image must push out nothing else.
+  func fetch(_ download: Download, on occasion: Occasion, needsRoomToSpare: Bool = true)
+    async throws
+  {
     let room = download.kind != .article && needsRoomToSpare ? try await room(for: download) : .max
     let bodyLimit =
       download.kind == .article ? limits.maxBody : min(limits.maxBody, Self.largestImage)
@@ -30,13 +29,14 @@ extension DownloadQueue {
       let fetch = try request(for: download, through: fetcher, on: occasion)
       if download.kind == .article {
         let found = try await article(of: download, by: fetch, through: fetcher)
-        try await save(found, for: [download] + twins, in: fetcher.session)
+        try await save(found, for: endAttempt(at: download), in: fetcher.session)
       } else {
         try await saveImage(download, by: fetch, within: room, through: fetcher)
+        _ = endAttempt(at: download)
       }
     } catch let failure as Failure where failure.kind != .cache && failure.kind != .cancelled {
       try Task.checkCancellation()
-      try await save(failure, for: [download] + twins, in: fetcher.session)
+      try await save(failure, for: endAttempt(at: download), in: fetcher.session)
       throw download.source.scrubbed(failure)
     }
   }
@@ -94,6 +94,7 @@ extension DownloadQueue {
     async throws
   {
     var fetch = fetch
+    // A pause with no end, so that it is not tried again by itself.
     fetch.explain = { response in
       let isGone = response.status == HTTPStatus.gone
       return isGone

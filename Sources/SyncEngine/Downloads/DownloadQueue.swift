@@ -16,10 +16,12 @@ import SyncStore
     let kind: Download.Kind
     let url: String
     let reach: FailedDownload.Reach
+    let madeFrom: Int?
 
-    init(_ download: Download) {
+    init(_ download: Download, of url: String? = nil) {
+      self.url = url ?? download.url
       kind = download.kind
-      url = download.url
+      madeFrom = download.madeFrom
       reach = download.reach
     }
   }
@@ -42,6 +44,8 @@ import SyncStore
   private let targets = KeyedSemaphore<String>()
   /// When each has ended. One serves all the lists that were refreshed together.
   private var attempts: [Attempt: FetchNumber] = [:]
+  /// By the attempt on their target, those of all lists that are due and have not been tried.
+  private var untried: [Attempt: [Download]] = [:]
   /// By target, those that are under way for lists.
   private var running: [String: (download: Download, task: Task<Failure?, Never>)] = [:]
 
@@ -58,32 +62,40 @@ import SyncStore
   /// For when no list is left that is downloading.
   func forgetAttempts() {
     attempts = [:]
+    untried = [:]
     services.robots.forgetFailures()
   }
 
   /// Those that a list is to try now.
   func due(among downloads: [Download], on occasion: Occasion) async throws -> [Download] {
-    let untried = downloads.filter { !wasTried($0, on: occasion) }
+    let candidates = downloads.unique { Attempt($0) }.filter { !wasTried($0, on: occasion) }
     return try await services.store.read { [limits, now = services.clock.now] tables in
       let hasRoom = SizeLimit(limits.maxSize).hasRoomToSpare(at: try tables.space.usedBytes())
-      return try untried.filter {
+      return try candidates.filter {
         try $0.isDue(in: tables, trigger: occasion.trigger, hasRoomToSpare: hasRoom, at: now)
       }
     }
   }
 
   /// Makes a list's downloads, the first ones first. Returns their failures.
-  ///
-  /// The entries of a changelog link to one page, each with a fragment of its own. They share a request.
   func run(_ downloads: [Download], on occasion: Occasion) async throws -> [Failure] {
-    let keys = downloads.map { [$0.source.name, $0.target] }
-    let byKey = Dictionary(grouping: zip(keys, downloads), by: \.0)
-    let groups = keys.unique().compactMap { byKey[$0]?.map(\.1) }
-    let failures = try await groups.concurrentMap(width: Self.widthOfList) { @Loop [self] group in
-      guard let first = group.first else { return Failure?.none }
-      return try await inTurn(first) { try await runIfStillDue(group, on: occasion) }
+    for download in downloads {
+      untried[Attempt(download, of: download.target), default: []].append(download)
+    }
+    let failures = try await downloads.concurrentMap(width: Self.widthOfList) {
+      @Loop [self] download in
+      try await inTurn(download) { try await runIfStillDue(download, on: occasion) }
     }
     return failures.compactMap { $0 }
+  }
+
+  /// Notes that it has been tried, and returns it with all others that its request has served. The
+  /// entries of a changelog link to one page, each with a fragment of its own.
+  func endAttempt(at download: Download) -> [Download] {
+    let twins = untried.removeValue(forKey: Attempt(download, of: download.target)) ?? []
+    let served = ([download] + twins).unique(by: \.url)
+    for download in served { attempts[Attempt(download)] = .next() }
+    return served
   }
 
   /// It goes before those of the lists, and whatever has failed before.
@@ -126,25 +138,25 @@ import SyncStore
   }
 
   /// Throws only for the cache's failure, and if it is cancelled.
-  private func runIfStillDue(_ group: [Download], on occasion: Occasion) async throws -> Failure? {
-    let due = try await due(among: group, on: occasion)
-    guard let first = due.first, try await services.store.read(first.isWanted) else { return nil }
+  private func runIfStillDue(_ download: Download, on occasion: Occasion) async throws -> Failure? {
+    guard try await !due(among: [download], on: occasion).isEmpty,
+      try await services.store.read(download.isWanted)
+    else { return nil }
     let task = Loop.start { [self] in
-      await Result { try await fetch(first, twins: Array(due.dropFirst()), on: occasion) }.failure
+      await Result { try await fetch(download, on: occasion) }.failure
     }
-    running[first.target] = (first, task)
+    running[download.target] = (download, task)
     let failure = await withTaskCancellationHandler {
       await task.value
     } onCancel: {
       task.cancel()
     }
-    running[first.target] = nil
+    running[download.target] = nil
     try Task.checkCancellation()
-    if let failure, failure.kind == .cache { throw failure }
-    for download in due { attempts[Attempt(download)] = .next() }
     guard let failure, failure.kind != .cancelled else { return nil }
-    let described = first.source.scrubbed(failure.prefixed(first.subject))
-    services.log.debug("\(first.source.name): \(described)")
+    if failure.kind == .cache { throw failure }
+    let described = download.source.scrubbed(failure.prefixed(download.subject))
+    services.log.debug("\(download.source.name): \(described)")
     return described
   }
 }

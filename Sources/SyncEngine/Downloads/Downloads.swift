@@ -66,7 +66,7 @@ import SyncStore
     let occasion = Occasion(trigger: trigger)
     let subject = "the downloads of \(list.name)"
     lookCounts[list.name, default: 0] += 1
-    return jobs.addStep(subject) { [self] in
+    return jobs.addStep(subject, trigger) { [self] in
       defer { endLook(at: list) }
       _ = await load?.outcome
       var outcome = Outcome(subject: subject)
@@ -127,6 +127,7 @@ import SyncStore
     async throws -> Date?
   {
     guard let kind = downloads.first?.kind else { return nil }
+    let start = services.clock.now
     let due = try await queue.due(among: downloads, on: occasion)
     for download in due where kind == .article { dueArticles[download.url] = (download, occasion) }
     let failures = try await queue.run(due, on: occasion)
@@ -136,8 +137,9 @@ import SyncStore
       services.log.notice(
         "the \(kind.rawValue)s of \(list.name): \(count) failed, such as: \(failure)")
     }
+    // One that was due and could not be tried, as for lack of room, waits for the list's next refresh.
     return try await services.store.read { [now = services.clock.now] tables in
-      try downloads.compactMap { try $0.retryTime(in: tables, at: now) }.min()
+      try downloads.compactMap { try $0.retryTime(in: tables, at: now) }.filter { $0 > start }.min()
     }
   }
 

@@ -15,7 +15,7 @@ import SyncStore
     /// What a status of 400 or more means for the caller.
     var failure: Failure?
     /// For the body of a success. It has to be settled with the session's account.
-    var charge: BodyAccount.Charge?
+    var charge: Permit?
 
     /// Throws unless the response is a 2xx with the whole body.
     func checkIsWholeSuccess() throws {
@@ -76,6 +76,13 @@ import SyncStore
     }
   }
 
+  /// Sends a fetch as it is, and follows its redirects.
+  func send(_ fetch: Fetch, in session: FetchSession) async throws -> Exchange {
+    try await followingRedirects(fetch, policy: session.policy) {
+      try await send($0, for: fetch, in: session)
+    }
+  }
+
   /// Sends one request when its turn comes. Throws if it is paused or gets no response.
   func send(_ request: Request, for fetch: Fetch, in session: FetchSession) async throws -> Exchange
   {
@@ -100,10 +107,11 @@ import SyncStore
   }
 
   private func send(_ call: Call) async throws -> Exchange {
-    let chargedAt = try await gate.admit(call)
     let isStream = call.request.stream != nil
     let permit = isStream ? nil : try await descriptors.take(for: call.request.url.origin)
     defer { permit?.release() }
+    // This is the last wait, so that nothing leaves after a pause has begun.
+    let chargedAt = try await gate.admit(call)
     let fetchNumber = FetchNumber.next()
     let arrival: Arrival
     do {

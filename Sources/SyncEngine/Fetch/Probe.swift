@@ -19,9 +19,7 @@ import SyncStore
 
   /// Throws for anything but a success.
   package func reply(to fetch: Fetch) async throws -> Reply {
-    let exchange = try await client.followingRedirects(fetch, policy: session.policy) { request in
-      try await client.send(request, for: fetch, in: session)
-    }
+    let exchange = try await client.send(fetch, in: session)
     try exchange.checkIsWholeSuccess()
     let response = exchange.response
     var reply = Reply(

@@ -77,9 +77,7 @@ import SyncStore
     var fetch = Fetch(address)
     fetch.foundAt = page.foundAt
     fetch.isDownload = true
-    let exchange = try await client.followingRedirects(fetch, policy: session.policy) {
-      try await client.send($0, for: fetch, in: session)
-    }
+    let exchange = try await client.send(fetch, in: session)
     if let failure = exchange.failure, failure.kind != .refused { throw failure }
     return exchange.response.isSuccess ? exchange.response.body : []
   }

@@ -17,7 +17,7 @@ struct Version: Sendable {
   var record: ResponseRecord
   /// What was saved before.
   let earlier: ResponseRecord?
-  var charge: BodyAccount.Charge?
+  var charge: Permit?
 
   var download: [UInt8]? {
     if case .downloaded(let body) = evidence { body } else { nil }

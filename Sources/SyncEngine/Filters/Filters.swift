@@ -24,7 +24,10 @@ import SyncStore
   }
 
   func startRebuild(of filter: Filter, after jobs: [Work]) -> Work {
-    queue.addStep(filter.name) { [self] in try await rebuild(filter, after: jobs) }
+    let trigger = jobs.first?.job?.trigger ?? .schedule
+    return queue.addStep(filter.name, trigger) { [self] in
+      try await rebuild(filter, after: jobs, trigger: trigger)
+    }
   }
 
   /// Rebuilds the filters that are behind without a job having seen to it: after a new config, a
@@ -48,7 +51,9 @@ import SyncStore
     return outcomes
   }
 
-  private func rebuild(_ filter: Filter, after jobs: [Work]) async throws -> Outcome {
+  private func rebuild(_ filter: Filter, after jobs: [Work], trigger: Job.Trigger) async throws
+    -> Outcome
+  {
     let interim = queue.spawn("rebuilding \(filter.name)") { [self] in
       try await rebuildWhileWaiting(filter, for: jobs)
     }
@@ -56,7 +61,7 @@ import SyncStore
     interim.cancel()
     var result = try await rebuildWithUpstream(filter)
     // A stream may set this off every second.
-    if jobs.first?.job?.trigger == .stream, !result.isFailureNew { result.outcome.failure = nil }
+    if trigger == .stream, !result.isFailureNew { result.outcome.failure = nil }
     return result.outcome
   }
 

@@ -76,12 +76,7 @@ import SyncSources
     let changed = try await cached(among: pending.changedIDs.sorted())
     if !changed.isEmpty { jobs.append(.entries(source: source.name, ids: changed, .stream)) }
     let cycle = worker.start(jobs)
-    var outcomes = await cycle.jobs.outcomes()
-    for rebuild in await cycle.rebuilds.outcomes() {
-      guard let failure = rebuild.failure, !rebuild.wasCancelled else { continue }
-      services.log.warning("live updates of \(rebuild.subject): \(failure)")
-      outcomes.append(rebuild)
-    }
+    let outcomes = await (cycle.jobs + cycle.rebuilds).outcomes()
     // If an entry has gone, a poll of its lists takes it off them.
     let lists = try await lists(holding: outcomes.flatMap(\.missingIDs))
     worker.start(lists.map { .refresh(list: $0, .stream) })

@@ -58,7 +58,8 @@ struct EntryWriter {
   }
 
   private func insert(_ draft: Draft) throws -> Int {
-    try tables.entries.insert(
+    if draft.isSketch { throw ListChange.listHasGone }
+    return try tables.entries.insert(
       draft.entry, checksum: draft.checksum, of: owner, lifetime: lifetime,
       fetchNumber: draft.fetchNumber ?? jobFetch)
   }

@@ -28,7 +28,7 @@ extension ListChange {
     let expiry = min(refresh.lifetime.expiresAt, listed.firstExpiryOfStandIns)
     try tables.lists.expire(state.key, noLaterThan: expiry)
     try tables.lists.update(state.key, title: batch.title, pageSize: batch.pageSize)
-    if let text = batch.state { try tables.lists.setSourceState(text, of: state.key) }
+    try saveSourceState(batch.state, of: state, in: tables)
     try savePaging(of: state, after: batch, in: tables)
 
     let isCurrent = batch.problem == nil && showsJustItsResponses(listed)

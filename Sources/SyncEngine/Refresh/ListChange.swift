@@ -117,7 +117,7 @@ final class ListChange: Sendable {
     try tables.lists.recordFailure(
       of: state.key, at: plan.startedAt, next: next, failures: failures, error: failure.description)
     try tables.responses.link(yield.checksums, to: state.key, asCurrent: false)
-    if let text = yield.sourceState { try tables.lists.setSourceState(text, of: state.key) }
+    try saveSourceState(yield.sourceState, of: state, in: tables)
     return next
   }
 
@@ -139,6 +139,13 @@ final class ListChange: Sendable {
   private func interval(serverFreshness: Duration? = nil, in tables: Tables) throws -> Duration {
     let paced = try QuotaLedger(source)?.pacedInterval(in: tables, at: plan.startedAt)
     return source.schedule.interval(paced: paced, serverFreshness: serverFreshness)
+  }
+
+  /// Nil leaves it as it is.
+  func saveSourceState(_ text: String?, of state: ListState, in tables: Tables) throws {
+    guard let text else { return }
+    try tables.lists.setSourceState(
+      text, isLasting: list.definition.keepsSourceState, of: state.key)
   }
 
   func checkIsStillLoaded(_ state: ListState) throws {

@@ -7,26 +7,29 @@ import SyncStore
 /// One job on one list: plan, fetch and decode, commit. A failure is recorded, and changes nothing
 /// else.
 @Loop final class ListRefresh {
+  private let job: Job
   private let list: ConfiguredList
   private let addedAt: Date
   private let limits: Limits
   private let group: CommitGroup
   private let services: Services
-  /// As the plan has made it.
-  private var job: Job
-  private var placeInLine: Permit?
-  private var placeAtSource: Permit?
+  private let placeInLine: Permit?
+  private let placeAtSource: Permit
   private var plan: ListPlan?
   private var fetcher: SourceFetcher?
   private var outcome: Outcome
 
+  /// The places are those that the job has been waiting for.
   init(
-    job: Job, list: ConfiguredList, addedAt: Date, limits: Limits, group: CommitGroup,
-    services: Services
+    job: Job, list: ConfiguredList, addedAt: Date, placeInLine: Permit?, placeAtSource: Permit,
+    limits: Limits,
+    group: CommitGroup, services: Services
   ) {
     self.job = job
     self.list = list
     self.addedAt = addedAt
+    self.placeInLine = placeInLine
+    self.placeAtSource = placeAtSource
     self.limits = limits
     self.group = group
     self.services = services
@@ -35,25 +38,7 @@ import SyncStore
 
   private var source: ConfiguredSource { list.source }
 
-  func run(_ takePlace: JobQueue.TakePlace) async -> Outcome {
-    defer { releasePlaces() }
-    do {
-      switch try await services.client.gate.lineUp(list, since: addedAt, store: services.store) {
-      case .putOff(let turn):
-        try await putOff(until: turn)
-      case .go(let place):
-        placeInLine = place
-        placeAtSource = try await takePlace()
-        try Task.checkCancellation()
-        await runInPlace()
-      }
-    } catch {
-      await record(source.scrubbed(error))
-    }
-    return outcome
-  }
-
-  private func runInPlace() async {
+  func run() async -> Outcome {
     let stopwatch = ContinuousClock.now
     do {
       do {
@@ -70,22 +55,27 @@ import SyncStore
       releasePlaces()
       await record(source.scrubbed(error))
     }
+    releasePlaces()
     closeFetcher()
     outcome.time = stopwatch.duration(to: .now)
+    return outcome
   }
 
   private func refresh(trustsStoredList: Bool = true) async throws {
     let now = services.clock.now
-    let (found, start) = try await services.store.read { [job, list] tables in
-      let plan = try ListPlan(job, list: list, in: tables, at: now)
+    let (plan, start) = try await services.store.read { [job, list] tables in
+      let plan = try ListPlan(
+        job, list: list, trustsStoredList: trustsStoredList, in: tables, at: now)
       return (plan, Result { try list.source.startFetching(in: tables, at: now) })
     }
-    guard var plan = found else { return }
-    if !trustsStoredList { plan.disregardStoredList() }
+    guard let plan else { return }
     self.plan = plan
-    job = plan.job
+    let gate = services.client.gate
+    if let farTurn = try await gate.waitForTurn(of: list, since: addedAt, store: services.store) {
+      return try await putOff(plan.job, until: farTurn)
+    }
     let fetcher = try await SourceFetcher(
-      source, trigger: job.trigger, bodyLimit: limits.maxBody, start: start.get(), plan: plan,
+      source, trigger: plan.job.trigger, bodyLimit: limits.maxBody, start: start.get(), plan: plan,
       services: services)
     self.fetcher = fetcher
     fetcher.session.begin(holding: placeInLine)
@@ -99,7 +89,7 @@ import SyncStore
   }
 
   /// That is no failure of the list's, and leaves it due.
-  private func putOff(until turn: Turn) async throws {
+  private func putOff(_ job: Job, until turn: Turn) async throws {
     outcome.dueAt = turn.time
     guard job.trigger == .hand else {
       services.log.debug("\(list.name): \(turn.failure)")
@@ -183,7 +173,7 @@ import SyncStore
   /// Once the origin has been asked, the next job need not wait for this one's commit.
   private func releasePlaces() {
     placeInLine?.release()
-    placeAtSource?.release()
+    placeAtSource.release()
   }
 
   private func closeFetcher() {

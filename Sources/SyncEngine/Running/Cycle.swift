@@ -56,18 +56,7 @@ extension Worker {
   private func start(_ job: Job, in group: CommitGroup) -> Work? {
     switch job {
     case .refresh(let name, _), .more(let name), .reorder(let name, _):
-      guard let list = config.list(named: name) else { return nil }
-      let host = list.definition.configuredURL?.origin ?? ""
-      let addedAt = services.clock.now
-      group.join()
-      return queue.addInTurn(job, source: list.source.name, host: host) {
-        [config, services] takePlace in
-        defer { group.leave() }
-        let refresh = ListRefresh(
-          job: job, list: list, addedAt: addedAt, limits: config.limits, group: group,
-          services: services)
-        return await refresh.run(takePlace)
-      }
+      return config.list(named: name).map { start(job, on: $0, in: group) }
     case .entries(let name, let ids, _):
       guard let source = config.source(named: name) else { return nil }
       let refresh = EntryRefresh(
@@ -83,6 +72,23 @@ extension Worker {
         try await downloads.fetch(kind, ofEntry: id, of: source)
         return Outcome(subject: job.subject)
       }
+    }
+  }
+
+  private func start(_ job: Job, on list: ConfiguredList, in group: CommitGroup) -> Work {
+    let host = list.definition.configuredURL?.origin ?? ""
+    let addedAt = services.clock.now
+    group.join()
+    return queue.addInTurn(job, source: list.source.name, host: host) { [self] takePlace in
+      defer { group.leave() }
+      let placeInLine = try await services.client.gate.lineUp(list)
+      defer { placeInLine?.release() }
+      // There may be thousands of these, so none is made before it has its place.
+      return try await ListRefresh(
+        job: job, list: list, addedAt: addedAt, placeInLine: placeInLine,
+        placeAtSource: takePlace(),
+        limits: config.limits, group: group, services: services
+      ).run()
     }
   }
 }

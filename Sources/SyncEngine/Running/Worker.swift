@@ -75,11 +75,11 @@ import SyncStore
     var caughtUp = queue.isIdle ? try await filters.catchUp() : []
     let agenda = try await agenda()
     let jobs = jobs(for: selection, on: agenda)
-    let listsToLookThrough = try await downloads.dueLists()
     // From here on nothing throws, since the requests are no longer in the inbox.
     let requests = await desk.takeInbox()
-    // If this fails, so will the pruning at the end of a cycle, which reports it.
+    // If these fail, so will the pruning at the end of a cycle, which reports it.
     if pruningFirst { caughtUp += (try? await prune()) ?? [] }
+    let listsToLookThrough = (try? await downloads.dueLists()) ?? []
     var cycle = start(agenda.inOrderOfWaiting(jobs))
     cycle.caughtUp = caughtUp
     desk.start(requests, on: self, agenda: agenda, in: &cycle)
@@ -138,10 +138,13 @@ import SyncStore
   private func runCycle(_ selection: Selection) async throws -> Report {
     let cycle = try await startCycle(selection, pruningFirst: true)
     await queue.drain()
-    let report = try await finish(cycle)
+    var report = try await finish(cycle)
     // The pruning may have brought other entries onto a filter.
-    downloads.start(for: try await downloads.dueLists())
+    let lists = try await downloads.dueLists()
+    guard !lists.isEmpty else { return report }
+    downloads.start(for: lists)
     await queue.drain()
+    report.update(with: try await prune())
     return report
   }
 

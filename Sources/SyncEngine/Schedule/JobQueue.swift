@@ -43,33 +43,37 @@ import SyncCore
   /// Runs a job that asks a source for a list or for entries, after those on the same ones.
   func addInTurn(
     _ job: Job, source: String, host: String = "",
-    _ work: @escaping @Loop (TakePlace) async throws -> Outcome
+    _ body: @escaping @Loop (TakePlace) async throws -> Outcome
   ) -> Work {
     if let same = waiting[job] { return same }
     let turns = sourceTurns[source] ?? FairShare(places: Self.sourceWidth)
     sourceTurns[source] = turns
-    let started = add(job) { [self] in
+    let work = add(job) { [self] in
       try await targetTurns.withTurn(Self.target(of: job), limit: 1) {
-        try await work {
+        try await body {
           let place = try await turns.take(for: host)
           waiting[job] = nil
+          if Task.isCancelled { place.release() }
+          try Task.checkCancellation()
           return place
         }
       }
     }
-    waiting[job] = started
-    return started
+    waiting[job] = work
+    return work
   }
 
   /// Runs a job at once.
   @discardableResult
   func add(_ job: Job, _ body: @escaping @Loop () async throws -> Outcome) -> Work {
-    add(job, subject: job.subject, body)
+    add(job, job.trigger, subject: job.subject, body)
   }
 
-  /// Runs a step that follows jobs. Its failure is for whoever waits for it to report.
-  func addStep(_ subject: String, _ body: @escaping @Loop () async throws -> Outcome) -> Work {
-    add(nil, subject: subject, body)
+  /// Runs a step that follows jobs.
+  func addStep(
+    _ subject: String, _ trigger: Job.Trigger, _ body: @escaping @Loop () async throws -> Outcome
+  ) -> Work {
+    add(nil, trigger, subject: subject, body)
   }
 
   /// Runs work that waits on jobs or starts them. `purpose` names it in the log if it fails.
@@ -89,8 +93,8 @@ import SyncCore
   }
 
   func cancel(_ job: Job) {
-    for started in unfinished.values where started.job == job {
-      started.cancel()
+    for work in unfinished.values where work.job == job {
+      work.cancel()
     }
   }
 
@@ -105,7 +109,7 @@ import SyncCore
   /// Cancels all tasks, and any that are added from now on.
   func stop() async {
     isStopped = true
-    for started in unfinished.values { started.cancel() }
+    for work in unfinished.values { work.cancel() }
     for task in otherTasks.values { task.cancel() }
     await drain()
   }
@@ -114,7 +118,10 @@ import SyncCore
     isStopped = false
   }
 
-  private func add(_ job: Job?, subject: String, _ body: @escaping @Loop () async throws -> Outcome)
+  private func add(
+    _ job: Job?, _ trigger: Job.Trigger, subject: String,
+    _ body: @escaping @Loop () async throws -> Outcome
+  )
     -> Work
   {
     let work = Work(job, subject: subject) { [self] work in
@@ -122,7 +129,7 @@ import SyncCore
       let outcome = result.success ?? Outcome(subject: subject, failure: result.failure)
       unfinished[ObjectIdentifier(work)] = nil
       if let job, waiting[job] === work { waiting[job] = nil }
-      if let job, let failure = outcome.failure { report(failure, of: job) }
+      report(outcome, of: job, trigger)
       onEnd(job, outcome)
       return outcome
     }
@@ -136,15 +143,15 @@ import SyncCore
     return .list(job.subject)
   }
 
-  private func report(_ failure: Failure, of job: Job) {
-    guard failure.kind != .cancelled else { return }
-    let message = "\(job.subject): \(failure)"
-    switch job {
-    case _ where job.trigger == .stream: log.warning("live updates of \(message)")
-    // The reader that has asked gets this as its answer.
-    case .entries, .download: log.debug(message)
-    // These are in their cycle's report.
-    case .refresh, .more, .reorder: break
+  /// A failure on a list is in its cycle's report, unless a stream has set the cycle off.
+  private func report(_ outcome: Outcome, of job: Job?, _ trigger: Job.Trigger) {
+    guard let failure = outcome.failure, !outcome.wasCancelled else { return }
+    let message = "\(outcome.subject): \(failure)"
+    if trigger == .stream {
+      log.warning("live updates of \(message)")
+    } else if let job, job.loadedList == nil {
+      // The reader that has asked gets this as its answer.
+      log.debug(message)
     }
   }
 

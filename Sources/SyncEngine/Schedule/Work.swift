@@ -35,8 +35,8 @@ extension [Work] {
   /// Waits for them all. A job that was asked for twice counts once.
   @Loop func outcomes() async -> [Outcome] {
     var outcomes: [Outcome] = []
-    for started in unique(by: ObjectIdentifier.init) {
-      outcomes.append(await started.outcome)
+    for work in unique(by: ObjectIdentifier.init) {
+      outcomes.append(await work.outcome)
     }
     return outcomes
   }

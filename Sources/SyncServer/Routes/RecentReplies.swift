@@ -2,7 +2,8 @@ import FoundationEssentials
 import SyncCache
 
 /// The latest replies for lists, which dashboards ask for again and again. Each is good until the
-/// next commit, or until time alone makes its list stale or lets an entry expire.
+/// next commit that changes the file's version, or until time alone makes its list stale or lets
+/// an entry expire.
 final class RecentReplies {
   struct Key: Hashable {
     let name: String

@@ -34,7 +34,7 @@ package struct ListDefinition: Sendable {
   /// Then `pageSize` holds only until a batch gives another.
   package var takesPageSizeFromOrigin = false
   package var pages = 1
-  /// Its `Batch.state` is still true after its signature has changed.
+  /// Its `Batch.state` is still true after its signature has changed, and after it has expired.
   package var keepsSourceState = false
   package var making = Making.fetched
 

@@ -21,7 +21,6 @@ extension Source {
   package var advice: [String] { [] }
 
   package func cost(every: Duration) -> String? { nil }
-
 }
 
 /// A source that can load one entry without its list.

@@ -20,8 +20,10 @@ enum Format3 {
     """
 
   private static let states = """
-    CREATE TABLE source_state (list, value);
-    INSERT INTO source_state SELECT key, memo FROM list WHERE memo NOTNULL;
+    CREATE TABLE source_state (list, is_lasting, value);
+    INSERT INTO source_state
+      SELECT key, source IN (SELECT name FROM source WHERE type = 'feed'), memo FROM list
+      WHERE memo NOTNULL;
     """
 
   /// No list is current, since this release may read the responses differently.
@@ -39,16 +41,21 @@ enum Format3 {
       WHERE error NOTNULL;
     DELETE FROM article WHERE error NOTNULL;
     INSERT INTO failed_download
-      SELECT substr(scope, 2, instr(substr(scope, 2), ' ') - 1),
-        CASE WHEN scope GLOB '* image' THEN 'image' ELSE 'picture' END, since, failures,
+      SELECT \(urlOfPause),
+        CASE WHEN scope GLOB '* link' THEN 'picture' ELSE 'image' END, since, failures,
         CASE kind WHEN 'gone' THEN 'request' ELSE 'retry' END, max(until), NULL, reason
       FROM pause WHERE \(isFailureOfImage) GROUP BY 1, 2;
     DELETE FROM pause WHERE \(isFailureOfImage);
     DELETE FROM setting WHERE key IN ('articles', 'articles_at');
     """
 
-  private static let isFailureOfImage =
-    "(scope GLOB ' * image' OR scope GLOB ' * link') AND kind != 'asked'"
+  private static let urlOfPause = "substr(scope, 2, instr(substr(scope, 2), ' ') - 1)"
+
+  /// Format 1 did not say what a paused URL was for.
+  private static let isFailureOfImage = """
+    kind != 'asked' AND scope GLOB ' *' AND (scope GLOB '* image' OR scope GLOB '* link'
+      OR EXISTS (SELECT 1 FROM entry_content WHERE image_url = \(urlOfPause)))
+    """
 
   /// Each entry gets the list that it belongs to, and each list of a feed or an API its ids' start.
   private static let homes = """

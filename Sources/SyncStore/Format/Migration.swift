@@ -13,15 +13,19 @@ struct Migration {
   private struct Object {
     let type: String
     let name: String
+    /// The one that it belongs to, or its own name.
+    let table: String
     let sql: String
   }
 
   /// The first takes format 1 to format 2, and the last leads to `CacheLayout.format`.
   static let steps: [Step] = [Format2.migrate, Format3.migrate]
 
-  /// A view that neither these nor the schema name is a user's own, and stays.
-  private static let retiredViews: Set = [
-    "list", "comment", "list_summaries", "entry_states", "article_states", "kept_entries",
+  /// The tables and views that only earlier formats have. All others are a user's own, and stay with
+  /// their indexes and triggers.
+  private static let retiredNames: Set = [
+    "list_state", "comment_content", "receipt", "receipt_line", "list_summaries", "entry_states",
+    "article_states", "kept_entries",
     "source_sizes",
   ]
   private static let rowsPerMove = 500
@@ -33,15 +37,16 @@ struct Migration {
     let model = try Connection(path: "/schema", .scratch)
     try model.execute(script: Schema.script)
     let wanted = try Self.objects(in: model)
-    let ownNames = Self.retiredViews.union(wanted.map(\.name))
-    let usersViews = try drop("view").filter { !ownNames.contains($0.name) }
-    try drop("trigger")
+    let ownNames = Self.retiredNames.union(wanted.map(\.name))
+    let triggers = try drop { $0.type == "trigger" }
+    let views = try drop { $0.type == "view" }
+    let usersObjects = (views + triggers).filter { !ownNames.contains($0.table) }
 
     for step in Self.steps.dropFirst(format - 1) { try step(db) }
 
-    try drop("index")
+    try drop { $0.type == "index" && ownNames.contains($0.table) }
     for table in wanted where table.type == "table" { try conform(to: table) }
-    for object in wanted + usersViews where object.type != "table" {
+    for object in wanted + usersObjects where object.type != "table" {
       try db.execute(script: object.sql)
     }
     let wantsArticles: SQL =
@@ -51,10 +56,10 @@ struct Migration {
 
   /// Returns the objects that there were.
   @discardableResult
-  private func drop(_ type: String) throws -> [Object] {
-    let objects = try Self.objects(in: db).filter { $0.type == type }
+  private func drop(where isDoomed: (Object) -> Bool) throws -> [Object] {
+    let objects = try Self.objects(in: db).filter(isDoomed)
     for object in objects {
-      try db.execute(script: "DROP \(type) \"\(object.name.replacing("\"", with: "\"\""))\"")
+      try db.execute(script: "DROP \(object.type) \"\(object.name.replacing("\"", with: "\"\""))\"")
     }
     return objects
   }
@@ -94,8 +99,11 @@ struct Migration {
   /// Without the search index, which only a step can change.
   private static func objects(in db: Connection) throws -> [Object] {
     let sql: SQL = """
-      SELECT type, name, sql FROM sqlite_master WHERE sql NOTNULL AND name NOT GLOB 'entry_search*'
+      SELECT type, name, tbl_name, sql FROM sqlite_master
+      WHERE sql NOTNULL AND NOT (type = 'table' AND name GLOB 'entry_search*')
       """
-    return try db.rows(sql) { try Object(type: $0["type"], name: $0["name"], sql: $0["sql"]) }
+    return try db.rows(sql) {
+      try Object(type: $0["type"], name: $0["name"], table: $0["tbl_name"], sql: $0["sql"])
+    }
   }
 }

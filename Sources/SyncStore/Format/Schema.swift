@@ -71,7 +71,11 @@ enum Schema {
     END;
 
     -- The source's own note on a list. It may be long, and the list's row is written at each refresh.
-    CREATE TABLE source_state (list INTEGER PRIMARY KEY, value TEXT NOT NULL);
+    CREATE TABLE source_state (
+      list INTEGER PRIMARY KEY,
+      is_lasting INTEGER NOT NULL,  -- it stays when the list is closed, or gets another definition
+      value TEXT NOT NULL
+    );
 
     -- Negative positions hold what belongs to a list without being on it, such as its channel.
     CREATE TABLE listing (
@@ -184,6 +188,12 @@ enum Schema {
       PRIMARY KEY (list, response)
     ) WITHOUT ROWID;
     CREATE INDEX list_by_response ON list_response (response);
+    -- Another body makes a new row, and these can change beside the same one.
+    CREATE TRIGGER response_changed AFTER UPDATE OF content_type, final_url, head ON response
+    WHEN (old.content_type, old.final_url, coalesce(old.head, ''))
+      IS NOT (new.content_type, new.final_url, coalesce(new.head, '')) BEGIN
+      UPDATE list_response SET is_current = 0 WHERE response = old.key;
+    END;
     CREATE TRIGGER response_deleted AFTER DELETE ON response BEGIN
       DELETE FROM body WHERE key = old.key;
       DELETE FROM list_response WHERE response = old.key;

@@ -16,7 +16,6 @@ extension ListTable {
     package let isFilter: Bool
     /// A list that is there already keeps its own.
     package var keepsPageSize = false
-    package var keepsSourceState = false
 
     package init(
       name: String, source: String, rank: Int, title: String?, pageSize: Int, isFilter: Bool
@@ -68,9 +67,11 @@ extension ListTable {
         wanted_size = NULL, built_from = NULL
       WHERE name = \(list.name)
       """)
-    guard !list.keepsSourceState else { return }
     try db.run(
-      "DELETE FROM source_state WHERE list = (SELECT key FROM list WHERE name = \(list.name))")
+      """
+      DELETE FROM source_state
+      WHERE list = (SELECT key FROM list WHERE name = \(list.name)) AND NOT is_lasting
+      """)
   }
 
   package func identify(_ name: String, requests: String, idPrefix: String?) throws {

@@ -129,11 +129,12 @@ package struct ListTable {
     try db.text("SELECT value FROM source_state WHERE list = \(key)")
   }
 
-  package func setSourceState(_ value: String, of key: Int) throws {
+  package func setSourceState(_ value: String, isLasting: Bool, of key: Int) throws {
     try db.run(
       """
-      INSERT INTO source_state (list, value) VALUES (\(key), \(value))
-      ON CONFLICT (list) DO UPDATE SET value = excluded.value WHERE value != excluded.value
+      INSERT INTO source_state (list, is_lasting, value) VALUES (\(key), \(isLasting), \(value))
+      ON CONFLICT (list) DO UPDATE SET is_lasting = excluded.is_lasting, value = excluded.value
+      WHERE value != excluded.value
       """)
   }
 
@@ -146,6 +147,7 @@ package struct ListTable {
     let hadEntries = try db.exists(
       "SELECT 1 FROM list WHERE key = \(key) AND entry_count > 0")
     guard hadEntries else { return }
+    try db.run("DELETE FROM source_state WHERE list = \(key) AND NOT is_lasting")
     try db.run(
       """
       UPDATE list SET

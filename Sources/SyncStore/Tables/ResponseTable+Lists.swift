@@ -6,7 +6,7 @@ internal import SyncSQLite
 //
 // A list is *current* with its responses while it shows just what they have given. It is then
 // unchanged if they are, and needs none of their bodies. So whatever else changes a list or its
-// entries has to call `outdate`.
+// entries has to call `outdate`. For a response that changes, the schema's triggers see to it.
 extension ResponseTable {
   /// Whether any list is current with the response that has this key.
   static func isCurrent(_ key: SQL) -> SQL {

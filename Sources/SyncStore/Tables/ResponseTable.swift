@@ -93,7 +93,7 @@ package struct ResponseTable {
     return try db.first(sql, read: ResponseRecord.init)
   }
 
-  /// Nil if the response has been pruned or replaced since its record was read, or is damaged.
+  /// Nil if it has been evicted or replaced since its record was read, or is damaged.
   package func body(of record: ResponseRecord) throws -> [UInt8]? {
     let sql: SQL = """
       SELECT data FROM response JOIN body USING (key)

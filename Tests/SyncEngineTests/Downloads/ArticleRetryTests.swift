@@ -57,6 +57,23 @@ struct ArticleRetryTests {
     #expect(minutes == [0, 1, 3, 7])
   }
 
+  @Test func entriesThatShareALinkShareItsFailure() async throws {
+    sandbox.offer("blog", (1...10).map { item("\($0)", ["url": "/a/page"]) })
+    origin.route("/a/page", reply: Reply("", status: 502))
+    try sandbox.configureBlog()
+    for _ in 1...2 { try await rig.cron(after: .minutes(1)) }
+    #expect(origin.requests("/a/page").count == 2)
+  }
+
+  @Test func listsThatLinkToPartsOfOnePageShareItsRequest() async throws {
+    sandbox.link("page")
+    let names = ["w", "x", "y", "z"]
+    for name in names { sandbox.offer(name, [item(name, ["url": "/a/page#\(name)"])]) }
+    try sandbox.configure(.object(names.map { JSON.Member($0, sandbox.api($0, ["articles": 1])) }))
+    try await rig.once()
+    #expect(try origin.requests("/a/page").count == 1 && sandbox.tables.count(.articles) == 4)
+  }
+
   @Test func beingHeldBackIsNoFailure() async throws {
     sandbox.link("first")
     origin.route("/a/first", reply: Reply("", status: 429, headers: ["Retry-After": "600"]))

@@ -73,6 +73,20 @@ struct ImageTests {
     #expect(try rig.statuses().count == retries && sandbox.tables.count(.images) == retries)
   }
 
+  @Test func aRetryThatFindsNoRoomWaitsForTheNextRefresh() async throws {
+    let items = (0...40).map { ["id": $0, "image_url": "/i/\($0)"] as JSON }
+    rig.origin.serve("/items", items.json.text)
+    rig.origin.route("/i/*") { request in
+      request.path == "/i/0"
+        ? Reply("", status: 404) : Reply("GIF89a" + String(repeating: "x", count: 50_000))
+    }
+    let keys: JSON = ["images": true, "every": "1d", "connections": 1]
+    try sandbox.configure(
+      ["photos": sandbox.source("json", "/items", keys)], limits: ["max_size": "2MB"])
+    for _ in 1...5 { try await rig.cron(after: .minutes(6)) }
+    #expect(rig.messages.count { $0.contains("the images of photos") } == 2)
+  }
+
   @Test func anImageThatTwoListsShowIsDownloadedOnce() async throws {
     rig.origin.serve("/items", #"[{"id": 1, "image_url": "/a.gif"}]"#)
     rig.origin.serve("/a.gif", "GIF89a")

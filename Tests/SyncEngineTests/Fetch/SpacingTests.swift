@@ -87,6 +87,12 @@ struct SpacingTests {
     #expect(takeVisits() == ["/a 0", "/moved 300", "/a 600"])
   }
 
+  @Test func aRequestWithNothingToDoNeedsNoTurn() async throws {
+    try configure("a", interval: "10m")
+    try await rig.once()
+    #expect(try await rig.ask(.more("a")).map { $0.error == nil } == true)
+  }
+
   @Test func clearDoesNotGiveATurnBack() async throws {
     try configure("a", interval: "1h")
     try await rig.once()

@@ -1,11 +1,13 @@
 import FoundationEssentials
+import Glibc
 import SyncCore
-import SyncEngine
 import SyncFakeOrigin
 import SyncTestSupport
+import Synchronization
 import Testing
 
 @testable import SyncCache
+@testable import SyncEngine
 
 /// What a refresh does, and does not do, when the origin has nothing new.
 struct UnchangedTests {
@@ -240,6 +242,44 @@ struct UnchangedTests {
     #expect(try await rig.once().complaints == "")
     #expect(try rig.entries("s")?.map { $0.text?.words.first } == ["aword3", "aword1", "aword2"])
     #expect(try rig.entries("s")?.compactMap(\.url) == [])
+  }
+
+  @Test func aCacheThatIsDeletedDuringARequestGetsWholePosts() async throws {
+    sandbox.publish("a", posts: [1])
+    try sandbox.configure(["s": sandbox.source("feed", "/a")])
+    try await rig.once()
+    sandbox.publish("a", posts: [2, 1])
+    rig.origin.interceptor.withLock { [database = rig.database] in
+      $0 = { request in
+        guard request.headers["if-none-match"] != nil else { return nil }
+        for suffix in ["", "-wal", "-shm"] { unlink(database + suffix) }
+        return nil
+      }
+    }
+    #expect(try await rig.once().complaints == "")
+    #expect(try rig.entries("s")?.map { $0.text?.words.first } == ["aword2", "aword1"])
+  }
+
+  @Test func aNextPageThatAStoppedRefreshHasFoundIsNotForgotten() async throws {
+    rig.origin.route("/1", reply: Reply(#"[{"id": 1}]"#))
+    try sandbox.configure(["s": sandbox.source("json", "/1", ["pages": 2])])
+    try await rig.once()
+    rig.origin.route("/1", reply: Reply(#"[{"id": 1}]"#, headers: ["Link": "</2>; rel=next"]))
+    rig.origin.route("/2", reply: .stall)
+    let worker = try await rig.makeWorker()
+    let hasAsked = Mutex(false)
+    rig.origin.interceptor.withLock {
+      $0 = { request in
+        if request.path == "/2" { hasAsked.withLock { $0 = true } }
+        return nil
+      }
+    }
+    _ = try await worker.startCycle(.lists(worker.config.lists))
+    try await eventually { hasAsked.withLock { $0 } }
+    await worker.stop()
+    rig.origin.route("/2", reply: Reply(#"[{"id": 2}]"#))
+    try await rig.once()
+    #expect(try rig.ids("s") == ["1", "2"])
   }
 
   @Test(arguments: ["release", "decoder"])

@@ -153,6 +153,5 @@ extension ListTable.Description {
       name: list.name, source: list.source.name, rank: rank, title: list.definition.title,
       pageSize: list.definition.pageSize, isFilter: list.isFilter)
     keepsPageSize = list.definition.takesPageSizeFromOrigin
-    keepsSourceState = list.definition.keepsSourceState
   }
 }

@@ -30,16 +30,16 @@
   }
 
   /// Waits until a body may be in memory. It has to be settled afterwards.
-  func admit(bodyOf size: Int) async throws -> Charge {
-    Charge(permit: try await waiting { try await budget.take(size) }, size: size)
+  func admit(bodyOf size: Int) async throws -> Permit {
+    try await waiting { try await budget.take(size) }
   }
 
   /// Notes that a body has been dealt with.
-  func settle(_ charge: Charge?) {
+  func settle(_ charge: Permit?) {
     guard let charge else { return }
-    guard waitingCount == 0 else { return charge.permit.release() }
-    settled.append(charge.permit)
-    heldBytes += charge.size
+    guard waitingCount == 0 else { return charge.release() }
+    settled.append(charge)
+    heldBytes += charge.amount
   }
 
   func close() {
@@ -52,8 +52,4 @@
     heldBytes = 0
   }
 
-  struct Charge: Sendable {
-    fileprivate let permit: Permit
-    fileprivate let size: Int
-  }
 }

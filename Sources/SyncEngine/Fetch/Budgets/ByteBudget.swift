@@ -22,7 +22,7 @@ import SyncCore
         waiters.append((bytes, turn))
         try await turn.value()
       }
-      return Permit { [self] in giveBack(bytes) }
+      return Permit(amount: bytes) { [self] in giveBack(bytes) }
     }
 
     /// A body that is larger than the whole lane has it to itself.

@@ -1,8 +1,11 @@
 /// A part of a budget, held until it is released.
 @Loop final class Permit {
+  /// Bytes, or one place.
+  let amount: Int
   private var giveBack: (() -> Void)?
 
-  init(giveBack: @escaping () -> Void) {
+  init(amount: Int = 1, giveBack: @escaping () -> Void) {
+    self.amount = amount
     self.giveBack = giveBack
   }
 

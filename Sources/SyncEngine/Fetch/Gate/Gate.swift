@@ -32,15 +32,24 @@ import SyncStore
   /// the time at which a unit of quota was charged for it.
   func admit(_ call: Call) async throws -> Date? {
     let stored = call.session.hasStoredPauses ? try await storedPauses(on: call) : []
-    if let rule = call.rule {
-      try await waitForTurn(of: call, under: rule, heeding: stored)
-    } else if !stored.isEmpty || !earnedPauses.isEmpty {
-      try await waitOut(stored, for: call)
+    // A pause may begin during any wait, and the request then starts over.
+    while true {
+      if !stored.isEmpty || !earnedPauses.isEmpty { try await waitOut(stored, for: call) }
+      if let rule = call.rule, try await !takeTurn(for: call, under: rule) { continue }
+      let chargedAt = call.quota == nil ? nil : try await charge(call)
+      guard isNewlyPaused(call) else { return chargedAt }
+      if let chargedAt { try await refund(call, chargedAt: chargedAt, asNotModified: false) }
     }
-    guard let quota = call.quota else { return nil }
+  }
+
+  private func charge(_ call: Call) async throws -> Date {
     let now = clock.now
-    try await call.session.write { try quota.charge(in: $0, at: now) }
+    try await call.session.write { [quota = call.quota] in try quota?.charge(in: $0, at: now) }
     return now
+  }
+
+  private func isNewlyPaused(_ call: Call) -> Bool {
+    !earnedPauses.isEmpty && bindingPause(among: [], on: call) != nil
   }
 
   private func storedPauses(on call: Call) async throws -> [Pause] {
@@ -52,7 +61,7 @@ import SyncStore
   /// Throws for a pause that is not worth waiting for.
   private func waitOut(_ stored: [Pause], for call: Call) async throws {
     while let pause = bindingPause(among: stored, on: call) {
-      guard let end = pause.end.date, isWorthWaiting(until: end, for: pause, on: call) else {
+      guard let end = pause.end.date, isWorthWaiting(until: end, on: call) else {
         throw pause.failure
       }
       try await clock.sleep(until: end)
@@ -71,35 +80,36 @@ import SyncStore
 
   /// A job waits out what its own success has earned, or under a limit of one request a second it
   /// would never get to its second page. On a host where requests wait in any case, it waits out any
-  /// pause of that host. Either has to end within its timeout; and one that has begun would have
-  /// waited an interval for its next turn anyway.
-  private func isWorthWaiting(until end: Date, for pause: Pause, on call: Call) -> Bool {
+  /// pause that this process has earned there. Either has to end within its timeout; and one that has
+  /// begun would have waited an interval for its next turn anyway.
+  private func isWorthWaiting(until end: Date, on call: Call) -> Bool {
     let session = call.session
     let origin = call.request.url.origin
     let isOwnReset = session.limitResets[origin].map { end <= $0 } ?? false
-    let isOfSpacedHost = call.rule != nil && pause.subject == .host(origin: origin)
+    let isOfHost = earnedPauses[.host(origin: origin)].map { .at(end) <= $0.pause.end } ?? false
     let interval = session.hasBegun ? call.rule?.interval : nil
     let isNear = end.since(clock.now) <= session.policy.timeout + (interval ?? .zero)
-    return isNear && (isOwnReset || isOfSpacedHost)
+    return isNear && (isOwnReset || (isOfHost && call.rule != nil))
   }
 
-  /// Only a session that has yet to begin gives up, if its turn is further off than its timeout.
-  private func waitForTurn(of call: Call, under rule: HostRules.Rule, heeding stored: [Pause])
-    async throws
-  {
+  /// Returns false if a pause begins first. Only a session that has yet to begin gives up, if its turn
+  /// is further off than its timeout.
+  private func takeTurn(for call: Call, under rule: HostRules.Rule) async throws -> Bool {
     let session = call.session
     let start = clock.now
-    try await turns.withTurn(rule.name, limit: 1) {
-      try await waitOut(stored, for: call)
-      while let turn = try await takeTurnIfDue(under: rule, in: session) {
+    return try await turns.withTurn(rule.name, limit: 1) {
+      while !isNewlyPaused(call) {
+        guard let turn = try await takeTurnIfDue(under: rule, in: session) else {
+          session.noteTurn()
+          return true
+        }
         let isNear = turn.isWorthWaitingFor(
           since: start, timeout: session.policy.timeout, at: clock.now)
         guard isNear || session.hasBegun else { throw turn.failure }
         try await clock.sleep(until: turn.time)
-        try await waitOut(stored, for: call)
       }
+      return false
     }
-    session.noteTurn()
   }
 
   /// Returns the turn if it is still to come.
