@@ -17,7 +17,7 @@ package struct PrivateTables {
     case deletionOfEntry(afterTheFirst: Int)
     case changeOfComment, deletionOfComment
     case newList, stateOfList, newPlaceOnList, deletionOfTopOfList, stateOfFilter
-    case newArticle, newBody, deletionOfResponse
+    case newArticle, newBody, changeOfResponse, deletionOfResponse
   }
 
   fileprivate let sandbox: Sandbox
@@ -232,6 +232,7 @@ extension PrivateTables.Write {
     case .stateOfFilter: "UPDATE OF whole_until ON list"
     case .newArticle: "INSERT ON article"
     case .newBody: "INSERT ON body"
+    case .changeOfResponse: "UPDATE ON response"
     case .deletionOfResponse: "DELETE ON response"
     }
   }

@@ -82,6 +82,8 @@ extension SourceFetcher {
   func keep(_ version: Version, as identity: ResponseIdentity?) async throws {
     var record = version.record
     yield.freshUntil = min(yield.freshUntil ?? .distantFuture, record.freshUntil)
+    // Only a body expires, so the times of a response without one need no renewing.
+    let renewal: UnsavedResponses.Write? = record.hasBody ? .renewal(record) : nil
     let write: UnsavedResponses.Write?
     switch version.evidence {
     case .downloaded(let body):
@@ -93,13 +95,13 @@ extension SourceFetcher {
     case .notModified:
       session.count(\.notModified)
       let isMereRenewal = version.earlier.map(record.isMereRenewal(of:)) ?? false
-      write = isMereRenewal ? .renewal(record) : .confirmation(record)
+      write = isMereRenewal ? renewal : .confirmation(record)
     case .stillFresh:
-      write = .renewal(record)
+      write = renewal
     }
-    guard let identity, let write else { return }
+    guard let identity else { return }
     if identity.role == .ordinary { yield.checksums[identity.name] = record.checksum }
-    try await session.add(write)
+    if let write { try await session.add(write) }
   }
 
   /// Counts a failure of `body`, unless a pause or the cache is its cause.

@@ -50,7 +50,7 @@ final class ListPlan: Sendable {
     var current: [String: ResponseRecord] = [:]
     if case .refresh(_, let trigger) = job {
       if trustsStoredList, state.isLoaded(at: now), state.loadedPages == request.pages {
-        current = try tables.responses.current(of: state.key, at: now)
+        current = try tables.responses.current(of: state.key)
       }
       if trigger != .hand, let last = state.fullyRefreshedAt, let quota = QuotaLedger(list.source) {
         let elapsed = now.since(last) + list.source.schedule.slack

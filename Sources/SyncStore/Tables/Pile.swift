@@ -125,7 +125,7 @@ package enum Pile: Sendable, Equatable {
         ELSE EXISTS (SELECT 1 FROM article_picture WHERE url = failed_download.url)
       END
       """
-    case .expiredResponses(let now): "expires_at <= \(now)"
+    case .expiredResponses(let now): "has_body AND expires_at <= \(now)"
     case .expiredEntries(let now):
       "expires_at <= \(now) AND \(Self.isNotFetched) AND \(Self.isNotKept)"
     case .unlistedEntries:

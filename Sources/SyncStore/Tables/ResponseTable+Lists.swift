@@ -1,4 +1,3 @@
-import FoundationEssentials
 import SyncCore
 internal import SyncSQLite
 
@@ -14,10 +13,10 @@ extension ResponseTable {
   }
 
   /// Those that a list is current with, by name.
-  package func current(of list: Int, at now: Date) throws -> [String: ResponseRecord] {
+  package func current(of list: Int) throws -> [String: ResponseRecord] {
     let sql: SQL = """
       SELECT \(ResponseRecord.columns), name FROM list_response CROSS JOIN response ON key = response
-      WHERE list = \(list) AND is_current AND expires_at > \(now)
+      WHERE list = \(list) AND is_current
       """
     let records = try db.rows(sql) { try ($0["name"] as String, ResponseRecord($0)) }
     return Dictionary(records) { first, _ in first }

@@ -9,7 +9,7 @@ extension Tables {
       SELECT min(time) FROM (
         SELECT min(expires_at) AS time FROM entry_times WHERE key NOT IN (SELECT entry FROM kept)
         UNION ALL SELECT min(\(KeptTable.end)) FROM kept
-        UNION ALL SELECT min(expires_at) FROM response
+        UNION ALL SELECT min(expires_at) FROM response WHERE has_body
         UNION ALL SELECT min(expires_at) FROM thread
         UNION ALL SELECT min(expires_at) FROM list WHERE entry_count > 0)
       """)

@@ -55,6 +55,7 @@ struct UnchangedTests {
     let first = rig.statuses()
     let revisions = try rig.cache.lists().map(\.revision)
     try sandbox.tables.forbid(.changeOfEntry, .newBody, .newPlaceOnList)
+    if kind != "keyless" { try sandbox.tables.forbid(.changeOfResponse) }
     // A channel is attached to its list, and confirmed apart from it.
     try sandbox.tables.forbid(
       .timesOfListedEntry)
