@@ -22,8 +22,7 @@ import SyncStore
   /// The places are those that the job has been waiting for.
   init(
     job: Job, list: ConfiguredList, addedAt: Date, placeInLine: Permit?, placeAtSource: Permit,
-    limits: Limits,
-    group: CommitGroup, services: Services
+    limits: Limits, group: CommitGroup, services: Services
   ) {
     self.job = job
     self.list = list

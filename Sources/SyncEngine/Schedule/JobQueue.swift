@@ -121,9 +121,7 @@ import SyncCore
   private func add(
     _ job: Job?, _ trigger: Job.Trigger, subject: String,
     _ body: @escaping @Loop () async throws -> Outcome
-  )
-    -> Work
-  {
+  ) -> Work {
     let work = Work(job, subject: subject) { [self] work in
       let result = await Result { try await body() }
       let outcome = result.success ?? Outcome(subject: subject, failure: result.failure)
