@@ -1,4 +1,4 @@
-"""A heavy user's feeds, side by side with newsboat and curl, and an unchanged cycle beside the first release's."""
+"""A heavy user's feeds, side by side with newsboat and curl, and the bytes that an unchanged cycle writes."""
 
 import json
 import os
@@ -50,7 +50,7 @@ class Load:
                 "-H", f"If-Modified-Since: {self.blogs.last_modified}", *self.blogs.urls]
         pairs = [(self.run(ONCE), self.run(curl)) for _ in range(15)]
         self.compare("The same, unchanged / curl", [(a.seconds, b.seconds) for a, b in pairs], 4)
-        self.report("The same, bytes written", "", statistics.median(a.megabytes_written for a, _ in pairs), 2, " MB")
+        self.report("The same, bytes written", "the mean of 16 runs", self.megabytes_written_when_unchanged(), 2, " MB")
 
         pairs = []
         for _ in range(3):
@@ -84,15 +84,16 @@ class Load:
     def unchanged_news(self, news: str) -> None:
         source = {"type": "hackernews", "base_url": f"{news}/v0"}
         (self.home / "config.json").write_text(json.dumps({"sources": {"hn": source}}))
-        command = ["syncworker", "once", "-q"]
-        self.cold(command)
+        self.cold(ONCE)
+        self.report("HN unchanged, bytes written", "the mean of 16 runs", self.megabytes_written_when_unchanged() * 1000, 90, " KB")
+
+    def megabytes_written_when_unchanged(self) -> float:
         costs = []
         for _ in range(16):
             # Within the same second, the times would not change either.
             time.sleep(1)
-            costs.append(self.run(command))
-        kilobytes = statistics.mean(cost.megabytes_written for cost in costs) * 1000
-        self.report("HN unchanged, bytes written", "the mean of 16 runs", kilobytes, 90, " KB")
+            costs.append(self.run(ONCE))
+        return statistics.mean(cost.megabytes_written for cost in costs)
 
     @property
     def database(self) -> Path:
