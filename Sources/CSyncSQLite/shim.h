@@ -13,6 +13,10 @@ static inline int sync_bind_blob(sqlite3_stmt *statement, int index, const void 
   return sqlite3_bind_blob64(statement, index, size ? bytes : "", size, SQLITE_STATIC);
 }
 
+static inline void sync_result_text(sqlite3_context *context, const void *text, sqlite3_uint64 size) {
+  sqlite3_result_text64(context, size ? (const char *)text : "", size, SQLITE_TRANSIENT, SQLITE_UTF8);
+}
+
 static inline int sync_disable_memory_statistics(void) { return sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); }
 
 static inline int sync_keep_only_json_modules(sqlite3 *db) {

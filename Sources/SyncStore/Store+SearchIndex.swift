@@ -14,7 +14,7 @@ extension Store {
     }
   }
 
-  /// There is one only after an upgrade, and while the index is being made anew.
+  /// There is one only while the index is being made anew.
   package func indexBacklog() async throws {
     try await writeInSteps(read { try $0.searchIndex.backlog() }, size: \.size) { tables, rows in
       try tables.searchIndex.indexBacklog(rows.map(\.key))

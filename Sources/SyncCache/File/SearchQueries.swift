@@ -3,12 +3,11 @@ import SyncCore
 import SyncSQLite
 
 extension Connection {
-  private static let searchWordLimit = 64
-
   /// First the entries that have the words themselves, then those whose article has them, and then
   /// those with a comment that does.
   func search(_ text: String, limit: Int, at now: Date) throws -> [Entry] {
-    guard let query = Self.searchQuery(for: text), limit > 0 else { return [] }
+    var terms = Terms()
+    guard let query = terms.query(for: text), limit > 0 else { return [] }
     return try snapshot {
       var keys: [Int] = []
       var seen: Set<Int> = []
@@ -32,15 +31,6 @@ extension Connection {
         try first("SELECT \(Entry.columns) FROM entry WHERE key = \(key)", read: Entry.init)
       }
     }
-  }
-
-  /// Each word becomes a quoted string, in which FTS5 sees no syntax.
-  package static func searchQuery(for text: String) -> String? {
-    let words = text.unicodeScalars.split { scalar in
-      scalar <= " " || scalar == "\"" || scalar.properties.isWhitespace
-    }
-    let terms = words.map(String.init).unique(by: \.asciiLowercased).prefix(searchWordLimit)
-    return terms.map { "\"\($0)\"" }.joined(separator: " ").nonEmpty
   }
 }
 

@@ -85,7 +85,25 @@ extension String {
   }
 }
 
+extension Collection<UInt8> where SubSequence == Self {
+  /// Takes the first character off some UTF-8. A broken one is U+FFFD.
+  @inlinable package mutating func takeScalar() -> Unicode.Scalar {
+    var parser = UTF8.ForwardParser()
+    var iterator = makeIterator()
+    switch parser.parseScalar(from: &iterator) {
+    case .valid(let encoded):
+      self = dropFirst(encoded.count)
+      return UTF8.decode(encoded)
+    case .error(let length):
+      self = dropFirst(length)
+      return .replacementCharacter
+    case .emptyInput:
+      return .replacementCharacter
+    }
+  }
+}
+
 extension Unicode.Scalar {
   /// It stands for a character that is broken or not allowed.
-  package static let replacementCharacter: Unicode.Scalar = "\u{FFFD}"
+  @inlinable package static var replacementCharacter: Unicode.Scalar { "\u{FFFD}" }
 }

@@ -50,7 +50,7 @@ struct XMLWriter {
         write(referenceTo: reference.scalar)
         rest = rest.dropFirst(reference.length)
       } else {
-        write(Self.takeCharacter(from: &rest), isInQuotes: isInQuotes)
+        write(rest.takeScalar(), isInQuotes: isInQuotes)
       }
     }
   }
@@ -60,22 +60,6 @@ struct XMLWriter {
     case "&", "<", ">", "\"": false
     case "\t", "\n", "\r": true
     default: byte >= UInt8(ascii: " ") && UTF8.isASCII(byte)
-    }
-  }
-
-  /// A broken character is U+FFFD.
-  private static func takeCharacter(from text: inout ArraySlice<UInt8>) -> Unicode.Scalar {
-    var parser = UTF8.ForwardParser()
-    var iterator = text.makeIterator()
-    switch parser.parseScalar(from: &iterator) {
-    case .valid(let encoded):
-      text = text.dropFirst(encoded.count)
-      return UTF8.decode(encoded)
-    case .error(let length):
-      text = text.dropFirst(length)
-      return .replacementCharacter
-    case .emptyInput:
-      return .replacementCharacter
     }
   }
 

@@ -11,6 +11,8 @@ extension Connection {
   func setUpCache(at path: String, log: WriteAheadLog, beforeUpgrade: Store.Body<Void>) throws
     -> Bool
   {
+    try SearchIndex.prepare(self)
+    try teachLetterCase()
     let isBlank = try isBlank
     guard try isBlank || isSyncworkerCache else {
       throw Failure(

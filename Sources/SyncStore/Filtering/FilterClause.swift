@@ -25,7 +25,8 @@ package struct FilterClause: Sendable {
   package let changesWithTime: Bool
   let usesMentions: Bool
   let usesPosition: Bool
-  /// With the entry's key, as `_entry_key`, for a first argument of each `mentions`.
+  /// As the `ClauseReader` has it, and with the entry's key, as `_entry_key`, for a first argument of each
+  /// `mentions`.
   let text: String
 
   /// Throws a `Failure` that says what is wrong with it.
@@ -46,13 +47,17 @@ package struct FilterClause: Sendable {
       throw Failure(.usage, Self.explain(objection))
     }
     // What compiles both bare and in brackets can neither close them nor go on after its end.
-    let bracketed =
-      kind == .condition
-      ? "WHERE (\(written)\n)" : "ORDER BY row_number() OVER (ORDER BY \(written)\n)"
-    guard (try? inspect(bracketed, columns: columns)) != nil else {
-      let expected = kind == .condition ? "one expression" : "the terms of an ORDER BY"
-      throw Failure(.usage, "expected \(expected) over one entry, and nothing after that")
+    func checkIsWhole(_ sql: String) throws {
+      let bracketed =
+        kind == .condition ? "WHERE (\(sql)\n)" : "ORDER BY row_number() OVER (ORDER BY \(sql)\n)"
+      guard (try? inspect(bracketed, columns: columns)) != nil else {
+        let expected = kind == .condition ? "one expression" : "the terms of an ORDER BY"
+        throw Failure(.usage, "expected \(expected) over one entry, and nothing after that")
+      }
     }
+    try checkIsWhole(written)
+    let meant = try ClauseReader.read(written).sql
+    try checkIsWhole(meant)
     func uses(anyOf names: [String]) -> Bool {
       (try? inspect(bare, columns: columns.filter { !names.contains($0) })) == nil
     }
@@ -64,7 +69,7 @@ package struct FilterClause: Sendable {
     if usesMentions, written.lowercased().contains(Self.keyColumn) {
       throw Failure(.usage, "the name \(Self.keyColumn) is reserved")
     }
-    text = usesMentions ? Self.passingKeyToMentions(in: written) : written
+    text = usesMentions ? Self.passingKeyToMentions(in: meant) : meant
   }
 
   private static func explain(_ objection: QueryInspector.Objection) -> String {
@@ -83,16 +88,12 @@ package struct FilterClause: Sendable {
     }
   }
 
-  /// An SQL function sees only its arguments. Strings, comments and other names stay as they are.
-  private static func passingKeyToMentions(in written: String) -> String {
-    let token =
-      #/
-      '[^']*' | --[^\n]* | /\*(?s:.*?)\*/
-      | (?<call> ["`\[]? (?i:mentions) ["`\]]? (?: \s | --[^\n]*\n | /\*(?s:.*?)\*/ )*+ \( )
-      | "[^"]*" | `[^`]*` | \[[^\]]*\] | \w+
-      /#
-    return written.replacing(token.matchingSemantics(.unicodeScalar)) { match in
-      match.call == nil ? match.0 : match.0 + "\(keyColumn), "
-    }
+  /// An SQL function sees only its arguments.
+  private static func passingKeyToMentions(in sql: String) -> String {
+    let tokens = Syntax.tokens(of: sql)
+    return tokens.indices.map { index in
+      let opensCall = index > 0 && tokens[index - 1].isWord(mentions) && tokens[index].isWord("(")
+      return tokens[index].written + (opensCall ? "\(keyColumn), " : "")
+    }.joined()
   }
 }

@@ -8,7 +8,7 @@ enum Format2 {
     try db.withFunction("entry_identity", argumentCount: 2) { arguments in
       EntryTable.identity(of: arguments.text(at: 1) ?? "", in: arguments.text(at: 0) ?? "")
     } during: {
-      try db.execute(script: lists + entries + threads + searchIndex + arrivals + emptyTables)
+      try db.execute(script: lists + entries + threads + arrivals + emptyTables)
     }
   }
 
@@ -52,27 +52,6 @@ enum Format2 {
       FROM entry_content WHERE key = thread.entry);
     """
 
-  /// Comments join the index, and only the first megabyte of a text stays in it.
-  private static let searchIndex = """
-    CREATE TABLE unindexed (key INTEGER PRIMARY KEY, is_backlog);
-    INSERT INTO unindexed
-      SELECT \(SearchDocument.firstComment) + entry * \(SearchDocument.slotsPerThread) + slot, 1
-      FROM comment_place;
-    DELETE FROM setting WHERE key = 'prune_at' AND EXISTS (SELECT 1 FROM unindexed);
-    INSERT INTO entry_search (entry_search, rowid, title, author, text)
-      SELECT 'delete', key, title, author, text FROM \(longEntries);
-    INSERT INTO entry_search (rowid, title, author, text)
-      SELECT key, \(start(of: "title")), \(start(of: "author")), \(start(of: "text"))
-      FROM \(longEntries);
-    INSERT INTO entry_search (entry_search, rank)
-      VALUES ('automerge', 16), ('crisismerge', 48), ('usermerge', 2);
-    """
-
-  private static let longEntries = """
-    entry_content WHERE key IN (SELECT key FROM entry_state WHERE size > 1000000)
-      AND coalesce(title, author, text) NOTNULL
-    """
-
   /// What is on a list has arrived.
   private static let arrivals = """
     CREATE TABLE arrival (list, seq, identity, entry, origin, arrived_at);
@@ -98,9 +77,5 @@ enum Format2 {
 
   private static func size(of columns: String...) -> String {
     columns.map { "coalesce(length(CAST(\($0) AS BLOB)), 0)" }.joined(separator: " + ")
-  }
-
-  private static func start(of column: String) -> String {
-    "CAST(substr(CAST(\(column) AS BLOB), 1, 1000000) AS TEXT)"
   }
 }

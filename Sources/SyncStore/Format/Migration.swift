@@ -5,7 +5,8 @@ internal import SyncSQLite
 /// Brings a file of an earlier format to the present one.
 ///
 /// A step only gets the data into the tables and columns that it belongs in. It sees no view and no
-/// trigger. All else, from the order of the columns to the indexes, is then taken from the `Schema`.
+/// trigger. All else, from the order of the columns to the indexes, is then taken from the `Schema`,
+/// and the search index is made anew.
 struct Migration {
   typealias Step = @Sendable (Connection) throws -> Void
 
@@ -42,6 +43,7 @@ struct Migration {
     let views = try drop { $0.type == "view" }
     let usersObjects = (views + triggers).filter { !ownNames.contains($0.table) }
 
+    try db.execute(script: "DROP TABLE entry_search")
     for step in Self.steps.dropFirst(format - 1) { try step(db) }
 
     try drop { $0.type == "index" && ownNames.contains($0.table) }
@@ -52,6 +54,8 @@ struct Migration {
     let wantsArticles: SQL =
       "SELECT 1 FROM article UNION ALL SELECT 1 FROM failed_download WHERE kind = 'article'"
     if try db.exists(wantsArticles) { try db.execute(script: Schema.indexesForArticles) }
+    try db.execute(script: Schema.searchIndex)
+    try SearchIndex(db: db).fill()
   }
 
   /// Returns the objects that there were.
@@ -96,7 +100,7 @@ struct Migration {
     }
   }
 
-  /// Without the search index, which only a step can change.
+  /// Without the search index.
   private static func objects(in db: Connection) throws -> [Object] {
     let sql: SQL = """
       SELECT type, name, tbl_name, sql FROM sqlite_master

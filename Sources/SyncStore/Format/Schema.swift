@@ -13,12 +13,18 @@ enum Schema {
     CREATE INDEX IF NOT EXISTS picture_by_url ON article_picture (url);
     """
 
-  /// Each commit adds a segment to the search index. Merging them by 4, as is the default, rewrites
-  /// each word twice as often. A merge that is asked for takes any two.
   static let firstRows = """
     INSERT INTO setting VALUES
       ('instance', hex(randomblob(8))), ('salt', hex(randomblob(16))),
       ('revision', 0), ('checkpoints', 0), ('last_deleted_list', 0);
+    """
+
+  /// The `Terms` of entries, articles and comments, under the numbers of `SearchDocument`.
+  ///
+  /// Each commit adds a segment to it. Merging them by 4, as is the default, rewrites each word twice
+  /// as often. A merge that is asked for takes any two.
+  static let searchIndex = """
+    CREATE VIRTUAL TABLE entry_search USING fts5 (title, author, text, content = '', tokenize = ascii);
     INSERT INTO entry_search (entry_search, rank)
       VALUES ('automerge', 16), ('crisismerge', 48), ('usermerge', 2);
     """
@@ -229,11 +235,7 @@ enum Schema {
     """
 
   private static let search = """
-    -- Entries, articles and comments, under the numbers of `SearchDocument`.
-    CREATE VIRTUAL TABLE entry_search USING fts5 (
-      title, author, text, content = entry, content_rowid = key, \
-    tokenize = 'unicode61 remove_diacritics 2'
-    );
+    \(searchIndex)
 
     -- The documents whose words are still to be added: by the end of the transaction, or else by
     -- the next pruning.

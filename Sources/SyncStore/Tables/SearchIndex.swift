@@ -18,6 +18,14 @@ package struct SearchIndex {
     get throws { try SettingTable(db: db).count(.bytesRemovedFromIndex) }
   }
 
+  /// Gives a connection the function `terms`, through which each text goes on its way to the index.
+  static func prepare(_ db: Connection) throws {
+    var terms = Terms()
+    try db.define("terms", argumentCount: 1) { arguments in
+      arguments.bytes(at: 0).map { .text(terms.prepare($0)) } ?? .null
+    }
+  }
+
   // MARK: Following the documents
 
   func add(_ key: Int) throws {
@@ -96,6 +104,13 @@ package struct SearchIndex {
       """)
   }
 
+  /// Makes it anew at one go.
+  func fill() throws {
+    try restart()
+    try index("(SELECT key FROM unindexed)")
+    try SettingTable(db: db).add(-removedBytes, to: .bytesRemovedFromIndex)
+  }
+
   func backlog() throws -> [SizedRow] {
     let usualCommentSize = 1000
     let sql: SQL = """
@@ -130,14 +145,16 @@ package struct SearchIndex {
   private static func words(of keys: SQL) -> [SQL] {
     let comment: SQL = "(document.key - \(SearchDocument.firstComment))"
     return [
-      "SELECT * FROM entry_words WHERE key IN \(keys)",
+      "SELECT key, terms(title), terms(author), terms(text) FROM entry_words WHERE key IN \(keys)",
       """
-      SELECT document.key, title, author, substr(text, 1, 500000) FROM \(keys) AS document
+      SELECT document.key, terms(title), terms(author), terms(substr(text, 1, 500000))
+      FROM \(keys) AS document
         CROSS JOIN article ON article.key = document.key - \(SearchDocument.firstArticle)
       WHERE document.key > \(SearchDocument.firstArticle)
       """,
       """
-      SELECT document.key, NULL, author, substr(text, 1, 500000) FROM \(keys) AS document
+      SELECT document.key, NULL, terms(author), terms(substr(text, 1, 500000))
+      FROM \(keys) AS document
         CROSS JOIN comment ON entry = \(comment) / \(SearchDocument.slotsPerThread)
           AND slot = \(comment) % \(SearchDocument.slotsPerThread)
       WHERE document.key > \(SearchDocument.firstComment)
