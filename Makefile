@@ -97,7 +97,8 @@ clean:
 	rm -rf .build Examples/Reader/.build
 
 libraries:
-	@$(NEED) libcurl4-openssl-dev libsqlite3-dev libxml2-dev zlib1g-dev libmd-dev libidn2-dev libevent-dev pkg-config
+	@$(NEED) libcurl4-openssl-dev libsqlite3-dev libxml2-dev zlib1g-dev libbrotli-dev libzstd-dev libmd-dev \
+		libidn2-dev libevent-dev pkg-config
 
 # Not nginx, whose package starts a server, nor Chromium, which is a snap on Ubuntu. Their tests run if they are there.
 test-tools: libraries

@@ -19,7 +19,8 @@ let package = Package(
     .systemLibrary(name: "CSyncSystem"),
     .systemLibrary(name: "CSyncSQLite"),
     .systemLibrary(name: "CSyncCurl"),
-    .systemLibrary(name: "CSyncZlib"),
+    .systemLibrary(
+      name: "CSyncCompression", providers: [.apt(["zlib1g-dev", "libbrotli-dev", "libzstd-dev"])]),
     .systemLibrary(name: "CSyncIDN", providers: [.apt(["libidn2-dev"])]),
     .systemLibrary(name: "CSyncDigest", providers: [.apt(["libmd-dev"])]),
     .systemLibrary(name: "CSyncEvent", providers: [.apt(["libevent-dev"])]),
@@ -47,7 +48,7 @@ let package = Package(
     // The worker.
     .target(
       name: "SyncHTTP",
-      dependencies: ["SyncCore", "CSyncCurl", "CSyncIDN", "CSyncSystem", "CSyncZlib"]),
+      dependencies: ["SyncCore", "CSyncCurl", "CSyncIDN", "CSyncSystem", "CSyncCompression"]),
     .target(
       name: "SyncSources",
       dependencies: ["SyncCore", "SyncCache", "SyncHTML", "SyncHTTP", "CSyncSystem"]),

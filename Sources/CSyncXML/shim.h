@@ -2,11 +2,26 @@
 #include <libxml/parser.h>
 #include <libxml/valid.h>
 
-// How many different names a parser has met. The field has an accessor only from 2.14 on.
+// From 2.14 on, a parser's fields are deprecated, and there are functions in their place.
+#if LIBXML_VERSION >= 21400
+
+// How many different names a parser has met.
+static inline int sync_xml_name_count(xmlParserCtxtPtr parser) { return xmlDictSize(xmlCtxtGetDict(parser)); }
+
+static inline xmlParserCtxtPtr sync_xml_new_parser(int is_html, xmlSAXHandler handler, void *data) {
+  return is_html ? htmlNewSAXParserCtxt(&handler, data) : xmlNewSAXParserCtxt(&handler, data);
+}
+
+#else
+
 static inline int sync_xml_name_count(xmlParserCtxtPtr parser) { return xmlDictSize(parser->dict); }
 
-// The constructors that take a handler came with 2.11.
-static inline void sync_xml_set_handler(xmlParserCtxtPtr parser, xmlSAXHandler handler, void *data) {
+static inline xmlParserCtxtPtr sync_xml_new_parser(int is_html, xmlSAXHandler handler, void *data) {
+  xmlParserCtxtPtr parser = is_html ? htmlNewParserCtxt() : xmlNewParserCtxt();
+  if (!parser) return 0;
   *parser->sax = handler;
   parser->userData = data;
+  return parser;
 }
+
+#endif

@@ -39,4 +39,10 @@ extension CacheReader {
     }
     return isCopied ?? false
   }
+
+  /// Nil until a worker has said.
+  package func fetchable(from source: String) throws -> Fetchable? {
+    try query { try $0.text("SELECT fetches FROM source WHERE name = \(source)") }
+      .flatMap(Fetchable.init)
+  }
 }

@@ -14,6 +14,8 @@ struct Once: Sendable {
   let names: [String]
   let output: CycleOutput
   private let isDue: Bool
+  /// What it prints is mailed.
+  private let isQuietCron: Bool
 
   @Sendable static func run(_ invocation: Invocation) throws -> ExitCode {
     try Once(invocation).run()
@@ -24,7 +26,7 @@ struct Once: Sendable {
     if isDue, !invocation.arguments.isEmpty { throw Failure(.usage, "--due takes no names") }
     setup = try Setup(invocation, log: invocation.log(from: isDue ? .warning : .notice))
     names = invocation.arguments.isEmpty ? [""] : invocation.arguments.unique()
-    let isQuietCron = isDue && !invocation.has(.verbose)
+    isQuietCron = isDue && !invocation.has(.verbose)
     output = CycleOutput(
       isQuiet: invocation.has(.quiet) || isQuietCron,
       logsJSON: invocation.value(.logFormat) == "json")
@@ -65,16 +67,17 @@ struct Once: Sendable {
   }
 
   private func work(on selection: Worker.Selection) throws -> ExitCode {
-    let report = try setup.withStore { store in
+    let (report, news) = try setup.withStore { store in
       let worker = try await Worker(config: setup.config, services: setup.makeServices(store))
       for advice in setup.config.advice { setup.log.notice(advice) }
-      return try await output.showing(progress: { worker.progress }) {
+      let report = try await output.showing(progress: { worker.progress }) {
         try await worker.runOnce(selection)
       }
+      return (report, isQuietCron ? await worker.news(in: report) : report)
     }
     output.printTable(of: report)
-    let failures = report.failures
-    for failure in failures { setup.log.error(failure.description) }
+    for failure in news.failures { setup.log.error(failure.description) }
+    let failures = report.outcomes.compactMap(\.failure)
     if failures.contains(where: { $0.kind == .cache }) { return .cache }
     return failures.isEmpty ? .done : .failed
   }

@@ -1,4 +1,3 @@
-import CSyncCurl
 import FoundationEssentials
 import SyncCore
 import SyncFakeOrigin
@@ -33,13 +32,5 @@ extension SeededGenerator {
       rest = rest.dropFirst(piece.count)
     }
     return pieces
-  }
-}
-
-enum Libcurl {
-  /// Brotli and Zstandard are optional in its build.
-  static func canDecode(_ coding: String) -> Bool {
-    guard let name = ["br": "brotli/", "zstd": "zstd/"][coding] else { return true }
-    return String(cString: curl_version()).contains(name)
   }
 }

@@ -134,19 +134,45 @@ struct CompressionTests {
     #expect(try await send(reply(wire)) { $0.headers["Accept-Encoding"] = "gzip, br" }.body == wire)
   }
 
-  @Test(arguments: [("br", "brotli"), ("zstd", "zstd"), ("gzip, gzip", "(gzip | gzip)")])
-  func anotherCompressionIsAskedForAgainAndLeftToLibcurl(coding: String, command: String)
+  @Test(
+    arguments: [
+      ("br", "brotli"), ("zstd", "zstd"), ("gzip, gzip", "(gzip | gzip)"),
+      ("zstd, br", "(zstd | brotli)"),
+    ], Framing.allCases)
+  func anyCompressionIsTakenWholeAndRefusedCut(
+    way: (coding: String, command: String), framing: Framing
+  )
     async throws
   {
-    let other = reply(try await sandbox.filter(content, through: command), coding: coding)
-    if Libcurl.canDecode(coding) {
-      let response = try await send(other)
-      #expect(response.body == content)
-      #expect(response.headers["Content-Encoding"] == nil)
-    } else {
-      #expect(await failure(other).contains("(\(coding)) is broken, or unknown to this libcurl"))
+    var random = SeededGenerator(seed: 1)
+    // Zeros fill the output from a few bytes.
+    let content = random.letters(300_000) + repeatElement(0, count: 32768 * 8 - 300_000 % 32768)
+    let wire = try await sandbox.filter(content, through: way.command)
+    let response = try await send(reply(wire, coding: way.coding, framing: framing))
+    #expect(response.body == content && response.headers["Content-Encoding"] == nil)
+    #expect(sandbox.origin.requests().count == 1)
+    for length in [1, random.int(2...wire.count - 2), wire.count - 1] {
+      let cut = reply(Array(wire.prefix(length)), coding: way.coding, framing: framing)
+      #expect(await failure(cut).contains("cut off"), "\(length)")
     }
-    #expect(sandbox.origin.requests().count == 2)
+  }
+
+  @Test func aCutWithinAWholeOuterLayerIsNoticed() async throws {
+    let inner = try await sandbox.filter(content, through: "zstd").dropLast(3)
+    #expect(
+      await failure(reply(try await sandbox.gzip(inner), coding: "zstd, gzip")).contains("cut off"))
+    #expect(await failure(reply(content, coding: "br,br,br,br,br")).contains("more than 4 times"))
+  }
+
+  @Test(arguments: [("br", "brotli -q 1"), ("zstd", "zstd")])
+  func aBombInAnyCompressionStopsAtTheLimit(coding: String, command: String) async throws {
+    let bomb = try await sandbox.filter([], through: "(head -c 20000000 /dev/zero | \(command))")
+    #expect(await failure(reply(bomb, coding: coding)).contains("max_body"))
+    let start = try await send(reply(bomb, coding: coding)) { request in
+      request.bodyLimit = 1000
+      request.takesStartOfBody = true
+    }
+    #expect(start.body.count == 1000)
   }
 
   @Test func anErrorPageInAnotherCompressionIsDecodedToo() async throws {
@@ -162,18 +188,10 @@ struct CompressionTests {
     #expect([content, nil].contains(try? await send(compressed).body))
   }
 
-  @Test func aRefusalInAnotherCompressionIsNotAskedForAgain() async throws {
-    #expect(
-      try await send(Reply("...", status: 429, headers: ["Content-Encoding": "br"])).status == 429)
-    #expect(sandbox.origin.requests().count == 1)
-  }
-
-  @Test func libcurlIsNeverTrustedWithACutGzipBody() async throws {
-    let cut = reply(try await sandbox.gzip(content).dropLast(20))
-    let other = reply(content, coding: "br")
-    sandbox.origin.interceptor.withLock {
-      $0 = { [origin = sandbox.origin] _ in origin.requests().isEmpty ? other : nil }
-    }
-    #expect(await failure(cut).contains("cut off"))
+  @Test(arguments: ["br", "zstd", "gzip"]) func aBrokenBodyHidesNoRefusal(coding: String)
+    async throws
+  {
+    let refusal = Reply("Slow down", status: 429, headers: ["Content-Encoding": coding])
+    #expect(try await send(refusal).status == 429)
   }
 }

@@ -11,7 +11,7 @@ struct InflaterTests {
 
   /// Nil unless the stream is complete.
   private func inflate(_ pieces: [[UInt8]]) throws -> [UInt8]? {
-    let inflater = Inflater(.gzip)
+    let inflater = ContentCoding.gzip.makeDecompressor()
     var output: [UInt8] = []
     for piece in pieces {
       try piece.withUnsafeBytes { try inflater.add($0) { output += $0 } }

@@ -20,9 +20,9 @@ struct ProxyTests {
     var request = Request(url: url, timeout: .seconds(1), bodyLimit: 1)
     request.mayReachPrivateAddress = false
     let proxy = try #require(IPAddress("127.0.0.2"))
-    let transfer = Transfer(request, Attempt(decoder: .zlib), proxyAddresses: [proxy])
+    let transfer = Transfer(request, .first, proxyAddresses: [proxy])
     #expect(transfer.admits(IPAddress(address), port: port) == isAdmitted)
-    #expect(!Transfer(request, Attempt(decoder: .zlib)).admits(IPAddress(address), port: port))
+    #expect(!Transfer(request, .first).admits(IPAddress(address), port: port))
   }
 
   @Test func aHostIsConvertedOnceAndItsTextStays() throws {

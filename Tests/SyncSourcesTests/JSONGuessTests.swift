@@ -84,7 +84,7 @@ struct JSONGuessTests {
     let context = ConfigContext(environment: Environment([:]), folder: "/")
     let mapping = try JSONMapping(ConfigValue(guessed, path: "", context: context))
     let slice = try JSONSlice(document.bytes)
-    _ = try mapping.drafts(in: slice, base: try #require(WebURL("https://a.example/")))
-    #expect(try mapping.warnings(about: slice).map(\.description) == [], "\(document.text)")
+    let page = try mapping.page(in: slice, base: try #require(WebURL("https://a.example/")))
+    #expect(page.batch.warnings.map(\.description) == [], "\(document.text)")
   }
 }

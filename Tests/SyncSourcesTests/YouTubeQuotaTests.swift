@@ -13,7 +13,7 @@ struct YouTubeQuotaTests {
     let every = Duration.minutes(random.int(1...60))
     let cost = Pacing.Cost(light: light, statistics: 3 * light)
     let pacing = Pacing(every: every, statisticsEvery: .hours(12), dailyLimit: 10_000, cost: cost)
-    var balance = QuotaBalance(remaining: 10_000, untilReset: .days(1))
+    var balance = QuotaBalance(remaining: 10_000, untilReset: .days(1), dailyLimit: 10_000)
     var sinceFull = Duration.days(1)
     while balance.untilReset > .seconds(1) {
       let isFull = pacing.areStatisticsDue(after: sinceFull, balance)

@@ -31,7 +31,6 @@ struct FormatTests {
     // Format 2 also has an article with the word.
     let found = try CacheReader(path: oldPath).search("sqlite").map(\.source)
     #expect(found == (format == 1 ? ["hn"] : ["hn", "blog"]))
-
   }
 
   @Test(arguments: releasedFormats) func anUpgradedFileHasTheSchemaOfANewOne(format: Int)
@@ -95,11 +94,9 @@ struct FormatTests {
       try CacheReader(path: oldPath).entry(source: "hn", id: "1")?.isThreadBehind == isOutgrown)
   }
 
-  @Test func theCommentsOfFormat1AreFoundAfterTheNextPruning() async throws {
+  @Test func theCommentsOfFormat1AreFound() async throws {
     _ = try load(1)
-    let log = Log(from: .error) { _, _ in }
-    let store = try await Store(StoreLocation(path: oldPath), log: log)
-    try await Pruner(store: store, clock: .system, log: log).prune()
+    try await upgrade(oldPath)
     #expect(try CacheReader(path: oldPath).search("good year").map(\.id) == ["1"])
   }
 
@@ -130,6 +127,7 @@ struct FormatTests {
 
     try await upgrade(oldPath)
     #expect(try db.int("SELECT rowid FROM entry_search('alpha')") == key)
+    try SearchIndex.prepare(db)
     try EntryTable(db: db).delete([key])
     #expect(try !db.exists("SELECT 1 FROM entry_search('alpha OR omega')"))
   }

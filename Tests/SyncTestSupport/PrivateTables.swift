@@ -1,3 +1,4 @@
+import SyncCache
 import SyncCore
 import SyncSQLite
 
@@ -78,9 +79,27 @@ package struct PrivateTables {
     try number("SELECT sum(length(block)) FROM entry_search_data")
   }
 
-  /// Throws unless the search index has just the words of the entries.
+  /// Throws unless the search index is sound, and has just the words of the entries.
   package func checkSearchIndex() throws {
-    try execute("INSERT INTO entry_search (entry_search, rank) VALUES ('integrity-check', 1)")
+    try execute("INSERT INTO entry_search (entry_search) VALUES ('integrity-check')")
+    let db = try Connection(path: sandbox.database, .readWrite)
+    var terms = Terms()
+    try db.define("terms", argumentCount: 1) {
+      $0.bytes(at: 0).map { .text(terms.prepare($0)) } ?? .null
+    }
+    try db.execute(
+      script: """
+        CREATE VIRTUAL TABLE temp.model USING fts5 (title, author, text, tokenize = ascii);
+        INSERT INTO model (rowid, title, author, text)
+          SELECT key, terms(title), terms(author), terms(text) FROM entry_words;
+        CREATE VIRTUAL TABLE temp.wanted USING fts5vocab (temp, model, instance);
+        CREATE VIRTUAL TABLE temp.indexed_words USING fts5vocab (main, entry_search, instance);
+        """)
+    let found: SQL = "SELECT * FROM indexed_words WHERE doc < \(SearchDocument.firstArticle)"
+    let differs =
+      try db.exists("SELECT * FROM wanted EXCEPT \(found)")
+      || db.exists("\(found) EXCEPT SELECT * FROM wanted")
+    if differs { throw Failure(.cache, "the search index differs from the entries") }
   }
 
   /// The rules that some row breaks, once a cycle has ended.

@@ -207,7 +207,7 @@ enum Fuzzer {
         preconditionFailure("only one of the two readers takes it")
       }
       let mapping = try JSONMapping(config(["fields": ["title": "/a/b/0"] as JSON]))
-      let entries = try mapping.drafts(in: slice, base: base).entries
+      let entries = try mapping.page(in: slice, base: base).batch.items.compactMap(\.draft?.entry)
       precondition(entries.allSatisfy { JSON(text: $0.details)?.members != nil })
     },
     Parser(

@@ -7,7 +7,8 @@ extension Entry {
     entry.url AS url, entry.author AS author, entry.text AS text, entry.html AS html,
     entry.published_at AS published_at, entry.image_url AS image_url, entry.score AS score,
     entry.comment_count AS comment_count, entry.details AS details,
-    entry.first_seen_at AS first_seen_at, entry.refreshed_at AS refreshed_at
+    entry.first_seen_at AS first_seen_at, entry.refreshed_at AS refreshed_at,
+    entry.edited_at AS edited_at
     """
 
   package init(_ row: Row) throws {
@@ -26,6 +27,7 @@ extension Entry {
       commentCount: try row["comment_count"],
       details: try row["details"],
       firstSeenAt: try row["first_seen_at"],
-      refreshedAt: try row["refreshed_at"])
+      refreshedAt: try row["refreshed_at"],
+      editedAt: try row["edited_at"])
   }
 }

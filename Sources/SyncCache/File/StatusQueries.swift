@@ -114,13 +114,12 @@ extension Connection {
 
   private func quotas(at now: Date) throws -> [Status.Quota] {
     let sql: SQL = """
+      WITH today AS (SELECT * FROM quota_spending WHERE starts_at <= \(now) AND resets_at > \(now))
       SELECT name, coalesce(units, 0) AS units, coalesce(not_modified, 0) AS not_modified,
-        daily_quota, resets_at,
-        CASE WHEN exhausted THEN 0
-          ELSE max(0, daily_quota - coalesce(units + not_modified * (NOT free_304), 0))
-        END AS remaining
-      FROM source
-        LEFT JOIN quota ON quota.source = name AND starts_at <= \(now) AND resets_at > \(now)
+        daily_quota, resets_at, max(0, min(daily_quota - coalesce(spent, 0), (
+          SELECT CASE WHEN max(exhausted) THEN 0 ELSE shared_quota - coalesce(sum(spent), 0) END
+          FROM today AS mate WHERE mate.source = name OR mate.key_digest = source.key_digest))) AS remaining
+      FROM source LEFT JOIN today ON today.source = name
       WHERE daily_quota IS NOT NULL AND NOT is_removed ORDER BY name
       """
     return try rows(sql) { row in

@@ -2,8 +2,8 @@ import FoundationEssentials
 import SyncCore
 
 extension Entry: Encodable {
-  /// Encodes the entry as the commands print it: the keys are the columns of the view `entries`,
-  /// times are Unix seconds, an unknown value is null, and `details` is an object.
+  /// Encodes the entry as the commands print it: the keys are the columns of the view `entries` and
+  /// `discussion_url`, times are Unix seconds, an unknown value is null, and `details` is an object.
   public func encode(to encoder: any Encoder) throws {
     try json.encode(to: encoder)
   }
@@ -31,6 +31,7 @@ extension Entry {
       "kind": kind.rawValue,
       "title": title,
       "url": url,
+      "discussion_url": discussionURL,
       "author": author,
       "text": text,
       "html": html,

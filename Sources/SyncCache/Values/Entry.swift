@@ -61,6 +61,8 @@ public struct Entry: Sendable, Hashable {
   public let firstSeenAt: Date
   /// When the origin last confirmed it.
   public let refreshedAt: Date
+  /// When the worker last found another title or body. Nil if it never has.
+  package var editedAt: Date?
 }
 
 extension Entry {
@@ -74,5 +76,12 @@ extension Entry {
     self.kind = kind
     self.firstSeenAt = firstSeenAt
     self.refreshedAt = refreshedAt
+  }
+
+  /// The address of its page at Hacker News, if it is an item there. It is the only link that an Ask HN
+  /// has.
+  public var discussionURL: String? {
+    guard [.story, .job, .poll].contains(kind), let number = Int(id) else { return nil }
+    return "https://news.ycombinator.com/item?id=\(number)"
   }
 }

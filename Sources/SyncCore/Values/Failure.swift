@@ -20,8 +20,10 @@ package struct Failure: Error, Sendable, Equatable, CustomStringConvertible {
     case invalidData
     /// The origin says that the day's quota is spent.
     case quotaSpent
-    /// Nothing may be asked before this deadline.
-    case paused(until: Deadline)
+    /// Nothing may be asked before this time.
+    case paused(until: Date)
+    /// The origin says that it will never have the thing again.
+    case gone
     /// A list is left out, to stay within `max_size`.
     case noRoom
     case cancelled
@@ -46,7 +48,7 @@ package struct Failure: Error, Sendable, Equatable, CustomStringConvertible {
   /// Whether trying again soon may help.
   package var isTransient: Bool { kind == .unreachable || kind == .unavailable || kind == .cache }
 
-  package var pausedUntil: Deadline? {
+  package var pausedUntil: Date? {
     if case .paused(let until) = kind { until } else { nil }
   }
 

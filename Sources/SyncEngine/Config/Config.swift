@@ -48,9 +48,11 @@ package struct Config: Sendable {
     let given = root["sources"]
     let table = given.isPresent ? given : value(defaultSources, at: given.path)
     let members = readsSources ? try table.members() : []
+    let quotaPools = QuotaPools()
     sources = try members.map { [limits, hosts] member in
       let config = value(member.value.json, at: member.value.path)
-      return try ConfiguredSource(name: member.key, config: config, limits: limits, hosts: hosts)
+      return try ConfiguredSource(
+        name: member.key, config: config, limits: limits, hosts: hosts, quotaPools: quotaPools)
     }
     lists = sources.flatMap(\.lists)
     sourcesByName = Dictionary(sources.map { ($0.name, $0) }) { first, _ in first }
@@ -117,10 +119,10 @@ package struct Config: Sendable {
 
   private static func advice(on rule: HostRules.Rule, for lists: [ConfiguredList]) -> String? {
     let load = lists.reduce(0.0) { sum, list in
-      sum + rule.interval * list.definition.pages / list.source.schedule.every
+      sum + rule.interval * list.definition.expectedPages / list.source.schedule.every
     }
     guard load > 1 else { return nil }
-    let round = rule.interval * lists.reduce(0) { $0 + $1.definition.pages }
+    let round = rule.interval * lists.reduce(0) { $0 + $1.definition.expectedPages }
     return """
       hosts.\(rule.name): a round of its \(lists.count.counting("list")) takes \(round.brief), so \
       they are refreshed less often than "every" says

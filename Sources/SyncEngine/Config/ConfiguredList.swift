@@ -1,3 +1,4 @@
+import SyncHTTP
 import SyncSources
 import SyncStore
 
@@ -6,8 +7,8 @@ package final class ConfiguredList: Sendable {
   package let name: String
   package let source: ConfiguredSource
   let definition: ListDefinition
-  /// The host whose turn it has to wait for.
-  let spacedHost: (rule: HostRules.Rule, origin: String)?
+  /// The rule whose turn it has to wait for, and the URL that falls under it.
+  let spacedHost: (rule: HostRules.Rule, url: WebURL)?
 
   init(_ definition: ListDefinition, of source: ConfiguredSource) {
     name = source.name(ofList: definition.key)
@@ -17,11 +18,11 @@ package final class ConfiguredList: Sendable {
   }
 
   private static func spacedHost(of list: ListDefinition, under hosts: HostRules) -> (
-    rule: HostRules.Rule, origin: String
+    rule: HostRules.Rule, url: WebURL
   )? {
     guard !hosts.all.isEmpty else { return nil }
     for url in list.firstURLs ?? [list.configuredURL].compactMap(\.self) {
-      if let rule = hosts.rule(for: url) { return (rule, url.origin) }
+      if let rule = hosts.rule(for: url) { return (rule, url) }
     }
     return nil
   }

@@ -22,6 +22,7 @@ package final class ConfiguredSource: Sendable {
   let timeout: Duration
   let connections: Int
   let hosts: HostRules
+  let quotaPools: QuotaPools
   let headers: Headers
   let prefetch: PrefetchSettings
   let allowsPrivateHosts: Bool
@@ -31,7 +32,9 @@ package final class ConfiguredSource: Sendable {
   private let randomParts: [String]
   private let definitions: [ListDefinition]
 
-  init(name: String, config: ConfigValue, limits: Limits, hosts: HostRules) throws {
+  init(name: String, config: ConfigValue, limits: Limits, hosts: HostRules, quotaPools: QuotaPools)
+    throws
+  {
     guard Self.isValid(name: name) else {
       throw config.mistake(
         "a source's name may hold up to 64 letters, digits, blanks, dots, - and _")
@@ -39,6 +42,7 @@ package final class ConfiguredSource: Sendable {
     let type = try Self.type(in: config)
     self.name = name
     self.hosts = hosts
+    self.quotaPools = quotaPools
     traits = type.traits
     // These come first, so that the source knows of their secrets.
     headers = try Self.headers(in: config)
@@ -59,13 +63,17 @@ package final class ConfiguredSource: Sendable {
     secretFiles = config.context.secretFiles
     randomParts = config.context.randomParts
     missingSecret = config.context.missingSecret
+    if let rationed = loader as? any RationedSource {
+      quotaPools.add(QuotaPools.Member(name: name, source: rationed, every: schedule.every))
+    }
   }
 
   package var lists: [ConfiguredList] { definitions.map { ConfiguredList($0, of: self) } }
 
   /// Nil for a type of source that has no quota.
   package var quotaForecast: QuotaForecast? {
-    (loader as? any RationedSource)?.forecast(every: schedule.every)
+    (loader as? any RationedSource)?.forecast(
+      every: schedule.every, dailyLimit: QuotaLedger(self)?.expectedLimit ?? 0)
   }
 
   /// What its config will cost, and what is saved with its entries, for a person to read.

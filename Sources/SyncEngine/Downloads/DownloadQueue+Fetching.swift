@@ -94,11 +94,9 @@ extension DownloadQueue {
     async throws
   {
     var fetch = fetch
-    // A pause with no end, so that it is not tried again by itself.
     fetch.explain = { response in
       let isGone = response.status == HTTPStatus.gone
-      return isGone
-        ? Failure(.paused(until: .never), response.failure.description) : response.failure
+      return isGone ? Failure(.gone, response.failure.description) : response.failure
     }
     try await fetcher.keepImage(fetch, listedAs: image.url) { version in
       guard let type = version.download.flatMap(ImageDecoder.contentType(of:)) else {

@@ -16,8 +16,10 @@ extension FailedDownload {
     let backoffEnd =
       now + Schedule.backoff(ofDownloadAfter: earlierFailures, every: source.schedule.every)
     let remedy: Remedy
-    if let pause = failure.pausedUntil {
-      remedy = pause.date.map { .retry(at: wasHeldBack ? $0 : max($0, backoffEnd)) } ?? .request
+    if let end = failure.pausedUntil {
+      remedy = .retry(at: wasHeldBack ? end : max(end, backoffEnd))
+    } else if failure.kind == .gone {
+      remedy = .request
     } else if failure == .forbiddenByRobots {
       remedy = .retry(at: now + Self.longWait)
     } else if failure.isTransient || download.kind != .article {

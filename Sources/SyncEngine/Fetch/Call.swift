@@ -20,11 +20,19 @@ import SyncStore
   /// Set if it costs a unit.
   var quota: QuotaLedger? { fetch.costsQuota ? session.policy.quota : nil }
 
-  /// What it pauses if its host has had enough.
-  var host: Pause.Subject {
+  /// What it pauses if its host has had enough. A server counts the requests of each credential by
+  /// themselves. A bare 429 to a request that has none is meant for this machine.
+  func host(after response: Response) -> Pause.Subject {
     let origin = request.url.origin
-    return fetch.isDownload ? .downloads(origin: origin) : .host(origin: origin)
+    if fetch.isDownload { return .downloads(origin: origin) }
+    let isAnonymous = client == .client(origin: origin, credential: nil)
+    let isCounted = RateLimit(spentAccordingTo: response, at: session.clock.now) != nil
+    let isBare = response.status == HTTPStatus.tooManyRequests && !isCounted
+    return isAnonymous && isBare ? .host(origin: origin) : client
   }
+
+  /// Those whose pauses hold back each request like it, whatever its path.
+  var hostSubjects: [Pause.Subject] { [.host(origin: request.url.origin), client] }
 
   /// What a pause on the URL of its fetch goes by, wherever that redirects to. Streams, images and
   /// links have pauses of their own, which leave a list with the same URL alone.
@@ -36,8 +44,18 @@ import SyncStore
 
   /// Those whose pauses hold it back.
   var subjects: [Pause.Subject] {
-    guard fetch.isDownload else { return [host, url] }
-    return [.host(origin: request.url.origin), url(usedAs: ""), host, url]
+    guard fetch.isDownload else { return hostSubjects + [url] }
+    return hostSubjects + [url(usedAs: ""), .downloads(origin: request.url.origin), url]
+  }
+
+  private var client: Pause.Subject {
+    let configured = fetch.foundAt ?? fetch.url
+    guard configured.origin == request.url.origin else {
+      return .client(origin: request.url.origin, credential: nil)
+    }
+    return .client(
+      asking: configured, headers: Headers(session.policy.headers.fields + fetch.headers.fields),
+      secrets: fetch.body?.secrets ?? [], digester: session.digester)
   }
 
   private func url(usedAs use: String) -> Pause.Subject {

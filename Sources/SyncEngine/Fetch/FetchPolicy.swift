@@ -14,6 +14,8 @@ struct FetchPolicy: Sendable {
   var agentComment: String?
   var timeout = defaultTimeout
   var bodyLimit: Int
+  /// A longer body is then cut at that limit, and not refused.
+  var takesStartOfBody = false
   /// The most requests to one host at a time.
   var connections = 1
   /// For the pages that entries link to, and their pictures.

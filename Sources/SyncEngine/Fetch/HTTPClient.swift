@@ -162,6 +162,7 @@ import SyncStore
     if redirects.isConfiguredOrigin(url) { request.headers = policy.headers }
     request.headers.append(redirects.headers(fetch.headers, for: url))
     request.body = body
+    request.takesStartOfBody = policy.takesStartOfBody
     request.objection = fetch.objection
     if body != nil, request.headers["Content-Type"] == nil {
       request.headers.append("Content-Type", "application/json")

@@ -6,7 +6,8 @@ import SyncStore
 /// Holds requests to their origins' robots.txt, each of which it fetches at most once a day.
 @Loop final class RobotsKeeper {
   private nonisolated static let product = "syncworker"
-  private static let bodyLimit = 5_000_000
+  /// More than `RobotRules` reads.
+  private static let bodyLimit = 1_000_000
 
   private let store: Store
   private let client: HTTPClient
@@ -49,6 +50,7 @@ import SyncStore
   private func load(for url: WebURL, like page: Fetch, policy: FetchPolicy) async throws -> String {
     var policy = policy
     policy.bodyLimit = Self.bodyLimit
+    policy.takesStartOfBody = true
     let session = try await FetchSession(policy, store: store, clock: clock)
     let file: [UInt8]
     do {
@@ -77,7 +79,12 @@ import SyncStore
     var fetch = Fetch(address)
     fetch.foundAt = page.foundAt
     fetch.isDownload = true
-    let exchange = try await client.send(fetch, in: session)
+    let exchange: HTTPClient.Exchange
+    do {
+      exchange = try await client.send(fetch, in: session)
+    } catch let failure as Failure where failure == .tooManyRedirects {
+      return []
+    }
     if let failure = exchange.failure, failure.kind != .refused { throw failure }
     return exchange.response.isSuccess ? exchange.response.body : []
   }

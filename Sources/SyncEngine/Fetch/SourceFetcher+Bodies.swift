@@ -18,7 +18,7 @@ extension SourceFetcher {
     yield.pinnedBytes = 0
     let hosts = Set(pins.prefix(Self.hostSample).map(\.url.origin)).count
     return try await each(pins, hosts: hosts) { @Loop [self] pin in
-      let fetch = Fetch(pin.url, stopsWhenGone: true)
+      let fetch = Fetch(pin.url, pausesWhenGone: true)
       let identity = identify(fetch, role: .pinned, listedAs: pin.listedAs)
       do {
         let body = try await keepBody(of: fetch, as: identity, saved: records?[identity]) {

@@ -17,6 +17,21 @@ struct FilterRebuild: Sendable {
   let now: Date
   /// The lists that jobs are working on.
   var loading: Set<String> = []
+  /// Whatever comes onto the filter is remembered without arriving.
+  var isSilent = false
+
+  /// After an upgrade, builds each filter again as of its last rebuild. What that adds is no news, since
+  /// the rules have changed and not the members.
+  static func repeatLast(of filters: [Filter], in tables: Tables) throws {
+    for filter in filters {
+      let lists = try tables.filters.standings(of: Array(filter.sources))
+      guard let time = lists[filter.name]?.attemptedAt else { continue }
+      let isBehind = filter.fetchedLists.contains { lists[$0.name]?.attemptedAt ?? time > time }
+      if !isBehind {
+        _ = try FilterRebuild(filter: filter, now: time, isSilent: true).apply(to: tables)
+      }
+    }
+  }
 
   /// Whether there is anything to do for any of them.
   static func isAnyDue(among filters: [Filter], in tables: Tables, at now: Date) throws -> Bool {
@@ -43,7 +58,10 @@ struct FilterRebuild: Sendable {
       guard mayEvaluate else { break }
       result.wasEvaluated = true
       let isProvisional = FilterPlan.isProvisional(filter, lists: lists, loading: loading, at: now)
-      let fault = try evaluate(offers, for: plan.state, isProvisional: isProvisional, in: tables)
+      let fault = try evaluate(
+        offers, for: plan.state, after: lists[filter.name]?.attemptedAt,
+        isProvisional: isProvisional,
+        in: tables)
       result.hasTimedOut = fault?.isTimeout == true
     }
     let state = try tables.lists.state(of: filter.name)
@@ -58,8 +76,8 @@ struct FilterRebuild: Sendable {
 
   /// After a fault the last good entries stay, for as long as each lasts.
   private func evaluate(
-    _ offers: [FilterQuery.Offer], for state: FilterTable.Standing, isProvisional: Bool,
-    in tables: Tables
+    _ offers: [FilterQuery.Offer], for state: FilterTable.Standing, after lastAttempt: Date?,
+    isProvisional: Bool, in tables: Tables
   ) throws -> FilterQuery.Fault? {
     var selection = FilterSelection()
     do {
@@ -72,7 +90,8 @@ struct FilterRebuild: Sendable {
       try tables.filters.recordFailure(of: state, error: error)
       return fault
     }
-    let keys = selection.keys(limit: filter.limit)
+    let provenances = try tables.listings.provenances(of: selection.rivals, checksum: Link.checksum)
+    let keys = selection.keys(limit: filter.limit, provenances: provenances)
     var state = state
     if !isProvisional {
       let succession = Succession(tables: tables, now: now)
@@ -83,8 +102,9 @@ struct FilterRebuild: Sendable {
       // It is left to the next rebuild to say which entries arrive.
       state.builtFrom = nil
     } else {
-      try ArrivalWriter(tables: tables, list: state.key, now: now)
-        .write(filtered: keys, links: selection.links)
+      try ArrivalWriter(
+        tables: tables, list: state.key, now: now, lastLook: lastAttempt, isSilent: isSilent
+      ).write(filtered: keys, links: selection.links)
     }
     try tables.filters.save(state)
     return nil

@@ -1,36 +1,62 @@
+import SyncStore
+
 /// Makes a filter's entries out of its query's matches: each once, and no more than its limit.
 struct FilterSelection {
+  typealias Provenance = ListingTable.Provenance
+
   private struct Candidate {
     let key: Int
     let position: Int
-    let link: Int?
+  }
+
+  /// Who has offered a link so far.
+  private struct Offers {
+    var origins: Set<Int> = []
+    var originsByTitle: [String?: Int] = [:]
   }
 
   private var candidates: [Candidate] = []
-  /// For each link, the one that comes first in `from`.
-  private var owners: [Int: Candidate] = [:]
+  /// The checksums of the links that count only once, by their entries' keys.
+  private(set) var links: [Int: Int] = [:]
 
   /// In the order of the query. A match has a URL only if a link is to count once.
   mutating func add(key: Int, position: Int, url: String?) {
-    let candidate = Candidate(key: key, position: position, link: url.map(Link.checksum))
-    candidates.append(candidate)
-    guard let link = candidate.link, position < owners[link]?.position ?? .max else { return }
-    owners[link] = candidate
+    candidates.append(Candidate(key: key, position: position))
+    if let url { links[key] = Link.checksum(of: url) }
   }
 
-  /// The checksums of the links, by the keys of the entries that stand for them.
-  var links: [Int: Int] {
-    Dictionary(owners.lazy.map { ($0.value.key, $0.key) }) { first, _ in first }
+  /// The keys of the entries that have their link in common with another.
+  var rivals: [Int] {
+    var counts: [Int: Int] = [:]
+    for link in links.values { counts[link, default: 0] += 1 }
+    return links.filter { counts[$0.value] != 1 }.map(\.key)
   }
 
-  func keys(limit: Int?) -> [Int] {
-    var keys: [Int] = []
-    var seen: Set<Int> = []
-    for candidate in candidates {
-      guard keys.count < limit ?? .max else { break }
-      let isOwner = candidate.link.map { owners[$0]?.key == candidate.key } ?? true
-      if isOwner, seen.insert(candidate.key).inserted { keys.append(candidate.key) }
+  /// `provenances` are those of the `rivals`, by their keys.
+  func keys(limit: Int?, provenances: [Int: Provenance]) -> [Int] {
+    let duplicates = duplicates(by: provenances)
+    let keys = candidates.map(\.key).filter { !duplicates.contains($0) }.unique()
+    return Array(keys.prefix(limit ?? .max))
+  }
+
+  /// Those whose link a list that comes earlier in `from` has too. Where a list gives one link to
+  /// several entries, as podcasts do, it takes the same title as well.
+  private func duplicates(by provenances: [Int: Provenance]) -> Set<Int> {
+    let rivals = candidates.filter { provenances[$0.key] != nil }
+    var offersByLink: [Int?: Offers] = [:]
+    var duplicates: Set<Int> = []
+    for key in rivals.sorted(by: { $0.position < $1.position }).map(\.key).unique() {
+      guard let entry = provenances[key] else { continue }
+      var offers = offersByLink.removeValue(forKey: links[key]) ?? Offers()
+      let firstWithTitle = offers.originsByTitle[entry.title] ?? entry.origin
+      let isDuplicate =
+        entry.isLinkRepeated
+        ? firstWithTitle != entry.origin : !offers.origins.isSubset(of: [entry.origin])
+      if isDuplicate { duplicates.insert(key) }
+      offers.origins.insert(entry.origin)
+      offers.originsByTitle[entry.title] = firstWithTitle
+      offersByLink[links[key]] = offers
     }
-    return keys
+    return duplicates
   }
 }

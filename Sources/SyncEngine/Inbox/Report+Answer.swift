@@ -54,7 +54,7 @@ extension Failure.Kind {
     case .unreachable, .unavailable: .connectivity
     case .invalidData: .invalidData
     case .paused, .quotaSpent: .paused
-    case .usage, .cache, .refused, .noRoom, .cancelled: .failed
+    case .usage, .cache, .refused, .gone, .noRoom, .cancelled: .failed
     }
   }
 }

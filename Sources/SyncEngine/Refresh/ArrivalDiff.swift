@@ -22,13 +22,16 @@ struct ArrivalDiff {
     }
     func holds(_ memory: Memory) -> Bool { memory.forgetAt ?? .distantFuture > now }
     let byIdentity = Dictionary(memories.map { ($0.identity, $0) }) { first, _ in first }
-    let byLink = Dictionary(grouping: memories.filter(holds), by: \.link)
+    let originsByLink = Dictionary(grouping: memories.filter(holds), by: \.link)
+      .mapValues { Set($0.map(\.origin)) }
     // A post that was deleted during an outage may come back under another id.
     let identities = Set(newcomers.map(\.identity))
     let deletedPosts = memories.filter {
       $0.postChecksum != nil && !identities.contains($0.identity)
     }
     var byWords = Dictionary(grouping: deletedPosts.filter(holds)) { [$0.origin, $0.postChecksum] }
+    let linked = newcomers.lazy.filter { $0.link != nil }.map { ([$0.origin, $0.link], 1) }
+    let linkCounts = Dictionary(linked, uniquingKeysWith: +)
     for newcomer in newcomers {
       let memory =
         byIdentity[newcomer.identity]
@@ -39,15 +42,9 @@ struct ArrivalDiff {
       }
       if let memory { outdated.append(memory.seq) }
       unknown.append(newcomer)
-      if let link = newcomer.link, Self.isTwin(newcomer, of: byLink[link] ?? []) {
-        twins.insert(newcomer.entry)
-      }
+      // A feed may give all of its posts one link, as podcasts do. Each of those is news all the same.
+      guard let link = newcomer.link, linkCounts[[newcomer.origin, link]] == 1 else { continue }
+      if originsByLink[link]?.contains(newcomer.origin) == false { twins.insert(newcomer.entry) }
     }
-  }
-
-  /// A feed may give all of its posts one link, as podcasts do. Each of those is news all the same.
-  private static func isTwin(_ newcomer: Newcomer, of others: [Memory]) -> Bool {
-    let isOriginsOwnLink = others.contains { $0.hasArrived && $0.origin == newcomer.origin }
-    return !isOriginsOwnLink && others.contains { $0.origin != newcomer.origin }
   }
 }

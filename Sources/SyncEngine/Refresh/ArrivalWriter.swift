@@ -6,6 +6,10 @@ struct ArrivalWriter {
   let tables: Tables
   let list: Int
   let now: Date
+  /// What a source has called its backlog since then does not arrive.
+  let lastLook: Date?
+  /// Nothing arrives.
+  var isSilent = false
 
   private var arrivals: ArrivalTable { tables.arrivals }
 
@@ -45,6 +49,10 @@ struct ArrivalWriter {
       try arrivals.noteReturn(of: newcomer, rememberedAs: seq, on: list)
     }
     try arrivals.forget(diff.outdated, on: list)
-    try arrivals.add(diff.unknown, twins: diff.twins, on: list, at: now)
+    let oldNews = diff.unknown.filter { newcomer in
+      isSilent || newcomer.backlogAt ?? .distantPast >= lastLook ?? .distantFuture
+    }
+    try arrivals.add(
+      diff.unknown, silent: diff.twins.union(oldNews.map(\.entry)), on: list, at: now)
   }
 }

@@ -72,7 +72,9 @@ struct EntryWriter {
     try tables.entries.prepareForNewWords(reworded)
     var changedLists: Set<Int> = []
     for change in changes {
-      try tables.entries.update(change.key, to: change.draft.entry, checksum: change.draft.checksum)
+      try tables.entries.update(
+        change.key, to: change.draft.entry, checksum: change.draft.checksum,
+        at: lifetime.refreshedAt)
       try tables.threads.markIfOutgrown(entry: change.key)
       try tables.kept.noteEdit(of: change.key)
       changedLists.formUnion(try tables.listings.lists(showing: change.key))

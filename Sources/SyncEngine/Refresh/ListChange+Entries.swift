@@ -72,6 +72,7 @@ extension ListChange {
     try matches.keepListable(
       after: earlier, leastExpiry: source.schedule.earliestReusableExpiry(at: now))
     let keys = try earlier.map(\.key) + writer.save(matches)
+    try tables.entries.markAsBacklog(batch.backlog, of: source.name, at: now)
     for (alias, id) in aliases { try tables.entries.setAlias(alias, for: id, of: source.name) }
     if keys != keysBefore || keys.isEmpty {
       try setOrder(keys, on: state, replacing: keysBefore, keeping: keeping, in: tables)
@@ -96,7 +97,7 @@ extension ListChange {
     try tables.kept.release(keys)
     try tables.entries.setHome(of: departures, to: state.key)
     if let terms { try tables.kept.keep(departures, on: terms, at: now) }
-    try ArrivalWriter(tables: tables, list: state.key, now: now).write(fetched: keys)
+    try ArrivalWriter(tables: tables, list: state.key, now: now, lastLook: now).write(fetched: keys)
   }
 
   private func savePaging(of state: ListState, after batch: Batch, in tables: Tables) throws {

@@ -69,7 +69,7 @@ final class ListChange: Sendable {
     case .unchanged:
       state.dueAt = try renew(state, in: tables)
     case .failure(let failure, let jitter):
-      state.dueAt = try record(failure, on: state, jitter: jitter, in: tables).date
+      state.dueAt = try record(failure, on: state, jitter: jitter, in: tables)
     }
     return state
   }
@@ -108,7 +108,7 @@ final class ListChange: Sendable {
 
   /// Returns when the list is due.
   private func record(_ failure: Failure, on state: ListState, jitter: Double, in tables: Tables)
-    throws -> Deadline
+    throws -> Date
   {
     let failures = state.failures + 1
     let next = source.schedule.retryTime(

@@ -27,6 +27,7 @@ final class ListPlan: Sendable {
     var job = wanted
     var request = ListRequest(list: list.definition, pages: list.definition.pages)
     request.state = try tables.lists.sourceState(of: state.key)
+    if state.mayHaveBacklog { request.backlogEnd = state.refreshedAt }
     request.idPrefix = state.idPrefix ?? list.definition.idPrefix ?? ""
 
     switch wanted {

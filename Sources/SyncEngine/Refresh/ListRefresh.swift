@@ -111,18 +111,20 @@ import SyncStore
     if let problem = batch.toleratedProblem {
       services.log.info("\(list.name): going on without: \(source.scrubbed(problem))")
     }
-    log(batch.warnings, of: plan)
+    note(batch.warnings, of: plan)
     return batch
   }
 
   /// Cron would mail a warning with each change of the list, so it gets only the first.
-  private func log(_ warnings: [Batch.Warning], of plan: ListPlan) {
+  private func note(_ warnings: [Batch.Warning], of plan: ListPlan) {
     // One page says little about all items.
     guard plan.isRefresh else { return }
     let isNews = job.trigger == .hand || plan.state.fullyRefreshedAt == nil
-    for warning in warnings {
-      let message = "\(list.name): \(source.scrubbed(Failure(.usage, warning.description)))"
-      if isNews { services.log.warning(message) } else { services.log.notice(message) }
+    let messages = warnings.map { source.scrubbed(Failure(.usage, $0.description)) }
+    if isNews {
+      outcome.warnings = messages
+    } else {
+      for message in messages { services.log.notice("\(list.name): \(message)") }
     }
   }
 

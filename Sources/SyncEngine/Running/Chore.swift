@@ -10,6 +10,8 @@ enum Chore: Sendable {
   /// There is room again for some lists, or it is time to see whether they have shrunk.
   case letIn([ListTable.LeftOut])
   case followClockBack
+  /// The cache has been upgraded.
+  case repeatFilters
   case openQuotaDay(QuotaLedger)
   /// Damage where the worker never reads would otherwise wait for a reader to find it.
   case checkIntegrity
@@ -30,6 +32,7 @@ enum Chore: Sendable {
     if try tables.lists.hasAttempt(after: now + ClockTrust.toleratedError) {
       chores.append(.followClockBack)
     }
+    if try tables.settings.isSet(.filtersAreOutdated) { chores.append(.repeatFilters) }
     for ledger in config.sources.compactMap(QuotaLedger.init) {
       if try !ledger.isDayOpen(in: tables, at: now) { chores.append(.openQuotaDay(ledger)) }
     }
@@ -51,6 +54,9 @@ enum Chore: Sendable {
       try tables.lists.rewind(to: now)
       try tables.pauses.rewind(to: now)
       try tables.settings.set(.clockWentBack, to: now)
+    case .repeatFilters:
+      try FilterRebuild.repeatLast(of: config.filters, in: tables)
+      try tables.settings.set(.filtersAreOutdated, to: false)
     case .openQuotaDay(let ledger):
       try ledger.openDay(in: tables, at: now)
     case .checkIntegrity, .scheduleIntegrityCheck:

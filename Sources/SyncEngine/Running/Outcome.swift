@@ -13,6 +13,8 @@ package struct Outcome: Sendable {
   package var time = Duration.zero
   /// The entries that were asked for by id, and that the origin does not have.
   var missingIDs: [String] = []
+  /// What is probably a mistake in the config, though the list has loaded.
+  var warnings: [Failure] = []
   var articles = ArticleTally()
   /// A refresh has failed, and its list is still due since that could not be written.
   var isUnrecorded = false

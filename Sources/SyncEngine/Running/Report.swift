@@ -7,22 +7,15 @@ package struct Report: Sendable {
   /// What has become of the lists' articles, if those were waited for.
   package var articleLines: [String] = []
 
-  /// A cause that many lists have in common is there once, with the first of their names.
+  /// Each cause is there once, with the first names of the lists that it has struck.
   package var failures: [Failure] {
-    var groups: [(failure: Failure, subjects: [String])] = []
-    var indices: [SharedCause: Int] = [:]
-    for outcome in outcomes {
-      guard let failure = outcome.failure else { continue }
-      if let cause = outcome.sharedCause {
-        if let index = indices[cause] {
-          groups[index].subjects.append(outcome.subject)
-          continue
-        }
-        indices[cause] = groups.count
-      }
-      groups.append((failure, [outcome.subject]))
-    }
-    return groups.map { $0.failure.prefixed($0.subjects.enumeration) }
+    let failed = outcomes.compactMap { outcome in outcome.failure.map { (outcome.subject, $0) } }
+    return Self.grouped(failed)
+  }
+
+  /// Likewise, what is probably a mistake in the config.
+  var warnings: [Failure] {
+    Self.grouped(outcomes.flatMap { outcome in outcome.warnings.map { (outcome.subject, $0) } })
   }
 
   package var activity: Status.Activity {
@@ -58,25 +51,17 @@ package struct Report: Sendable {
       outcomes.append(Outcome(subject: name, failure: shortage.failure))
     }
   }
-}
 
-/// Trouble that is no list's own: a spent quota, a paused host, a lack of room.
-struct SharedCause: Hashable {
-  /// Nil if it is the whole cache's.
-  let source: String?
-  let description: String
-}
-
-extension Outcome {
-  var sharedCause: SharedCause? {
-    guard let failure else { return nil }
-    switch failure.kind {
-    case .cache, .noRoom:
-      return SharedCause(source: nil, description: failure.description)
-    case .paused(until: .at):
-      return SharedCause(source: subject.cut(at: "/").head, description: failure.description)
-    default:
-      return nil
+  private static func grouped(_ failures: [(subject: String, failure: Failure)]) -> [Failure] {
+    let groups = Dictionary(grouping: failures) { Cause(of: $0.failure) }
+    return failures.map { Cause(of: $0.failure) }.unique().compactMap { cause in
+      guard let group = groups[cause], let first = group.first else { return nil }
+      // Of a refusal and the pause after it, the latter says all.
+      var failure = group.first(where: \.failure.isPause)?.failure ?? first.failure
+      if !failure.isPause, group.contains(where: { $0.failure != failure }) {
+        failure.description += " (for \(first.subject), and the like for the rest)"
+      }
+      return failure.prefixed(group.map(\.subject).enumeration)
     }
   }
 }

@@ -13,6 +13,9 @@ import SyncStore
     case lists([ConfiguredList])
   }
 
+  /// A little under a day, so that a daily crontab hears each time.
+  private nonisolated static let timeBetweenReminders = Duration.days(1) - .minutes(5)
+
   let config: Config
   let queue: JobQueue
   let services: Services
@@ -67,6 +70,24 @@ import SyncStore
     return report
   }
 
+  /// The report without the failures that cron has been told of within a day. It notes the others as
+  /// told.
+  package func news(in report: Report) async -> Report {
+    let failed = report.outcomes.filter { $0.failure != nil }
+    guard !failed.isEmpty else { return report }
+    let now = services.clock.now
+    let news = try? await services.store.write { tables in
+      try failed.filter { outcome in
+        guard let failure = outcome.failure, failure.kind != .cache else { return true }
+        return try tables.lists.noteReport(
+          of: Cause(of: failure).checksum, on: outcome.subject,
+          unlessAfter: now - Self.timeBetweenReminders, at: now)
+      }
+    }
+    // A cache that cannot be written can remember nothing.
+    return Report(outcomes: news ?? failed)
+  }
+
   /// Begins the work without waiting for it, so that a slow source never holds up another.
   func startCycle(_ selection: Selection, pruningFirst: Bool = false) async throws -> Cycle {
     try await services.store.checkFiles()
@@ -92,6 +113,7 @@ import SyncStore
     var report = Report()
     report.update(with: cycle.caughtUp)
     report.update(with: await (cycle.jobs + cycle.rebuilds).outcomes().filter { !$0.isPutOff })
+    for warning in report.warnings { services.log.warning(warning.description) }
     for answer in cycle.answers { await answer.value }
     try Task.checkCancellation()
     report.update(with: try await prune())

@@ -38,7 +38,7 @@ struct Agenda {
   private let items: [Item]
   private let lines: [Line]
 
-  /// `turns` go by origin. `busy` names the lists that are being refreshed already.
+  /// `turns` go by the lists' names. `busy` names the lists that are being refreshed already.
   init(
     _ dueTimes: [ListTable.DueTime], turns: [String: Turn], config: Config,
     busy: Set<String>, unsaved: UnsavedBackoffs, at now: Date
@@ -50,8 +50,8 @@ struct Agenda {
       let backoffEnd = unsaved.end(for: stored.list, at: now) ?? .distantPast
       return Item(list: list, dueAt: max(stored.date, backoffEnd))
     }
-    // The origins under one rule have the same turn, unless one of them is paused.
-    let byTurn = Dictionary(grouping: all) { $0.list.spacedHost.flatMap { turns[$0.origin] } }
+    // The lists under one rule have the same turn, unless some of them are paused.
+    let byTurn = Dictionary(grouping: all) { turns[$0.list.name] }
     items = byTurn[nil] ?? []
     lines = byTurn.compactMap { turn, items in
       turn.map { Line(turn: $0, items: items.sorted { $0.dueAt < $1.dueAt }) }

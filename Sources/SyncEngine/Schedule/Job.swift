@@ -72,7 +72,7 @@ extension Job {
       return refreshing(try config.lists(named: name), under: config)
     case .more where list != nil:
       return list?.isFilter == false ? [.more(list: name)] : []
-    case .article where source != nil, .entry where source.map(config.getsOnlyArticle) == true:
+    case .article where source != nil, .entry where source.map(config.fetchable) == .article:
       return [.download(.article, source: name, entryID: request.id)]
     case .entry where source != nil:
       return [.entries(source: name, ids: [request.id], .hand)]
@@ -98,8 +98,8 @@ extension WorkerRequest {
 }
 
 extension Config {
-  /// Whether the article is all that can be fetched of one of a source's entries.
-  fileprivate func getsOnlyArticle(of source: ConfiguredSource) -> Bool {
-    !(source.loader is any SingleEntrySource) && wantsArticles(of: source)
+  func fetchable(from source: ConfiguredSource) -> Fetchable {
+    if source.loader is any SingleEntrySource { return .entry }
+    return wantsArticles(of: source) ? .article : .nothing
   }
 }

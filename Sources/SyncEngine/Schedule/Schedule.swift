@@ -57,16 +57,14 @@ package struct Schedule: Sendable, Equatable {
   /// When a list is due again, after an attempt that was the last of some failures in a row.
   func retryTime(
     after failure: Failure, failures: Int, attemptedAt: Date, interval: Duration, jitter: Double
-  ) -> Deadline {
+  ) -> Date {
     // A run may come early by the slack, and would then find a pause still on.
-    if let pauseEnd = failure.pausedUntil {
-      return pauseEnd.date.map { .at($0 + slack + .seconds(1)) } ?? .never
-    }
+    if let pauseEnd = failure.pausedUntil { return pauseEnd + slack + .seconds(1) }
     let wait = Self.backoff(
       failures: failures, interval: interval, isTransient: failure.isTransient, jitter: jitter)
     // The slack would swallow a wait that is much shorter than the interval.
     let isShort = wait + slack < interval * 0.9
-    return .at(attemptedAt + wait + (isShort ? slack : .zero))
+    return attemptedAt + wait + (isShort ? slack : .zero)
   }
 
   /// The wait after some failures in a row. It doubles up to an hour, or the interval if that is

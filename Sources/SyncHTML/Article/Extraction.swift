@@ -32,8 +32,10 @@ package struct Extraction: Sendable {
     let outline = Outline(Survey(layout), titles: titles)
     guard let core = outline.core else { return nil }
     let title = Title(above: core, in: outline.survey, stated: titles)
-    let roots = Selection(around: core, under: title.passage, in: outline).roots
-    let weeding = Weeding(roots, under: title.passage, in: outline)
+    let selected = Selection(around: core, under: title.passage, in: outline).roots
+    let notes = Notes(of: selected, in: outline)
+    let roots = notes.added(to: selected, in: tree)
+    let weeding = Weeding(roots, sparing: notes, under: title.passage, in: outline)
     let safe = try SafeHTML(
       roots, without: weeding.isDropped,
       allowlist: Allowlist(layout: layout, resolve: resolver(metadata.base)),

@@ -64,13 +64,23 @@ struct Outline {
   ///
   /// A wrapper of the whole page may be called `sidebar-layout`, or be hidden until a script shows
   /// it. It is known by holding most of the prose, together with the title or the claim to be the
-  /// content. And a wrapper of code may be named for its `toolbar`.
+  /// content. And a wrapper of code may be named for its `toolbar`: it opens with the code, or has little
+  /// else.
   private static func foreignNodes(in survey: Survey, holdsTitle: [Bool]) -> [Bool] {
     let tree = survey.tree
     let roles = survey.layout.roles
     var worths = Array(repeating: 0.0, count: tree.nodes.count)
     var holdsClaim = tree.nodes.indices.map(survey.layout.claimsContent)
-    for passage in survey.passages { worths[passage.owner] += passage.worth }
+    var codeLengths = Array(repeating: 0, count: tree.nodes.count)
+    var otherLengths = codeLengths
+    for passage in survey.passages {
+      worths[passage.owner] += passage.worth
+      if passage.isCode {
+        codeLengths[passage.owner] += passage.measure.length
+      } else {
+        otherLengths[passage.owner] += passage.measure.length
+      }
+    }
     for index in tree.nodes.indices.dropFirst().reversed() {
       // A comment makes the same claims as an article, but has no title.
       guard !roles[index].isLastResort || holdsTitle[index] else {
@@ -78,14 +88,17 @@ struct Outline {
         continue
       }
       worths[tree[index].parent] += worths[index]
+      codeLengths[tree[index].parent] += codeLengths[index]
+      otherLengths[tree[index].parent] += otherLengths[index]
       if holdsClaim[index] { holdsClaim[tree[index].parent] = true }
     }
     return tree.nodes.indices.map { index in
       guard roles[index].setsApart else { return false }
       let wrapsPage = (holdsTitle[index] || holdsClaim[index]) && worths[index] > worths[0] / 2
-      let opensWithCode =
-        survey.passages(of: index).first.map { tree[$0.owner].tag == .pre } == true
-      return !wrapsPage && !(opensWithCode && roles[index] == .furniture)
+      let isAboutCode =
+        survey.passages(of: index).first?.isCode == true
+        || otherLengths[index] <= max(codeLengths[index], 2 * Passage.proseLength)
+      return !wrapsPage && !(roles[index] == .furniture && codeLengths[index] > 0 && isAboutCode)
     }
   }
 }

@@ -9,6 +9,8 @@ struct Passage {
   var nodes: Range<Int>
   var measure = Measure()
   var endsSentence = false
+  /// It is in a `pre`.
+  var isCode = false
 
   /// How much it speaks for an article being here. Labels and links count for next to nothing.
   var worth: Double {

@@ -8,6 +8,7 @@ struct Survey {
     /// In a link, or in furniture within a line.
     var countsAsLink = false
     var isInCode = false
+    var isPreformatted = false
     var isUnread = false
   }
 
@@ -65,6 +66,7 @@ struct Survey {
       var passage =
         isNew ? Passage(owner: context.owner, nodes: index..<index) : passages.removeLast()
       passage.measure += measure
+      passage.isCode = context.isPreformatted
       passage.nodes = passage.nodes.lowerBound..<(index + 1)
       passages.append(passage)
       hasBlockBegun = false
@@ -83,6 +85,7 @@ struct Survey {
     let node = tree[index]
     var context = outer
     if node.tag == .title { context.isUnread = true }
+    if node.tag == .pre { context.isPreformatted = true }
     if node.tag.isCode { context.isInCode = true }
     if node.tag == .a, !context.isInCode, leadsAway(index, from: context) {
       context.countsAsLink = true

@@ -6,22 +6,31 @@ struct Weeding {
   private static let linksOfCollection = 0.35
   /// Short lines at an end that are more than this share of the text are the text, as in a poem.
   private static let mostTrimmedShare = 0.25
+  /// As "[edit source]" is, beside a heading.
+  private static let longestLabel = 30
+  /// Code may come under a bar of links.
+  private static let mostPassagesBeforeCode = 8
 
   private let outline: Outline
+  private let notes: Notes
   private let keepsLinks: Bool
   private var survey: Survey { outline.survey }
   private var tree: PageTree { survey.tree }
   /// For each node, whether it is left out.
   private(set) var isDropped: [Bool]
-  /// The passages that stay, without captions.
+  /// The passages that stay, without captions and notes.
   private var passages: [Passage] = []
 
-  init(_ roots: [Int], under title: Passage?, in outline: Outline) {
+  init(_ roots: [Int], sparing notes: Notes, under title: Passage?, in outline: Outline) {
     self.outline = outline
+    self.notes = notes
     isDropped = Array(repeating: false, count: outline.tree.nodes.count)
-    let measure = roots.reduce(into: Measure()) { $0 += outline.measures[$1] }
+    let measure = roots.filter { !notes.contains[$0] }.reduce(into: Measure()) {
+      $0 += outline.measures[$1]
+    }
     keepsLinks = measure.linkDensity > Self.linksOfCollection
     for root in roots { weed(root) }
+    spareNotes(within: Set(roots))
     if let title { dropThrough(title) }
     trimEnds()
   }
@@ -37,12 +46,32 @@ struct Weeding {
         captionNodes.insert(index)
       }
       if survey.layout.isDataTable[index] { endOfTable = max(endOfTable, tree[index].end) }
-      isDropped[index] =
-        isDropped[parent] || isForeign(index) || (index >= endOfTable && isMenu(index))
+      if notes.contains[index] {
+        isDropped[index] =
+          survey.layout.isHidden(index) || (notes.contains[parent] && isDropped[parent])
+      } else {
+        isDropped[index] =
+          isDropped[parent] || isForeign(index) || (index >= endOfTable && isMenu(index))
+      }
     }
     for passage in survey.passages(of: root) {
-      guard !isDropped[passage.owner], !captionNodes.contains(passage.owner) else { continue }
-      if isMereLink(passage) { drop(passage) } else { passages.append(passage) }
+      guard !isDropped[passage.owner], !captionNodes.contains(passage.owner),
+        !notes.contains[passage.owner]
+      else { continue }
+      if isMereLink(passage) || isLabelOfHeading(passage) {
+        drop(passage)
+      } else {
+        passages.append(passage)
+      }
+    }
+  }
+
+  /// A footer that holds notes stays, with nothing else in it.
+  private mutating func spareNotes(within roots: Set<Int>) {
+    for note in notes.elements where !roots.contains(note) {
+      let wrappers = Array(tree.ancestors(of: note).prefix { [isDropped] in isDropped[$0] })
+      guard !wrappers.contains(where: { survey.layout.roles[$0].isLastResort }) else { continue }
+      for wrapper in wrappers { isDropped[wrapper] = false }
     }
   }
 
@@ -62,7 +91,24 @@ struct Weeding {
     }
     let measure = outline.measures[index]
     return measure.linkDensity > Self.mostLinksInBlock
-      && outline.worths[index] < Double(measure.length) / 4
+      && outline.worths[index] < Double(measure.length) / 4 && !isHeadingWithLabel(index)
+      && !survey.passages(of: index).prefix(Self.mostPassagesBeforeCode).contains(where: \.isCode)
+  }
+
+  /// Whether it holds a heading and a short link, and no more.
+  private func isHeadingWithLabel(_ index: Int) -> Bool {
+    let passages = survey.passages(of: index)
+    guard passages.count == 2, let heading = passages.first, let label = passages.last else {
+      return false
+    }
+    return tree[heading.owner].tag.isHeading && heading.measure.linkLength == 0
+      && label.measure.length <= Self.longestLabel
+      && label.measure.linkDensity > Self.mostLinksInBlock
+  }
+
+  private func isLabelOfHeading(_ passage: Passage) -> Bool {
+    !keepsLinks && !tree[passage.owner].tag.isHeading
+      && [passage.owner, tree[passage.owner].parent].contains(where: isHeadingWithLabel)
   }
 
   /// As in "Read more: …".
@@ -81,9 +127,9 @@ struct Weeding {
   }
 
   private func isStructured(_ passage: Passage) -> Bool {
-    let tags: [Tag] = [.li, .pre, .tr, .dd, .dt, .blockquote]
+    let tags: [Tag] = [.li, .tr, .dd, .dt, .blockquote]
     let owner = tree[passage.owner]
-    return tags.contains(owner.tag) || tags.contains(tree[owner.parent].tag)
+    return passage.isCode || tags.contains(owner.tag) || tags.contains(tree[owner.parent].tag)
       || tree[tree[passage.nodes.upperBound - 1].parent].tag == .code
   }
 
@@ -108,8 +154,13 @@ struct Weeding {
     }
     let labels = passages[..<first].filter { !tree[$0.owner].tag.isHeading }
     for end in [labels[...], passages[(last + 1)...]] where isLittle(end) {
-      for passage in end { drop(passage) }
+      for passage in end where !isHeadingOfNotes(passage) { drop(passage) }
     }
+  }
+
+  private func isHeadingOfNotes(_ passage: Passage) -> Bool {
+    let next = survey.passages(in: passage.nodes.upperBound..<tree.nodes.count).first
+    return tree[passage.owner].tag.isHeading && next.map { notes.contains[$0.owner] } == true
   }
 
   private func isLittle(_ some: ArraySlice<Passage>) -> Bool {

@@ -69,10 +69,7 @@ struct TextEncoding: Equatable {
   /// That of the first `meta` element that has one. Long scripts may come before it.
   private static func label(in page: [UInt8]) -> String? {
     var tags = HTMLTokenizer(page)
-    while let token = tags.next() {
-      guard case .start(let kind, let isSelfClosing) = token else { continue }
-      if kind == .code, !isSelfClosing, !tags.skipContent() { return nil }
-      guard tags.lowercased(tags.name) == "meta" else { continue }
+    while tags.skip(toStartTag: "meta") {
       let isContentType = tags["http-equiv"]?.equalsIgnoringCase("content-type") == true
       if let label = tags["charset"] ?? (isContentType ? tags["content"]?.charsetLabel : nil) {
         return label

@@ -1,6 +1,6 @@
-import CSyncXML
+import SyncCore
 
-/// The elements and entities of HTML 4, from libxml2's tables.
+/// The elements of HTML 4. Those that came later have names that a feed's own elements have too.
 enum HTML4 {
   enum ElementKind {
     /// It has no content and no end tag, like `br`.
@@ -9,14 +9,20 @@ enum HTML4 {
     case unknown
   }
 
-  static func kind(ofElement name: String) -> ElementKind {
-    guard let description = htmlTagLookup(name) else { return .unknown }
-    return description.pointee.empty == 0 ? .container : .void
-  }
+  private static let voidElements = Set(
+    "area base basefont br col frame hr img input isindex link meta param".words)
+  private static let containers = Set(
+    """
+    a abbr acronym address applet b bdo big blockquote body button caption center cite code colgroup
+    dd del dfn dir div dl dt em embed fieldset font form frameset h1 h2 h3 h4 h5 h6 head html i iframe
+    ins kbd label legend li map menu noframes noscript object ol optgroup option p pre q s samp script
+    select small span strike strong style sub sup table tbody td textarea tfoot th thead title tr tt u
+    ul var
+    """.words)
 
-  /// The character for a name such as `eacute`.
-  static func entity(named name: String) -> Unicode.Scalar? {
-    guard let description = htmlEntityLookup(name) else { return nil }
-    return Unicode.Scalar(description.pointee.value)
+  static func kind(ofElement name: String) -> ElementKind {
+    let name = name.asciiLowercased
+    if containers.contains(name) { return .container }
+    return voidElements.contains(name) ? .void : .unknown
   }
 }

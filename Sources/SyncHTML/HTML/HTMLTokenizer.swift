@@ -68,6 +68,30 @@ struct HTMLTokenizer {
     return false
   }
 
+  /// Like `skipContent`, but returns what it has stepped over.
+  mutating func takeContent() -> ArraySlice<UInt8>? {
+    let start = cursor.index
+    return skipContent() ? bytes[start..<cursor.index] : nil
+  }
+
+  /// Steps past the next one that is in no script. Returns false if there is none.
+  mutating func skip(toStartTag wanted: StaticString) -> Bool {
+    while let token = next() {
+      guard case .start(let kind, let isSelfClosing) = token else { continue }
+      if cursor.matches(name, wanted) { return true }
+      if kind == .code, !isSelfClosing, !skipContent() { break }
+    }
+    return false
+  }
+
+  /// Those of the last start tag.
+  var decodedAttributes: [Attribute] {
+    attributes.map {
+      Attribute(
+        name: lowercased($0.name), value: String(utf8: Entities.decoded(html: bytes[$0.value])))
+    }
+  }
+
   var hasAttributes: Bool { !attributes.isEmpty }
 
   /// Where the last start tag has the value of an attribute.
@@ -77,7 +101,9 @@ struct HTMLTokenizer {
 
   /// The value of an attribute of the last start tag, unless it is blank.
   subscript(name: StaticString) -> String? {
-    rawValue(of: name).flatMap { String(utf8: Entities.decoded(bytes[$0])[...].trimmed).nonEmpty }
+    rawValue(of: name).flatMap {
+      String(utf8: Entities.decoded(html: bytes[$0])[...].trimmed).nonEmpty
+    }
   }
 
   /// Declarations and instructions count as comments too.

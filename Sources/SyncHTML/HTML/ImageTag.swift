@@ -4,11 +4,7 @@ import SyncCore
 struct ImageTag {
   /// In pixels. Anything narrower or lower is an icon at best.
   private static let leastSide = 48
-  /// A lazily loaded picture has a placeholder in `src`, so that comes last.
-  private static let addressAttributes: [StaticString] = [
-    "data-src", "data-lazy-src", "data-original", "src", "srcset",
-  ]
-  private static let sides: [StaticString] = ["width", "height"]
+  private static let sides = ["width", "height"]
   private static let longestAddress = 2000
   private static let furnitureClasses = ["emoji", "smiley", "avatar"]
   /// Parts of the addresses of images that state no size.
@@ -18,18 +14,17 @@ struct ImageTag {
     "/pixel.gif", "/pixel.png", "/spacer.gif", "/blank.gif", "/1x1.",
   ]
 
-  /// The value of an attribute, unless it is blank.
-  let attribute: (StaticString) -> String?
+  let attributes: [Attribute]
 
   /// Nil if this is no picture to show beside a post.
   var pictureAddress: String? {
     guard let address, showsPicture(at: address), !Self.isDrawing(address) else { return nil }
-    return Style(attribute("style")).isHidden ? nil : address
+    return Style(attributes["style"]).isHidden ? nil : address
   }
 
   func showsPicture(at address: String) -> Bool {
     guard Self.isUsable(address), !isSmall else { return false }
-    let classes = ArraySlice((attribute("class") ?? "").utf8)
+    let classes = ArraySlice((attributes["class"] ?? "").utf8)
     let addressBytes = ArraySlice(address.lowercased().utf8)
     return !Self.furnitureClasses.contains { classes.offset(of: $0) != nil }
       && !Self.furnitureAddresses.contains { addressBytes.offset(of: $0) != nil }
@@ -41,13 +36,15 @@ struct ImageTag {
   }
 
   private var address: String? {
-    for name in Self.addressAttributes {
-      guard let value = attribute(name) else { continue }
-      let firstCandidate = String(Substring(value.utf8.prefix { !$0.isBlank }))
-      let address = name.description == "srcset" ? firstCandidate : value
-      if Self.isUsable(address) { return address }
+    // A lazily loaded picture has a placeholder in `src`, so that comes last.
+    let named = attributes.filter { LatePicture.isNamed($0.name) && !$0.name.hasSuffix("set") }
+    let plain = ["src", "srcset"].flatMap { name in attributes.filter { $0.name == name } }
+    let addresses = (named + LatePicture.holders(among: attributes) + plain).lazy.map {
+      let isWhole = $0.name.hasSuffix("src")
+      return isWhole ? $0.value.trimmed : $0.value.words.first ?? ""
     }
-    return nil
+    return addresses.first { $0.containsByte { $0.isOne(of: "./") } && Self.isUsable($0) }
+      ?? attributes["src"]
   }
 
   /// As opposed to `data:`, `cid:` and the like.
@@ -59,9 +56,9 @@ struct ImageTag {
   }
 
   private var isSmall: Bool {
-    let style = Style(attribute("style"))
+    let style = Style(attributes["style"])
     return Self.sides.contains { side in
-      guard let length = style[side.description] ?? attribute(side) else { return false }
+      guard let length = style[side] ?? attributes[side] else { return false }
       let digits = length.utf8.prefix(while: \.isDigit)
       let unit = String(Substring(length.utf8[digits.endIndex...]))
       guard let number = Int(Substring(digits)), unit.isEmpty || unit.hasPrefix("px") else {

@@ -47,7 +47,7 @@ struct XMLWriter {
       try limit.check(bytes.count)
       guard let byte = rest.first else { return }
       if byte == "&", hasReferences, let reference = Entities.reference(at: rest) {
-        write(referenceTo: reference.scalar)
+        for scalar in reference.text.unicodeScalars { write(referenceTo: scalar) }
         rest = rest.dropFirst(reference.length)
       } else {
         write(rest.takeScalar(), isInQuotes: isInQuotes)

@@ -12,6 +12,7 @@ struct ElementName {
     byline author bio meta metadata postmetadata date timestamp dateline tags tagcloud categories
     copyright disclaimer editsection nocontent noprint
     """,
+    .note: "footnote footnotes endnote endnotes",
     .discussion: "comment comments commentlist disqus respond replies",
   ]
   private static let rolesByWord = Dictionary(

@@ -13,18 +13,21 @@ struct PageTrimmer {
   private static let codeElements: Set = ["script", "style"]
   private static let unreadElements: Set = [
     "svg", "template", "iframe", "textarea", "select", "noframes", "noembed", "canvas", "video",
-    "audio", "annotation-xml", "rp",
+    "audio", "rp",
   ]
   /// Their tags say nothing, and would pile up: libxml2 before 2.14 does not know that `wbr` has no
   /// end tag, and old pages never close a `font`.
   private static let unreadTags: Set = ["wbr", "embed", "track", "link", "input", "param", "font"]
   private static let readAttributes: Set = [
     "class", "id", "role", "itemprop", "rel", "hidden", "aria-hidden", "style", "href", "alt",
-    "width", "height", "colspan", "rowspan", "start", "name", "property", "content",
+    "width", "height", "colspan", "rowspan", "start", "name", "property", "content", "reversed",
+    "value",
+    "src", "srcset",
   ]
   private static let longestAttribute = 8000
 
-  private var tokenizer: HTMLTokenizer
+  private var tokens: ReadingTokenizer
+  private var tokenizer: HTMLTokenizer { tokens.tags }
   private var markup: [UInt8] = []
   private var nodeCount = 0
   private var endTagCount = 0
@@ -32,22 +35,27 @@ struct PageTrimmer {
   /// Takes UTF-8 that may be invalid, and returns valid UTF-8.
   static func trimmed(_ page: [UInt8]) throws -> String {
     let start = page.withoutByteOrderMark.startIndex
-    var trimmer = PageTrimmer(tokenizer: HTMLTokenizer(page, at: start))
+    var trimmer = PageTrimmer(tokens: ReadingTokenizer(HTMLTokenizer(page, at: start)))
     try trimmer.run()
     return String(utf8: trimmer.markup)
   }
 
   private mutating func run() throws {
-    while let token = tokenizer.next() {
+    while let token = tokens.next() {
       switch token {
-      case .text(let range): write(text: range)
-      case .end: writeEndTag()
-      case .start(_, let isSelfClosing):
+      case .formula(let text): write("math", holding: ArraySlice(text.utf8))
+      case .html(.text(let range)): write(text: tokenizer.bytes[range])
+      case .html(.end): writeEndTag()
+      case .html(.start(_, let isSelfClosing)):
         let name = tokenizer.lowercased(tokenizer.name)
         if Self.codeElements.contains(name) {
-          guard isSelfClosing || tokenizer.skipContent() else { return }
+          guard isSelfClosing || tokens.tags.skipContent() else { return }
         } else if Self.unreadElements.contains(name) {
-          if !isSelfClosing { _ = tokenizer.skipContent() }
+          if !isSelfClosing { _ = tokens.tags.skipContent() }
+        } else if name == "title" {
+          // Only some versions of libxml2 know that it holds no tags.
+          guard !isSelfClosing, let text = tokens.tags.takeContent() else { continue }
+          write(name, holding: Entities.decoded(html: text)[...])
         } else if !Self.unreadTags.contains(name), Self.isPlain(name) {
           writeStartTag(name, isSelfClosing: isSelfClosing || name == "source")
         }
@@ -58,41 +66,34 @@ struct PageTrimmer {
     }
   }
 
-  private mutating func write(text range: Range<Int>) {
-    var text = tokenizer.bytes[range]
+  private mutating func write(text: ArraySlice<UInt8>) {
     if text.contains(where: { !$0.isBlank }) { nodeCount += 1 }
-    // Only its first character can be a bracket.
-    if text.first == UInt8(ascii: "<") {
-      markup += "&lt;".utf8
-      text = text.dropFirst()
-    }
+    append(html: text)
+  }
+
+  private mutating func write(_ name: String, holding text: ArraySlice<UInt8>) {
+    nodeCount += 2
+    markup += "<\(name)>".utf8
     append(text)
+    markup += "</\(name)>".utf8
   }
 
   private mutating func writeStartTag(_ name: String, isSelfClosing: Bool) {
     nodeCount += 1
     markup.append(UInt8(ascii: "<"))
     markup += Self.modernName(for: name).utf8
+    let mayShowPicture = name == "img" || name == "source"
     for attribute in tokenizer.attributes where attribute.value.count <= Self.longestAttribute {
       let name = tokenizer.lowercased(attribute.name)
-      guard Self.readAttributes.contains(name) || Picture.mayHoldAddress(name) else { continue }
-      write(attribute: name, value: tokenizer.bytes[attribute.value])
+      let mayHoldPicture = mayShowPicture && name.hasPrefix("data-") && Self.isPlain(name)
+      guard Self.readAttributes.contains(name) || mayHoldPicture else { continue }
+      markup.append(UInt8(ascii: " "))
+      markup += name.utf8
+      markup += "=\"".utf8
+      append(html: tokenizer.bytes[attribute.value])
+      markup.append(UInt8(ascii: "\""))
     }
     markup += (isSelfClosing ? "/>" : ">").utf8
-  }
-
-  private mutating func write(attribute name: String, value: ArraySlice<UInt8>) {
-    markup.append(UInt8(ascii: " "))
-    markup += name.utf8
-    markup += "=\"".utf8
-    var rest = value
-    while let quote = rest.firstIndex(of: UInt8(ascii: "\"")) {
-      append(rest[..<quote])
-      markup += "&quot;".utf8
-      rest = rest[quote...].dropFirst()
-    }
-    append(rest)
-    markup.append(UInt8(ascii: "\""))
   }
 
   /// As in a browser, what follows the end of the body is still within it.
@@ -103,9 +104,32 @@ struct PageTrimmer {
     markup += "</\(Self.modernName(for: name))>".utf8
   }
 
-  /// libxml2 may take a zero for the end of the page.
+  /// The versions of libxml2 know different references, so it gets only those that escape.
+  private mutating func append(html: ArraySlice<UInt8>) {
+    append(html.contains(UInt8(ascii: "&")) ? Entities.decoded(html: html)[...] : html)
+  }
+
+  /// They also differ on carriage returns, and on what is no character of a text.
   private mutating func append(_ text: ArraySlice<UInt8>) {
-    if text.contains(0) { markup += text.filter { $0 != 0 } } else { markup += text }
+    let leadOfNoncharacters: UInt8 = 0xEF
+    var rest = text
+    while let index = rest.firstIndex(where: {
+      ($0 < UInt8(ascii: " ") && $0 != "\n") || $0 == "&" || $0 == "<" || $0 == "\""
+        || $0 == leadOfNoncharacters
+    }) {
+      markup += rest[..<index]
+      rest = rest[index...]
+      switch rest.takeScalar() {
+      case "&": markup += "&amp;".utf8
+      case "<": markup += "&lt;".utf8
+      case "\"": markup += "&quot;".utf8
+      case "\t": markup += "\t".utf8
+      case "\r" where rest.first != UInt8(ascii: "\n"), "\u{B}", "\u{C}": markup += "\n".utf8
+      case ..<" ", "\u{FFFE}", "\u{FFFF}": break
+      case let other: markup += other.utf8
+      }
+    }
+    markup += rest
   }
 
   private static func modernName(for name: String) -> String {
@@ -114,6 +138,6 @@ struct PageTrimmer {
 
   /// As opposed to that of `<ann@example.com>`.
   private static func isPlain(_ name: String) -> Bool {
-    !name.containsByte { !$0.isLetter && !$0.isDigit && $0 != "-" && $0 != ":" }
+    !name.containsByte { !$0.isLetter && !$0.isDigit && !$0.isOne(of: "-_:") }
   }
 }

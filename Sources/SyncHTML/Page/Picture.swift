@@ -10,35 +10,51 @@ enum Picture {
   private static let mostHolders = 4
   private static let mostSources = 3
 
-  /// Scripts that load pictures late have many names for it, such as `data-lazy-src`.
-  static func mayHoldAddress(_ attribute: String) -> Bool {
-    guard attribute.hasPrefix("data-") else { return attribute == "src" || attribute == "srcset" }
-    let endings = ["src", "srcset", "-original", "-lazy"]
-    return endings.contains(where: attribute.hasSuffix)
-      && !attribute.containsByte { !$0.isLetter && $0 != "-" }
-  }
+  private static let wordsForPreview: Set = ["blur", "blurred", "blurry", "placeholder", "lqip"]
+  /// How many nodes after a preview its picture may come.
+  private static let reachOfPreview = 12
 
   /// As it is written. Nil for a tracker, an icon or a placeholder.
   static func address(ofImage index: Int, in tree: PageTree) -> String? {
     let image = tree[index].attributes
-    let tag = ImageTag { image[$0.description] }
+    let tag = ImageTag(attributes: image)
     for attributes in [image] + sources(ofImage: index, in: tree).suffix(mostSources) {
       if let address = addresses(in: attributes).first(where: tag.showsPicture) { return address }
     }
     return nil
   }
 
+  /// Whether an `img` only stands in for the one that follows it: for browsers without scripts, or
+  /// until that has loaded.
+  static func isPreview(_ index: Int, in tree: PageTree) -> Bool {
+    let following = tree.nodes.indices.dropFirst(index + 1).prefix(reachOfPreview)
+    let next = following.first { tree[$0].tag == .img || !tree.text[tree[$0].text].trimmed.isEmpty }
+    guard let next, tree[next].tag == .img, address(ofImage: next, in: tree) != nil else {
+      return false
+    }
+    let image = tree[index].attributes
+    let names = image["class"].map { ElementName($0).words } ?? []
+    if image["aria-hidden"] == "true" || names.contains(where: wordsForPreview.contains) {
+      return true
+    }
+    let noscript = tree.ancestors(of: next).prefix { $0 > index }.first {
+      tree[$0].tag == .noscript
+    }
+    // A `noscript` in a figure of its own has another picture.
+    return noscript.map { tree[$0].parent < index } ?? false
+  }
+
   /// The best first. Where there is a `data-` attribute, `src` is the placeholder; and a set has a
   /// choice of sizes.
   private static func addresses(in attributes: [Attribute]) -> [String] {
-    func rank(_ attribute: Attribute) -> Int {
-      let isSet = attribute.name.hasSuffix("set")
-      if attribute.name.hasPrefix("data-") { return isSet ? 0 : 1 }
-      return isSet ? 2 : 3
+    func setsFirst(_ holders: [Attribute]) -> [Attribute] {
+      holders.filter { $0.name.hasSuffix("set") } + holders.filter { !$0.name.hasSuffix("set") }
     }
-    let holders = attributes.filter { mayHoldAddress($0.name) }.sorted { rank($0) < rank($1) }
-    let addresses = holders.prefix(mostHolders).map {
-      $0.name.hasSuffix("set") ? choice(among: $0.value) : $0.value
+    let named = setsFirst(attributes.filter { LatePicture.isNamed($0.name) })
+    let plain = setsFirst(attributes.filter { $0.name == "src" || $0.name == "srcset" })
+    let guessed = plain.count > 1 ? [] : LatePicture.holders(among: attributes)
+    let addresses = ((named + guessed).prefix(mostHolders) + plain.prefix(2)).map { holder in
+      holder.name.hasSuffix("src") ? holder.value : choice(among: holder.value)
     }
     // Some such attributes hold a flag, JSON or a template.
     return addresses.compactMap { $0?.trimmed }.filter { address in

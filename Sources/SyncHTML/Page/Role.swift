@@ -6,6 +6,8 @@ enum Role: Comparable {
   case caption
   /// What a site puts around each of its articles.
   case furniture
+  /// A footnote, or all of them.
+  case note
   /// It claims to hold the page's content, whatever else it is called.
   case content
   /// Readers' comments. They look just like an article, and can be much longer.

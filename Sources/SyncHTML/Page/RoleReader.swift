@@ -4,16 +4,16 @@ import SyncCore
 /// classes and ids. Those are English on pages of any language.
 struct RoleReader {
   private static let hidingClasses: Set = [
-    "hidden", "hide", "sr-only", "screen-reader-text", "visually-hidden", "visuallyhidden",
+    "hidden", "hide", "MathJax_Preview", "sr-only", "screen-reader-text", "visually-hidden",
+    "visuallyhidden",
   ]
-  private static let lineNumberClasses: Set = ["ln", "lnt", "lineno", "linenos", "line-number"]
   private static let furnitureLandmarks: Set = [
     "navigation", "banner", "complementary", "contentinfo", "search", "menu", "menubar", "toolbar",
     "button",
   ]
   /// An `aside` with one of these in its class or role belongs to the text.
   private static let wordsForNotes: Set = [
-    "note", "footnote", "footnotes", "admonition", "callout", "warning", "tip",
+    "note", "admonition", "callout", "warning", "tip",
   ]
   /// As in `hidden md:block`, which is hidden only on a small screen.
   private static let displays = [":block", ":flex", ":grid", ":table", ":inline"]
@@ -29,19 +29,21 @@ struct RoleReader {
   mutating func role(of index: Int) -> Role {
     let node = tree[index]
     if node.tag == .html || node.tag == .body || isAroundPicture(index) { return .unknown }
-    if isPermalink(index) || isLayoutOfFormula(index) { return .hidden }
-    return node.attributes.reduce(role(ofTagOf: node)) { role, attribute in
+    if isPermalink(index) || isColumnOfLineNumbers(index) { return .hidden }
+    let role = node.attributes.reduce(role(ofTagOf: node)) { role, attribute in
       let isClass = attribute.name == "class"
       return max(
         role,
         isClass ? self.role(ofClasses: attribute.value.words) : self.role(of: attribute, on: node))
     }
+    // Whatever code is called, it is there to be read.
+    if role != .hidden { return node.tag.isCode ? .unknown : role }
+    return isOnlyOutOfSight(index) ? .unknown : .hidden
   }
 
   /// Highlighted code has classes such as `comment` and `meta`, which mean nothing here.
   func roleWithinCode(of index: Int) -> Role {
-    let isLineNumber = tree[index].attributes["class"].map(Self.lineNumberClasses.contains) == true
-    return isLineNumber || tree[index].tag == .button ? .hidden : .unknown
+    tree[index].tag == .button ? .hidden : .unknown
   }
 
   // MARK: By its place
@@ -64,9 +66,37 @@ struct RoleReader {
       && !String(utf8: text).contains { $0.isLetter || $0.isNumber }
   }
 
-  /// As text, MathML would make `x2` of `x^2`. Its `annotation` has the formula as it was typed.
-  private func isLayoutOfFormula(_ index: Int) -> Bool {
-    tree[tree[index].parent].tag == .semantics && tree[index].tag != .annotation
+  /// A cell beside a block of code, with a block that has only numbers.
+  private func isColumnOfLineNumbers(_ index: Int) -> Bool {
+    let nodesToCode = 8
+    func startsWithCode(_ cell: Int) -> Bool {
+      tree.nodes[tree.extent(of: cell)].prefix(nodesToCode).contains { $0.tag == .pre }
+    }
+    guard tree[index].tag == .td, startsWithCode(index) else { return false }
+    let row = tree.extent(of: tree[index].parent)
+    let next = (tree[index].end..<row.upperBound).prefix(2).first { tree[$0].tag == .td }
+    return next.map(startsWithCode) == true
+      && tree.nodes[tree.extent(of: index)].allSatisfy { node in
+        node.tag != .table && tree.text[node.text].allSatisfy { $0.isDigit || $0.isBlank }
+      }
+  }
+
+  /// What is hidden, and yet belongs to the text: a tab that is not the first, a formula that a drawing
+  /// stands for, and the stroke of a fraction that is drawn as a border.
+  private func isOnlyOutOfSight(_ index: Int) -> Bool {
+    if tree[index].attributes["role"] == "tabpanel" { return true }
+    let mostNodes = 8
+    let extent = tree.extent(of: index)
+    guard extent.count <= mostNodes else { return false }
+    let texts = extent.filter { !tree.text[tree[$0].text].trimmed.isEmpty }
+    guard let only = texts.first, texts.count == 1 else { return false }
+    let isStroke = ["/", "⁄", "+"].contains(tree.line(of: extent)) && isForScreenReaders(index)
+    return isStroke || tree[tree[only].parent].tag == .math
+  }
+
+  private func isForScreenReaders(_ index: Int) -> Bool {
+    tree[index].attributes["class"].map { $0 != "hidden" && Self.hidingClasses.contains($0) }
+      ?? false
   }
 
   private func role(ofTagOf node: PageTree.Node) -> Role {
@@ -99,16 +129,20 @@ struct RoleReader {
     // It enlarges the picture, and its words say so.
     case "role" where value == "button" && tree[node.parent].tag == .figure: .caption
     case "role" where Self.furnitureLandmarks.contains(value): .furniture
+    case "role" where ["doc-footnote", "doc-endnote", "doc-endnotes"].contains(value): .note
     case "role" where value == "main", "itemprop" where value == "articleBody": .content
     case "id": Self.role(ofID: ElementName(value), on: node)
     default: .unknown
     }
   }
 
-  /// The id of a heading, a term or a section is mostly made of its title, and so is a long one.
+  /// The id of a heading, a term or a section is mostly made of its title, and so is a long one. That
+  /// of a paragraph is there to be linked to.
   private static func role(ofID id: ElementName, on node: PageTree.Node) -> Role {
     let role = id.role
-    guard role != .unknown, !node.tag.isHeading, node.tag != .dt else { return .unknown }
+    guard role != .unknown, !node.tag.isHeading, node.tag != .dt, node.tag != .p else {
+      return .unknown
+    }
     let isSection = node.tag == .section || node.attributes["class"]?.contains("sect") == true
     if role == .discussion { return isSection && id.words.count > 1 ? .unknown : role }
     return isSection || id.words.count > 3 ? .unknown : role
@@ -128,7 +162,7 @@ struct RoleReader {
   }
 
   private static func role(ofClass name: String) -> Role {
-    if hidingClasses.contains(name) || lineNumberClasses.contains(name) { return .hidden }
+    if hidingClasses.contains(name) { return .hidden }
     // As in `print:mt-0` or `top-[var(--nav-height)]`.
     let isRuleOfStyle = name.containsByte { $0 == ":" || $0 == "[" }
     return isRuleOfStyle ? .unknown : ElementName(name).role

@@ -8,7 +8,9 @@ enum Tag: String, CaseIterable {
   case table, caption, thead, tbody, tfoot, tr, td, th
   case figure, figcaption, picture, source, img
   case a, em, i, strong, b, s, del, ins, u, mark, sub, sup, code, tt, kbd, samp, q, cite
-  case ruby, rt, semantics, annotation
+  case ruby, rt
+  /// It holds the line that a formula was made into.
+  case math
   /// Also stands for every element that is not listed.
   case span
   /// No element, but the text within one.
@@ -24,7 +26,7 @@ enum Tag: String, CaseIterable {
   var isBlock: Bool {
     switch self {
     case .a, .em, .i, .strong, .b, .s, .del, .ins, .u, .mark, .sub, .sup, .code, .tt, .kbd, .samp,
-      .q, .cite, .ruby, .rt, .semantics, .annotation, .span, .text, .br, .img, .picture, .source,
+      .q, .cite, .ruby, .rt, .math, .span, .text, .br, .img, .picture, .source,
       .button, .noscript:
       false
     default: true

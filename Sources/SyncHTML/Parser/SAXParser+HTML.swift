@@ -10,7 +10,7 @@ extension SAXParser {
     html text: ArraySlice<UInt8>, depthLimit: Int = depthLimit, with handler: any MarkupHandler
   ) throws {
     let parser = try SAXParser(
-      UnreadText(text), handler: handler, callbacks: htmlCallbacks, newContext: htmlNewParserCtxt)
+      UnreadText(text), handler: handler, callbacks: htmlCallbacks, isHTML: true)
     parser.greatestDepth = depthLimit
     xmlFreeDoc(
       htmlCtxtReadIO(parser.context, read, nil, parser.reference, nil, "UTF-8", Int32(htmlOptions)))

@@ -24,7 +24,7 @@ extension SAXParser {
   /// Parses strictly, and ignores what follows the element.
   static func parse(_ element: CheckedElement, with handler: any MarkupHandler) throws {
     let parser = try SAXParser(
-      element.text, handler: handler, callbacks: xmlCallbacks, newContext: xmlNewParserCtxt)
+      element.text, handler: handler, callbacks: xmlCallbacks, isHTML: false)
     xmlFreeDoc(
       xmlCtxtReadIO(parser.context, read, nil, parser.reference, nil, nil, Int32(xmlOptions)))
     if parser.failure is RootHasEnded { return }

@@ -9,7 +9,7 @@ final class SAXParser {
 
   private static let initializeOnce: Void = xmlInitParser()
 
-  let context: xmlParserCtxtPtr
+  private(set) var context: xmlParserCtxtPtr?
   private let handler: any MarkupHandler
   private let unread: UnreadText
   private var openNames: [String] = []
@@ -17,16 +17,14 @@ final class SAXParser {
   var namespaces = Namespaces()
   var greatestDepth = depthLimit
 
-  init(
-    _ text: UnreadText, handler: any MarkupHandler, callbacks: xmlSAXHandler,
-    newContext: () -> xmlParserCtxtPtr?
-  ) throws {
+  init(_ text: UnreadText, handler: any MarkupHandler, callbacks: xmlSAXHandler, isHTML: Bool)
+    throws
+  {
     Self.initializeOnce
-    guard let context = newContext() else { throw Failure.invalidData("out of memory") }
-    self.context = context
     self.handler = handler
     unread = text
-    sync_xml_set_handler(context, callbacks, reference)
+    context = sync_xml_new_parser(isHTML ? 1 : 0, callbacks, reference)
+    guard context != nil else { throw Failure.invalidData("out of memory") }
   }
 
   deinit { xmlFreeParserCtxt(context) }

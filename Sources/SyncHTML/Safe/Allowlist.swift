@@ -20,14 +20,18 @@ struct Allowlist {
     switch (node.tag, parent) {
     case (.td, .tr), (.th, .tr):
       return SafeWriter.Element(node.tag, numbers("colspan", "rowspan", of: node))
-    case (.tr, .table), (.caption, .table), (.li, .ul), (.li, .ol), (.dt, .dl), (.dd, .dl):
+    case (.li, .ol):
+      return SafeWriter.Element(.li, numbers("value", of: node))
+    case (.tr, .table), (.caption, .table), (.li, .ul), (.dt, .dl), (.dd, .dl):
       return SafeWriter.Element(node.tag)
     case (_, .table), (_, .tr):
       return nil
     case (.table, _):
       return layout.isDataTable[index] ? SafeWriter.Element(.table) : nil
     case (.ol, _):
-      return SafeWriter.Element(.ol, numbers("start", of: node))
+      let isReversed = node.attributes.contains { $0.name == "reversed" }
+      let direction = isReversed ? [Attribute(name: "reversed", value: "")] : []
+      return SafeWriter.Element(.ol, numbers("start", of: node) + direction)
     case (.pre, _), (.blockquote, _), (.ul, _), (.dl, _), (.figure, _):
       return SafeWriter.Element(node.tag)
     default:
@@ -54,9 +58,9 @@ struct Allowlist {
   /// Nil if an `img` shows no picture. The element is a link if the picture is not to be loaded.
   func picture(for index: Int) -> (element: SafeWriter.Element, address: String)? {
     let node = layout.tree[index]
-    guard let address = Picture.address(ofImage: index, in: layout.tree).flatMap(address) else {
-      return nil
-    }
+    guard let address = Picture.address(ofImage: index, in: layout.tree).flatMap(address),
+      !Picture.isPreview(index, in: layout.tree)
+    else { return nil }
     guard let location = locatePicture(address) else {
       return (SafeWriter.Element(.a, [Attribute(name: "href", value: address)]), address)
     }

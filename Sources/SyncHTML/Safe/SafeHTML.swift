@@ -14,6 +14,7 @@ struct SafeHTML {
   private var endings: [(index: Int, kind: Ending)] = []
   private var isInCaption = false
   private var isAfterPicture = false
+  private var captions = SeenCaptions()
   /// The absolute addresses of the pictures.
   private(set) var pictures: [String] = []
 
@@ -30,16 +31,33 @@ struct SafeHTML {
   private mutating func write(_ root: Int, without isDropped: [Bool]) throws {
     var index = root
     while index < layout.tree[root].end {
-      if !isDropped[index] {
+      let isLeftOut = isDropped[index] || isRepeatedCaption(index, without: isDropped)
+      if !isLeftOut {
         try enter(index, isRoot: index == root)
       } else if layout.isBlock[index], !layout.isHidden(index) {
         writer.endLine()
       }
-      index = isDropped[index] ? layout.tree[index].end : index + 1
+      index = isLeftOut ? layout.tree[index].end : index + 1
       while let ending = endings.last, ending.index <= index {
         undo(endings.removeLast().kind)
       }
     }
+  }
+
+  /// Only a block that holds a single line is judged, so that each line is read once.
+  private mutating func isRepeatedCaption(_ index: Int, without isDropped: [Bool]) -> Bool {
+    guard isInCaption || layout.roles[index] == .caption, layout.isBlock[index] else {
+      return false
+    }
+    let extent = layout.tree.extent(of: index)
+    let isOneLine = !extent.dropFirst().contains {
+      layout.isBlock[$0] || layout.tree[$0].tag == .img
+    }
+    guard isOneLine, !writer.isPreformatted, layout.tree[index].tag != .pre,
+      !layout.tree[index].tag.isCell,
+      let line = layout.tree.line(of: extent, without: { isDropped[$0] })
+    else { return false }
+    return !captions.isNew(line)
   }
 
   private mutating func enter(_ index: Int, isRoot: Bool) throws {
@@ -100,6 +118,7 @@ struct SafeHTML {
     if isAfterPicture, picture.address == pictures.last { return }
     isAfterPicture = true
     pictures.append(picture.address)
+    captions.notePicture()
     writer.use(paragraph: .p)
     if picture.element.tag == .img {
       try writer.write(void: picture.element)

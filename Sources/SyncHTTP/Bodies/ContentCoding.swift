@@ -1,25 +1,24 @@
 import SyncCore
 
-/// How a body is compressed, by its `Content-Encoding`, or by a `Transfer-Encoding` that libcurl
-/// has let through.
-enum ContentCoding: Equatable {
-  case identity
-  case inflatable(Inflater.Format)
-  /// Brotli, Zstandard, or several layers: only libcurl can undo these.
-  case other(names: String)
+/// One layer of a body's compression.
+package enum ContentCoding: String, CaseIterable, Sendable {
+  case gzip, deflate, br, zstd
 
-  private static let compressions = ["gzip", "x-gzip", "deflate", "br", "zstd"]
+  /// The outermost first, by its `Content-Encoding`, and by a `Transfer-Encoding` that libcurl has let
+  /// through. Servers also list names that say nothing about the bytes, such as `aws-chunked` or `none`.
+  static func layers(in headers: Headers) -> [ContentCoding] {
+    let names = headers.list("Content-Encoding") + headers.list("Transfer-Encoding")
+    return names.reversed().map(\.asciiLowercased).compactMap {
+      $0 == "x-gzip" ? .gzip : ContentCoding(rawValue: $0)
+    }
+  }
 
-  init(_ headers: Headers) {
-    let listed = headers.list("Content-Encoding") + headers.list("Transfer-Encoding")
-    // Servers also list names that say nothing about the bytes, such as `aws-chunked`, `none` or
-    // `utf-8`.
-    let names = listed.map { $0.lowercased() }.filter(Self.compressions.contains)
-    switch names {
-    case []: self = .identity
-    case ["gzip"], ["x-gzip"]: self = .inflatable(.gzip)
-    case ["deflate"]: self = .inflatable(.deflate)
-    default: self = .other(names: names.unique().joined(separator: ", "))
+  package func makeDecompressor() -> any Decompressor {
+    switch self {
+    case .gzip: Inflater(.gzip)
+    case .deflate: Inflater(.deflate)
+    case .br: BrotliDecompressor()
+    case .zstd: ZstdDecompressor()
     }
   }
 }

@@ -1,15 +1,12 @@
-import CSyncZlib
+import CSyncCompression
 import SyncCore
 
-/// Decompresses a body piece by piece with zlib, which, unlike libcurl, tells whether the stream
-/// has reached its end.
-package final class Inflater {
-  package enum Format: Sendable {
+/// For `gzip` and `deflate`.
+final class Inflater: Decompressor {
+  enum Format {
     case gzip
     case deflate
   }
-
-  package typealias Sink = (UnsafeRawBufferPointer) throws -> Void
 
   private enum Position {
     case start
@@ -20,7 +17,6 @@ package final class Inflater {
     case inTrailingJunk
   }
 
-  private static let outputSize = 32768
   private static let gzipMagic: UInt8 = 0x1F
   // zlib takes the kind of framing as part of the window size.
   private static let gzipOrZlibFraming = MAX_WBITS + 32
@@ -32,7 +28,7 @@ package final class Inflater {
   private let output = UnsafeMutableBufferPointer<UInt8>.allocate(capacity: outputSize)
   private var position = Position.start
 
-  package init(_ format: Format) {
+  init(_ format: Format) {
     self.format = format
     stream.initialize(to: z_stream())
   }
@@ -43,11 +39,9 @@ package final class Inflater {
     output.deallocate()
   }
 
-  /// Whether the body may end here.
-  package var isComplete: Bool { position == .afterStream || position == .inTrailingJunk }
+  var isComplete: Bool { position == .afterStream || position == .inTrailingJunk }
 
-  /// Hands the output to `sink` in small pieces, so that it can stop a bomb by throwing.
-  package func add(_ bytes: UnsafeRawBufferPointer, sink: Sink) throws {
+  func add(_ bytes: UnsafeRawBufferPointer, sink: Sink) throws {
     var rest = bytes[...]
     while let byte = rest.first {
       switch position {
@@ -97,8 +91,6 @@ package final class Inflater {
   /// `Z_BUF_ERROR` only means that zlib needs more input.
   private func check(_ result: Int32) throws {
     if [Z_OK, Z_STREAM_END, Z_BUF_ERROR].contains(result) { return }
-    let detail = UnsafePointer(stream.pointee.msg)
-    let reason = String(cString: detail ?? zError(result))
-    throw Failure.invalidData("the body's compression is broken (\(reason))")
+    throw Failure.brokenCompression(UnsafePointer(stream.pointee.msg) ?? zError(result))
   }
 }

@@ -49,9 +49,7 @@ package struct Redirects: Sendable {
     guard Self.statuses.contains(response.status) else { return nil }
     guard let location = response.headers["Location"] else { return nil }
     followedCount += 1
-    guard followedCount <= Self.limit else {
-      throw Failure(.refused, "more than \(Self.limit) redirects, or a loop of them")
-    }
+    guard followedCount <= Self.limit else { throw .tooManyRedirects }
     // A fragment is never sent, and may hold a token that is not to be stored with the URL.
     let reference = String(utf8: location.wireBytes).cut(at: "#").head
     guard let target = url.resolving(reference) else {

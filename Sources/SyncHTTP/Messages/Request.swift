@@ -10,6 +10,8 @@ package struct Request: Sendable {
   package var timeout: Duration
   /// The most bytes of body, after decompression.
   package var bodyLimit: Int
+  /// A longer body is then cut at that limit, and not refused.
+  package var takesStartOfBody = false
   package var mayReachPrivateAddress = true
   /// Sees the head of a success as soon as that has come. A failure from it ends the request.
   package var objection: (@Sendable (Response) -> Failure?)?
@@ -27,6 +29,9 @@ package struct Request: Sendable {
   }
 
   var isStream: Bool { stream != nil }
+
+  /// A caller that names its own codings wants the bytes as they are.
+  var wantsDecodedBody: Bool { headers["Accept-Encoding"] == nil }
 }
 
 extension Failure {
@@ -34,6 +39,9 @@ extension Failure {
     .refused,
     "refused to follow a link to a private address; set allow_private_hosts to permit it"
   )
+
+  package static let tooManyRedirects = Failure(
+    .refused, "more than \(Redirects.limit) redirects, or a loop of them")
 
   package static func bodyOverLimit(of limit: Int) -> Failure {
     Failure(.refused, "the body is over the limit of \(ByteCount.brief(limit)) (max_body)")

@@ -5,6 +5,9 @@ package struct Response: Sendable, Equatable {
   /// No server is left alone for longer than this, whatever it asks for.
   package static let longestWait = Duration.days(1)
   private static let longestShownReason = 60
+  /// An error's own message is within so many bytes of its body.
+  private static let messageLength = 2000
+  private static let wordsForRateLimit = ["ratelimit", "toomanyrequests", "abusedetection"]
 
   package var status: Int
   package var reason: String
@@ -19,6 +22,13 @@ package struct Response: Sendable, Equatable {
   }
 
   package var isSuccess: Bool { HTTPStatus.isSuccess(status) }
+
+  /// A 429, or a 403 that names a rate limit, as GitHub's and Google's do.
+  package var isRateLimited: Bool {
+    guard status == HTTPStatus.forbidden else { return status == HTTPStatus.tooManyRequests }
+    let letters = body.prefix(Self.messageLength).filter(\.isLetter).map(\.lowercased)
+    return Self.wordsForRateLimit.contains { letters[...].offset(of: $0) != nil }
+  }
 
   /// This response as an error.
   package var failure: Failure {
@@ -39,8 +49,7 @@ package struct Response: Sendable, Equatable {
   }
 
   private var isPassingTrouble: Bool {
-    HTTPStatus.isServerError(status)
-      || [HTTPStatus.tooManyRequests, HTTPStatus.requestTimeout].contains(status)
+    HTTPStatus.isServerError(status) || status == HTTPStatus.requestTimeout || isRateLimited
   }
 
   private func requestedDelay(now: Date) -> Duration? {

@@ -21,6 +21,7 @@ final class EasyHandle {
     sync_allow_only_http(pointer)
     sync_set_flag(pointer, CURLOPT_NOSIGNAL, true)
     sync_set_flag(pointer, CURLOPT_SUPPRESS_CONNECT_HEADERS, true)
+    sync_set_flag(pointer, CURLOPT_HTTP_CONTENT_DECODING, false)
     // Otherwise, ending a transfer whose name lookup hangs would block the loop until the lookup
     // returns.
     sync_set_flag(pointer, SYNC_CURLOPT_QUICK_EXIT, true)
@@ -42,7 +43,7 @@ final class EasyHandle {
     errorText.initialize(to: 0)
     sync_set_text(pointer, CURLOPT_URL, transfer.request.url.requestText)
     setTimeout(for: transfer.request)
-    setHeaders(transfer.request.headers, decoder: transfer.attempt.decoder)
+    setHeaders(of: transfer.request)
     setBody(transfer.request.body)
   }
 
@@ -85,19 +86,17 @@ final class EasyHandle {
     sync_post(pointer, body, body.count)
   }
 
-  private func setHeaders(_ headers: Headers, decoder: Attempt.Decoder) {
+  private func setHeaders(of request: Request) {
     curl_slist_free_all(headerList)
     headerList = nil
-    for field in headers.fields {
+    for field in request.headers.fields {
       // To libcurl, "Name:" removes a header and "Name;" sends it empty.
       let line = field.value.isEmpty ? field.name + ";" : field.name + ": " + field.value
       headerList = line.withWireCString { curl_slist_append(headerList, $0) }
     }
-    if decoder == .zlib { headerList = curl_slist_append(headerList, "Accept-Encoding: gzip") }
+    if request.wantsDecodedBody {
+      headerList = curl_slist_append(headerList, "Accept-Encoding: gzip")
+    }
     sync_set_pointer(pointer, CURLOPT_HTTPHEADER, headerList)
-
-    let libcurlDecodes = decoder == .libcurl
-    sync_set_text(pointer, CURLOPT_ACCEPT_ENCODING, libcurlDecodes ? "gzip" : nil)
-    sync_set_flag(pointer, CURLOPT_HTTP_CONTENT_DECODING, libcurlDecodes)
   }
 }

@@ -29,7 +29,7 @@ struct HandshakeQueue {
 
   /// Returns false if the transfer may start now. Otherwise it comes back from `release`.
   mutating func hold(_ transfer: Transfer) -> Bool {
-    let mayShareConnection = transfer.request.url.isSecure && !transfer.attempt.needsOwnConnection
+    let mayShareConnection = transfer.request.url.isSecure && transfer.attempt == .first
     guard mayShareConnection else { return false }
     let origin = transfer.request.url.origin
     guard handshakes[origin] != nil else {

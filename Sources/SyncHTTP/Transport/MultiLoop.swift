@@ -101,7 +101,7 @@ final class MultiLoop: @unchecked Sendable {
 
   private func takeHandle(for attempt: Attempt) -> EasyHandle {
     // A pool of its own, since other requests would join an HTTP/2 connection that is merely new.
-    if attempt.needsOwnConnection {
+    if attempt == .second {
       return EasyHandle(settings: settings, share: ShareHandle(CURL_LOCK_DATA_CONNECT))
     }
     return idle.popLast() ?? EasyHandle(settings: settings, share: tlsSessions)
@@ -128,7 +128,7 @@ final class MultiLoop: @unchecked Sendable {
     // Before 8.17, a handle would add the dead connections that it has met to those of its later
     // transfers.
     let wasUneventful = code == CURLE_OK && transfer.sendCount == 1
-    let isReusable = wasUneventful && !transfer.attempt.needsOwnConnection
+    let isReusable = wasUneventful && transfer.attempt == .first
     if isReusable, idle.count < Self.keptHandles { idle.append(handle) }
   }
 

@@ -15,14 +15,10 @@ extension Transfer {
 
   /// Success if there is a response. Otherwise a `Failure`, or an `Attempt.Retry`.
   func result(after ending: Ending) -> Result<Void, any Error> {
+    if hasEnough { return .success(()) }
     if ending.code != CURLE_OK, let objection { return .failure(objection) }
-    let failure = failure(after: ending)
-    if isLostWithItsConnection(ending) {
-      let next = Attempt(decoder: attempt.decoder, isRepeat: true, needsOwnConnection: true)
-      return .failure(Attempt.Retry(next: next, failure: failure ?? responseHead.failure))
-    }
-    if let failure { return .failure(failure) }
-    return .success(())
+    if isLostWithItsConnection(ending) { return .failure(Attempt.Retry()) }
+    return failure(after: ending).map { .failure($0) } ?? .success(())
   }
 
   /// Whether the request may have fallen victim to the end of a connection that it shared with
@@ -31,7 +27,7 @@ extension Transfer {
   /// have died together.
   private func isLostWithItsConnection(_ ending: Ending) -> Bool {
     let hasFedStream = request.isStream && body != nil
-    guard wasSent, !attempt.needsOwnConnection, !hasFedStream else { return false }
+    guard wasSent, attempt == .first, !hasFedStream else { return false }
     let wasResent = sendCount > 1
     let usedKeptConnection = !ending.openedConnection || wasResent
     switch ending.code {
@@ -54,7 +50,7 @@ extension Transfer {
   }
 
   private func failure(after ending: Ending) -> Failure? {
-    let hasReachedOrigin = wasSent || attempt.isRepeat
+    let hasReachedOrigin = wasSent || attempt == .second
     let kind: Failure.Kind = hasReachedOrigin ? .unavailable : .unreachable
     switch ending.code {
     case CURLE_OK where !hasFinalHead:
@@ -62,11 +58,7 @@ extension Transfer {
     case CURLE_OK:
       return nil
     case CURLE_BAD_CONTENT_ENCODING, CURLE_WRITE_ERROR:
-      guard case .other(let names) = ContentCoding(responseHead.headers) else {
-        return .invalidData(ending.detail)
-      }
-      let problem = "is broken, or unknown to this libcurl"
-      return .invalidData("the body's compression (\(names)) \(problem)")
+      return .invalidData(ending.detail)
     // Before 8.6, libcurl reports a line that is too long for it as a lack of memory.
     case SYNC_CURLE_TOO_LARGE where wasSent, CURLE_OUT_OF_MEMORY where wasSent:
       let limit = ByteCount.brief(Self.headerLimit)

@@ -16,8 +16,10 @@ final class Transfer: @unchecked Sendable {
   var hasEnded = false
   /// Zero until the final head is complete.
   private(set) var status = 0
-  /// Why this has told libcurl to stop: a `Failure`, an `Attempt.Retry` or a `Spool.Overflow`.
+  /// Why this has told libcurl to stop: a `Failure` or a `Spool.Overflow`.
   private(set) var objection: (any Error)?
+  /// It has told libcurl to stop, since the response serves as far as it has come.
+  private(set) var hasEnough = false
   /// Nil until the first byte of the body.
   private(set) var body: BodyCollector?
 
@@ -62,12 +64,14 @@ final class Transfer: @unchecked Sendable {
   func response(bodyLimit: Int) throws(Failure) -> Response {
     var response = responseHead
     response.body = try body?.buffer.take(upTo: bodyLimit) ?? []
-    guard isDecoded(ContentCoding(response.headers)) else { return response }
+    guard !codings.isEmpty else { return response }
 
     // A body that ends with its connection can be cut before its first byte.
     let mayBeEmpty = status != HTTPStatus.ok || response.headers["Content-Length"] == "0"
     let isWhole = body?.isComplete ?? mayBeEmpty
-    guard isWhole else { throw .invalidData("the compressed body is cut off") }
+    guard isWhole || hasEnough || saysAllInItsHead else {
+      throw .invalidData("the compressed body is cut off")
+    }
 
     let decodedLength = status == HTTPStatus.notModified ? nil : String(response.body.count)
     response.headers["Content-Encoding"] = nil
@@ -123,6 +127,8 @@ final class Transfer: @unchecked Sendable {
       try body.add(piece)
       return true
     } catch {
+      let isOverLimit = error as? Failure == .bodyOverLimit(of: request.bodyLimit)
+      hasEnough = isOverLimit ? request.takesStartOfBody : error is Failure && saysAllInItsHead
       objection = error
       return false
     }
@@ -140,43 +146,20 @@ final class Transfer: @unchecked Sendable {
 
   private func startBody() throws -> BodyCollector {
     let stream = isStreaming ? request.stream : nil
-    let body = BodyCollector(
-      limit: request.bodyLimit, stream: stream, inflating: try formatToInflate(),
-      spool: request.spool)
+    let body = try BodyCollector(
+      limit: request.bodyLimit, stream: stream, codings: codings, spool: request.spool)
     body.expect(size: Int(responseHead.headers["Content-Length"] ?? "") ?? 0)
     return body
   }
 
-  /// Throws a retry if the body needs the other decoder.
-  private func formatToInflate() throws(Attempt.Retry) -> Inflater.Format? {
-    switch (attempt.decoder, ContentCoding(responseHead.headers)) {
-    case (.zlib, .inflatable(let format)): return format
-    case (.zlib, .other) where mayAskAgain: throw retry(decodingWith: .libcurl)
-    case (.libcurl, .inflatable): throw retry(decodingWith: .zlib)
-    default: return nil
-    }
+  /// Those that are to be undone.
+  private var codings: [ContentCoding] {
+    request.wantsDecodedBody ? ContentCoding.layers(in: responseHead.headers) : []
   }
 
-  /// Nobody reads the body of a redirect, and a server that has asked for a pause gets it.
-  private var mayAskAgain: Bool {
-    if HTTPStatus.isRedirection(status) { return false }
-    let wantsPause =
-      status == HTTPStatus.tooManyRequests || responseHead.headers["Retry-After"] != nil
-    return !wantsPause
-  }
-
-  private func retry(decodingWith decoder: Attempt.Decoder) -> Attempt.Retry {
-    let next = Attempt(decoder: decoder, isRepeat: true)
-    let failure = Failure.invalidData("the server keeps changing its compression")
-    return Attempt.Retry(next: next, failure: failure)
-  }
-
-  private func isDecoded(_ coding: ContentCoding) -> Bool {
-    switch (attempt.decoder, coding) {
-    case (.caller, _), (_, .identity): false
-    // A 304 describes a saved body, which was decoded.
-    case (.zlib, .other): status == HTTPStatus.notModified
-    case (.zlib, .inflatable), (.libcurl, _): true
-    }
+  /// Nobody reads the body of a redirect, and a server that asks for a pause gets it in any case.
+  private var saysAllInItsHead: Bool {
+    let namesWait = HTTPStatus.isError(status) && responseHead.headers["Retry-After"] != nil
+    return HTTPStatus.isRedirection(status) || status == HTTPStatus.tooManyRequests || namesWait
   }
 }

@@ -4,8 +4,6 @@ import Synchronization
 /// Sends requests through one libcurl multi loop, which reuses connections and runs on a thread of
 /// its own.
 package final class Transport: Sendable {
-  private static let attemptLimit = 4
-
   /// Its callers have to keep to the number of requests.
   package let descriptors = DescriptorPlan.ofProcess
   private let settings: EasyHandle.Settings
@@ -41,17 +39,10 @@ package final class Transport: Sendable {
       let proxyHosts = settings.proxies.hosts(onPort: request.url.port)
       proxyAddresses = try await addresses(of: proxyHosts, for: request)
     }
-    let namesOwnCodings = request.headers["Accept-Encoding"] != nil
-    var attempt = Attempt(decoder: namesOwnCodings ? .caller : .zlib)
-    var attemptsLeft = Self.attemptLimit
-    while true {
-      do {
-        return try await perform(Transfer(request, attempt, proxyAddresses: proxyAddresses))
-      } catch let retry as Attempt.Retry {
-        attemptsLeft -= 1
-        guard attemptsLeft > 0 else { throw retry.failure }
-        attempt = retry.next
-      }
+    do {
+      return try await perform(Transfer(request, .first, proxyAddresses: proxyAddresses))
+    } catch is Attempt.Retry {
+      return try await perform(Transfer(request, .second, proxyAddresses: proxyAddresses))
     }
   }
 

@@ -7,7 +7,7 @@ extension Lookup {
   package func requireSubject(of request: WorkerRequest) throws {
     try cache.unlessDamaged {
       switch request.kind {
-      case .entry: try requireSource(request.name)
+      case .entry: try requireFetchable(request.id, from: request.name)
       case .more: try requireList(request.name)
       default: try requireLists(request.name)
       }
@@ -50,6 +50,21 @@ extension Lookup {
     }
     if try lists().contains(where: { $0.name == name && $0.isMixed }) {
       throw Absence(.unknown, "\(name) is a filter; name the source that the entry comes from")
+    }
+  }
+
+  private func requireFetchable(_ id: String, from source: String) throws {
+    try requireSource(source)
+    switch try cache.fetchable(from: source) {
+    case .nothing:
+      let remedy =
+        "`syncquery refresh` asks for its lists, and \"articles\" saves the pages that they link to"
+      throw Absence(.unknown, "\(source) cannot fetch a single entry; \(remedy)")
+    case .article where try cache.storedEntry(EntryKey(source: source, id: id))?.entry.url == nil:
+      throw Absence(
+        .unknown, "\(source) can fetch only an article, and has no entry \(id.quoted) with a link")
+    default:
+      break
     }
   }
 

@@ -6,7 +6,9 @@ import SyncHTML
 // A list as an Atom feed, by RFC 4287. It names no address of its own, which would hold the token.
 extension Page {
   package var atom: String {
-    let updated = entries.map(\.firstSeenAt).max() ?? list.refreshedAt ?? Date(unixSeconds: 0)
+    let updated =
+      entries.map { $0.editedAt ?? $0.firstSeenAt }.max() ?? list.refreshedAt
+      ?? Date(unixSeconds: 0)
     let head = [
       #"<?xml version="1.0" encoding="utf-8"?>"#,
       #"<feed xmlns="http://www.w3.org/2005/Atom">"#,
@@ -23,7 +25,8 @@ extension Page {
 }
 
 extension Entry {
-  private var updatedAt: Date { publishedAt ?? firstSeenAt }
+  /// An edit always makes it later, since a feed reader looks at nothing else.
+  private var updatedAt: Date { editedAt ?? min(publishedAt ?? firstSeenAt, firstSeenAt) }
 
   fileprivate var atom: String {
     let parts = [
@@ -40,7 +43,10 @@ extension Entry {
   }
 
   private var atomEnclosures: [String] {
-    enclosures.map { link("enclosure", to: $0.url, type: $0.type) }
+    enclosures.map { file in
+      let type = file.type.flatMap { $0.isMediaType ? $0 : nil }
+      return link("enclosure", to: file.url, type: type, length: file.length)
+    }
   }
 
   /// An entry with no link must have content.
@@ -66,7 +72,48 @@ private func element(_ name: String, _ text: String) -> String {
   "<\(name)>\(text.escapedForMarkup)</\(name)>"
 }
 
-private func link(_ relation: String, to url: String, type: String? = nil) -> String {
-  let typeAttribute = type.map { #" type="\#($0.escapedForMarkup)""# } ?? ""
-  return #"<link rel="\#(relation)"\#(typeAttribute) href="\#(url.escapedForMarkup)"/>"#
+private func link(_ relation: String, to url: String, type: String? = nil, length: Int? = nil)
+  -> String
+{
+  let attributes = [
+    ("rel", relation), ("type", type), ("length", length?.description), ("href", url.asIRI),
+  ]
+  let written = attributes.compactMap { name, value in
+    value.map { #"\#(name)="\#($0.escapedForMarkup)""# }
+  }
+  return "<link \(written.joined(separator: " "))/>"
+}
+
+extension String {
+  /// As `audio/mpeg` is, and `mp3` is not. It may have parameters.
+  fileprivate var isMediaType: Bool {
+    let names = cut(at: ";").head.trimmed.parts("/")
+    return names.count == 2 && !containsByte { $0 < UInt8(ascii: " ") }
+      && names.allSatisfy { name in
+        !name.isEmpty
+          && !name.containsByte { !$0.isLetter && !$0.isDigit && !$0.isOne(of: "!#$&^_.+-") }
+      }
+  }
+
+  /// A link is stored as its origin wrote it, which may be with signs that only browsers allow.
+  fileprivate var asIRI: String {
+    let bytes = Array(utf8)
+    let path = bytes[...].after("//").drop { !$0.isOne(of: "/?#") }
+    let startOfFragment = path.firstIndex(of: UInt8(ascii: "#"))
+    var iri: [UInt8] = []
+    for (index, byte) in bytes.enumerated() {
+      let isAllowed =
+        switch byte {
+        case "%":
+          bytes[index...].dropFirst().prefix(2).count {
+            $0.isDigit || $0.lowercased.isOne(of: "abcdef")
+          } == 2
+        case "[", "]": index < path.startIndex
+        case "#": index == startOfFragment
+        default: !UTF8.isASCII(byte) || (byte.isVisibleASCII && !byte.isOne(of: "\"<>\\^`{|}"))
+        }
+      if isAllowed { iri.append(byte) } else { iri += byte.percentEscape.utf8 }
+    }
+    return String(utf8: iri)
+  }
 }

@@ -49,9 +49,9 @@ package struct Metric {
 extension Metric.Label {
   /// As in `{list="hn/top"}`.
   fileprivate var text: String {
-    let escaped = value.printableLine
-      .replacing("\\", with: "\\\\")
-      .replacing("\"", with: "\\\"")
+    // By scalars, since a quote and an accent after it would be one character.
+    let scalars = value.printableLine.unicodeScalars
+    let escaped = scalars.map { $0 == "\\" || $0 == "\"" ? "\\\($0)" : String($0) }.joined()
     return "{\(name)=\"\(escaped)\"}"
   }
 

@@ -39,18 +39,12 @@ extension Entry {
     }
   }
 
-  /// The address of its page at Hacker News, if it is an item there.
-  package var discussionURL: String? {
-    guard [.story, .job, .poll].contains(kind), let number = Int(id) else { return nil }
-    return "https://news.ycombinator.com/item?id=\(number)"
-  }
-
   /// The files that come with a post, such as an episode's sound.
-  package var enclosures: [(url: String, type: String?)] {
+  package var enclosures: [(url: String, type: String?, length: Int?)] {
     guard kind == .post else { return [] }
     return (parsedDetails["enclosures"].array ?? []).compactMap { enclosure in
       guard let url = enclosure["url"].string, url.isWebAddress else { return nil }
-      return (url, enclosure["type"].string)
+      return (url, enclosure["type"].string, enclosure["length"].int)
     }
   }
 

@@ -3,9 +3,6 @@ import SyncCache
 import SyncCore
 
 extension ListSummary {
-  /// The worker stops a list by making it due further off than this.
-  private static let longestWait = Duration.days(366)
-
   /// Whether it is made of other lists.
   package var isMixed: Bool { nextRefreshAt == nil }
 
@@ -13,7 +10,6 @@ extension ListSummary {
   package func nextRefresh(seenFrom time: RelativeTime) -> String {
     guard let due = nextRefreshAt else { return "-" }
     if due <= time.now { return "due" }
-    if due.since(time.now) > Self.longestWait { return "stopped" }
     return time.until(due)
   }
 }

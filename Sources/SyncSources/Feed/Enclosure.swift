@@ -11,6 +11,8 @@ struct Enclosure {
   let url: String
   let mediaType: String?
   let byteCount: Int?
+  var title: String?
+  var duration: Int?
 
   init(url: String, mediaType: String?, byteCount: Int?) {
     self.url = url
@@ -33,6 +35,8 @@ struct Enclosure {
     var details = [JSON.Member("url", url.json)]
     details.add("type", mediaType?.json)
     details.add("length", knownLength?.json)
+    details.add("title", title?.json)
+    details.add("duration_seconds", duration?.json)
     return .object(details)
   }
 

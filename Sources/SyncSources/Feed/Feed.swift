@@ -5,7 +5,7 @@ import SyncHTTP
 package struct Feed {
   /// Raise it with any change that may give a post another title, link, body or date. Ids can be
   /// made of those, so the stored posts then have to be recognised.
-  static let decoderVersion = "2"
+  static let decoderVersion = "3"
 
   package let title: String?
   /// Several may have the same id.

@@ -50,7 +50,7 @@ package struct FeedSource: Source {
       throw Failure(.refused, "its xmlUrl does not start with https:// or http://")
     }
     let links = LinkedPages(first: url, secrets: headerSecrets + url.secrets + url.randomParts)
-    var fetch = try cursor.map(links.fetch(at:)) ?? Fetch(url, stopsWhenGone: true)
+    var fetch = try cursor.map(links.fetch(at:)) ?? Fetch(url, pausesWhenGone: true)
     if cursor != nil { fetch.explain = { PageWalk.failure($0.failure, ofLaterPage: $0) } }
     return Resource(fetch) { reply in
       let state = State(of: request)

@@ -9,7 +9,7 @@ enum JSONFeed {
       "version", "items", "title", "home_page_url", "icon", "author", "authors", "id", "url",
       "external_url", "content_html", "content_text", "summary", "date_published", "date_modified",
       "image", "banner_image", "tags", "attachments", "name", "mime_type", "size_in_bytes",
-      "duration_in_seconds", "next_url",
+      "duration_in_seconds", "next_url", "language", "avatar",
     ]
 
     private let members: [String: JSONSlice]
@@ -44,7 +44,9 @@ enum JSONFeed {
     var posts = posts
     for item in items where item.members != nil {
       try item.checkDecodedSize(against: itemLimit)
-      try posts.add(post(from: Fields(item), base: base), in: head)
+      var post = post(from: Fields(item), base: base)
+      post.extras += try extensions(of: item)
+      try posts.add(post, in: head)
     }
     return Feed(title: head.title, posts: posts, nextLink: feed.text("next_url"))
   }
@@ -91,25 +93,62 @@ enum JSONFeed {
     let attachments = item.list("attachments").map(Fields.init)
     post.enclosures = attachments.compactMap { enclosure(from: $0, base: base) }
     post.duration = attachments.first?["duration_in_seconds"].scalar.int
+    post.extras = extras(of: item, base: base)
     return post
+  }
+
+  /// The fields that no column is for, under their own names.
+  private static func extras(of item: Fields, base: LinkBase) -> [JSON.Member] {
+    var extras: [JSON.Member] = []
+    for key in ["external_url", "banner_image"] {
+      extras.add(key, item.text(key).flatMap(base.link)?.json)
+    }
+    for key in ["summary", "language"] { extras.add(key, item.text(key)?.json) }
+    extras.add("date_modified", LooseDate.parse(item["date_modified"].scalar)?.json)
+    let people = authors(in: item).map(Fields.init)
+    guard people.contains(where: { $0.text("url") ?? $0.text("avatar") != nil }) else {
+      return extras
+    }
+    let profiles = people.map { person -> JSON in
+      let profile: JSON = [
+        "name": person.text("name").map(name), "url": person.text("url").flatMap(base.link),
+        "avatar": person.text("avatar").flatMap(base.link),
+      ]
+      return profile.compacted
+    }
+    return extras + [JSON.Member("authors", .array(profiles))]
+  }
+
+  /// A publisher's own fields start with an underscore.
+  private static func extensions(of item: JSONSlice) throws -> [JSON.Member] {
+    let members = item.members?.filter { $0.key.hasPrefix("_") } ?? []
+    return try members.unique(by: \.key).compactMap { key, value in
+      JSON(text: try value.text()).map { JSON.Member(key, $0) }
+    }
   }
 
   private static func enclosure(from attachment: Fields, base: LinkBase) -> Enclosure? {
     guard let url = attachment.text("url").flatMap(base.link) else { return nil }
-    return Enclosure(
-      url: url,
-      mediaType: attachment.text("mime_type"),
-      byteCount: attachment["size_in_bytes"].scalar.int
-    )
+    var enclosure = Enclosure(
+      url: url, mediaType: attachment.text("mime_type"),
+      byteCount: attachment["size_in_bytes"].scalar.int)
+    enclosure.title = attachment.text("title")
+    enclosure.duration = attachment["duration_in_seconds"].scalar.int
+    return enclosure
   }
 
   private static func author(in object: Fields) -> String? {
-    let author = object.list("authors").first ?? object["author"]
-    guard let name = (text(author["name"]) ?? text(author)).flatMap(PlainText.line(_:)) else {
-      return nil
-    }
-    return AuthorName.withoutAddresses(name) ?? name
+    let names = authors(in: object).compactMap { text($0["name"]) ?? text($0) }
+    return names.compactMap(PlainText.line(_:)).map(name).unique().joined(separator: ", ").nonEmpty
   }
+
+  /// Version 1 has only one.
+  private static func authors(in object: Fields) -> [JSONSlice] {
+    let listed = object.list("authors")
+    return listed.isEmpty ? [object["author"]] : listed
+  }
+
+  private static func name(in text: String) -> String { AuthorName.withoutAddresses(text) ?? text }
 
   private static func text(_ json: JSONSlice) -> String? {
     json.scalar.scalarText?.trimmed.nonEmpty

@@ -24,6 +24,8 @@ struct Post {
   var enclosures: [Enclosure] = []
   var categories: [String] = []
   var duration: Int?
+  /// What else is to be in its entry's details.
+  var extras: [JSON.Member] = []
 
   /// A post with no id of its own goes by its link, its file, or else its fingerprint.
   func entry(in feed: FeedHead, idPrefix: String) -> Entry {
@@ -74,6 +76,6 @@ struct Post {
     details.add("feed_title", feed.title?.json)
     details.add("site_url", feed.siteURL?.json)
     details.add("base_url", baseURL?.json)
-    return .object(details)
+    return .object(details + extras)
   }
 }

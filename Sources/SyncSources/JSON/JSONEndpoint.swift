@@ -30,7 +30,7 @@ struct JSONEndpoint: Sendable {
   var links: LinkedPages { LinkedPages(first: url, secrets: secrets) }
 
   var firstFetch: Fetch {
-    var fetch = Fetch(url, stopsWhenGone: true)
+    var fetch = Fetch(url, pausesWhenGone: true)
     fetch.body = body
     return fetch
   }

@@ -22,7 +22,7 @@ extension JSONFields {
         if isFallback, meant.map(pointers.contains) ?? true { return nil }
         let subject = "fields.\(column.rawValue): \(pointer.spelling)"
         let problem = Self.problem(of: pointer, meant: meant, in: first)
-        return Batch.Warning(subject: subject, problem: problem)
+        return Batch.Warning(subject: subject, problem: problem, isAboutAllItems: true)
       }
     }
   }

@@ -24,24 +24,36 @@ package struct JSONMapping: Sendable {
     fields = try JSONFields(config["fields"])
   }
 
-  /// One item without an id makes the whole reply invalid, since it is then probably not the
-  /// expected document.
-  package func drafts(in json: JSONSlice, base: WebURL, idPrefix: String = "") throws -> DraftList {
+  /// An item without an id, such as an advert or a null, is skipped. If most have none, the reply is
+  /// probably not the expected document. `count` includes those that were skipped.
+  package func page(in json: JSONSlice, base: WebURL, idPrefix: String = "") throws
+    -> (batch: Batch, count: Int)
+  {
     var list = DraftList(documentSize: json.size)
+    var count = 0
+    var firstSkipped: String?
     let defaultID = isSingle ? Self.idOfOnlyItem : nil
     for item in try items(in: json) {
+      count += 1
       try item.checkDecodedSize(against: .item(inDocumentOf: json.size))
       guard var entry = try fields.entry(from: item, base: base, defaultID: defaultID) else {
-        throw missingID(in: item, number: list.items.count + 1)
+        firstSkipped = firstSkipped ?? missingID(in: item, number: count)
+        continue
       }
       entry.id = idPrefix + entry.id
       try list.add(entry)
     }
-    return list
-  }
-
-  package func warnings(about json: JSONSlice) throws -> [Batch.Warning] {
-    fields.configured.isEmpty ? [] : fields.warnings(about: try items(in: json))
+    var batch = Batch(items: list.items)
+    if let firstSkipped {
+      let skippedCount = count - list.items.count
+      guard skippedCount <= list.items.count else { throw Failure.invalidData(firstSkipped) }
+      let problem = "\(skippedCount) of \(count) items: \(firstSkipped)"
+      batch.warnings = [Batch.Warning(subject: "skipped", problem: problem)]
+    }
+    if !fields.configured.isEmpty {
+      batch.warnings += fields.warnings(about: try items(in: json).lazy.filter { !$0.isNull })
+    }
+    return (batch, count)
   }
 
   /// Some servers write an empty array so.
@@ -72,7 +84,7 @@ package struct JSONMapping: Sendable {
     return hints
   }
 
-  private func missingID(in item: JSONSlice, number: Int) -> Failure {
+  private func missingID(in item: JSONSlice, number: Int) -> String {
     let pointers = fields.idPointers
     let places = pointers.map { $0.text.nonEmpty ?? "its root" }.joined(separator: " or ")
     var message = "item \(number) has no string or number at \(places) (fields.id)"
@@ -82,6 +94,6 @@ package struct JSONMapping: Sendable {
     } else if let meant = JSONGuess.idCandidates(in: item).first {
       message += "; did you mean \(meant.place)?"
     }
-    return .invalidData(message)
+    return message
   }
 }

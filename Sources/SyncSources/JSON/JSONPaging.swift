@@ -31,6 +31,18 @@ enum JSONPaging: Sendable {
   case offset(Slot)
 
   private static let longestToken = 16384
+  /// A cursor may be set on the last page too. Beside it, one of these is then false.
+  private static let flagsForMore: Set = [
+    "hasNextPage", "has_next_page", "hasNext", "has_next", "hasMore", "has_more",
+  ]
+
+  /// As opposed to a next page that is only worked out from this one.
+  var isNamedByOrigin: Bool {
+    switch self {
+    case .linkHeader, .link, .token: true
+    case .none, .lastID, .pageNumber, .offset: false
+    }
+  }
 
   /// Whether only asking tells if there is another page, so that a 404 is a plain no.
   var isCounted: Bool {
@@ -106,7 +118,14 @@ enum JSONPaging: Sendable {
   private static func valueUnlessEnd(at pointer: JSONPointer, in json: JSONSlice) -> JSONSlice? {
     let value = pointer.value(in: json)
     let isEnd = value.isNull || value.scalar.bool == false || value.scalar.string?.trimmed == ""
-    return isEnd ? nil : value
+    return isEnd || deniesMore(beside: pointer, in: json) ? nil : value
+  }
+
+  private static func deniesMore(beside cursor: JSONPointer, in json: JSONSlice) -> Bool {
+    // By this one, GraphQL pages backwards.
+    let names = cursor.steps.last == "startCursor" ? ["hasPreviousPage"] : flagsForMore
+    let holder = JSONPointer(steps: cursor.steps.dropLast()).value(in: json)
+    return holder.members(named: names).values.contains { $0.scalar.bool == false }
   }
 
   /// A body can take an array or an object too, as some databases' cursors are.

@@ -81,22 +81,24 @@ package struct JSONSource: Source {
     let excerpt = Excerpt(secrets: endpoint.secrets)
     let json = try excerpt.json(in: reply)
     // GraphQL says so with a 200, and perhaps beside a part of the data.
-    if endpoint.body != nil, let error = json["errors"].elements?.first(where: { _ in true }) {
+    if let error = json["errors"].elements?.first(where: { _ in true }),
+      endpoint.body != nil || json.child(at: "data") != nil
+    {
       throw excerpt.failure(reportedIn: error)
     }
-    if cursor != nil, mapping.hasNullForItems(in: json) { return Batch([]) }
-    var batch: Batch
+    var (batch, count) = (Batch([]), 0)
     do {
-      let base = reply.url.withoutSecrets
-      batch = Batch(
-        items: try mapping.drafts(in: json, base: base, idPrefix: endpoint.idPrefix).items)
+      if cursor == nil || !mapping.hasNullForItems(in: json) {
+        let base = reply.url.withoutSecrets
+        (batch, count) = try mapping.page(in: json, base: base, idPrefix: endpoint.idPrefix)
+      }
     } catch let failure as Failure {
       throw excerpt.failure(failure, about: json)
     }
-    batch.warnings = try mapping.warnings(about: json)
     let page = JSONPaging.Page(
-      reply: reply, json: json, cursor: cursor, count: batch.items.count,
+      reply: reply, json: json, cursor: cursor, count: count,
       lastID: batch.items.last?.id.after(prefix: endpoint.idPrefix))
+    batch.isCursorNamed = paging.isNamedByOrigin
     batch.cursor = try paging.cursor(after: page, of: endpoint)
     if cursor == nil, batch.cursor == nil, let warning = paging.warning(aboutFirstPage: json) {
       batch.warnings.append(warning)

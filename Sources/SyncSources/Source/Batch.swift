@@ -44,6 +44,8 @@ package struct Batch: Sendable {
   package struct Warning: Sendable, CustomStringConvertible {
     let subject: String
     let problem: String
+    /// It is void unless each page gives it.
+    var isAboutAllItems = false
 
     package var description: String { "\(subject) \(problem)" }
   }
@@ -51,6 +53,11 @@ package struct Batch: Sendable {
   package var items: [Item]
   /// Where the next page starts; nil at the end.
   package var cursor: String?
+  /// The origin itself has named that page, so it may have items even if this one has none.
+  var isCursorNamed = true
+  /// The ids of what was there before `ListRequest.backlogEnd`, and was left unread. They do not
+  /// arrive.
+  package var backlog: [String] = []
   /// For a list that takes it from its origin. Nil leaves it as it is.
   package var pageSize: Int?
   package var title: String?
@@ -124,7 +131,7 @@ package struct Batch: Sendable {
   /// The failure that ends soonest decides when the list is tried again: one URL that is gone must
   /// not stop the others.
   private static func summary(of failures: [Failure], among total: Int) -> Failure? {
-    func end(_ failure: Failure) -> Deadline { failure.pausedUntil ?? .at(.distantPast) }
+    func end(_ failure: Failure) -> Date { failure.pausedUntil ?? .distantPast }
     let soonest = failures.min { end($0) < end($1) }
     guard failures.count > 1 else { return soonest }
     return soonest?.prefixed("\(failures.count) of \(total) failed, among them")

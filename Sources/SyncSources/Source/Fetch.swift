@@ -27,8 +27,8 @@ package struct Fetch: Sendable {
   package var foundAt: WebURL?
   package var nextLink = NextLink.ignored
   package var costsQuota = false
-  /// Whether a 410 stops all further requests for the URL, and so whatever depends on it.
-  package var stopsWhenGone = false
+  /// Whether a 410 pauses the scheduled requests for the URL, and so whatever depends on it.
+  package var pausesWhenGone = false
   /// For what only goes with an entry, such as its image. The pauses that it earns spare the lists.
   package var isDownload = false
   /// May refuse a success by its head, so that its body is not downloaded.
@@ -36,8 +36,8 @@ package struct Fetch: Sendable {
   /// Makes the error for a status of 400 or more.
   package var explain: @Sendable (Response) -> Failure = { $0.failure }
 
-  package init(_ url: WebURL, stopsWhenGone: Bool = false) {
+  package init(_ url: WebURL, pausesWhenGone: Bool = false) {
     self.url = url
-    self.stopsWhenGone = stopsWhenGone
+    self.pausesWhenGone = pausesWhenGone
   }
 }

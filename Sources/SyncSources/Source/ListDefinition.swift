@@ -34,9 +34,13 @@ package struct ListDefinition: Sendable {
   /// Then `pageSize` holds only until a batch gives another.
   package var takesPageSizeFromOrigin = false
   package var pages = 1
+  /// Then `pages` is only the most that it can have.
+  package var isKeptWhole = false
   /// Its `Batch.state` is still true after its signature has changed, and after it has expired.
   package var keepsSourceState = false
   package var making = Making.fetched
+
+  package var expectedPages: Int { isKeptWhole ? 1 : pages }
 
   static let latestKey = "latest"
 

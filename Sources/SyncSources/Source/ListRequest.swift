@@ -1,3 +1,5 @@
+import FoundationEssentials
+
 /// What the engine wants of a list.
 package struct ListRequest: Sendable {
   package enum Part: Sendable {
@@ -17,6 +19,8 @@ package struct ListRequest: Sendable {
   package var state: String?
   /// The stored list is still just what that batch has made it.
   package var isAsLastLoaded = false
+  /// Set if an earlier release may have ended the list early: when that last read it.
+  package var backlogEnd: Date?
   /// False for a light refresh, which saves quota.
   package var isFull = true
 

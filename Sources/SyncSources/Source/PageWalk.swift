@@ -2,7 +2,7 @@ import SyncCore
 import SyncHTTP
 
 /// Reads the pages that a request wants, one after the other, and joins them. The list ends at a
-/// page that names no next one, that brings nothing new, or that leads back.
+/// page that names no next one or that leads back; where pages are only counted, at one with nothing new.
 struct PageWalk {
   /// Those of the pages that have been asked for. The top of the list has none.
   private(set) var cursors: [String?] = []
@@ -33,18 +33,18 @@ struct PageWalk {
   mutating func batch(loading load: (String?) async throws -> Batch) async throws -> Batch {
     var batch = try await page(at: request.cursor, loading: load)
     if request.cursor == nil {
-      batch.pageSize = batch.cursor == nil ? request.list.pageSize : batch.items.count
+      let isOnlyPage = batch.cursor == nil || batch.items.isEmpty
+      batch.pageSize = isOnlyPage ? request.list.pageSize : batch.items.count
     }
+    var isPastEmptyPage = batch.items.isEmpty
     while let cursor = batch.cursor, cursors.count < request.pages {
       let page = try await page(at: cursor, loading: load)
       batch.items += page.items
       try Batch.check(count: request.heldIDs.count + batch.items.count)
       batch.cursor = page.cursor
       batch.problem = page.problem
-      guard !page.items.isEmpty else { continue }
-      // What a page warns of its items has to hold for those of all pages.
-      let subjects = page.warnings.map(\.subject)
-      batch.warnings.removeAll { !subjects.contains($0.subject) }
+      if isPastEmptyPage, request.backlogEnd != nil { batch.backlog += page.items.map(\.id) }
+      if page.items.isEmpty { isPastEmptyPage = true } else { batch.warnings.merge(page.warnings) }
     }
     batch.warnings += warnings
     return batch
@@ -63,10 +63,10 @@ struct PageWalk {
     }
     let count = page.items.count
     if !knownIDs.isEmpty { page.items.removeAll { [knownIDs] in knownIDs.contains($0.id) } }
-    if isOnSecondPage, page.items.isEmpty, count > 1, count == knownIDs.count {
-      warn("repeats the first; if there are more, check the keys for paging")
-    }
-    if page.items.isEmpty || cursors.contains(page.cursor) { page.cursor = nil }
+    let repeatsFirst = isOnSecondPage && page.items.isEmpty && count > 1 && count == knownIDs.count
+    if repeatsFirst { warn("repeats the first; if there are more, check the keys for paging") }
+    let isLast = repeatsFirst || (page.items.isEmpty && !page.isCursorNamed)
+    if isLast || cursors.contains(page.cursor) { page.cursor = nil }
     if page.cursor != nil { knownIDs.formUnion(page.items.lazy.map(\.id)) }
     return page
   }
@@ -91,5 +91,14 @@ struct PageWalk {
 
   private mutating func warn(_ problem: String) {
     warnings.append(Batch.Warning(subject: pageName, problem: problem))
+  }
+}
+
+extension [Batch.Warning] {
+  /// Adds those of a later page.
+  fileprivate mutating func merge(_ later: [Batch.Warning]) {
+    let subjects = later.map(\.subject)
+    let lasting = filter { !$0.isAboutAllItems || subjects.contains($0.subject) }
+    self = (lasting + later.filter { !$0.isAboutAllItems }).unique(by: \.subject)
   }
 }

@@ -8,13 +8,19 @@ package protocol RationedSource: Source {
   /// The origin's own day, at whose end the quota is renewed.
   func quotaDay(containing date: Date) -> Range<Date>
 
+  /// The keys of the lists whose cost depends on their lengths.
+  var listsOfUnknownLength: [String] { get }
+
+  /// The units that a day takes at that interval.
+  func dailyCost(every: Duration, lengths: [Int]) -> Int
+
   /// The interval at which a balance lasts until then.
   func interval(every: Duration, balance: QuotaBalance) -> Duration
 
   /// Whether a scheduled refresh is to be a full one, some time after the last that was.
   func isFullRefreshDue(after elapsed: Duration, every: Duration, balance: QuotaBalance) -> Bool
 
-  func forecast(every: Duration) -> QuotaForecast
+  func forecast(every: Duration, dailyLimit: Int) -> QuotaForecast
 }
 
 /// A daily allowance of requests.
@@ -32,7 +38,10 @@ package struct QuotaTerms: Sendable {
   }
 
   package let key: Key
-  package let dailyLimit: Int
+  /// Nil unless the config gives one.
+  package let dailyLimit: Int?
+  /// What the origin allows a key whose owner has not asked for more.
+  package let usualLimit: Int
   package let isNotModifiedFree: Bool
 }
 
@@ -40,10 +49,15 @@ package struct QuotaTerms: Sendable {
 package struct QuotaBalance: Sendable, Equatable {
   package var remaining: Int
   package var untilReset: Duration
+  /// What the source has for a whole day.
+  package var dailyLimit: Int
+  /// Those of its `listsOfUnknownLength` that are stored.
+  package var lengths: [Int] = []
   /// The share of requests that cost anything: below one only where a 304 is free.
   package var chargedShare = 1.0
 
-  package init(remaining: Int, untilReset: Duration) {
+  package init(remaining: Int, untilReset: Duration, dailyLimit: Int) {
+    self.dailyLimit = dailyLimit
     self.remaining = remaining
     self.untilReset = untilReset
   }

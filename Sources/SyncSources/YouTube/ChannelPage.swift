@@ -8,6 +8,8 @@ package enum ChannelPage {
   static func resource(at path: String, on site: WebURL) -> Resource<String> {
     let escaped = path.parts("/").map(WebURL.escape).joined(separator: "/")
     var fetch = Fetch(site.appending("/" + escaped.replacing("%40", with: "@")))
+    // In the EU, a request that does not say that it has declined cookies is sent to a consent form.
+    fetch.headers.append("Cookie", "SOCS=CAI")
     fetch.explain = { response in
       response.status == HTTPStatus.notFound ? Failure(.missing, "no such page") : response.failure
     }

@@ -37,7 +37,9 @@ struct Pacing: Sendable {
   }
 
   /// The factor on the intervals over a whole day.
-  var dailyStretch: Double { stretch(QuotaBalance(remaining: dailyLimit, untilReset: .days(1))) }
+  var dailyStretch: Double {
+    stretch(QuotaBalance(remaining: dailyLimit, untilReset: .days(1), dailyLimit: dailyLimit))
+  }
 
   /// The interval at which the balance lasts until the reset. It never reaches further past the
   /// reset than it must.

@@ -43,7 +43,15 @@ struct PlaylistLoader {
       stored: stored)
     let settled = listing.confirmed(among: drafts)
     outline.isSettled = wantedIDs.allSatisfy { settled[$0] != nil }
-    return batch(of: drafts, as: outline)
+    var batch = batch(of: drafts, as: outline)
+    batch.backlog = backlog(in: listing)
+    return batch
+  }
+
+  /// Earlier releases read only the first page of a playlist.
+  private func backlog(in listing: PlaylistWalk.Listing) -> [String] {
+    guard request.list.isKeptWhole, let end = request.backlogEnd else { return [] }
+    return listing.items.filter { $0.addedAt ?? .distantPast < end }.map(\.id)
   }
 
   private var storedOutline: PlaylistOutline? { PlaylistOutline(text: state) }

@@ -9,6 +9,8 @@ struct PlaylistPage: Sendable {
 
     let id: String
     let publishedAt: Date?
+    /// To the playlist.
+    let addedAt: Date?
     private let title: String?
     private let description: String?
 
@@ -21,6 +23,7 @@ struct PlaylistPage: Sendable {
       else { return nil }
       self.id = id
       publishedAt = LooseDate.parse(details["videoPublishedAt"])
+      addedAt = LooseDate.parse(snippet["publishedAt"])
       title = snippet["title"].string
       description = snippet["description"].string?.nonEmpty
       let hasRemovedTitle = title.map(Self.removedTitles.contains) == true

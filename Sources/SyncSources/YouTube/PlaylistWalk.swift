@@ -47,7 +47,9 @@ struct PlaylistWalk {
   /// Those that are kept off the list. A further page is made up without them.
   let unwantedIDs: Set<String>
 
-  private var pageSize: Int { request.list.pageSize }
+  private var pageSize: Int {
+    request.list.isKeptWhole ? YouTubeAPI.batchSize : request.list.pageSize
+  }
 
   func listing() async throws -> Listing {
     guard let cursor = request.cursor else { return try await firstPages() }

@@ -19,14 +19,17 @@ struct YouTubeSettings: Sendable {
   /// Those from `channels_file`, which count for `latest` as its channels do.
   private let subscribedPlaylistIDs: Set<String>
   private let pageSize: Int
-  private let pages: Int
+  /// Nil keeps a page of each channel, and all of each playlist.
+  private let givenPages: Int?
+  private var pages: Int { givenPages ?? 1 }
 
   init(_ config: ConfigValue) throws {
     apiBase = try config["base_url"].url(default: "https://youtube.googleapis.com/youtube/v3")
     siteBase = try config["site_url"].url(default: "https://www.youtube.com")
     quota = QuotaTerms(
       key: try Self.key(in: config),
-      dailyLimit: try config["daily_quota"].int(in: 1...1_000_000_000) ?? 10_000,
+      dailyLimit: try config["daily_quota"].int(in: 1...1_000_000_000),
+      usualLimit: 10_000,
       isNotModifiedFree: try config["free_304"].bool() ?? false)
     statisticsEvery = try config["statistics_every"].duration() ?? .hours(12)
     videoIDs = try config["videos"].links(to: "a video", YouTubeLink.video).unique()
@@ -39,7 +42,7 @@ struct YouTubeSettings: Sendable {
       YouTubeLink.isChannelID($0) ? $0 : $0.lowercased()
     }
     keepsShorts = try config["shorts"].bool() ?? true
-    pages = try config["pages"].int(in: 1...Self.mostPages) ?? 1
+    givenPages = try config["pages"].int(in: 1...Self.mostPages)
     pageSize = try config["page_size"].int(in: 1...YouTubeAPI.batchSize) ?? YouTubeAPI.batchSize
   }
 
@@ -59,13 +62,25 @@ struct YouTubeSettings: Sendable {
 
   /// A light refresh asks for each batch of videos and each page of a playlist. A full one adds the
   /// batch's counts; the details and the counts of the pages' videos; and the channel itself.
-  var cost: Pacing.Cost {
+  ///
+  /// `lengths` are those of the `wholePlaylistIDs`, as far as they are known.
+  func cost(lengths: [Int]) -> Pacing.Cost {
     let videoBatches = Self.batches(for: videoIDs.count)
     let pagedLists = playlistIDs.count + channels.count
+    let furtherPages = lengths.reduce(0) { $0 + max(0, Self.batches(for: $1) - 1) }
     return Pacing.Cost(
-      light: videoBatches + pagedLists * pages,
+      light: videoBatches + pagedLists * pages + furtherPages,
       statistics: videoBatches + pagedLists * 2 * Self.batches(for: pages * pageSize)
-        + channels.count)
+        + 2 * furtherPages + channels.count)
+  }
+
+  var wholePlaylistIDs: [String] { playlistIDs.filter(isKeptWhole) }
+
+  /// A playlist grows at its end. A subscription to one that starts with `UU` is to a channel's
+  /// uploads, of which the newest come first.
+  private func isKeptWhole(_ playlist: String) -> Bool {
+    let isChannel = playlist.hasPrefix("UU") && subscribedPlaylistIDs.contains(playlist)
+    return givenPages == nil && quota.key.secret != nil && !isChannel
   }
 
   private static func batches(for count: Int) -> Int {
@@ -82,7 +97,7 @@ struct YouTubeSettings: Sendable {
 
   /// A setting that is left at its default adds nothing to the signature, so an older config keeps the
   /// one that it had.
-  private func list(ofPlaylist key: String) -> ListDefinition {
+  private func pagedList(_ key: String) -> ListDefinition {
     var playlist = list(key)
     guard pages > 1, quota.key.secret != nil else { return playlist }
     playlist.pages = pages
@@ -90,8 +105,15 @@ struct YouTubeSettings: Sendable {
     return playlist
   }
 
+  private func list(ofPlaylist key: String) -> ListDefinition {
+    var playlist = pagedList(key)
+    playlist.isKeptWhole = isKeptWhole(key)
+    if playlist.isKeptWhole { playlist.pages = Self.mostPages }
+    return playlist
+  }
+
   private func list(ofChannel key: String) -> ListDefinition {
-    var uploads = list(ofPlaylist: key)
+    var uploads = pagedList(key)
     uploads.keepsSourceState = true
     if !keepsShorts { uploads.signature += " no shorts" }
     return uploads

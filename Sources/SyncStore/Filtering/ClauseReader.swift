@@ -56,7 +56,8 @@ enum ClauseReader {
       throw Failure(.usage, "a time is a number; to match its date, write date(published_at)")
     }
     if !words.isDisjoint(with: comparisons) { parts = try reconciling(parts) }
-    return words.isDisjoint(with: partsOfComparisons) ? whole(of: parts) : Operand(parts, .condition)
+    return words.isDisjoint(with: partsOfComparisons)
+      ? whole(of: parts) : Operand(parts, .condition)
   }
 
   /// These bind tighter than a comparison, so `a > 1 || b > 2` is `a > (1 || b) > 2`.
@@ -73,7 +74,8 @@ enum ClauseReader {
   /// The values after `IN`, each of which is compared.
   private static func list(in pieces: ArraySlice<Syntax>) throws -> [Operand]? {
     guard pieces.count == 1, let group = pieces.first,
-      case .group(let inner, let closing) = group.kind, inner.first?.isWord("select", "with") != true
+      case .group(let inner, let closing) = group.kind,
+      inner.first?.isWord("select", "with") != true
     else { return nil }
     return try [Operand(group.written, .syntax)] + expressions(in: inner)
       + [Operand(closing, .syntax)]

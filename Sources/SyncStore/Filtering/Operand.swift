@@ -14,7 +14,8 @@ struct Operand {
     /// In single quotes.
     case literal(String)
     /// Text that a function has made of a time: a date, or else digits such as those of its year.
-    case date, digits(areTime: Bool)
+    case date
+    case digits(areTime: Bool)
     case text, condition
     /// It differs from entry to entry, as the values in `details` do.
     case unknown

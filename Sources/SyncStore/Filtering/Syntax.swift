@@ -68,18 +68,24 @@ struct Syntax {
       let quote = first == "[" ? UInt8(ascii: "]") : first
       rest = rest.drop { $0 != quote }.dropFirst()
       // A quote within a string is written twice.
-      while first != "[", rest.first == quote { rest = rest.dropFirst().drop { $0 != quote }.dropFirst() }
+      while first != "[", rest.first == quote {
+        rest = rest.dropFirst().drop { $0 != quote }.dropFirst()
+      }
       let content = String(utf8: start[..<rest.startIndex].dropFirst().dropLast())
       return first == "'" ? .string(content) : .word(content.asciiLowercased)
     }
     if first.isDigit || (first == "." && rest.first?.isDigit == true) {
       rest = rest.drop { $0.isPartOfName || $0 == "." }
-      let hasSignedExponent = start[rest.startIndex - 1].lowercased == "e" && start.dropFirst().first?.lowercased != UInt8(ascii: "x")
+      let hasSignedExponent =
+        start[rest.startIndex - 1].lowercased == "e"
+        && start.dropFirst().first?.lowercased != UInt8(ascii: "x")
       if hasSignedExponent { rest = rest.dropFirst().drop(while: \.isDigit) }
       return .number
     }
     let longOperator = longOperators.first { start.starts(with: $0.utf8) }
-    rest = first.isPartOfName ? rest.drop(while: \.isPartOfName) : start.dropFirst(longOperator?.count ?? 1)
+    rest =
+      first.isPartOfName
+      ? rest.drop(while: \.isPartOfName) : start.dropFirst(longOperator?.count ?? 1)
     return .word(String(utf8: start[..<rest.startIndex]).asciiLowercased)
   }
 
@@ -99,5 +105,7 @@ struct Syntax {
 }
 
 extension UInt8 {
-  fileprivate var isPartOfName: Bool { isLetter || isDigit || isOne(of: "_$") || !UTF8.isASCII(self) }
+  fileprivate var isPartOfName: Bool {
+    isLetter || isDigit || isOne(of: "_$") || !UTF8.isASCII(self)
+  }
 }

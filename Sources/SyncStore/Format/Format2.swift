@@ -14,6 +14,7 @@ enum Format2 {
 
   private static let lists = """
     ALTER TABLE list RENAME TO list_state;
+    ALTER TABLE list_state ADD COLUMN built_from;
     ALTER TABLE response ADD COLUMN fetch_number DEFAULT 0;
     -- A 410 on a later page of a JSON API stopped its list for good. If it was on the first page,
     -- the pause on that URL stops the list again, with no request.

@@ -6,6 +6,7 @@ internal import SyncSQLite
 enum Format3 {
   static func migrate(_ db: Connection) throws {
     try db.execute(script: names + states + responses + failedDownloads + homes + settings)
+    try db.execute(script: newRules + goneURLs)
     try addPostChecksums(db)
     try hideRandomParts(db)
     try db.execute(script: "DROP TABLE receipt; DROP TABLE receipt_line")
@@ -89,6 +90,24 @@ enum Format3 {
     INSERT INTO setting VALUES ('last_deleted_list', 0);
     -- That was the default. A config that names it sets it again.
     DELETE FROM setting WHERE key = 'max_entries' AND value = 1000;
+    """
+
+  /// This release picks and pages by better rules. What it finds by those is not to arrive.
+  private static let newRules = """
+    UPDATE list SET built_from = NULL;
+    INSERT INTO setting VALUES ('filters_outdated', 1);
+    ALTER TABLE list ADD COLUMN may_have_backlog DEFAULT 0;
+    UPDATE list SET may_have_backlog = refreshed_at NOTNULL AND (
+      has_more OR source IN (SELECT name FROM source WHERE type = 'json'));
+    ALTER TABLE source ADD COLUMN shared_quota;
+    UPDATE source SET shared_quota = daily_quota;
+    """
+
+  /// A 410 stopped a URL and its list for good.
+  private static let goneURLs = """
+    UPDATE pause SET until = since + 86400 WHERE kind = 'gone';
+    UPDATE list SET due_at = min(due_at, attempted_at + 86400)
+    WHERE last_error GLOB '*HTTP 410*; stopped:*' AND due_at NOTNULL AND attempted_at NOTNULL;
     """
 
   private static func addPostChecksums(_ db: Connection) throws {

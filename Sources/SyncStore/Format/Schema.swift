@@ -37,7 +37,9 @@ enum Schema {
       first_name TEXT,  -- what its entries' identities are made of, if not its present name
       is_removed INTEGER NOT NULL DEFAULT 0,  -- it has left the config
       is_being_cleared INTEGER NOT NULL DEFAULT 0,
-      key_digest TEXT, daily_quota INTEGER, free_304 INTEGER  -- of its API key
+      fetches TEXT,  -- what a reader may ask for by an entry's id: 'entry', 'article' or 'nothing'
+      -- Of its API key, whose quota it shares with all that have the same.
+      key_digest TEXT, daily_quota INTEGER, shared_quota INTEGER, free_304 INTEGER
     ) WITHOUT ROWID;
     CREATE INDEX removed_source ON source (name) WHERE is_removed;
 
@@ -51,6 +53,7 @@ enum Schema {
       -- Its schedule. A filter has no due time.
       due_at INTEGER, attempted_at INTEGER, failures INTEGER NOT NULL DEFAULT 0,
       fully_refreshed_at INTEGER,
+      reported_at INTEGER, reported_cause INTEGER,  -- when cron was last told of its failure
       downloads_due_at INTEGER,  -- when to look for the images and articles that it lacks
       wanted_size INTEGER,   -- while it is left out for max_size: the bytes that it would take
       -- Its config.
@@ -65,6 +68,7 @@ enum Schema {
       built_from TEXT,       -- a digest of what its members offered
       whole_until INTEGER,   -- from then on, some of its entries may have expired
       -- Its pages.
+      may_have_backlog INTEGER NOT NULL DEFAULT 0,  -- an earlier release may have ended it early
       loaded_pages INTEGER, paged_at INTEGER, cursor TEXT
     );
     CREATE INDEX list_by_source ON list (source, wanted_size);
@@ -97,7 +101,7 @@ enum Schema {
       origin INTEGER NOT NULL,  -- the fetched list that it came from
       link INTEGER,             -- under `unique`: a checksum of its link
       post_checksum INTEGER,
-      arrived_at INTEGER,       -- NULL if its link had arrived before
+      arrived_at INTEGER,       -- NULL if it was no news, as when its link had arrived before
       forget_at INTEGER,        -- NULL while it is on the list
       is_cut_off INTEGER NOT NULL DEFAULT 0,  -- it has left because its origin is away
       PRIMARY KEY (list, seq)
@@ -109,6 +113,7 @@ enum Schema {
       key INTEGER PRIMARY KEY, source TEXT NOT NULL, id TEXT NOT NULL, kind TEXT NOT NULL,
       checksum INTEGER NOT NULL, first_seen_at INTEGER NOT NULL,
       score INTEGER, comment_count INTEGER, published_at INTEGER,
+      edited_at INTEGER,  -- when its title or its body last changed
       alias TEXT,  -- the id that its feed gives it now, if that is another
       title TEXT, url TEXT, author TEXT, image_url TEXT, details TEXT NOT NULL, text TEXT, html TEXT,
       UNIQUE (source, id)
@@ -125,6 +130,7 @@ enum Schema {
       date INTEGER NOT NULL,      -- when it was published, but no later than it was first seen
       identity INTEGER NOT NULL,  -- a checksum of its source and id
       post_checksum INTEGER,      -- of a post's title, date and text
+      backlog_at INTEGER,         -- when it came with what an earlier release had left unread
       size INTEGER NOT NULL, thread_size INTEGER NOT NULL DEFAULT 0
     );
     CREATE INDEX entry_by_home ON entry_state (home);
@@ -328,8 +334,8 @@ enum Schema {
     -- An entry with its times. With a join here, SQLite would copy all entries for a query that has
     -- them after a LEFT JOIN.
     CREATE VIEW entry AS
-      SELECT key, source, id, kind, first_seen_at, score, comment_count, published_at, title, url,
-        author, image_url, details, text, html,
+      SELECT key, source, id, kind, first_seen_at, score, comment_count, published_at, edited_at,
+        title, url, author, image_url, details, text, html,
         (SELECT refreshed_at FROM entry_times WHERE key = c.key) AS refreshed_at,
         (SELECT stale_at FROM entry_times WHERE key = c.key) AS stale_at,
         CASE WHEN \(isAnyRemoved) AND \(isHidden) THEN 0
@@ -341,6 +347,12 @@ enum Schema {
     CREATE VIEW entry_words AS
       SELECT key, \(start(of: "title")), \(start(of: "author")), \(start(of: "text"))
       FROM entry_content WHERE coalesce(title, author, text) NOTNULL;
+
+    -- The units that count against a quota. The sources that have one key spend together.
+    CREATE VIEW quota_spending AS
+      SELECT source, key_digest, starts_at, resets_at, units, not_modified, exhausted,
+        units + not_modified * (free_304 IS NOT 1) AS spent
+      FROM quota LEFT JOIN source ON name = source;
 
     -- `entry` is NULL while that is not stored.
     CREATE VIEW arrival_log AS

@@ -14,6 +14,8 @@ package struct ArrivalTable {
     package let link: Int?
     /// Set for a post with a date.
     package var postChecksum: Int?
+    /// When its source has found it among what was there all along.
+    package var backlogAt: Date?
 
     package init(entry: Int, identity: Int, origin: Int, link: Int?) {
       self.entry = entry
@@ -29,21 +31,16 @@ package struct ArrivalTable {
     package let identity: Int
     package let origin: Int
     package let link: Int?
-    /// False if its link had arrived before.
-    package let hasArrived: Bool
     /// Nil while the entry is on the list.
     package let forgetAt: Date?
     /// Set for a post with a date that is no longer stored.
     package var postChecksum: Int?
 
-    package init(
-      seq: Int, identity: Int, origin: Int, link: Int?, hasArrived: Bool, forgetAt: Date?
-    ) {
+    package init(seq: Int, identity: Int, origin: Int, link: Int?, forgetAt: Date?) {
       self.seq = seq
       self.identity = identity
       self.origin = origin
       self.link = link
-      self.hasArrived = hasArrived
       self.forgetAt = forgetAt
     }
   }
@@ -84,7 +81,7 @@ package struct ArrivalTable {
   /// Some of a fetched list's entries, in their order.
   package func newcomers(_ entries: [Int], onFetched list: Int) throws -> [Newcomer] {
     let sql: SQL = """
-      SELECT value, identity, \(list) AS origin, \(Self.checksumOfDatedPost)
+      SELECT value, identity, backlog_at, \(list) AS origin, \(Self.checksumOfDatedPost)
       FROM json_each(\(SQL.array(entries))) AS given
         CROSS JOIN entry_state ON entry_state.key = value
       ORDER BY given.key
@@ -95,9 +92,8 @@ package struct ArrivalTable {
   /// Some of a filter's entries, in their order. `links` goes by their keys.
   package func newcomers(_ entries: [Int], links: [Int: Int]) throws -> [Newcomer] {
     let sql: SQL = """
-      SELECT value, identity, \(Self.checksumOfDatedPost), coalesce(
-        (SELECT min(list) FROM listing JOIN shown_lists AS holder ON holder.key = list
-          WHERE entry = value AND due_at NOTNULL), home, 0) AS origin
+      SELECT value, identity, backlog_at, \(ListingTable.origin) AS origin,
+        \(Self.checksumOfDatedPost)
       FROM json_each(\(SQL.array(entries))) AS given
         CROSS JOIN entry_state ON entry_state.key = value
       ORDER BY given.key
@@ -109,7 +105,7 @@ package struct ArrivalTable {
   package func memories(like newcomers: [Newcomer], on list: Int) throws -> [Memory] {
     guard try !isEmpty(list) else { return [] }
     let sql: SQL = """
-      SELECT seq, identity, origin, link, arrived_at NOTNULL AS has_arrived, forget_at,
+      SELECT seq, identity, origin, link, forget_at,
         CASE WHEN \(Self.hasNoEntry) THEN post_checksum END AS checksum_of_deleted
       FROM arrival
       WHERE list = \(list) AND (
@@ -119,7 +115,7 @@ package struct ArrivalTable {
     return try db.rows(sql) { row in
       var memory = try Memory(
         seq: row["seq"], identity: row["identity"], origin: row["origin"], link: row["link"],
-        hasArrived: row["has_arrived"], forgetAt: row["forget_at"])
+        forgetAt: row["forget_at"])
       memory.postChecksum = try row["checksum_of_deleted"]
       return memory
     }
@@ -160,8 +156,8 @@ package struct ArrivalTable {
       """)
   }
 
-  /// Adds entries in their order. Those among `twins` are remembered without having arrived.
-  package func add(_ newcomers: [Newcomer], twins: Set<Int>, on list: Int, at now: Date) throws {
+  /// Adds entries in their order. Those whose keys are `silent` are remembered without having arrived.
+  package func add(_ newcomers: [Newcomer], silent: Set<Int>, on list: Int, at now: Date) throws {
     guard !newcomers.isEmpty else { return }
     let first = try SettingTable(db: db).takeSequenceNumbers(newcomers.count, at: now)
     for (seq, newcomer) in zip(first..., newcomers) {
@@ -170,7 +166,7 @@ package struct ArrivalTable {
         INSERT INTO arrival (list, seq, identity, entry, origin, link, post_checksum, arrived_at)
         VALUES (
           \(list), \(seq), \(newcomer.identity), \(newcomer.entry), \(newcomer.origin),
-          \(newcomer.link), \(newcomer.postChecksum), \(twins.contains(newcomer.entry) ? nil : now))
+          \(newcomer.link), \(newcomer.postChecksum), \(silent.contains(newcomer.entry) ? nil : now))
         """)
     }
   }
@@ -188,5 +184,6 @@ extension ArrivalTable.Newcomer {
     try self.init(
       entry: entry, identity: row["identity"], origin: row["origin"], link: links[entry])
     postChecksum = try row["post_checksum"]
+    backlogAt = try row["backlog_at"]
   }
 }

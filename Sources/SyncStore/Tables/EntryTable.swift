@@ -147,10 +147,13 @@ package struct EntryTable {
   }
 
   /// Replaces the content, and leaves the times to `confirm`.
-  package func update(_ key: Int, to entry: Entry, checksum: Int) throws {
+  package func update(_ key: Int, to entry: Entry, checksum: Int, at now: Date) throws {
     try db.run(
       """
       UPDATE entry_content SET
+        edited_at = CASE
+          WHEN (title, coalesce(html, text)) IS (\(entry.title), \(entry.html ?? entry.text))
+          THEN edited_at ELSE max(\(now), coalesce(edited_at, first_seen_at) + 1) END,
         kind = \(entry.kind.rawValue),
         checksum = \(checksum),
         score = \(entry.score),
@@ -179,6 +182,15 @@ package struct EntryTable {
   package func setHome(of keys: [Int], to list: Int) throws {
     guard !keys.isEmpty else { return }
     try db.run("UPDATE entry_state SET home = \(list) WHERE key IN \(keys) AND home IS NOT \(list)")
+  }
+
+  package func markAsBacklog(_ ids: [String], of source: String, at now: Date) throws {
+    guard !ids.isEmpty else { return }
+    try db.run(
+      """
+      UPDATE entry_state SET backlog_at = \(now)
+      WHERE key IN (SELECT key FROM entry_content WHERE source = \(source) AND id IN \(ids))
+      """)
   }
 
   /// For entries that were asked for by themselves, and that only a removed list has had so far.

@@ -58,6 +58,7 @@ package struct FilterTable {
         attempted_at = \(filter.attemptedAt),
         last_error = \(filter.lastError),
         failures = \(filter.hasFailed),
+        reported_at = NULL,
         built_from = \(filter.builtFrom)
       WHERE key = \(filter.key)
       """)

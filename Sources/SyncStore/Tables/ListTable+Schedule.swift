@@ -52,6 +52,8 @@ extension ListTable {
         attempted_at = \(refresh.startedAt),
         due_at = \(refresh.nextAt),
         failures = 0,
+        may_have_backlog = 0,
+        reported_at = CASE WHEN \(error) NOTNULL THEN reported_at END,
         last_error = \(error)
       WHERE key = \(key)
       """)
@@ -59,17 +61,33 @@ extension ListTable {
 
   /// This changes nothing else about the list.
   package func recordFailure(
-    of key: Int, at time: Date, next: Deadline, failures: Int, error: String
+    of key: Int, at time: Date, next: Date, failures: Int, error: String
   ) throws {
     try db.run(
       """
       UPDATE list SET
         attempted_at = \(time),
-        due_at = \(next.storedTime(at: time)),
+        due_at = \(next),
         failures = \(failures),
         last_error = \(error)
       WHERE key = \(key)
       """)
+  }
+
+  /// Returns false, and notes nothing, if this cause of its failing has been reported after `start`.
+  package func noteReport(of cause: Int, on name: String, unlessAfter start: Date, at now: Date)
+    throws
+    -> Bool
+  {
+    let wasReported = try db.exists(
+      """
+      SELECT 1 FROM list WHERE name = \(name) AND reported_cause = \(cause)
+        AND reported_at > \(start) AND reported_at <= \(now)
+      """)
+    if wasReported { return false }
+    try db.run(
+      "UPDATE list SET reported_at = \(now), reported_cause = \(cause) WHERE name = \(name)")
+    return true
   }
 
   /// Makes a source's lists due one interval after their last attempt.

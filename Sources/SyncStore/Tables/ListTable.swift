@@ -59,7 +59,7 @@ package struct ListTable {
     let sql: SQL = """
       SELECT key, revision, entry_count, refreshed_at, stale_at, expires_at, due_at, last_error,
         failures, loaded_pages, paged_at, fully_refreshed_at, cursor, wanted_size, id_prefix,
-        downloads_due_at
+        downloads_due_at, may_have_backlog
       FROM list WHERE name = \(name)
       """
     let state = try db.first(sql) { row in
@@ -76,6 +76,7 @@ package struct ListTable {
       state.loadedPages = try row["loaded_pages"]
       state.pagedAt = try row["paged_at"]
       state.fullyRefreshedAt = try row["fully_refreshed_at"]
+      state.mayHaveBacklog = try row["may_have_backlog"]
       state.cursor = try row["cursor"]
       state.idPrefix = try row["id_prefix"]
       state.isLeftOut = try row["wanted_size"] as Int? != nil
@@ -83,6 +84,10 @@ package struct ListTable {
     }
     guard let state else { throw Failure(.missing, "the cache has no list \(name.quoted)") }
     return state
+  }
+
+  package func lengths(of names: [String]) throws -> [Int] {
+    names.isEmpty ? [] : try db.ints("SELECT entry_count FROM list WHERE name IN \(names)")
   }
 
   // MARK: Content

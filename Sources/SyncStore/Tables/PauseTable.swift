@@ -17,8 +17,7 @@ package struct PauseTable {
       """
     return try db.first(sql) { row in
       let cause = Pause.Cause(rawValue: try row["kind"]) ?? .retryAfter
-      let end: Deadline = cause == .gone ? .never : .at(try row["until"])
-      return Pause(subject, cause: cause, end: end, reason: try row["reason"])
+      return try Pause(subject, cause: cause, end: row["until"], reason: row["reason"])
     }
   }
 
@@ -31,7 +30,7 @@ package struct PauseTable {
         since, until, reason
       ) VALUES (
         \(pause.subject.scope), \(pause.cause.rawValue), \(source),
-        \(now), \(pause.end.storedTime(at: now)), \(pause.reason)
+        \(now), \(pause.end), \(pause.reason)
       ) ON CONFLICT (scope) DO UPDATE SET
         kind = excluded.kind,
         source = excluded.source,
@@ -41,6 +40,10 @@ package struct PauseTable {
       WHERE kind = 'backoff' OR until <= excluded.since
         OR (until < excluded.until AND excluded.kind != 'backoff')
       """)
+  }
+
+  package func liftGone(on subject: Pause.Subject) throws {
+    try db.run("DELETE FROM pause WHERE scope = \(subject.scope) AND kind = 'gone'")
   }
 
   package func liftGone(earnedBy source: String) throws {
@@ -74,6 +77,7 @@ extension Pause.Subject {
   fileprivate var scope: String {
     switch self {
     case .host(let origin): origin
+    case .client(let origin, let credential): "\(origin) as \(credential ?? "nobody")"
     case .downloads(let origin): "\(origin) follow-ups"
     case .url(let cacheKey, let variant): " \(cacheKey) \(variant)"
     }

@@ -7,11 +7,14 @@ package struct QuotaTable {
     /// Of the API key that was last seen.
     package let keyDigest: String?
     package let dailyLimit: Int?
+    /// For all sources with that key together.
+    package let sharedLimit: Int?
     package let isNotModifiedFree: Bool
 
-    package init(keyDigest: String?, dailyLimit: Int?, isNotModifiedFree: Bool) {
+    package init(keyDigest: String?, dailyLimit: Int?, sharedLimit: Int?, isNotModifiedFree: Bool) {
       self.keyDigest = keyDigest
       self.dailyLimit = dailyLimit
+      self.sharedLimit = sharedLimit
       self.isNotModifiedFree = isNotModifiedFree
     }
   }
@@ -20,7 +23,9 @@ package struct QuotaTable {
     /// Requests that were not answered 304.
     package var units = 0
     package var notModified = 0
-    /// The origin has said that the quota is spent, whatever our count is.
+    /// What the other sources with its key have spent.
+    package var byOthers = 0
+    /// The origin has said that the key's quota is spent, whatever our count is.
     package var isExhausted = false
 
     package init() {}
@@ -29,11 +34,13 @@ package struct QuotaTable {
   let db: Connection
 
   package func allowance(of source: String) throws -> Allowance? {
-    let sql: SQL = "SELECT key_digest, daily_quota, free_304 FROM source WHERE name = \(source)"
+    let sql: SQL =
+      "SELECT key_digest, daily_quota, shared_quota, free_304 FROM source WHERE name = \(source)"
     return try db.first(sql) { row in
       Allowance(
         keyDigest: try row["key_digest"],
         dailyLimit: try row["daily_quota"],
+        sharedLimit: try row["shared_quota"],
         isNotModifiedFree: try row["free_304"] as Bool? == true)
     }
   }
@@ -44,24 +51,34 @@ package struct QuotaTable {
       UPDATE source SET
         key_digest = \(allowance.keyDigest),
         daily_quota = \(allowance.dailyLimit),
+        shared_quota = \(allowance.sharedLimit),
         free_304 = \(allowance.isNotModifiedFree)
       WHERE name = \(source)
       """)
   }
 
-  /// Nil until that day has been opened.
-  package func spending(of source: String, on day: Range<Date>) throws -> Spending? {
+  package func spending(of source: String, on day: Range<Date>) throws -> Spending {
     let sql: SQL = """
-      SELECT units, not_modified, exhausted FROM quota
-      WHERE source = \(source) AND starts_at = \(day.lowerBound)
+      SELECT source, units, not_modified, spent, exhausted FROM quota_spending
+      WHERE starts_at = \(day.lowerBound) AND (source = \(source)
+        OR key_digest = (SELECT key_digest FROM source WHERE name = \(source)))
       """
-    return try db.first(sql) { row in
-      var spending = Spending()
-      spending.units = try row["units"]
-      spending.notModified = try row["not_modified"]
-      spending.isExhausted = try row["exhausted"]
-      return spending
+    var spending = Spending()
+    try db.forEachRow(sql) { row in
+      if try row["source"] == source {
+        spending.units = try row["units"]
+        spending.notModified = try row["not_modified"]
+      } else {
+        spending.byOthers += try row["spent"]
+      }
+      if try row["exhausted"] { spending.isExhausted = true }
+      return true
     }
+    return spending
+  }
+
+  package func isOpen(_ day: Range<Date>, for source: String) throws -> Bool {
+    try db.exists("SELECT 1 FROM quota WHERE source = \(source) AND starts_at = \(day.lowerBound)")
   }
 
   /// Starts counting anew, unless this day is already the one that is counted.
@@ -90,8 +107,14 @@ package struct QuotaTable {
       """)
   }
 
+  /// For all sources with its key.
   package func setExhausted(_ isExhausted: Bool, for source: String) throws {
-    try db.run("UPDATE quota SET exhausted = \(isExhausted) WHERE source = \(source)")
+    try db.run(
+      """
+      UPDATE quota SET exhausted = \(isExhausted) WHERE source = \(source) OR source IN (
+        SELECT name FROM source
+        WHERE key_digest = (SELECT key_digest FROM source WHERE name = \(source)))
+      """)
   }
 
   package func forgetSpending(of source: String) throws {

@@ -22,6 +22,8 @@ package struct SettingTable {
   package enum Flag: String {
     /// The worker has closed the files to other users.
     case filesAreClosed = "closed"
+    /// They were last built by an earlier release.
+    case filtersAreOutdated = "filters_outdated"
   }
 
   /// What the cache was last filled under. The raw values are stored.

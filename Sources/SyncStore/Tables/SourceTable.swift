@@ -1,3 +1,4 @@
+import SyncCache
 import SyncCore
 internal import SyncSQLite
 
@@ -51,6 +52,12 @@ package struct SourceTable {
       ON CONFLICT (name) DO UPDATE
       SET type = excluded.type, every = excluded.every, max_age = excluded.max_age
       """)
+  }
+
+  package func setFetchable(_ fetchable: Fetchable, of name: String) throws {
+    let value = fetchable.rawValue
+    try db.run(
+      "UPDATE source SET fetches = \(value) WHERE name = \(name) AND fetches IS NOT \(value)")
   }
 
   /// What its entries' identities are made of. It outlasts a change of name, and a new source that

@@ -20,6 +20,8 @@ package struct ListState: Sendable {
   package var pagedAt: Date?
   /// Nil until the list has been loaded as it is now defined.
   package var fullyRefreshedAt: Date?
+  /// It was last refreshed by an earlier release, which may have ended it early.
+  package var mayHaveBacklog = false
   /// Where the next page starts.
   package var cursor: String?
   /// How its entries' ids start, if it shares none with another list.

@@ -17,7 +17,7 @@ struct RateLimitTests {
   }
 
   private func seconds(_ status: Int, _ headers: String) -> Int? {
-    pause(status, headers)?.end.date?.since(now).wholeSeconds
+    pause(status, headers)?.end.since(now).wholeSeconds
   }
 
   @Test(
@@ -38,6 +38,30 @@ struct RateLimitTests {
     #expect(seconds(200, "X-RateLimit-Remaining:1\nX-RateLimit-Reset:600") == nil)
     #expect(seconds(403, "X-RateLimit-Remaining:none\nX-RateLimit-Reset:600") == nil)
     #expect(seconds(403, "") == nil)
+  }
+
+  @Test(
+    arguments: [
+      (#""default";r=0;t=50"#, 50),
+      (#""hour";r=7;t=9, "a;r=0";r=3, "day"; r=0; t=70;pk=:YQ==:"#, 70),
+      (#""default";r=0"#, 60), (#""default";r=1;t=50"#, nil),
+      ("limit=100, remaining=0, reset=50", 50), ("Reset=50,Remaining=0", 50),
+      ("limit=100, remaining=10, reset=0", nil), ("0", nil),
+    ] as [(String, Int?)])
+  func theStandardHeaderIsReadInBothForms(value: String, wait: Int?) {
+    #expect(seconds(200, "RateLimit:\(value)") == wait)
+  }
+
+  @Test(arguments: [
+    (#"{"message":"You have exceeded a secondary rate limit."}"#, true),
+    (#"{"error":{"errors":[{"reason":"userRateLimitExceeded"}]}}"#, true),
+    (#"{"code":"RATE_LIMITED"}"#, true), ("<h1>Too Many Requests</h1>", true),
+    (#"{"message":"Resource not accessible by personal access token"}"#, false),
+  ])
+  func a403ThatNamesARateLimitCountsAsA429(body: String, isLimit: Bool) {
+    let response = Response(status: 403, body: Array(body.utf8))
+    let pause = Pause(ofHost: .host(origin: "https://a"), after: response, reason: "", at: now)
+    #expect((pause != nil) == isLimit && response.failure.isTransient == isLimit)
   }
 
   @Test func aTimeCountsFromTheServersClock() {

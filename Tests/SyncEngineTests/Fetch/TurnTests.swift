@@ -73,7 +73,7 @@ struct TurnTests {
     }
     let turn = Turn(under: rule, after: now - .seconds(random.int(0...80)), at: now)
     let turns = Dictionary(
-      uniqueKeysWithValues: config.lists.compactMap(\.spacedHost).map { ($0.origin, turn) })
+      uniqueKeysWithValues: config.lists.filter { $0.spacedHost != nil }.map { ($0.name, turn) })
     let agenda = Agenda(
       dueTimes, turns: turns, config: config, busy: [], unsaved: UnsavedBackoffs(),
       at: now)

@@ -49,10 +49,25 @@ struct FilterSelectionTests {
       selection.add(key: match.key, position: match.position, url: url(match.key))
     }
     let byPosition = matches.sorted { $0.position < $1.position }.map(\.key)
-    let expected = matches.map(\.key).unique().filter { key in
-      url(key) == nil || byPosition.first { url($0) == url(key) } == key
+    func origin(_ key: Int) -> Int { key % 3 }
+    func isRepeated(_ key: Int) -> Bool { key % 5 == 0 }
+    let provenances = selection.rivals.map { key in
+      (
+        key,
+        ListingTable.Provenance(
+          origin: origin(key), title: "\(key % 2)", isLinkRepeated: isRepeated(key))
+      )
     }
-    #expect(selection.keys(limit: limit) == Array(expected.prefix(limit ?? .max)))
+    let expected = matches.map(\.key).unique().filter { key in
+      let earlier = byPosition.prefix { $0 != key }.filter {
+        url(key) != nil && url($0) == url(key)
+      }
+      guard isRepeated(key) else { return earlier.allSatisfy { origin($0) == origin(key) } }
+      return earlier.first { $0 % 2 == key % 2 }.map(origin) ?? origin(key) == origin(key)
+    }
+    let keys = selection.keys(
+      limit: limit, provenances: Dictionary(uniqueKeysWithValues: provenances))
+    #expect(keys == Array(expected.prefix(limit ?? .max)))
   }
 
   @Test(arguments: 1...100) func eachNewcomerReturnsOrIsAddedAndOnlyAKnownLinkIsSilent(seed: Int) {
@@ -62,7 +77,6 @@ struct FilterSelectionTests {
     let memories = (1...20).filter { _ in random.chance(0.4) }.map { number in
       ArrivalTable.Memory(
         seq: 100 + number, identity: number, origin: random.int(1...2), link: link(),
-        hasArrived: random.chance(0.8),
         forgetAt: random.chance(0.2) ? nil : now + .seconds(random.int(-2...2)))
     }
     let newcomers = (1...20).filter { _ in random.chance(0.5) }.map {
@@ -79,8 +93,10 @@ struct FilterSelectionTests {
     #expect(Set(remembered).isDisjoint(with: diff.unknown.map(\.identity)), "each has one row")
     for newcomer in diff.unknown {
       let origins = Set(current.filter { $0.link != nil && $0.link == newcomer.link }.map(\.origin))
-      if origins.isSubset(of: [newcomer.origin]) { #expect(!diff.twins.contains(newcomer.entry)) }
-      if origins == [3 - newcomer.origin] { #expect(diff.twins.contains(newcomer.entry)) }
+      let isOnlyOne =
+        newcomers.count { ($0.origin, $0.link) == (newcomer.origin, newcomer.link) } == 1
+      let isTwin = origins == [3 - newcomer.origin] && isOnlyOne
+      #expect(diff.twins.contains(newcomer.entry) == isTwin)
     }
   }
 }

@@ -100,6 +100,7 @@ struct ConfigReconciler {
         try LifetimeCap(sources: [source.name], maxAge: new.maxAge).apply(to: tables)
       }
     }
+    try tables.sources.setFetchable(config.fetchable(from: source), of: source.name)
     try tables.kept.setDuration(
       source.keep, retention: source.traits.retention, of: source.name, at: now)
     if try source.obstacle(in: tables) == nil { try source.adoptQuota(in: tables) }

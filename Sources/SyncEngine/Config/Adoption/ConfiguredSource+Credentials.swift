@@ -21,10 +21,12 @@ extension ConfiguredSource {
   /// Brings the stored allowance in line with the config.
   func adoptQuota(in tables: Tables) throws {
     let terms = (loader as? any RationedSource)?.quota
+    let ledger = QuotaLedger(self)
     let keyDigest = try terms?.key.secret.map(tables.settings.digester.digest)
     let new = QuotaTable.Allowance(
       keyDigest: keyDigest,
-      dailyLimit: keyDigest == nil ? nil : terms?.dailyLimit,
+      dailyLimit: ledger?.limit,
+      sharedLimit: ledger?.sharedLimit,
       isNotModifiedFree: terms?.isNotModifiedFree ?? false)
     guard let old = try tables.quotas.allowance(of: name), old != new else { return }
     try tables.quotas.setAllowance(new, of: name)
@@ -45,7 +47,8 @@ extension QuotaTable.Allowance {
 
   fileprivate func allowsMore(than old: Self) -> Bool {
     if isNotModifiedFree, !old.isNotModifiedFree { return true }
-    guard let dailyLimit, let oldLimit = old.dailyLimit else { return false }
-    return dailyLimit > oldLimit
+    return [\Self.dailyLimit, \.sharedLimit].contains {
+      self[keyPath: $0] ?? 0 > old[keyPath: $0] ?? .max
+    }
   }
 }

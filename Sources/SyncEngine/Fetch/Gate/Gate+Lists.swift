@@ -5,15 +5,22 @@ import SyncStore
 // A list does not begin before its host's turn, so that one that would wait too long is left for a
 // later run, and does not fail halfway.
 extension Gate {
-  /// By their origins, the turns that some lists have to wait for.
+  /// By their names, the turns that some lists have to wait for.
   nonisolated static func turns(of lists: [ConfiguredList], in tables: Tables, at now: Date) throws
     -> [String: Turn]
   {
     var turns: [String: Turn] = [:]
-    for (rule, origin) in lists.lazy.compactMap(\.spacedHost) where turns[origin] == nil {
-      turns[origin] = Turn(
+    for list in lists {
+      guard let (rule, url) = list.spacedHost else { continue }
+      let client = Pause.Subject.client(
+        asking: url, headers: list.source.headers, secrets: [],
+        digester: try tables.settings.digester)
+      let pauses = try [.host(origin: url.origin), client].compactMap {
+        try tables.pauses.pause(on: $0, at: now)
+      }
+      turns[list.name] = Turn(
         under: rule, after: try tables.turns.lastTurn(of: rule.name),
-        pause: try tables.pauses.pause(on: .host(origin: origin), at: now), at: now)
+        pause: pauses.max { $0.end < $1.end }, at: now)
     }
     return turns
   }
@@ -29,11 +36,11 @@ extension Gate {
 
   /// For the first in line, which has been waiting since `start`. Returns the turn if it is too far off.
   func waitForTurn(of list: ConfiguredList, since start: Date, store: Store) async throws -> Turn? {
-    guard let origin = list.spacedHost?.origin else { return nil }
+    guard list.spacedHost != nil else { return nil }
     // The turn may move during the wait, as by the reply to the list before this one.
     while true {
       let now = clock.now
-      let turn = try await store.read { try Self.turns(of: [list], in: $0, at: now)[origin] }
+      let turn = try await store.read { try Self.turns(of: [list], in: $0, at: now)[list.name] }
       guard let turn, turn.time > now else { return nil }
       guard turn.isWorthWaitingFor(since: start, timeout: list.source.timeout, at: now) else {
         return turn

@@ -32,6 +32,7 @@ import SyncStore
   /// the time at which a unit of quota was charged for it.
   func admit(_ call: Call) async throws -> Date? {
     let stored = call.session.hasStoredPauses ? try await storedPauses(on: call) : []
+    try await liftGone(among: stored, for: call)
     // A pause may begin during any wait, and the request then starts over.
     while true {
       if !stored.isEmpty || !earnedPauses.isEmpty { try await waitOut(stored, for: call) }
@@ -39,6 +40,14 @@ import SyncStore
       let chargedAt = call.quota == nil ? nil : try await charge(call)
       guard isNewlyPaused(call) else { return chargedAt }
       if let chargedAt { try await refund(call, chargedAt: chargedAt, asNotModified: false) }
+    }
+  }
+
+  /// A request by hand finds out anew whether its URL is gone.
+  private func liftGone(among stored: [Pause], for call: Call) async throws {
+    guard call.session.policy.ignoresBackoff else { return }
+    for pause in stored where pause.cause == .gone {
+      try await call.session.write { try $0.pauses.liftGone(on: pause.subject) }
     }
   }
 
@@ -61,10 +70,8 @@ import SyncStore
   /// Throws for a pause that is not worth waiting for.
   private func waitOut(_ stored: [Pause], for call: Call) async throws {
     while let pause = bindingPause(among: stored, on: call) {
-      guard let end = pause.end.date, isWorthWaiting(until: end, on: call) else {
-        throw pause.failure
-      }
-      try await clock.sleep(until: end)
+      guard isWorthWaiting(until: pause.end, on: call) else { throw pause.failure }
+      try await clock.sleep(until: pause.end)
     }
   }
 
@@ -74,7 +81,7 @@ import SyncStore
     let isAnyNew = earned.contains { $0.earnedAt > call.session.firstFetch }
     let regard = Pause.Regard(
       heedsBackoff: isAnyNew || !call.session.policy.ignoresBackoff,
-      heedsGone: call.fetch.stopsWhenGone)
+      heedsGone: call.fetch.pausesWhenGone && !call.session.policy.ignoresBackoff)
     return Pause.binding(among: stored + earned.map(\.pause), regard: regard, at: clock.now)
   }
 
@@ -86,7 +93,9 @@ import SyncStore
     let session = call.session
     let origin = call.request.url.origin
     let isOwnReset = session.limitResets[origin].map { end <= $0 } ?? false
-    let isOfHost = earnedPauses[.host(origin: origin)].map { .at(end) <= $0.pause.end } ?? false
+    let isOfHost = call.hostSubjects.compactMap { earnedPauses[$0] }.contains {
+      end <= $0.pause.end
+    }
     let interval = session.hasBegun ? call.rule?.interval : nil
     let isNear = end.since(clock.now) <= session.policy.timeout + (interval ?? .zero)
     return isNear && (isOwnReset || (isOfHost && call.rule != nil))
@@ -167,7 +176,7 @@ import SyncStore
 
   /// The store's copies are not affected.
   func forgetPauses(endedBy time: Date) {
-    earnedPauses = earnedPauses.filter { $0.value.pause.end > .at(time) }
+    earnedPauses = earnedPauses.filter { $0.value.pause.end > time }
   }
 
   /// `failure` is nil for a success.
@@ -178,19 +187,20 @@ import SyncStore
     let reason = failure.map {
       Secrets.scrub($0.description, of: call.session.policy.secrets + call.fetch.url.randomParts)
     }
-    let ofHost = Pause(ofHost: call.host, after: response, reason: reason ?? "", at: now)
+    let ofHost = Pause(
+      ofHost: call.host(after: response), after: response, reason: reason ?? "", at: now)
     let ofURL = reason.flatMap { reason in
       Pause(
-        ofURL: call.url, after: response, reason: reason, stopsWhenGone: call.fetch.stopsWhenGone,
+        ofURL: call.url, after: response, reason: reason, pausesWhenGone: call.fetch.pausesWhenGone,
         at: now)
     }
-    if failure == nil, let reset = ofHost?.end.date {
+    if failure == nil, let reset = ofHost?.end {
       call.session.limitResets[call.request.url.origin] = reset
     }
     return [ofHost, ofURL].compactMap { $0 }
   }
 
-  /// A URL that is gone is left to the store, where `clear` can lift it.
+  /// A URL that is gone is left to the store, where it can be lifted.
   private func hold(_ pause: Pause) {
     let earlier = earnedPauses[pause.subject]?.pause
     guard pause.cause != .gone, earlier.map({ pause.replaces($0, at: clock.now) }) ?? true else {

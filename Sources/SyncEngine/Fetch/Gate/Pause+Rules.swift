@@ -13,25 +13,29 @@ extension Pause {
 
   /// For a server that has had enough, and names no time.
   private static let defaultWait = Duration.minutes(1)
+  /// Misconfigured servers send a 410 too.
+  private static let waitWhenGone = Duration.days(1)
 
   /// The pause of its host that a response calls for. A server says that it has had enough with a
-  /// 429, with a 403 that names a time, or by counting its requests down to none.
+  /// 429, with a 403 that names a time or a rate limit, or by counting its requests down to none.
   ///
   /// `reason` is what the response means for its own request.
-  init?(ofHost host: Subject, after response: Response, reason: String, at now: Date) {
-    let isTooMany = response.status == HTTPStatus.tooManyRequests
+  init?(
+    ofHost host: @autoclosure () -> Subject, after response: Response, reason: String, at now: Date
+  ) {
+    let isTooMany = response.isRateLimited
     let mayNameTime = isTooMany || response.status == HTTPStatus.forbidden
     let retryAfter = mayNameTime ? response.retryAfter(now: now) : nil
     let limit = RateLimit(spentAccordingTo: response, at: now)
     let explanation = limit.map { "no request is left (\($0.header))" }
     if let explanation, let wait = limit?.timeUntilReset, wait > retryAfter ?? .zero {
       let reason = HTTPStatus.isError(response.status) ? "\(reason); \(explanation)" : explanation
-      self.init(host, askedFor: wait, reason: reason, at: now)
+      self.init(host(), askedFor: wait, reason: reason, at: now)
     } else if let retryAfter {
-      self.init(host, askedFor: retryAfter, reason: "\(reason) (Retry-After)", at: now)
+      self.init(host(), askedFor: retryAfter, reason: "\(reason) (Retry-After)", at: now)
     } else if isTooMany || (limit != nil && limit?.timeUntilReset == nil) {
       let end = Self.end(of: Self.defaultWait, from: now)
-      self.init(host, cause: .backoff, end: end, reason: explanation ?? reason)
+      self.init(host(), cause: .backoff, end: end, reason: explanation ?? reason)
     } else {
       return nil
     }
@@ -39,13 +43,13 @@ extension Pause {
 
   /// The pause of its URL alone that a response calls for.
   init?(
-    ofURL url: Subject, after response: Response, reason: String, stopsWhenGone: Bool, at now: Date
+    ofURL url: Subject, after response: Response, reason: String, pausesWhenGone: Bool, at now: Date
   ) {
     // A 503 that names no time is left to the list's own backoff.
     if response.status == HTTPStatus.serviceUnavailable, let wait = response.retryAfter(now: now) {
       self.init(url, askedFor: wait, reason: "\(reason) (Retry-After)", at: now)
-    } else if response.status == HTTPStatus.gone, stopsWhenGone {
-      self.init(url, cause: .gone, end: .never, reason: reason)
+    } else if response.status == HTTPStatus.gone, pausesWhenGone {
+      self.init(url, cause: .gone, end: Self.end(of: Self.waitWhenGone, from: now), reason: reason)
     } else {
       return nil
     }
@@ -57,25 +61,24 @@ extension Pause {
 
   /// The one of some pauses that holds a request back longest, if any does.
   static func binding(among pauses: [Pause], regard: Regard, at now: Date) -> Pause? {
-    pauses.filter { $0.end > .at(now) && $0.isHeeded(by: regard) }.max { $0.end < $1.end }
+    pauses.filter { $0.end > now && $0.isHeeded(by: regard) }.max { $0.end < $1.end }
   }
 
   /// What a server has asked for is never shortened.
   func replaces(_ earlier: Pause, at now: Date) -> Bool {
-    let hasEnded = earlier.end <= .at(now)
+    let hasEnded = earlier.end <= now
     return hasEnded || earlier.cause == .backoff || (cause != .backoff && end > earlier.end)
   }
 
   /// What a request fails with while this lasts.
   var failure: Failure {
-    let time = end.date?.timestamp ?? ""
-    let outlook =
+    let remark =
       switch cause {
-      case .retryAfter: "paused until \(time), as the server asked"
-      case .backoff: "paused until \(time)"
-      case .gone: "stopped: remove it from the config, or `syncworker clear` it to try again"
+      case .retryAfter: ", as the server asked"
+      case .backoff: ""
+      case .gone: ", unless it is refreshed by hand"
       }
-    return Failure(.paused(until: end), "\(reason); \(outlook)")
+    return Failure(.paused(until: end), "\(reason); paused until \(end.timestamp)\(remark)")
   }
 
   private func isHeeded(by regard: Regard) -> Bool {
@@ -87,7 +90,7 @@ extension Pause {
   }
 
   /// A stored time is cut to a second, which must not end the pause early.
-  private static func end(of wait: Duration, from now: Date) -> Deadline {
-    .at(Date(timeIntervalSince1970: (now + wait).timeIntervalSince1970.rounded(.up)))
+  private static func end(of wait: Duration, from now: Date) -> Date {
+    Date(timeIntervalSince1970: (now + wait).timeIntervalSince1970.rounded(.up))
   }
 }

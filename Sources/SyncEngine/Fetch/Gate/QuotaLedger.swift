@@ -8,31 +8,66 @@ struct QuotaLedger: Sendable {
   private let name: String
   private let source: any RationedSource
   private let every: Duration
+  /// The sources that have its key, and it among them.
+  private let pool: [QuotaPools.Member]
 
   /// Nil unless the source makes requests that are rationed.
   init?(_ configured: ConfiguredSource) {
-    guard let source = configured.loader as? any RationedSource, source.quota.key.secret != nil
+    guard let source = configured.loader as? any RationedSource, let key = source.quota.key.secret
     else { return nil }
     name = configured.name
     self.source = source
     every = configured.schedule.every
+    pool = configured.quotaPools.members(withKey: key)
+  }
+
+  // MARK: Limits
+
+  /// Limits that add up to more than is usual say that the key has been given more.
+  var sharedLimit: Int {
+    max(source.quota.usualLimit, pool.compactMap(\.source.quota.dailyLimit).reduce(0, +))
+  }
+
+  var limit: Int { source.quota.dailyLimit ?? sharedLimit }
+
+  /// Its part of the key's quota, before any list's length is known.
+  var expectedLimit: Int { min(limit, Int(clamping: Double(sharedLimit) * share(lengths: [:]))) }
+
+  /// The sources divide a key's quota by their needs, so that all stretch their intervals alike.
+  private func share(lengths: [String: [Int]]) -> Double {
+    func need(of member: QuotaPools.Member) -> Double {
+      let cost = member.source.dailyCost(every: member.every, lengths: lengths[member.name] ?? [])
+      return Double(max(1, min(cost, member.source.quota.dailyLimit ?? .max)))
+    }
+    guard pool.count > 1, let own = pool.first(where: { $0.name == name }) else { return 1 }
+    return need(of: own) / pool.map(need).reduce(0, +)
   }
 
   // MARK: Pacing
 
   func pacedInterval(in tables: Tables, at now: Date) throws -> Duration {
-    source.interval(every: every, balance: try day(in: tables, at: now).balance(at: now))
+    source.interval(every: every, balance: try balance(in: tables, at: now))
   }
 
   func isFullRefreshDue(after elapsed: Duration, in tables: Tables, at now: Date) throws -> Bool {
-    let balance = try day(in: tables, at: now).balance(at: now)
-    return source.isFullRefreshDue(after: elapsed, every: every, balance: balance)
+    source.isFullRefreshDue(after: elapsed, every: every, balance: try balance(in: tables, at: now))
+  }
+
+  private func balance(in tables: Tables, at now: Date) throws -> QuotaBalance {
+    var lengths: [String: [Int]] = [:]
+    for member in pool {
+      let names = member.source.listsOfUnknownLength.map { "\(member.name)/\($0)" }
+      lengths[member.name] = try tables.lists.lengths(of: names)
+    }
+    var balance = try day(in: tables, at: now).balance(at: now, share: share(lengths: lengths))
+    balance.lengths = lengths[name] ?? []
+    return balance
   }
 
   // MARK: Spending
 
   func isDayOpen(in tables: Tables, at now: Date) throws -> Bool {
-    try tables.quotas.spending(of: name, on: source.quotaDay(containing: now)) != nil
+    try tables.quotas.isOpen(source.quotaDay(containing: now), for: name)
   }
 
   func openDay(in tables: Tables, at now: Date) throws {
@@ -61,7 +96,8 @@ struct QuotaLedger: Sendable {
 
   private func day(in tables: Tables, at now: Date) throws -> QuotaDay {
     let span = source.quotaDay(containing: now)
-    let spending = try tables.quotas.spending(of: name, on: span) ?? QuotaTable.Spending()
-    return QuotaDay(terms: source.quota, span: span, spending: spending)
+    return QuotaDay(
+      limit: limit, sharedLimit: sharedLimit, isNotModifiedFree: source.quota.isNotModifiedFree,
+      span: span, spending: try tables.quotas.spending(of: name, on: span))
   }
 }

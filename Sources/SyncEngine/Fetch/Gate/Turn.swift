@@ -18,8 +18,8 @@ struct Turn: Sendable, Hashable {
     self.rule = rule
     let believed = last.flatMap { $0 <= now + Self.toleratedClockError ? $0 : nil }
     let endOfInterval = believed.map { $0 + rule.interval } ?? .distantPast
-    if let pause, let end = pause.end.date, end > endOfInterval {
-      time = end
+    if let pause, pause.end > endOfInterval {
+      time = pause.end
       self.pause = pause
     } else {
       time = endOfInterval
@@ -36,7 +36,7 @@ struct Turn: Sendable, Hashable {
   var failure: Failure {
     if let pause { return pause.failure }
     return Failure(
-      .paused(until: .at(time)),
+      .paused(until: time),
       """
       put off until \(time.timestamp) or later, since no turn at \(rule.name) (hosts) comes \
       within its timeout

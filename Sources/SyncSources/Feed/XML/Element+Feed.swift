@@ -29,7 +29,7 @@ extension Element {
   /// This element as a title. Atom says whether one is HTML, and RSS does not.
   func titleText(in format: XMLFeed.Format) -> String? {
     let type = self["type"]?.lowercased()
-    if type == "plain" { return text.flatMap(PlainText.line(_:)) }
+    if type == "plain", self["mode"] == nil { return text.flatMap(PlainText.line(_:)) }
     let isDeclaredHTML = type?.hasSuffix("html") == true
     guard format == .atom, isDeclaredHTML || !hasMarkup else {
       let headline = content.flatMap(Headline.text(of:))

@@ -7,7 +7,7 @@ enum FeedVocabulary {
     "published", "pubdate", "issued", "dc:date", "dc:issued", "dc:created", "created", "updated",
     "modified", "dc:modified",
   ]
-  static let authors = ["dc:creator", "author", "itunes:author"]
+  static let authors = ["dc:creator", "author", "dc:author", "itunes:author"]
   static let bodies = ["content:encoded", "content", "description", "summary", "body"]
   static let lesserBodies = [
     "media:description", "itunes:summary", "dc:description", "dc:abstract", "itunes:subtitle",

@@ -9,6 +9,8 @@ enum PostBody {
   /// From a place for HTML, but without a tag, as show notes often are.
   case textInHTML(html: String, text: String)
 
+  private static let typesOfMedia = ["image/", "audio/", "video/", "application/pdf"]
+
   /// Nil if there is nothing to read.
   init?(_ element: Element, format: XMLFeed.Format) {
     let type = element["type"]?.lowercased()
@@ -52,15 +54,22 @@ enum PostBody {
   private static func decodedContent(of element: Element, type: String?) -> String? {
     let isBinary = type.map(isBinary(type:)) ?? false
     let isEncoded = element["mode"]?.equalsIgnoringCase("base64") ?? isBinary
-    guard isEncoded, let content = element.content,
-      let data = Data(base64Encoded: Data(content.utf8.lazy.filter { !$0.isBlank }))
-    else { return element.content }
-    // A picture or a PDF has no text to show.
-    guard let text = String(validating: data, as: UTF8.self), !text.utf8.contains(0) else {
-      return isBinary ? nil : String(utf8: data).trimmed.nonEmpty
+    guard isEncoded, let data = element.content.flatMap(decoded(base64:)) else {
+      return element.content
     }
-    let isOfUnknownKind = type == "application/octet-stream"
-    return isBinary && !isOfUnknownKind ? nil : text.trimmed.nonEmpty
+    guard isBinary else { return String(utf8: data).trimmed.nonEmpty }
+    // A picture or a PDF has no text to show.
+    let isMedia = typesOfMedia.contains { type?.hasPrefix($0) == true }
+    guard !isMedia, !data.contains(0) else { return nil }
+    return String(validating: data, as: UTF8.self)?.trimmed.nonEmpty
+  }
+
+  /// It may be in lines, and may lack its padding.
+  private static func decoded(base64 text: String) -> Data? {
+    let groupLength = 4
+    var digits = Data(text.utf8.lazy.filter { !$0.isBlank })
+    while !digits.count.isMultiple(of: groupLength) { digits.append(UInt8(ascii: "=")) }
+    return Data(base64Encoded: digits)
   }
 
   private static func isBinary(type: String) -> Bool {

@@ -13,7 +13,8 @@ package struct HTMLContent {
   }
 
   init(_ html: String, showsCaptions: Bool) {
-    var reader = Reader(tokenizer: HTMLTokenizer(Array(html.utf8)), showsCaptions: showsCaptions)
+    var reader = Reader(
+      tokens: ReadingTokenizer(HTMLTokenizer(Array(html.utf8))), showsCaptions: showsCaptions)
     reader.read()
     text = reader.extractor.finish()
     picture = reader.picture
@@ -26,40 +27,41 @@ private struct Reader {
     "href", "src", "srcset", "poster", "data-src",
   ]
 
-  var tokenizer: HTMLTokenizer
+  var tokens: ReadingTokenizer
   let showsCaptions: Bool
   var extractor = TextExtractor()
   var picture: String?
   var hasRelativeLinks = false
 
   mutating func read() {
-    let html = tokenizer.bytes
-    while let token = tokenizer.next() {
+    let html = tokens.tags.bytes
+    while let token = tokens.next() {
       switch token {
-      case .text(let range):
+      case .formula(let text):
+        extractor.add(formula: text)
+      case .html(.text(let range)):
         extractor.add(text: range, in: html)
-      case .end(let element):
+      case .html(.end(let element)):
         extractor.end(element, in: html)
-      case .start(.code, isSelfClosing: false):
-        guard tokenizer.skipContent() else { return }
-      case .start(.hidden, isSelfClosing: false):
-        _ = tokenizer.skipContent()
-      case .start(.caption, isSelfClosing: false) where !showsCaptions:
-        _ = tokenizer.skipContent()
-      case .start(let element, _):
-        extractor.start(element)
-        if tokenizer.hasAttributes { readAttributes(of: element, in: html) }
+      case .html(.start(.code, isSelfClosing: false)):
+        guard tokens.tags.skipContent() else { return }
+      case .html(.start(.hidden, isSelfClosing: false)):
+        _ = tokens.tags.skipContent()
+      case .html(.start(.caption, isSelfClosing: false)) where !showsCaptions:
+        _ = tokens.tags.skipContent()
+      case .html(.start(let element, _)):
+        extractor.start(element, at: tokens.tags)
+        if tokens.tags.hasAttributes { readAttributes(of: element, in: html) }
       }
     }
   }
 
   private mutating func readAttributes(of element: HTMLElementKind, in html: [UInt8]) {
-    if element == .link { extractor.startLink(to: tokenizer.rawValue(of: "href")) }
-    if element == .image, picture == nil, tokenizer.rawValue(of: "hidden") == nil {
-      picture = ImageTag { [tokenizer] in tokenizer[$0] }.pictureAddress
+    if element == .image, picture == nil, tokens.tags.rawValue(of: "hidden") == nil {
+      picture = ImageTag(attributes: tokens.tags.decodedAttributes).pictureAddress
     }
     for name in Self.addressAttributes where !hasRelativeLinks {
-      guard let address = tokenizer.rawValue(of: name) else { continue }
+      guard let address = tokens.tags.rawValue(of: name) else { continue }
       hasRelativeLinks = Self.isRelative(html[address])
     }
   }

@@ -23,13 +23,21 @@ package struct Headline {
   package static func text(of title: String) -> String? {
     let mayHaveMarkup = title.utf8.count <= longestWithMarkup && title.containsByte { $0 == "<" }
     guard mayHaveMarkup else { return PlainText.line(decoding: title) }
-    var bytes = Array(title.utf8)
-    let markup = Headline(bytes: bytes).markup
-    for tag in markup.sorted(by: { $0.range.lowerBound > $1.range.lowerBound }) {
-      let isWithinLine = formattingElements.contains(tag.name.lowercased())
-      bytes.replaceSubrange(tag.range, with: isWithinLine ? "".utf8 : " ".utf8)
+    let bytes = Array(title.utf8)
+    var html = ""
+    var rest = bytes[...]
+    func escaped(_ text: ArraySlice<UInt8>) -> String {
+      String(utf8: text).parts("<").joined(separator: "&lt;")
     }
-    return PlainText.line(decoding: String(utf8: bytes))
+    for tag in Headline(bytes: bytes).markup.sorted(by: {
+      $0.range.lowerBound < $1.range.lowerBound
+    }) {
+      let isWithinLine = formattingElements.contains(tag.name.lowercased())
+      html += escaped(rest[..<tag.range.lowerBound])
+      html += isWithinLine ? "<\(tag.kind == .end ? "/" : "")\(tag.name)>" : " "
+      rest = rest[tag.range.upperBound...]
+    }
+    return PlainText.from(html: html + escaped(rest))
   }
 
   private var markup: [RawTag] {
