@@ -13,6 +13,8 @@ SCRIPT := Sources/SyncServer/Web/page.js
 LIBCURLS ?= 7.81 8.5 8.14 8.21 newest
 # Those of the same three systems, and what comes next.
 SQLITES ?= 3.37 3.45.1 3.46.1 newest
+# It has a new parser of HTML, and another soname than Debian's, so it takes a build of its own.
+LIBXML2S ?= 2.15
 OTHER_LIBRARIES := $(LIBCURLS:%=libcurl-%) $(SQLITES:%=sqlite-%)
 # The standard library is linked statically, so that the binaries run on a machine without Swift.
 RELEASE := swift build -c release --static-swift-stdlib -Xswiftc -cross-module-optimization $(SWIFT_FLAGS)
@@ -38,10 +40,11 @@ run: build
 test: test-tools
 	swift test --no-parallel $(SWIFT_FLAGS)
 
-# The tests that involve libcurl or SQLite, again with each of the other versions.
+# The tests that involve libcurl, SQLite or libxml2, again with each of the other versions.
 test-libraries: test-tools other-libraries
 	swift build --build-tests $(SWIFT_FLAGS)
 	@for library in $(OTHER_LIBRARIES); do Tools/Systems/test-library.sh $$library || exit; done
+	@for version in $(LIBXML2S); do Tools/Systems/test-libxml2.sh $$version $(SWIFT_FLAGS) || exit; done
 
 test-debian-13: deb origin other-libraries
 	@$(NEED) debootstrap e2fsprogs qemu-system-x86

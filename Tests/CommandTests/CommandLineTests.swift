@@ -17,7 +17,7 @@ struct CommandLineTests {
     let page = try await sandbox.run("syncquery", "--json", "list", "--limit=2", "hn/top").json
     #expect(page["entries"].array?.map { $0["position"].int } == [1, 2])
     let columns = try sandbox.sql("SELECT name FROM pragma_table_info('list_entries')")
-    #expect(page["entries"].array?.first?.members?.map(\.key) == columns)
+    #expect(page["entries"].array?.first?.members?.map(\.key) == columns + ["discussion_url"])
     #expect(
       try await sandbox.run("syncquery", "status", "--json").json["requests"]["hit_rate"]
         == .number("0.5"))
@@ -136,5 +136,36 @@ struct CommandLineTests {
       #"eval "$(syncquery completions bash)"; COMP_WORDS=(syncquery list hn/t); COMP_CWORD=2; _syncquery; echo $COMPREPLY"#
     #expect(try await sandbox.run("bash", "-c", script).output == "hn/top\n")
     #expect(try await sandbox.run("syncworker", "manual").output.contains("no\\-follow"))
+  }
+
+  @Test func fetchRefusesWhatItCannotGet() async throws {
+    sandbox.offer("plain", [item("1")])
+    try sandbox.configure([
+      "hn": sandbox.hackerNews(), "plain": sandbox.api("plain"),
+      "read": sandbox.api("plain", ["articles": 1]),
+    ])
+    try await sandbox.run("syncworker", "once")
+    for (source, code, words) in [("hn", 0, ""), ("plain", 4, "cannot"), ("read", 4, "no entry")] {
+      let run = try await sandbox.run("syncquery", "fetch", source, "7")
+      #expect(run.code == code && (words.isEmpty || run.errors.contains(words)), "\(run)")
+    }
+  }
+
+  @Test func aLabelIsEscapedWhateverFollowsItsQuote() async throws {
+    sandbox.offer("a", [])
+    let urls: JSON = ["q\"\u{301}": sandbox.origin.url + "/a"]
+    try sandbox.configure(["a": ["type": "json", "urls": urls] as JSON])
+    try await sandbox.run("syncworker", "once")
+    let metrics = try await sandbox.run("syncquery", "metrics").output
+    #expect(metrics.contains("{list=\"a/q\\\"\u{301}\"}"))
+  }
+
+  @Test func cronHearsOfALastingFailureOnceAndAlwaysGetsItsExitCode() async throws {
+    try sandbox.configure(["a": sandbox.source("feed", "/missing")])
+    let first = try await sandbox.run("syncworker", "once", "--due")
+    #expect(first.code == 1 && first.errors.contains("HTTP 404"))
+    try sandbox.tables.makeListsDue()
+    let second = try await sandbox.run("syncworker", "once", "--due")
+    #expect(second.code == 1 && second.errors == "")
   }
 }

@@ -1,3 +1,4 @@
+import FoundationEssentials
 import SyncCore
 import SyncTestSupport
 import Testing
@@ -101,11 +102,14 @@ struct RecipeTests {
     let widget = try #require(Docs.blocks("yaml", in: Docs.recipe("A Glance widget")).first)
     let target = try #require(
       widget.words.compactMap { $0.after(prefix: "http://127.0.0.1:8377") }.first)
+    sandbox.change(item: 1, ["url": JSON.null])
     try await sandbox.run("syncworker", "once")
     let entries = try #require(try await Served(in: sandbox).ask(target).json["entries"].array)
-    let fields = widget.matches(of: /\{\{ \.(?:String|Int) "(\w+)"/).map { String($0.1) }
-    #expect(entries.count == 10 && fields.count == 4)
-    #expect(entries.allSatisfy { entry in fields.allSatisfy { !entry[$0].isNull } })
+    let fields = widget.matches(of: /(?:\{\{ |\()\.(?:String|Int) "(\w+)"/).map { String($0.1) }
+    #expect(entries.count == 10 && fields.count == 5)
+    #expect(entries.dropFirst().allSatisfy { entry in fields.allSatisfy { !entry[$0].isNull } })
+    let links = fields.prefix(2).map { entries.first?[$0].string }
+    #expect(links == [nil, "https://news.ycombinator.com/item?id=1"])
   }
 
   @Test func everyExpressionThatIsShownPicksSomething() async throws {
@@ -114,8 +118,10 @@ struct RecipeTests {
     let rows = String(table).parts("\n").dropFirst(2).prefix { !$0.isEmpty }
     let conditions = rows.compactMap { $0.parts("`").dropFirst().first }
     let details: JSON = ["feed_title": "A Blog", "categories": ["Swift"], "duration_seconds": 301]
+    let columns: JSON = ["title": "Über C++", "published_at": Date()]
     sandbox.offer(
-      "a", [item("1", details.merging(["title": "C++"]))] + (2...11).map { item("\($0)") })
+      "a",
+      [item("1", details.merging(columns))] + (2...11).map { item("\($0)", ["published_at": 1]) })
     #expect(!conditions.isEmpty)
     for condition in conditions {
       try sandbox.configure([

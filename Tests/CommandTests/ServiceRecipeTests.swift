@@ -60,7 +60,7 @@ struct ServiceRecipeTests {
       ]
       let pulls: JSON = [
         "nodes": isFirst ? [node] : [],
-        "pageInfo": ["endCursor": isFirst ? "Y3Vyc29y" : nil] as JSON,
+        "pageInfo": ["endCursor": isFirst ? "Y3Vyc29y" : "bGFzdA", "hasNextPage": isFirst] as JSON,
       ]
       return Reply(#"{"data": {"viewer": {"pullRequests": \#(pulls.text)}}}"#)
     }
@@ -91,13 +91,14 @@ struct ServiceRecipeTests {
     let story: JSON = [
       "short_id": "abc123", "created_at": "2019-12-31T18:00:00.000-06:00", "title": "Ask: why?",
       "url": "", "score": 7, "comment_count": 2, "submitter_user": "ann",
-      "comments_url": "https://example.com/s/abc123",
+      "comments_url": "https://example.com/s/abc123", "description": "<p>I wonder.</p>",
     ]
     origin.serve("http://lobste.rs/hottest.json", [story].json.text)
     #expect(try await follow("Lobsters").contains("1. Ask: why?"))
     #expect(
       try rows() == [#"["abc123","Ask: why?","https://example.com/s/abc123","ann",1577836800,7,2]"#]
     )
+    #expect(try sandbox.sql("SELECT text FROM entries") == ["I wonder."])
   }
 
   @Test func theWeather() async throws {
@@ -109,18 +110,5 @@ struct ServiceRecipeTests {
       """)
     #expect(try await follow("The weather") == "3.5 °C, 12.1 km/h\n")
     #expect(try rows() == [#"["item",null,null,null,1577836800,null,null]"#])
-  }
-
-  @Test func redditsFeedsTakeTurns() async throws {
-    origin.route("http://www.reddit.com/r/*") { request in
-      let feed =
-        "<feed><entry><id>t3_1</id><title>On \(request.path.parts("/")[4])</title></entry></feed>"
-      return Reply(feed, headers: ["X-Ratelimit-Remaining": "1.0", "X-Ratelimit-Reset": "60"])
-    }
-    for _ in 1...2 { #expect(try await follow("Reddit").contains("1 entry")) }
-    try sandbox.tables.moveLastRequest(to: "reddit.com", backBy: .minutes(1))
-    let output = try await follow("Reddit")
-    #expect(
-      output.contains("On swift") && output.contains("On sqlite") && origin.requests().count == 2)
   }
 }

@@ -62,9 +62,9 @@ struct EncodingTests {
     "<meta charset='windows-1251'>",
     "<META HTTP-EQUIV='Content-Type' CONTENT='text/html; charset=windows-1251'>",
   ])
-  func aPageGoesByItsMeta(meta: String) throws {
+  func aPageWithoutALabelInItsHeadersGoesByItsMeta(meta: String) throws {
     let page = "<html>\(meta)<link href='".utf8 + Self.yesInWindows1251 + "'>".utf8
-    #expect(try HTMLHead(page, charset: "koi8-r").links.map(\.address) == ["Да"])
+    #expect(try HTMLHead(page, charset: nil).links.map(\.address) == ["Да"])
   }
 
   @Test func findsTheLabelInAContentType() {

@@ -12,6 +12,41 @@ struct PlainTextTests {
     ("&#146; \u{92}", "’ ’"),
     ("<p>it&#39s&#32;&#32;so", "it's so"),
     ("a<b c='", "a"),
+    ("&check; &NotEqualTilde; &CounterClockwiseContourIntegral; &fjlig;", "✓ ≂̸ ∳ fj"),
+    ("&copy 1999 &#x41z ?a=1&copy=2 &check", "© 1999 Az ?a=1&copy=2 &check"),
+    (
+      "10<sup>6</sup> 10<sup>−3</sup> 2<sup>n</sup> e<sup>i π</sup> 9<sup>1.5</sup>",
+      "10⁶ 10⁻³ 2^n e^(i π) 9^1.5"
+    ),
+    ("H<sub>2</sub>O x<sub>max</sub> 1<sup>3</sup>/<sub>4</sub>", "H₂O x_max 1³/₄"),
+    (
+      "1<sup>st</sup> a<sup>[1]</sup> b<sup>™</sup> <sup>small print</sup>",
+      "1st a[1] b™ small print"
+    ),
+    ("<math><mn>1</mn><mfrac><mn>3</mn><mn>4</mn></mfrac></math>.", "1 3/4."),
+    (
+      "<m:math><m:mfrac><m:mrow><m:mi>a</m:mi><m:mo>+</m:mo><m:mn>1</m:mn></m:mrow>"
+        + "<m:msqrt><m:msup><m:mi>b</m:mi><m:mn>2</m:mn></m:msup></m:msqrt></m:mfrac></m:math>",
+      "(a+1)/(√(b²))"
+    ),
+    (
+      "a <span><math><semantics><mi>x</mi><annotation encoding='application/x-tex'>x^2</annotation>"
+        + "</semantics></math></span><span aria-hidden='true'><span>x</span>2</span> b", "a x^2 b"
+    ),
+    (
+      "a <script type='math/tex'>x<y</script> <img class='latex' alt='z^2' src='a.png'>",
+      "a x<y z^2"
+    ),
+    (
+      "<ol start='3'><li><p>a</p><li>b<ul><li>c</ul><li value='9'>d<li></ol>",
+      "3. a\n\n4. b\n\n- c\n\n9. d"
+    ),
+    ("<ol reversed><li>a<ol><li>b</ol><li>c</ol>", "2. a\n\n1. b\n\n1. c"),
+    ("<td class='gutter'><pre>1\n2</pre></td><td><pre class='linenos'>7 + 8</pre>", "7 + 8"),
+    (
+      "<pre><i style='user-select:none'>1</i>a\n<i class='ln'>2</i><i class='number'>3</i></pre>",
+      "a\n3"
+    ),
   ])
   func htmlReadsAsABrowserShowsIt(html: String, text: String) {
     #expect(PlainText.from(html: html) == text)
@@ -33,6 +68,7 @@ struct PlainTextTests {
     ("The <dialog> element", "The <dialog> element"),
     ("Why </div> soup hurts", "Why </div> soup hurts"),
     ("Use <b> and </b> less", "Use <b> and </b> less"),
+    ("10<sup>6</sup> < 2<sup>20</sup>", "10⁶ < 2²⁰"),
     ("Q&amp;A &amp;amp;", "Q&A &amp;"),
   ])
   func aTitleLosesItsFormattingAndKeepsTheTagsThatItNames(title: String, text: String) {

@@ -146,7 +146,7 @@ struct CompressionTests {
   {
     var random = SeededGenerator(seed: 1)
     // Zeros fill the output from a few bytes.
-    let content = random.letters(300_000) + repeatElement(0, count: 32768 * 8 - 300_000 % 32768)
+    let content = random.letters(32768) + repeatElement(0, count: 65536)
     let wire = try await sandbox.filter(content, through: way.command)
     let response = try await send(reply(wire, coding: way.coding, framing: framing))
     #expect(response.body == content && response.headers["Content-Encoding"] == nil)

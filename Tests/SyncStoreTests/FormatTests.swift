@@ -109,6 +109,29 @@ struct FormatTests {
     #expect(try db.texts(due) == ["json"])
   }
 
+  @Test func aURLThatWasGoneForGoodIsAskedAgainAfterADay() async throws {
+    let db = try load(2)
+    try db.execute(
+      script: """
+        INSERT INTO pause VALUES (' https://example.com/feed ', 'gone', 'blog', 1000, 9e9, 1, 'HTTP 410');
+        UPDATE list_state SET due_at = 9e9, attempted_at = 1000, last_error = 'HTTP 410 Gone; stopped: remove it'
+        WHERE name = 'blog'
+        """)
+    try await upgrade(oldPath)
+    #expect(try db.ints("SELECT until FROM pause") == [87_400])
+    #expect(try db.ints("SELECT due_at FROM list WHERE name = 'blog'") == [87_400])
+  }
+
+  @Test(arguments: [1, 2]) func whatWasStoredIsFoundByThePresentWords(format: Int) async throws {
+    let db = try load(format)
+    let table = format == 1 ? "entry" : "entry_content"
+    try db.execute(
+      script: "UPDATE \(table) SET title = 'C++ 東京の図書館' WHERE source = 'hn' AND id = '1'")
+    try await upgrade(oldPath)
+    let cache = try CacheReader(path: oldPath)
+    #expect(try ["c++", "図書館", "図館"].map { try cache.search($0).map(\.id) } == [["1"], ["1"], []])
+  }
+
   @Test func aLongTextOfFormat1LeavesNoWordsBehind() async throws {
     let db = try load(1)
     let text = "alpha \(String(repeating: "b ", count: 600_000)) omega"

@@ -171,9 +171,8 @@ package struct PrivateTables {
     try execute("UPDATE entry_content SET score = \(score)")
   }
 
-  package func moveLastRequest(to host: String, backBy duration: Duration) throws {
-    let milliseconds = duration.wholeSeconds * 1000
-    try execute("UPDATE setting SET value = value - \(milliseconds) WHERE key = 'turn at \(host)'")
+  package func makeListsDue() throws {
+    try execute("UPDATE list SET due_at = 0 WHERE due_at NOTNULL")
   }
 
   package func forgetArrivals() throws {
@@ -198,6 +197,28 @@ package struct PrivateTables {
 
   package func damageLists() throws {
     try execute("DROP TABLE listing")
+  }
+
+  /// As the step to format 3 leaves the lists.
+  package func markAsJustUpgraded() throws {
+    try execute(
+      """
+      UPDATE list SET built_from = NULL, may_have_backlog = 1;
+      UPDATE list_response SET is_current = 0;
+      REPLACE INTO setting VALUES ('filters_outdated', 1)
+      """)
+  }
+
+  /// As if an earlier release had not picked an entry.
+  package func takeOff(filter: String, entry id: String) throws {
+    let db = try Connection(path: sandbox.database, .readWrite)
+    for table: SQL in ["listing", "arrival"] {
+      try db.run(
+        """
+        DELETE FROM \(table) WHERE list = (SELECT key FROM list WHERE name = \(filter))
+          AND entry = (SELECT key FROM entry_content WHERE id = \(id))
+        """)
+    }
   }
 
   package func damageSearchIndex() throws {

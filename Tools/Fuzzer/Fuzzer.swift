@@ -53,6 +53,7 @@ enum Fuzzer {
           "h": {"type": "hackernews", "lists": ["top"], "pages": 2, "users": ["a"], "live": true, "every": 90},
           "y": {"type": "youtube", "videos": ["youtu.be/abcdefghijk"], "channels": ["@a"], "api_key": "k", "daily_quota": 5},
           "f": {"type": "filter", "from": ["h", "y/latest"], "where": "score > 1 OR mentions('a') -- c", "order_by": "age"},
+          "g": {"type": "filter", "from": "f", "where": "age < 2 * '1d' AND date(published_at) IN ('2026-01-01', id)"},
           "u": {"type": "urls", "urls": ["https://a:b@example.com/?key=1"], "headers": {"A": {"env": "B"}}},}}
         """#,
         #"""
@@ -94,6 +95,7 @@ enum Fuzzer {
         Retry-After:120
         Location:../x?token=1#y
         Link:<a,b>; title="c\\"; d", <?e>; rel="last next"
+        RateLimit:"a";r=0;t=5, remaining=0, reset=6
         X-RateLimit-Remaining:0.0, 0
         X-RateLimit-Reset:1.5, 2001-09-09T01:56:39.5Z
         """
@@ -157,6 +159,7 @@ enum Fuzzer {
         """
         <p>a&nbsp;&#x41;&amp b<pre>\tc\n</pre><!-- d --><script>"</p>"</script><ul><li><a href='../e'>f</a></ul>
         <img width=1 src=g><img data-src="h" srcset="i 2x" style="height: 50px"><table><td>j<td>k</table>
+        <ol reversed start=2><li value=7>1<sup>2</sup><math><mfrac><mi>l</mi><msqrt><mn>3</mn></msqrt></mfrac></math></ol>
         """
       ]
     ) { bytes in
@@ -184,6 +187,12 @@ enum Fuzzer {
       }
       let text = try Extraction(plainText: bytes, charset: nil)
       precondition(SafeHTMLCheck.fault(in: text?.html ?? "") == nil)
+    },
+    Parser(name: "words", seeds: ["C++ F# ASP.NET Straße 図書館 ภาษา हिन्दी 10⁶ \"a\"*"]) { bytes in
+      var terms = Terms()
+      _ = bytes.withUnsafeBufferPointer { terms.prepare($0) }
+      let quoteCount = terms.query(for: String(utf8: bytes))?.utf8.count { $0 == "\"" } ?? 0
+      precondition(quoteCount.isMultiple(of: 2))
     },
     Parser(
       name: "robots",

@@ -18,6 +18,8 @@ package struct FakeYouTube: Sendable {
   package var videos: [String: Video] = [:]
   /// Newest first.
   package var playlists: [String: [String]] = [:]
+  /// When some videos were put on their playlists. For the others, it is when they were published.
+  package var additions: [String: Date] = [:]
   private var handles: [String: String] = [:]
   private var count = 0
 
@@ -127,8 +129,9 @@ package struct FakeYouTube: Sendable {
   }
 
   private func playlistItem(_ id: String) -> JSON {
-    [
-      "snippet": ["title": videos[id]?.title ?? "Deleted video"] as JSON,
+    let addedAt = additions[id]?.timestamp ?? videos[id]?.publishedAt
+    return [
+      "snippet": ["title": videos[id]?.title ?? "Deleted video", "publishedAt": addedAt] as JSON,
       "contentDetails": ["videoId": id, "videoPublishedAt": videos[id]?.publishedAt] as JSON,
     ]
   }

@@ -31,7 +31,6 @@ extension Entry {
       "kind": kind.rawValue,
       "title": title,
       "url": url,
-      "discussion_url": discussionURL,
       "author": author,
       "text": text,
       "html": html,
@@ -42,6 +41,7 @@ extension Entry {
       "details": JSON(text: details),
       "first_seen_at": firstSeenAt,
       "refreshed_at": refreshedAt,
+      "discussion_url": discussionURL,
     ]
   }
 }

@@ -92,6 +92,7 @@ struct FilterRebuild: Sendable {
     }
     let provenances = try tables.listings.provenances(of: selection.rivals, checksum: Link.checksum)
     let keys = selection.keys(limit: filter.limit, provenances: provenances)
+    let unmerged = provenances.filter(\.value.isLinkRepeated).keys
     var state = state
     if !isProvisional {
       let succession = Succession(tables: tables, now: now)
@@ -104,7 +105,7 @@ struct FilterRebuild: Sendable {
     } else {
       try ArrivalWriter(
         tables: tables, list: state.key, now: now, lastLook: lastAttempt, isSilent: isSilent
-      ).write(filtered: keys, links: selection.links)
+      ).write(filtered: keys, links: selection.links, unmerged: Set(unmerged))
     }
     try tables.filters.save(state)
     return nil

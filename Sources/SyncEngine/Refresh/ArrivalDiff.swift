@@ -30,8 +30,6 @@ struct ArrivalDiff {
       $0.postChecksum != nil && !identities.contains($0.identity)
     }
     var byWords = Dictionary(grouping: deletedPosts.filter(holds)) { [$0.origin, $0.postChecksum] }
-    let linked = newcomers.lazy.filter { $0.link != nil }.map { ([$0.origin, $0.link], 1) }
-    let linkCounts = Dictionary(linked, uniquingKeysWith: +)
     for newcomer in newcomers {
       let memory =
         byIdentity[newcomer.identity]
@@ -43,7 +41,7 @@ struct ArrivalDiff {
       if let memory { outdated.append(memory.seq) }
       unknown.append(newcomer)
       // A feed may give all of its posts one link, as podcasts do. Each of those is news all the same.
-      guard let link = newcomer.link, linkCounts[[newcomer.origin, link]] == 1 else { continue }
+      guard let link = newcomer.link else { continue }
       if originsByLink[link]?.contains(newcomer.origin) == false { twins.insert(newcomer.entry) }
     }
   }

@@ -18,10 +18,11 @@ struct ArrivalWriter {
     try noteArrivals(among: arrivals.newcomers(entering, onFetched: list))
   }
 
-  /// `links` has the checksums of those that count only once, by their entries' keys.
-  func write(filtered keys: [Int], links: [Int: Int]) throws {
+  /// `links` has the checksums of those that count only once, by their entries' keys. Those that
+  /// are `unmerged` are news whoever else has had their link.
+  func write(filtered keys: [Int], links: [Int: Int], unmerged: Set<Int>) throws {
     let entering = try update(to: keys, links: links)
-    try noteArrivals(among: arrivals.newcomers(entering, links: links))
+    try noteArrivals(among: arrivals.newcomers(entering, links: links), unmerged: unmerged)
   }
 
   /// Notes which entries have left, and returns those that were not there before.
@@ -41,7 +42,9 @@ struct ArrivalWriter {
     return keys.filter(entering.contains)
   }
 
-  private func noteArrivals(among newcomers: [ArrivalTable.Newcomer]) throws {
+  private func noteArrivals(among newcomers: [ArrivalTable.Newcomer], unmerged: Set<Int> = [])
+    throws
+  {
     guard !newcomers.isEmpty else { return }
     let memories = try arrivals.memories(like: newcomers, on: list)
     let diff = ArrivalDiff(newcomers, memories: memories, at: now)
@@ -53,6 +56,7 @@ struct ArrivalWriter {
       isSilent || newcomer.backlogAt ?? .distantPast >= lastLook ?? .distantFuture
     }
     try arrivals.add(
-      diff.unknown, silent: diff.twins.union(oldNews.map(\.entry)), on: list, at: now)
+      diff.unknown, silent: diff.twins.subtracting(unmerged).union(oldNews.map(\.entry)), on: list,
+      at: now)
   }
 }

@@ -65,7 +65,9 @@ struct PageWalk {
     if !knownIDs.isEmpty { page.items.removeAll { [knownIDs] in knownIDs.contains($0.id) } }
     let repeatsFirst = isOnSecondPage && page.items.isEmpty && count > 1 && count == knownIDs.count
     if repeatsFirst { warn("repeats the first; if there are more, check the keys for paging") }
-    let isLast = repeatsFirst || (page.items.isEmpty && !page.isCursorNamed)
+    // Known items alone may be a sign of a circle, and then `more` would never come to an end.
+    let mayGoOn = page.isCursorNamed && (count == 0 || cursors.count < request.pages)
+    let isLast = repeatsFirst || (page.items.isEmpty && !mayGoOn)
     if isLast || cursors.contains(page.cursor) { page.cursor = nil }
     if page.cursor != nil { knownIDs.formUnion(page.items.lazy.map(\.id)) }
     return page

@@ -53,6 +53,18 @@ struct ArticleMannersTests {
     #expect(try sandbox.savedArticles().count == 5)
   }
 
+  @Test func robotsInALoopAreAbsentAndOfHugeOnesTheStartCounts() async throws {
+    origin.route("/robots.txt", reply: .redirect(to: "/robots.txt"))
+    sandbox.link("first")
+    try sandbox.configureBlog()
+    try await rig.cron()
+    let comments = String(repeating: "# A comment.\n", count: 500_000)
+    origin.serve("/robots.txt", "User-agent: *\nDisallow: /a/closed\n" + comments)
+    sandbox.link("first closed open")
+    try await rig.cron(after: .hours(25))
+    #expect(try sandbox.savedArticles() == ["first", "open"])
+  }
+
   @Test func nothingOfTheSourcesOwnGoesWithAPageOrItsPictures() async throws {
     sandbox.link("")
     sandbox.offer("blog", [item("1", ["url": origin.url + "/a/moved"])])

@@ -85,13 +85,16 @@ struct PolitenessTests {
     #expect(rig.origin.requests("/v0/item/2.").count == 1)
   }
 
-  @Test func goneStopsUntilItIsCleared() async throws {
+  @Test func whatIsGoneIsAskedOnceADayAndByHand() async throws {
     rig.origin.route("/a", reply: Reply("", status: 410))
-    for _ in 1...2 { #expect(try await rig.cron(after: .days(20)).complaints.contains("410")) }
-    #expect(paths() == ["/a", "/b", "/b"])
-    try await rig.pruner.clear(["api"])
-    try await rig.cron()
-    #expect(paths() == ["/a", "/b"])
+    for hours in [0, 20, 5] {
+      #expect(try await rig.cron(after: .hours(hours)).complaints.contains("410"))
+    }
+    #expect(paths() == ["/a", "/b", "/b", "/a", "/b"])
+    rig.origin.serve("/a", "back")
+    #expect(try await rig.once().complaints == "")
+    #expect(try await rig.cron(after: .hours(1)).complaints == "")
+    #expect(paths() == ["/a", "/b", "/a", "/b"])
   }
 
   @Test func aURLThatIsGoneDoesNotStopOneThatIsDown() async throws {

@@ -63,7 +63,7 @@ struct SpacingTests {
     try await rig.once()
     try configure("a b c", interval: "1m", ["every": "1d"])
     _ = takeVisits()
-    #expect(try await rig.once().complaints.hasPrefix("b: put off until "))
+    #expect(try await rig.once().complaints.hasPrefix("b, c: put off until "))
     for _ in 1...3 { try await rig.cron(after: .minutes(1)) }
     #expect(takeVisits() == ["/a 0", "/b 60", "/c 120"])
   }

@@ -93,9 +93,7 @@ struct FilterSelectionTests {
     #expect(Set(remembered).isDisjoint(with: diff.unknown.map(\.identity)), "each has one row")
     for newcomer in diff.unknown {
       let origins = Set(current.filter { $0.link != nil && $0.link == newcomer.link }.map(\.origin))
-      let isOnlyOne =
-        newcomers.count { ($0.origin, $0.link) == (newcomer.origin, newcomer.link) } == 1
-      let isTwin = origins == [3 - newcomer.origin] && isOnlyOne
+      let isTwin = origins == [3 - newcomer.origin]
       #expect(diff.twins.contains(newcomer.entry) == isTwin)
     }
   }

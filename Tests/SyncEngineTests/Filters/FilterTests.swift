@@ -74,6 +74,40 @@ struct FilterTests {
     #expect(try rig.titles("f") == titles.words)
   }
 
+  @Test func aLinkThatOneListRepeatsMergesOnlyUnderTheSameTitle() async throws {
+    func episodes(_ ids: String) -> [JSON] {
+      ids.words.map { item($0, ["url": "https://example.com/network"]) }
+    }
+    try configure(["order_by": "position", "where": "title != 'hidden'"])
+    var subscriber = Subscriber()
+    let steps = [
+      ("a1 a2", "x", "a1 a2", "a1 a2"), ("a1 a2", "b1 hidden", "a1 a2 b1", "b1"),
+      ("a1 a2 a3", "b1 b2 a2", "a1 a2 a3 b1 b2", "a3 b2"),
+    ]
+    for (first, second, shown, news) in steps {
+      sandbox.offer("a", episodes(first))
+      sandbox.offer("b", episodes(second))
+      try await rig.once()
+      #expect(try rig.titles("f") == shown.words)
+      #expect(try subscriber.news(on: "f", of: rig) == news.words)
+    }
+  }
+
+  @Test func whatOnlyTheRulesOfAnUpgradeAddDoesNotArrive() async throws {
+    sandbox.offer("a", "old missed")
+    sandbox.offer("b", [])
+    try configure(["order_by": "position"])
+    var subscriber = Subscriber()
+    try await rig.once()
+    _ = try subscriber.news(on: "f", of: rig)
+    try sandbox.tables.takeOff(filter: "f", entry: "missed")
+    try sandbox.tables.markAsJustUpgraded()
+    sandbox.offer("a", "new old missed")
+    try await rig.cron(after: .days(20))
+    #expect(try rig.titles("f") == ["new", "old", "missed"])
+    #expect(try subscriber.news(on: "f", of: rig) == ["new"])
+  }
+
   @Test func aLinkCountsOnceAmongTheMatchesAndComesFromTheEarliestMember() async throws {
     sandbox.offer(
       "a",

@@ -1,5 +1,6 @@
 import FoundationEssentials
 import SyncCore
+import SyncFakeOrigin
 import SyncTestSupport
 import Testing
 
@@ -22,5 +23,37 @@ struct ReportTests {
     var announced = AnnouncedPauses()
     let times = [rig.clock.now, rig.clock.now, rig.clock.now + .days(2)]
     #expect(times.map { announced.news(in: report, at: $0).failures.count } == [2, 1, 2])
+  }
+
+  @Test func oneCauseIsOneLineWhateverItsParticulars() {
+    let causes: [(Failure.Kind, String)] = [
+      (.unreachable, "connection failed: Could not resolve host: a.example"),
+      (.refused, "HTTP 404 Not Found"), (.unavailable, "HTTP 502"), (.unavailable, "HTTP 503"),
+      (.unreachable, "connection failed: Could not resolve host: b.example"),
+      (.refused, "HTTP 404 Not Found"),
+    ]
+    let outcomes = zip("a b c d e f".words, causes).map {
+      Outcome(subject: $0, failure: Failure($1.0, $1.1))
+    }
+    #expect(
+      Report(outcomes: outcomes).failures.map(\.description) == [
+        "a, e: connection failed: Could not resolve host: a.example (for a, and the like for the rest)",
+        "b, f: HTTP 404 Not Found", "c: HTTP 502", "d: HTTP 503",
+      ])
+  }
+
+  @Test func cronHearsOfAFailureWhenItBeginsAndThenOnceADay() async throws {
+    let rig = try await Rig()
+    try rig.sandbox.configure(["a": rig.sandbox.api("a")])
+    let steps = [
+      (500, 2, true), (500, 2, false), (500, 20, false), (500, 2, true), (404, 2, true),
+      (200, 2, false), (404, 2, true),
+    ]
+    for (status, hours, isNews) in steps {
+      rig.origin.route("/a", reply: Reply("[]", status: status))
+      let report = try await rig.cron(after: .hours(hours))
+      #expect(report.failures.isEmpty == (status == 200))
+      #expect(try await rig.makeWorker().news(in: report).failures.isEmpty != isNews)
+    }
   }
 }

@@ -29,6 +29,8 @@ private struct Simulation {
   private let channel: String
   private var random: SeededGenerator
   private var pausedUntil = Date.distantPast
+  /// YouTube's requests have a key, and so a limit of their own.
+  private var keyPausedUntil = Date.distantPast
   private var spent: [Date: Int] = [:]
   private var last: [String: (revision: Int, content: [Int])] = [:]
 
@@ -82,7 +84,13 @@ private struct Simulation {
   mutating func checkInvariants() throws {
     let (now, requests) = (rig.clock.now, rig.origin.takeRequests())
     #expect(requests.isEmpty || now >= pausedUntil, "a pause is honoured")
-    if requests.contains(where: { $0.status == 429 }) { pausedUntil = now + .seconds(20000) }
+    let withKey = requests.filter { $0.path.hasPrefix("/youtube") }
+    #expect(withKey.isEmpty || now >= keyPausedUntil, "a key's pause is honoured")
+    let refusalsOfKey = withKey.count { $0.status == 429 }
+    if refusalsOfKey > 0 { keyPausedUntil = now + .seconds(20000) }
+    if requests.count(where: { $0.status == 429 }) > refusalsOfKey {
+      pausedUntil = now + .seconds(20000)
+    }
     // libcurl repeats a request by itself when a reused connection closes without a word.
     spent[PacificDay.containing(now).lowerBound, default: 0] += requests.count {
       $0.path.hasPrefix("/youtube") && $0.status != 0

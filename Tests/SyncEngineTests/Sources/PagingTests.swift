@@ -22,7 +22,8 @@ struct PagingTests {
     try sandbox.configure(["a": sandbox.source("json", path, keys.merging(["items": "/data"]))])
   }
 
-  /// Serves the ids from 1, with every kind of paging at once. The last page names a next one too.
+  /// Serves the ids from 1, with every kind of paging at once. The last page names a next one too,
+  /// which is empty and names none.
   private func serve(count: Int, pageSize: Int = 3) {
     rig.origin.route("/a") { request in
       let page = request.query["page"].flatMap { Int($0) }
@@ -30,6 +31,7 @@ struct PagingTests {
         request.query["from"].flatMap { Int($0) } ?? JSON(text: request.body)?["in"]["from"].int
       let start = from ?? page.map { ($0 - 1) * pageSize } ?? 0
       let ids = (1...count).dropFirst(start).prefix(pageSize)
+      guard !ids.isEmpty else { return Reply(#"{"data": []}"#).conditional(on: request) }
       let next = start + pageSize
       let body: JSON = ["data": ids.map { item("\($0)") }, "cursor": next, "next": "?from=\(next)"]
       let reply = Reply(body.text).conditional(on: request)
@@ -77,6 +79,67 @@ struct PagingTests {
     try configure(["next_cursor": "/cursor", "cursor_param": "from", "pages": 50])
     try await rig.once()
     #expect(try rig.statuses().count == 3 && rig.summary("a")?.hasMore == false)
+  }
+
+  /// Serves pages of these ids, each of which names the next in every way.
+  private func serve(pages: [[String]]) {
+    rig.origin.route("/a") { request in
+      let number = request.query["from"].flatMap { Int($0) } ?? 0
+      let next = number + 1 < pages.count ? number + 1 : nil
+      let link = next.map { "?from=\($0)" }
+      let body: JSON = ["data": pages[number].map { item($0) }, "cursor": next, "next": link]
+      return Reply(body.text, headers: link.map { ["Link": "<\($0)>; rel=next"] } ?? [:])
+    }
+  }
+
+  @Test(arguments: ways.prefix(3))
+  func aPageWithNothingNewThatNamesTheNextIsNotTheEnd(keys: JSON) async throws {
+    serve(pages: [[], ["1", "2"], [], [], ["2"], ["3"]])
+    try configure(keys.merging(["pages": 9]))
+    #expect(try await rig.once().complaints == "" && rig.warnings.isEmpty)
+    #expect(try rig.ids("a") == ["1", "2", "3"] && rig.summary("a")?.hasMore == false)
+    #expect(try rig.summary("a")?.pageSize == 30)
+  }
+
+  @Test func whatAnEarlierReleaseHadLeftBehindAnEmptyPageDoesNotArrive() async throws {
+    serve(pages: [["1"], []])
+    let keys: JSON = ["items": "/data", "next": "/next", "pages": 5]
+    try sandbox.configure(["a": sandbox.source("json", "/a", keys), "f": filter(from: "a")])
+    var (ofList, ofFilter) = (Subscriber(), Subscriber())
+    try await rig.once()
+    #expect(try ofList.news(on: "a", of: rig) + ofFilter.news(on: "f", of: rig) == ["1", "1"])
+    try sandbox.tables.markAsJustUpgraded()
+    for (pages, news) in [([["0", "1"], [], ["2"]], "0"), ([["0", "1"], [], ["2", "3"]], "3")] {
+      serve(pages: pages)
+      try await rig.cron(after: .hours(1))
+      #expect(try rig.ids("f")?.sorted() == pages.flatMap(\.self))
+      #expect(try ofList.news(on: "a", of: rig) + ofFilter.news(on: "f", of: rig) == [news, news])
+    }
+  }
+
+  @Test(arguments: [
+    ("endCursor", "hasNextPage", 1), ("cursor", "has_more", 1), ("startCursor", "hasNextPage", 2),
+    ("startCursor", "hasPreviousPage", 1),
+  ])
+  func aFlagBesideTheCursorEndsTheList(cursor: String, flag: String, requests: Int) async throws {
+    rig.origin.serve(
+      "/a", #"{"data": [{"id": 1}], "info": {"\#(cursor)": "a", "\#(flag)": false}}"#)
+    try configure(["next_cursor": "/info/\(cursor)", "cursor_param": "from", "pages": 3])
+    try await rig.once()
+    #expect(try rig.statuses().count == requests && rig.summary("a")?.hasMore == false)
+  }
+
+  @Test func anItemWithoutAnIDIsSkippedAndCountsForTheOffset() async throws {
+    let items: [JSON] = [item("1"), .null, item("2"), ["type": "advert"], item("3"), item("4")]
+    rig.origin.route("/a") { request in
+      let start = request.query["from"].flatMap { Int($0) } ?? 0
+      return Reply((["data": Array(items.dropFirst(start).prefix(2))] as JSON).text)
+    }
+    try configure(["offset_param": "from", "pages": 3])
+    #expect(try await rig.once().complaints == "" && rig.ids("a") == (1...4).ids)
+    #expect(rig.warnings.map { $0.hasPrefix("a: skipped 1 of 2 items: item 2 has no") } == [true])
+    rig.origin.serve("/a", #"{"data": [{"id": 9}, null, {"message": "maintenance"}]}"#)
+    #expect(try await rig.once().complaints.contains("fields.id") && rig.ids("a") == (1...4).ids)
   }
 
   @Test func countingGoesOnFromTheURLsOwnNumber() async throws {

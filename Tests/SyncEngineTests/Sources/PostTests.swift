@@ -83,13 +83,17 @@ struct PostTests {
     #expect(other.requests().isEmpty)
   }
 
-  @Test func errorsFailAPostAndNoGet() async throws {
+  @Test func errorsBesideDataFailAPostAndAGet() async throws {
     rig.origin.serve(
       "/a", #"{"data": [{"id": 1}], "errors": [{"message": "Too\u001b[1m\ncostly"}, 2]}"#)
     try configure(["items": "/data"])
     #expect(try await rig.once().complaints == "a: the API reports an error: Too[1m costly")
     try configure(["items": "/data", "body": JSON.null])
-    #expect(try await rig.once().complaints == "")
+    #expect(try await rig.once().complaints.hasSuffix("costly"))
     #expect(rig.origin.requests().map(\.method) == ["POST", "GET"])
+
+    rig.origin.serve("/a", #"{"jobs": [{"id": 1}], "errors": ["of another job"]}"#)
+    try configure(["items": "/jobs", "body": JSON.null])
+    #expect(try await rig.once().complaints == "")
   }
 }

@@ -1,3 +1,4 @@
+import FoundationEssentials
 import SyncCache
 import SyncCore
 import SyncEngine
@@ -8,6 +9,7 @@ import Testing
 /// How channels, playlists and videos are found, with a key and without.
 struct YouTubeListTests {
   private static let id = "UC" + String(repeating: "k", count: 22)
+  private static let playlist = "PLabcdefghijkl"
   private static let feed = """
     <feed xmlns:yt="http://www.youtube.com/xml/schemas/2015">
     <entry><yt:videoId>aaaaaaaaaaa</yt:videoId><title>One</title></entry></feed>
@@ -47,6 +49,16 @@ struct YouTubeListTests {
     #expect(try rig.ids("yt/" + list) == ["aaaaaaaaaaa"] && rig.origin.requests(path).count == 1)
   }
 
+  @Test func aHandleResolvesWhereYouTubeAsksForConsent() async throws {
+    rig.origin.route("/@kettles") { request in
+      let hasAnswered = request.headers["cookie"]?.contains("SOCS=") == true
+      return hasAnswered ? Self.page(of: Self.id) : Reply("<html><body>Before you continue")
+    }
+    rig.origin.serve("/feeds/videos.xml", Self.feed)
+    try configure(["api_key": false, "channels": "@kettles"])
+    #expect(try await rig.once().complaints == "" && rig.ids("yt/@kettles") == ["aaaaaaaaaaa"])
+  }
+
   @Test func aNameThatLeadsNowhereSaysSo() async throws {
     rig.origin.serve("/@consent", "<html><body>Before you continue")
     try configure(["api_key": false, "channels": ["@nobody", "@consent"]])
@@ -74,21 +86,54 @@ struct YouTubeListTests {
     #expect(rig.origin.requests("/c/").map { $0.headers["x-goog-api-key"] } == [nil])
   }
 
-  @Test func aPlaylistShowsWhatIsAddedAtItsEndAndItsPagesAreCounted() async throws {
-    let playlist = "PLabcdefghijkl"
-    func add(_ count: Int) {
-      rig.origin.youTube.withLock { youTube in
-        let ids = youTube.addVideos(count)
-        youTube.playlists[playlist, default: []] += ids
-      }
+  @discardableResult
+  private func addToPlaylist(_ count: Int, at time: Date? = nil) -> [String] {
+    rig.origin.youTube.withLock { youTube in
+      let ids = youTube.addVideos(count)
+      youTube.playlists[Self.playlist, default: []] += ids
+      for id in ids { youTube.additions[id] = time }
+      return ids
     }
-    add(100)
-    try configure(["playlists": playlist, "pages": 3])
+  }
+
+  @Test func aPlaylistIsKeptWholeUnlessPagesAreGiven() async throws {
+    let list = "yt/" + Self.playlist
+    var subscriber = Subscriber()
+    let ids = addToPlaylist(60)
+    try configure(["playlists": Self.playlist])
     try await rig.cron()
-    add(1)
+    #expect(try rig.ids(list) == ids && subscriber.news(on: list, of: rig).count == 60)
+    addToPlaylist(1)
+    try await rig.cron(after: .minutes(30))
+    #expect(try subscriber.news(on: list, of: rig) == ["Workshop diary, part 61"])
+    try configure(["playlists": Self.playlist, "pages": 1])
+    try await rig.cron()
+    #expect(try rig.ids(list) == Array(ids.prefix(50)) && rig.summary(list)?.hasMore == true)
+  }
+
+  @Test func afterAnUpgradeOnlyWhatIsNewInTheRestOfAPlaylistArrives() async throws {
+    let list = "yt/" + Self.playlist
+    var subscriber = Subscriber()
+    addToPlaylist(60)
+    try configure(["playlists": Self.playlist, "pages": 1])
+    try await rig.cron()
+    #expect(try subscriber.news(on: list, of: rig).count == 50)
+    try sandbox.tables.markAsJustUpgraded()
+    addToPlaylist(1, at: rig.clock.now + .minutes(10))
+    try configure(["playlists": Self.playlist])
+    try await rig.cron(after: .minutes(30))
+    #expect(try rig.ids(list)?.count == 61)
+    #expect(try subscriber.news(on: list, of: rig) == ["Workshop diary, part 61"])
+  }
+
+  @Test func aPlaylistShowsWhatIsAddedAtItsEndAndItsPagesAreCounted() async throws {
+    let ids = addToPlaylist(100)
+    try configure(["playlists": Self.playlist, "pages": 3])
+    try await rig.cron()
+    let added = addToPlaylist(1)
     rig.statuses()
     try await rig.cron(after: .minutes(30))
-    #expect(try rig.ids("yt/" + playlist) == rig.origin.youTube.current.playlists[playlist])
+    #expect(try rig.ids("yt/" + Self.playlist) == ids + added)
     #expect(rig.statuses() == [304, 200, 200, 200, 200])
     let summary = try rig.config().sources.first?.quotaForecast?.summary
     #expect(summary?.hasPrefix("about \(48 * 3 + 2 * 6) quota units") == true)

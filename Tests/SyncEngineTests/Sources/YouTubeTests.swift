@@ -112,6 +112,28 @@ struct YouTubeTests {
     daemon.signal(15)
   }
 
+  @Test func aKeysSpentQuotaHoldsBackEachSourceThatHasIt() async throws {
+    let source = sandbox.youTube(["videos": rig.origin.youTube.withLock { $0.addVideos(1) }])
+    try sandbox.configure(["a": source])
+    rig.origin.route("/youtube/*", reply: FakeYouTube.error(403, reason: "quotaExceeded"))
+    try await rig.once()
+    try sandbox.configure(["a": source, "b": source])
+    let report = try await rig.once()
+    #expect(
+      report.outcomes.count { $0.failure?.isPause == true } == 2 && report.failures.count == 1)
+    #expect(rig.statuses() == [403])
+  }
+
+  /// Each source alone would spend nearly all of the key's units.
+  @Test(arguments: [(nil, 5000), (4000, 4000), (8000, 8000)])
+  func sourcesWithOneKeyDivideItsQuota(dailyQuota: Int?, share: Int) throws {
+    let channels = (100..<400).map { "@c\($0)" }
+    let source = sandbox.youTube(["channels": channels, "daily_quota": dailyQuota])
+    try sandbox.configure(["a": source, "b": source])
+    let summaries = try rig.config().sources.map { $0.quotaForecast?.summary.words.last }
+    #expect(summaries == ["\(share)", "\(share)"])
+  }
+
   @Test func manyChannelsStretchTheirIntervalAndLastTheDay() async throws {
     let channels = rig.origin.youTube.withLock { youTube in
       (0..<20).map { youTube.addChannel("@c\($0)", uploads: 1) }

@@ -37,4 +37,22 @@ struct JSONFeedTests {
     let text = #"{"version": "1.1", \#(feed) "items": [{"id": "1", \#(members)}]}"#
     return try #require(try Feed(text).entries.first)
   }
+
+  @Test func noFieldOfAnItemIsLost() throws {
+    let entry = try entry(
+      """
+      "url": "/1", "external_url": "/target", "summary": "In short", "content_text": "At length",
+      "language": "de", "date_modified": "1970-01-02T00:00:00Z", "_own": {"a": [1]}, "base_url": "x",
+      "authors": [{"name": "A", "url": "/a"}, {"name": "B"}],
+      "attachments": [{"url": "/1.mp3", "title": "Part 1", "duration_in_seconds": 9}]
+      """)
+    #expect(entry.author == "A, B" && entry.text == "At length")
+    let expected = """
+      {"enclosures":[{"url":"https://example.com/1.mp3","title":"Part 1","duration_seconds":9}],\
+      "duration_seconds":9,"external_url":"https://example.com/target","summary":"In short",\
+      "language":"de","date_modified":86400,\
+      "authors":[{"name":"A","url":"https://example.com/a"},{"name":"B"}],"_own":{"a":[1]}}
+      """
+    #expect(entry.details == expected)
+  }
 }

@@ -74,6 +74,8 @@ struct PostFieldTests {
   @Test(arguments: [
     "<content type='text/html' mode='base64'>PGI+Y2Fm\n w6k8L2I+</content>",
     "<content type='application/octet-stream'>Y2Fmw6k=</content>",
+    "<content type='application/x-markdown'>Y2Fmw6k=</content>",
+    "<content type='application/octet-stream; charset=utf-8'>Y2Fmw6k</content>",
     "<content type='image/png'>iVBORw0KGgoAAAAN</content><summary>café</summary>",
   ])
   func base64IsDecodedIfItHoldsText(content: String) throws {
@@ -81,6 +83,7 @@ struct PostFieldTests {
   }
 
   @Test(arguments: [
+    "<title>T</title><dc:author>A</dc:author><description>B</description>",
     """
     <dc:title>T</dc:title><dc:creator>A</dc:creator><dc:description>B</dc:description>
     """,
