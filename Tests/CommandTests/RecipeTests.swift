@@ -121,7 +121,8 @@ struct RecipeTests {
     let columns: JSON = ["title": "Über C++", "published_at": Date()]
     sandbox.offer(
       "a",
-      [item("1", details.merging(columns))] + (2...11).map { item("\($0)", ["published_at": 1]) })
+      [item("1", details.merging(columns))]
+        + (2...11).map { item("\($0)", ["published_at": "2020-01-01"]) })
     #expect(!conditions.isEmpty)
     for condition in conditions {
       try sandbox.configure([

@@ -46,6 +46,21 @@ struct ArticleContentTests {
       article.text.contains("came to \(text) units") && article.pictures.isEmpty, "\(article.text)")
   }
 
+  @Test(arguments: [
+    ("<div>ADVERTISEMENT</div>", false), ("<h2>Advertisement</h2>", true),
+    ("<ul><li>Advertisement<li>Sales</ul>", true), ("<p>Advertisement pays.</p>", true),
+  ])
+  func theLabelOfAnAdvertGoesAndTheWordStays(markup: String, stays: Bool) throws {
+    #expect(try article(markup).text.lowercased().contains("advertisement") == stays)
+  }
+
+  @Test(arguments: [("</div><div>", 1), ("", 2)])
+  func aLeadInTwoBoxesIsOneAndARefrainStays(edge: String, count: Int) throws {
+    let lead = paragraphs("lead")
+    let page = "<article><div>\(lead)\(edge)\(lead)</div>\(paragraphs("a b c d"))</article>"
+    #expect(try extract(page)?.text.ranges(of: sentence("lead")).count == count)
+  }
+
   @Test func stepsKeepTheirNumbers() throws {
     let article = try article(
       "<ol start='9' reversed><li>Unpack it.<li value='4'>Level it.<li>Go.</ol>")

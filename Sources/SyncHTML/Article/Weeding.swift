@@ -10,6 +10,10 @@ struct Weeding {
   private static let longestLabel = 30
   /// Code may come under a bar of links.
   private static let mostPassagesBeforeCode = 8
+  /// What is left in a page where a script would have put an advert.
+  private static let labelsOfAdverts: Set = [
+    "advertisement", "advert", "anzeige", "publicité", "publicidad", "publicidade", "pubblicità",
+  ]
 
   private let outline: Outline
   private let notes: Notes
@@ -32,6 +36,7 @@ struct Weeding {
     for root in roots { weed(root) }
     spareNotes(within: Set(roots))
     if let title { dropThrough(title) }
+    dropCopyOfLead()
     trimEnds()
   }
 
@@ -58,7 +63,7 @@ struct Weeding {
       guard !isDropped[passage.owner], !captionNodes.contains(passage.owner),
         !notes.contains[passage.owner]
       else { continue }
-      if isMereLink(passage) || isLabelOfHeading(passage) {
+      if isMereLink(passage) || isLabelOfHeading(passage) || isLabelOfAdvert(passage) {
         drop(passage)
       } else {
         passages.append(passage)
@@ -111,6 +116,12 @@ struct Weeding {
       && [passage.owner, tree[passage.owner].parent].contains(where: isHeadingWithLabel)
   }
 
+  private func isLabelOfAdvert(_ passage: Passage) -> Bool {
+    passage.measure.length <= Self.longestLabel && !tree[passage.owner].tag.isHeading
+      && !isStructured(passage)
+      && Self.labelsOfAdverts.contains(tree.line(of: passage.nodes)?.lowercased() ?? "")
+  }
+
   /// As in "Read more: …".
   private func isMereLink(_ passage: Passage) -> Bool {
     !keepsLinks && passage.measure.linkDensity > Self.mostLinksInPassage && !passage.isProse
@@ -144,6 +155,16 @@ struct Weeding {
     }
     drop(title)
     passages.removeAll { $0.nodes == title.nodes }
+  }
+
+  /// A page may have its lead in one box for small screens, and in another for large ones.
+  private mutating func dropCopyOfLead() {
+    let prose = passages.filter(\.isProse)
+    guard let lead = prose.first, let copy = prose.dropFirst().first, !isStructured(copy),
+      tree[lead.owner].parent != tree[copy.owner].parent,
+      tree.line(of: lead.nodes) == tree.line(of: copy.nodes)
+    else { return }
+    drop(copy)
   }
 
   /// Labels, dates and the like at either end; and headings that have lost what they stood over.

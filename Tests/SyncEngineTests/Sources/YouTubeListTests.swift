@@ -107,7 +107,7 @@ struct YouTubeListTests {
     try await rig.cron(after: .minutes(30))
     #expect(try subscriber.news(on: list, of: rig) == ["Workshop diary, part 61"])
     try configure(["playlists": Self.playlist, "pages": 1])
-    try await rig.cron()
+    try await rig.cron(after: .minutes(30))
     #expect(try rig.ids(list) == Array(ids.prefix(50)) && rig.summary(list)?.hasMore == true)
   }
 
