@@ -30,7 +30,8 @@ struct ArticleContentTests {
   }
 
   @Test(arguments: [
-    ("10<sup>6</sup>", "10⁶"), ("<math><mfrac><mn>3</mn><mn>4</mn></mfrac></math>", "3/4"),
+    ("10<sup>6</sup>", "10⁶"), ("2<sup>2<sup>n</sup></sup>", "2^(2^n)"),
+    ("<math><mfrac><mn>3</mn><mn>4</mn></mfrac></math>", "3/4"),
     (#"<script type="math/tex">\pi r^2 < 4</script><script>f()</script>"#, #"\pi r^2 < 4"#),
     (
       #"<span><span style="display: none"><math><semantics><mi>k</mi><annotation>{\displaystyle k+1}"#
@@ -79,6 +80,7 @@ struct ArticleContentTests {
   @Test(arguments: [
     "<footer class='footnote'><a href='#m'>1</a><div><p>Ibid.</p></div></footer>",
     "<footer><p>Tagged: junk</p><h2>Notes</h2><ol><li id='n'><a href='/book'>Ibid.</a></ol></footer>",
+    "<div class='footnotes'><p>Ibid.</p><div class='share'>junk</div></div>",
     "<aside><p><a name='n'></a>Ibid.</p></aside><p>junk</p>",
   ])
   func aFootnoteStaysWithoutWhatIsAroundIt(note: String) throws {
@@ -87,6 +89,18 @@ struct ArticleContentTests {
     #expect(within.hasSuffix("Ibid.") && !within.contains("junk"), "\(within)")
     guard note.contains("'n'") else { return }
     #expect(try article(mark, after: note).text.hasSuffix("Ibid."))
+  }
+
+  @Test func aLinkIntoAnotherPageIsNoMark() throws {
+    let link = "<p>\(sentence("hill")) <a href='/other#end'>[2]</a></p>"
+    #expect(try !article(link, after: "<footer id='end'>junk</footer>").text.contains("junk"))
+  }
+
+  @Test func eachQuotationKeepsItsAuthor() throws {
+    let figures = ["a", "b"].map {
+      "<figure><blockquote>\(sentence($0))</blockquote><figcaption>Ann Lee</figcaption></figure>"
+    }
+    #expect(try article(figures.joined()).html.ranges(of: "Ann Lee").count == 2)
   }
 
   @Test func aLinkToTheCommentsIsNoMark() throws {
@@ -105,6 +119,19 @@ struct ArticleContentTests {
     ("<div><img class='blur-up' src='/b.jpg'></div><img src='/a.jpg'>", "a.jpg"),
     ("<img src='/a.jpg'><noscript><img src='/t.gif' width='1'></noscript>", "a.jpg"),
     ("<img src='/a.jpg'><figure><noscript><img src='/b.jpg'></noscript></figure>", "a.jpg b.jpg"),
+    ("<img class='lazy' src='/a.gif' data-page='/about'>", "a.gif"),
+    ("<img class='lazy' src='/small.jpg' data-full='/a.jpg'>", "a.jpg"),
+    ("<img class='lazyloaded' src='/a.jpg' data-orig-file='/huge.jpg'>", "a.jpg"),
+    ("<img src='/loading-dock.jpg' data-large='/b.jpg'>", "loading-dock.jpg"),
+    ("<img src='/i/ajax-loader.gif' data-large='/a.jpg'>", "a.jpg"),
+    (
+      "<img src='/a.jpg'><noscript><img src='/b.jpg'></noscript><img data-src='/b.jpg'>",
+      "a.jpg b.jpg"
+    ),
+    ("<img class='blur-0' src='/a.jpg'><img class='blur-0' src='/b.jpg'>", "a.jpg b.jpg"),
+    ("<img class='blur-up' data-src='/a.jpg'><img src='/b.jpg'>", "a.jpg b.jpg"),
+    ("<img class='blur' src='/a.jpg' alt='A'><img src='/b.jpg' alt='B'>", "a.jpg b.jpg"),
+    ("<img class='tag-formula-1' src='/a.jpg' alt='In the rain'>", "a.jpg"),
   ])
   func aPictureIsThereOnceAndInFull(markup: String, names: String) throws {
     #expect(try pictures(markup) == names.words)

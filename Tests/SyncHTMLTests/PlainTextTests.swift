@@ -41,6 +41,23 @@ struct PlainTextTests {
       "<ol start='3'><li><p>a</p><li>b<ul><li>c</ul><li value='9'>d<li></ol>",
       "3. a\n\n4. b\n\n- c\n\n9. d"
     ),
+    ("XIX<sup>e</sup> M<sup>me</sup> 1<sup>ST</sup>", "XIXᵉ Mme 1ST"),
+    ("<math><msup><mi>e</mi><mrow><mi>s</mi><mi>t</mi></mrow></msup></math>", "e^(st)"),
+    ("<math><msup><mrow><mi>x</mi><mi>y</mi></mrow><mn>2</mn></msup></math>", "(xy)²"),
+    ("<math><msup><mi>sin</mi><mn>2</mn></msup><mi>x</mi><mi>y</mi></math>", "sin² xy"),
+    (
+      "<math><mfenced open='[' close=']'><mfrac linethickness='0'><mi>n</mi><mi>k</mi></mfrac></mfenced></math>",
+      "[n choose k]"
+    ),
+    (
+      "<i class='deadline-notice'>31.12.2025</i> <i style='user-select:none'>12</i>",
+      "31.12.2025 12"
+    ),
+    ("<pre class='line-numbers'><code class='linenums'>42</code></pre>", "42"),
+    (
+      "<div class='step-gutter'>1.</div><pre>a</pre>b<div class='gutter'></div>c",
+      "1.\n\na\n\nb\nc"
+    ),
     ("<ol reversed><li>a<ol><li>b</ol><li>c</ol>", "2. a\n\n1. b\n\n1. c"),
     ("<td class='gutter'><pre>1\n2</pre></td><td><pre class='linenos'>7 + 8</pre>", "7 + 8"),
     (

@@ -35,6 +35,7 @@ struct AtomTests {
 
   @Test(arguments: [
     ("audio/mpeg", #"<link rel="enclosure" type="audio/mpeg" length="12" href="#),
+    ("audio/mpeg; loud", #"<link rel="enclosure" length="12" href="#),
     ("mp3", #"<link rel="enclosure" length="12" href="#),
   ])
   func anEnclosureHasItsLengthAndOnlyARealType(type: String, link: String) async throws {
@@ -43,7 +44,8 @@ struct AtomTests {
   }
 
   @Test func aLinkIsAnIRI() async throws {
-    let atom = try await atom(of: post("A", link: "https://example.com/é|100%?a[0]=%41#b#c"))
-    #expect(atom.contains(#"href="https://example.com/é%7C100%25?a%5B0%5D=%41#b%23c""#))
+    let atom = try await atom(
+      of: post("A", link: "https://example.com/é\u{E000}|100%?a[0]=%41#b#c"))
+    #expect(atom.contains(#"href="https://example.com/é%EE%80%80%7C100%25?a%5B0%5D=%41#b%23c""#))
   }
 }

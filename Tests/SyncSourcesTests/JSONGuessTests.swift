@@ -85,6 +85,6 @@ struct JSONGuessTests {
     let mapping = try JSONMapping(ConfigValue(guessed, path: "", context: context))
     let slice = try JSONSlice(document.bytes)
     let page = try mapping.page(in: slice, base: try #require(WebURL("https://a.example/")))
-    #expect(page.batch.warnings.map(\.description) == [], "\(document.text)")
+    #expect(page.warnings.map(\.description) == [], "\(document.text)")
   }
 }

@@ -216,7 +216,7 @@ enum Fuzzer {
         preconditionFailure("only one of the two readers takes it")
       }
       let mapping = try JSONMapping(config(["fields": ["title": "/a/b/0"] as JSON]))
-      let entries = try mapping.page(in: slice, base: base).batch.items.compactMap(\.draft?.entry)
+      let entries = try mapping.page(in: slice, base: base).items.compactMap(\.draft?.entry)
       precondition(entries.allSatisfy { JSON(text: $0.details)?.members != nil })
     },
     Parser(

@@ -38,13 +38,13 @@ enum SignedNames {
     return (gap + term + " ", signs.count)
   }
 
-  /// Within a word only in capitals, as in `ASP.NET`, since it is otherwise the end of a host's name.
+  /// Within a word only with a capital, as in `ASP.NET`, since it is otherwise the end of a host's name.
   private static func dotNET(at index: Int, in text: Text) -> Replacement? {
     let name = text[index...].prefix(".NET".utf8.count)
     guard name.elementsEqual(".net".utf8, by: { $0.lowercased == $1 }) else { return nil }
     let goesOn = text[name.endIndex...].first.map { $0.isPartOfTerm && !$0.isDigit } ?? false
     let startsWord = text[..<index].last.map { !$0.isPartOfTerm && $0 != "." } ?? true
-    guard !goesOn, startsWord || name.elementsEqual(".NET".utf8) else { return nil }
+    guard !goesOn, startsWord || name.starts(with: ".N".utf8) else { return nil }
     return (" ．net ", name.count)
   }
 }

@@ -45,8 +45,8 @@ enum Spelling {
     let ascii = (0x21...0x7E).compactMap(Unicode.Scalar.init)
     let katakana =
       "ヲァィゥェォャュョッーアイウエオカキクケコサシスセソタチツテトナニヌネノハヒフヘホマミムメモヤユヨラリルレロワン\u{3099}\u{309A}"
-    let others = fullWidth + halfWidth + "₀₁₂₃₄₅₆₇₈₉łŁøØđĐħĦёЁ".unicodeScalars
-    let usual = ascii + katakana.unicodeScalars + "0123456789llooddhhее".unicodeScalars
+    let others = fullWidth + halfWidth + "₀₁₂₃₄₅₆₇₈₉łŁøØđĐħĦёЁᵉ♯".unicodeScalars
+    let usual = ascii + katakana.unicodeScalars + "0123456789llooddhhееe#".unicodeScalars
     return Dictionary(zip(others, usual)) { first, _ in first }
   }()
 

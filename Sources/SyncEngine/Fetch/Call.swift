@@ -53,8 +53,9 @@ import SyncStore
     guard configured.origin == request.url.origin else {
       return .client(origin: request.url.origin, credential: nil)
     }
+    let keys = fetch.headers.fields.filter { session.policy.secrets.contains($0.value) }
     return .client(
-      asking: configured, headers: Headers(session.policy.headers.fields + fetch.headers.fields),
+      asking: configured, headers: Headers(session.policy.headers.fields + keys),
       secrets: fetch.body?.secrets ?? [], digester: session.digester)
   }
 

@@ -22,7 +22,9 @@ struct FilterRebuild: Sendable {
 
   /// After an upgrade, builds each filter again as of its last rebuild. What that adds is no news, since
   /// the rules have changed and not the members.
-  static func repeatLast(of filters: [Filter], in tables: Tables) throws {
+  static func followUpgrade(of filters: [Filter], in tables: Tables) throws {
+    guard try tables.settings.isSet(.filtersAreOutdated) else { return }
+    try tables.settings.set(.filtersAreOutdated, to: false)
     for filter in filters {
       let lists = try tables.filters.standings(of: Array(filter.sources))
       guard let time = lists[filter.name]?.attemptedAt else { continue }
@@ -92,7 +94,6 @@ struct FilterRebuild: Sendable {
     }
     let provenances = try tables.listings.provenances(of: selection.rivals, checksum: Link.checksum)
     let keys = selection.keys(limit: filter.limit, provenances: provenances)
-    let unmerged = provenances.filter(\.value.isLinkRepeated).keys
     var state = state
     if !isProvisional {
       let succession = Succession(tables: tables, now: now)
@@ -105,7 +106,7 @@ struct FilterRebuild: Sendable {
     } else {
       try ArrivalWriter(
         tables: tables, list: state.key, now: now, lastLook: lastAttempt, isSilent: isSilent
-      ).write(filtered: keys, links: selection.links, unmerged: Set(unmerged))
+      ).write(filtered: keys, links: selection.links(provenances: provenances))
     }
     try tables.filters.save(state)
     return nil

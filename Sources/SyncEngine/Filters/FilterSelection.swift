@@ -1,3 +1,4 @@
+import SyncCore
 import SyncStore
 
 /// Makes a filter's entries out of its query's matches: each once, and no more than its limit.
@@ -17,7 +18,7 @@ struct FilterSelection {
 
   private var candidates: [Candidate] = []
   /// The checksums of the links that count only once, by their entries' keys.
-  private(set) var links: [Int: Int] = [:]
+  private var links: [Int: Int] = [:]
 
   /// In the order of the query. A match has a URL only if a link is to count once.
   mutating func add(key: Int, position: Int, url: String?) {
@@ -37,6 +38,15 @@ struct FilterSelection {
     let duplicates = duplicates(by: provenances)
     let keys = candidates.map(\.key).filter { !duplicates.contains($0) }.unique()
     return Array(keys.prefix(limit ?? .max))
+  }
+
+  /// What each entry is to be remembered by, so that its duplicates do not arrive. It is stored.
+  func links(provenances: [Int: Provenance]) -> [Int: Int] {
+    var links = links
+    for (key, entry) in provenances where entry.isLinkRepeated {
+      links[key] = links[key].map { Checksum("\($0) \(entry.title ?? "")").value }
+    }
+    return links
   }
 
   /// Those whose link a list that comes earlier in `from` has too. Where a list gives one link to

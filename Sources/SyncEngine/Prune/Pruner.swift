@@ -133,6 +133,7 @@ package final class Pruner: Sendable {
 
   private func rebuildFilters(of config: Config) async throws {
     try await whereThereIsRoom(orElse: "the filters were not rebuilt") {
+      try await store.write { try FilterRebuild.followUpgrade(of: config.filters, in: $0) }
       for filter in config.filters {
         try await store.write { [clock] in
           try FilterRebuild(filter: filter, now: clock.now).apply(to: $0)

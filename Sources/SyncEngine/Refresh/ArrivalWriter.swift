@@ -18,11 +18,10 @@ struct ArrivalWriter {
     try noteArrivals(among: arrivals.newcomers(entering, onFetched: list))
   }
 
-  /// `links` has the checksums of those that count only once, by their entries' keys. Those that
-  /// are `unmerged` are news whoever else has had their link.
-  func write(filtered keys: [Int], links: [Int: Int], unmerged: Set<Int>) throws {
+  /// `links` has the checksums of those that count only once, by their entries' keys.
+  func write(filtered keys: [Int], links: [Int: Int]) throws {
     let entering = try update(to: keys, links: links)
-    try noteArrivals(among: arrivals.newcomers(entering, links: links), unmerged: unmerged)
+    try noteArrivals(among: arrivals.newcomers(entering, links: links))
   }
 
   /// Notes which entries have left, and returns those that were not there before.
@@ -42,9 +41,7 @@ struct ArrivalWriter {
     return keys.filter(entering.contains)
   }
 
-  private func noteArrivals(among newcomers: [ArrivalTable.Newcomer], unmerged: Set<Int> = [])
-    throws
-  {
+  private func noteArrivals(among newcomers: [ArrivalTable.Newcomer]) throws {
     guard !newcomers.isEmpty else { return }
     let memories = try arrivals.memories(like: newcomers, on: list)
     let diff = ArrivalDiff(newcomers, memories: memories, at: now)
@@ -52,11 +49,14 @@ struct ArrivalWriter {
       try arrivals.noteReturn(of: newcomer, rememberedAs: seq, on: list)
     }
     try arrivals.forget(diff.outdated, on: list)
-    let oldNews = diff.unknown.filter { newcomer in
-      isSilent || newcomer.backlogAt ?? .distantPast >= lastLook ?? .distantFuture
-    }
+    let oldNews = diff.unknown.filter { isSilent || isBacklog($0) }
     try arrivals.add(
-      diff.unknown, silent: diff.twins.subtracting(unmerged).union(oldNews.map(\.entry)), on: list,
-      at: now)
+      diff.unknown, silent: diff.twins.union(oldNews.map(\.entry)), on: list, at: now)
+  }
+
+  /// A stored time is cut to a second.
+  private func isBacklog(_ newcomer: ArrivalTable.Newcomer) -> Bool {
+    guard let markedAt = newcomer.backlogAt, let lastLook else { return false }
+    return markedAt.unixSeconds >= lastLook.unixSeconds
   }
 }

@@ -55,8 +55,7 @@ enum Chore: Sendable {
       try tables.pauses.rewind(to: now)
       try tables.settings.set(.clockWentBack, to: now)
     case .repeatFilters:
-      try FilterRebuild.repeatLast(of: config.filters, in: tables)
-      try tables.settings.set(.filtersAreOutdated, to: false)
+      try FilterRebuild.followUpgrade(of: config.filters, in: tables)
     case .openQuotaDay(let ledger):
       try ledger.openDay(in: tables, at: now)
     case .checkIntegrity, .scheduleIntegrityCheck:

@@ -57,9 +57,12 @@ package struct Report: Sendable {
     return failures.map { Cause(of: $0.failure) }.unique().compactMap { cause in
       guard let group = groups[cause], let first = group.first else { return nil }
       // Of a refusal and the pause after it, the latter says all.
-      var failure = group.first(where: \.failure.isPause)?.failure ?? first.failure
-      if !failure.isPause, group.contains(where: { $0.failure != failure }) {
-        failure.description += " (for \(first.subject), and the like for the rest)"
+      let lastEnd = group.compactMap(\.failure.pausedUntil).max()
+      let example = group.first { $0.failure.pausedUntil == lastEnd } ?? first
+      var failure = example.failure
+      let others = failure.isPause ? group.filter(\.failure.isPause) : group
+      if others.contains(where: { $0.failure != failure }) {
+        failure.description += " (for \(example.subject), and the like for the rest)"
       }
       return failure.prefixed(group.map(\.subject).enumeration)
     }

@@ -42,7 +42,13 @@ struct Notes {
     var marks: [String: Int] = [:]
     for passage in roots.flatMap(outline.survey.passages(of:)) where passage.isProse {
       for link in passage.nodes where tree[link].tag == .a && isMark(link, in: tree) {
-        if let name = tree[link].attributes["href"]?.cut(at: "#").tail { marks[name] = link }
+        guard let (page, name) = tree[link].attributes["href"]?.cut(at: "#"), let name else {
+          continue
+        }
+        // Some sites give their own address in full, but so does a link to another page.
+        if page.isEmpty || ["fn", "ftn", "note"].contains(where: name.contains) {
+          marks[name] = link
+        }
       }
     }
     guard !marks.isEmpty else { return [] }

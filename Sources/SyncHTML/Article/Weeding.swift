@@ -52,8 +52,10 @@ struct Weeding {
       }
       if survey.layout.isDataTable[index] { endOfTable = max(endOfTable, tree[index].end) }
       if notes.contains[index] {
+        let isBoxOfFurniture = tree[index].tag == .div && survey.layout.roles[index] == .furniture
         isDropped[index] =
-          survey.layout.isHidden(index) || (notes.contains[parent] && isDropped[parent])
+          survey.layout.isHidden(index)
+          || (notes.contains[parent] && (isDropped[parent] || isBoxOfFurniture))
       } else {
         isDropped[index] =
           isDropped[parent] || isForeign(index) || (index >= endOfTable && isMenu(index))
@@ -107,7 +109,7 @@ struct Weeding {
       return false
     }
     return tree[heading.owner].tag.isHeading && heading.measure.linkLength == 0
-      && label.measure.length <= Self.longestLabel
+      && tree[label.owner].tag != .p && label.measure.length <= Self.longestLabel
       && label.measure.linkDensity > Self.mostLinksInBlock
   }
 

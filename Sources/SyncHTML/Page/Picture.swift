@@ -27,21 +27,36 @@ enum Picture {
   /// Whether an `img` only stands in for the one that follows it: for browsers without scripts, or
   /// until that has loaded.
   static func isPreview(_ index: Int, in tree: PageTree) -> Bool {
+    let image = tree[index].attributes
+    guard let next = picture(after: index, in: tree),
+      Set([image["alt"], tree[next.index].attributes["alt"]].compactMap { $0?.nonEmpty }).count <= 1
+    else { return false }
+    if isMarkedAsPreview(image), !isMarkedAsPreview(tree[next.index].attributes) { return true }
+    let wrappers = tree.ancestors(of: next.index).prefix { $0 > index }
+    guard let noscript = wrappers.first(where: { tree[$0].tag == .noscript }) else { return false }
+    let frame = tree[noscript].parent
+    let isInSameFrame =
+      frame == tree[index].parent
+      || frame < index && tree.extent(of: frame).count <= 2 * reachOfPreview
+    let isOfSameWidth = image["width"].map { $0 == tree[next.index].attributes["width"] } ?? false
+    let standsInForNext = picture(after: next.index, in: tree)?.address == next.address
+    return isInSameFrame && (isOfSameWidth || LatePicture.isFile(next.address)) && !standsInForNext
+  }
+
+  /// One that comes soon, and before any text.
+  private static func picture(after index: Int, in tree: PageTree) -> (index: Int, address: String)?
+  {
     let following = tree.nodes.indices.dropFirst(index + 1).prefix(reachOfPreview)
     let next = following.first { tree[$0].tag == .img || !tree.text[tree[$0].text].trimmed.isEmpty }
-    guard let next, tree[next].tag == .img, address(ofImage: next, in: tree) != nil else {
-      return false
-    }
-    let image = tree[index].attributes
+    guard let next, tree[next].tag == .img else { return nil }
+    return address(ofImage: next, in: tree).map { (next, $0) }
+  }
+
+  /// With a late address of its own, it is only blurred until that has loaded.
+  private static func isMarkedAsPreview(_ image: [Attribute]) -> Bool {
+    guard !image.contains(where: { LatePicture.isNamed($0.name) }) else { return false }
     let names = image["class"].map { ElementName($0).words } ?? []
-    if image["aria-hidden"] == "true" || names.contains(where: wordsForPreview.contains) {
-      return true
-    }
-    let noscript = tree.ancestors(of: next).prefix { $0 > index }.first {
-      tree[$0].tag == .noscript
-    }
-    // A `noscript` in a figure of its own has another picture.
-    return noscript.map { tree[$0].parent < index } ?? false
+    return image["aria-hidden"] == "true" || names.contains(where: wordsForPreview.contains)
   }
 
   /// The best first. Where there is a `data-` attribute, `src` is the placeholder; and a set has a

@@ -7,10 +7,16 @@ struct MathML {
     var parts: [String] = []
     /// For an `annotation`: it has the formula as it was typed.
     var isSource = false
+    /// For an `mfrac`: it has no line.
+    var isBinomial = false
+    var fences = (open: "(", close: ")")
   }
 
   /// What is nested deeper counts as text. Each level copies all that is within it.
   private static let depthLimit = 40
+
+  /// It keeps two variables from passing for one name, as `x` and `y` would in `xy²`.
+  private static let invisibleTimes = "\u{2062}"
 
   private var open = [OpenElement(name: "math")]
   private var ignoredDepth = 0
@@ -25,24 +31,27 @@ struct MathML {
       case .text(let range):
         formula.add(String(utf8: Entities.decoded(html: tags.bytes[range])).trimmed)
       case .start(_, let isSelfClosing):
-        let name = tags.lowercased(tags.name).parts(":").last ?? ""
-        formula.start(name, encoding: tags["encoding"]?.asciiLowercased)
+        formula.start(at: tags)
         if isSelfClosing { formula.end() }
       case .end:
         formula.end()
       }
     }
     while formula.open.count > 1 { formula.end() }
-    return formula.source ?? row(formula.open[0].parts)
+    return formula.source ?? row(formula.open[0].parts).replacing(invisibleTimes, with: "")
   }
 
-  private mutating func start(_ name: String, encoding: String?) {
+  private mutating func start(at tags: HTMLTokenizer) {
     guard open.count < Self.depthLimit else {
       ignoredDepth += 1
       return
     }
-    let isSource = name == "annotation" && encoding?.hasSuffix("tex") != false
-    open.append(OpenElement(name: name, isSource: isSource))
+    var element = OpenElement(name: tags.lowercased(tags.name).parts(":").last ?? "")
+    let isTeX = tags["encoding"]?.asciiLowercased.hasSuffix("tex") ?? true
+    element.isSource = element.name == "annotation" && isTeX
+    element.isBinomial = ["0", "0px", "0pt", "0em"].contains(tags["linethickness"])
+    element.fences = (tags["open"] ?? "(", tags["close"] ?? ")")
+    open.append(element)
   }
 
   private mutating func add(_ text: String) {
@@ -66,13 +75,15 @@ struct MathML {
     func raised(_ index: Int) -> String { Script.raised.written(part(index)) }
     let base = part(0).asOneTerm
     return switch element.name {
+    case "mfrac" where element.isBinomial: "\(base) choose \(part(1).asOneTerm)"
     case "mfrac": " \(base)/\(part(1).asOneTerm) "
     case "msup", "mover": base + raised(1) + " "
     case "msub", "munder": base + Script.lowered.written(part(1)) + " "
     case "msubsup", "munderover": base + Script.lowered.written(part(1)) + raised(2) + " "
     case "msqrt": "√\(row(parts).asOneTerm) "
     case "mroot": "\(base)^(1/\(part(1).asOneTerm))"
-    case "mfenced": "(\(parts.map(\.trimmed).joined(separator: ", ")))"
+    case "mfenced":
+      element.fences.open + parts.map(\.trimmed).joined(separator: ", ") + element.fences.close
     case "mtr": parts.joined(separator: " ")
     case "mtable": parts.joined(separator: "; ")
     // A function's name, or words.
@@ -82,8 +93,13 @@ struct MathML {
     }
   }
 
-  /// Without the invisible signs for a product and for applying a function.
+  /// Without the page's own invisible signs, such as that for applying a function.
   private static func row(_ parts: [String]) -> String {
-    parts.filter { !["\u{2061}", "\u{2062}", "\u{2063}", "\u{2064}"].contains($0) }.joined().trimmed
+    var row = ""
+    for part in parts where !["\u{2061}", "\u{2062}", "\u{2063}", "\u{2064}"].contains(part) {
+      if row.last?.isLetter == true, part.first?.isLetter == true { row += invisibleTimes }
+      row += part
+    }
+    return row.trimmed
   }
 }

@@ -14,11 +14,14 @@ struct ReadingTokenizer {
   /// Most classes in code are shorter than any of those.
   private static let shortestClass = 6
   private static let wholeClassesOfLineNumbers = ["ln", "lnt"]
-  private static let classesOfFormulas: Set = ["latex", "tex", "math", "equation", "formula"]
+  private static let classesOfFormulas: Set = ["latex", "tex", "math"]
+  /// How many tokens lie between a column of line numbers and its code, at most.
+  private static let reachOfCode = 8
 
   var tags: HTMLTokenizer
   /// No text has come since a formula.
   private var isAfterFormula = false
+  private var preformattedDepth = 0
   /// A look ahead has failed here. None starts before it, so that they take linear time.
   private var endOfLastLook = 0
 
@@ -35,6 +38,9 @@ struct ReadingTokenizer {
           return .formula(formula)
         }
         if !isSelfClosing, kind != .image, skipLineNumbers() { continue }
+        if !isSelfClosing, kind == .preformatted { preformattedDepth += 1 }
+      } else if case .end(.preformatted) = token {
+        preformattedDepth = max(0, preformattedDepth - 1)
       } else if isAfterFormula, case .text(let range) = token {
         isAfterFormula = tags.bytes[range].allSatisfy(\.isBlank)
       }
@@ -65,8 +71,8 @@ struct ReadingTokenizer {
   }
 
   private var isPictureOfFormula: Bool {
-    tags["class"].map { ElementName($0).words.contains(where: Self.classesOfFormulas.contains) }
-      == true
+    let classes = tags["class"]?.words ?? []
+    return classes.contains { Self.classesOfFormulas.contains($0) || $0.hasPrefix("mwe-math") }
   }
 
   /// Without what wikis and site generators put around TeX.
@@ -84,22 +90,43 @@ struct ReadingTokenizer {
   /// The same formula once more, for the eye.
   private mutating func skipDrawingOfFormula(_ kind: HTMLElementKind) -> Bool {
     guard tags["aria-hidden"] == "true" else { return false }
-    return kind == .image || skipElement { _ in true }
+    return kind == .image || skipElement(holdingOnly: { _, _ in true })
   }
 
   // MARK: Line numbers
 
-  /// Code that has line numbers may be named for them too, so the text has to be numbers alone.
+  /// They are within code or just before it. The code may be named for them too, and be a number.
   private mutating func skipLineNumbers() -> Bool {
-    guard tags.hasAttributes, isNamedForLineNumbers else { return false }
-    return skipElement { content in
-      switch content.token {
-      case .text(let range):
-        content.bytes[range].allSatisfy { $0.isDigit || $0.isBlank || $0.isOne(of: ".:|") }
-      case .start(let kind, _): kind != .image
-      case .end: true
+    guard tags.hasAttributes, isNamedForLineNumbers, !Self.isCode(at: tags) else { return false }
+    let isInCode = preformattedDepth > 0
+    return skipElement(
+      holdingOnly: { token, bytes in
+        guard case .text(let range) = token else { return !Self.isImage(token) }
+        return bytes[range].allSatisfy {
+          $0.isDigit || $0.isBlank || isInCode && $0.isOne(of: ".:|")
+        }
+      }, followedBy: { isInCode || Self.startsWithCode($0) })
+  }
+
+  private static func isImage(_ token: HTMLTokenizer.Token) -> Bool {
+    if case .start(.image, _) = token { true } else { false }
+  }
+
+  private static func isCode(at tags: HTMLTokenizer) -> Bool {
+    ["pre", "code"].contains(tags.lowercased(tags.name))
+  }
+
+  private static func startsWithCode(_ rest: HTMLTokenizer) -> Bool {
+    var tags = rest
+    for _ in 1...reachOfCode {
+      switch tags.next() {
+      case .start where isCode(at: tags) || tags["class"]?.contains("code") == true: return true
+      case .start: continue
+      case .text(let range) where tags.bytes[range].allSatisfy(\.isBlank): continue
+      default: return false
       }
     }
+    return false
   }
 
   /// Numbers that are not to be copied along with the code may have no other mark.
@@ -114,21 +141,23 @@ struct ReadingTokenizer {
         && Self.classesOfLineNumbers.contains { classes.offset(of: $0) != nil }
   }
 
-  /// Steps over the element that has just begun, if it ends and all that is in it may go.
+  /// Steps over the element that has just begun, if it ends and meets both conditions.
   private mutating func skipElement(
-    where mayGo: ((token: HTMLTokenizer.Token, bytes: [UInt8])) -> Bool
+    holdingOnly mayGo: (HTMLTokenizer.Token, _ bytes: [UInt8]) -> Bool,
+    followedBy isSequel: (HTMLTokenizer) -> Bool = { _ in true }
   ) -> Bool {
     guard tags.name.lowerBound >= endOfLastLook else { return false }
     let name = tags.lowercased(tags.name)
     var ahead = tags
     var depth = 1
-    while let token = ahead.next(), mayGo((token, ahead.bytes)) {
+    while let token = ahead.next(), mayGo(token, ahead.bytes) {
       switch token {
       case .start(_, isSelfClosing: false) where ahead.lowercased(ahead.name) == name: depth += 1
       case .end where ahead.lowercased(ahead.name) == name: depth -= 1
       default: break
       }
       guard depth == 0 else { continue }
+      guard isSequel(ahead) else { break }
       tags = ahead
       return true
     }

@@ -10,7 +10,8 @@ enum Script {
   private static let numerals = Array("0123456789+-−=()")
   private static let raisedNumerals = Array("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾")
   private static let loweredNumerals = Array("₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎")
-  private static let endingsOfOrdinals: Set = ["st", "nd", "rd", "th", "er", "re", "ème", "º", "ª"]
+  /// Of ordinals and abbreviations.
+  private static let endings = Set("st nd rd th er re ème me mes lle º ª".words)
 
   /// As in `⁶`, `^n` or `^(n+1)`. A sign such as `™`, a footnote's `[1]` and the end of `1st` stay.
   func written(_ text: String) -> String {
@@ -18,7 +19,9 @@ enum Script {
     let numerals = text.compactMap { Self.numerals.firstIndex(of: $0) }
     if numerals.count == text.count { return String(numerals.map { forms[$0] }) }
     let standsApart = text.hasPrefix("[") || !text.contains { $0.isLetter || $0.isNumber }
-    if standsApart || Self.endingsOfOrdinals.contains(text) { return text }
+    if standsApart || Self.endings.contains(text.lowercased()) { return text }
+    // It reads well as an exponent, and as the end of a French ordinal.
+    if self == .raised, text == "e" { return "ᵉ" }
     return (self == .raised ? "^" : "_") + text.asOneTerm
   }
 }

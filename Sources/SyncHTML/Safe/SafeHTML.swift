@@ -77,6 +77,7 @@ struct SafeHTML {
 
   private mutating func enterBlock(_ index: Int, isRoot: Bool) throws {
     let end = layout.tree[index].end
+    if layout.tree[index].tag == .figure { captions.noteFigure() }
     if layout.roles[index] == .caption, !isInCaption, !isRoot {
       isInCaption = true
       endings.append((end, .caption))
@@ -118,7 +119,7 @@ struct SafeHTML {
     if isAfterPicture, picture.address == pictures.last { return }
     isAfterPicture = true
     pictures.append(picture.address)
-    captions.notePicture()
+    captions.noteFigure()
     writer.use(paragraph: .p)
     if picture.element.tag == .img {
       try writer.write(void: picture.element)

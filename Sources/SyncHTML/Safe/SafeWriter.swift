@@ -59,9 +59,10 @@ struct SafeWriter {
     blocks.removeLast()
   }
 
-  /// Returns false, and does nothing, within another of its kind.
+  /// Returns false, and does nothing, within another of its kind. Only exponents and indices nest.
   mutating func startInline(_ inline: Element) -> Bool {
-    guard !inlines.contains(where: { $0.tag == inline.tag }) else { return false }
+    let mostLevels = inline.tag == .sup || inline.tag == .sub ? 3 : 1
+    guard inlines.count(where: { $0.tag == inline.tag }) < mostLevels else { return false }
     inlines.append(inline)
     return true
   }

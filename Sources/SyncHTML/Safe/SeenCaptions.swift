@@ -2,15 +2,15 @@ import SyncCore
 
 /// A gallery has each caption several times: in full, cut short, and again for its large view.
 struct SeenCaptions {
-  /// In bytes. A credit is so short, and may rightly stand under each picture.
-  private static let longestCredit = 50
+  /// In characters. A credit is so short, and may rightly stand under each picture.
+  private static let longestCredit = 60
 
   private var all: Set<String> = []
-  private var ofLastPicture: Set<String> = []
+  private var ofLastFigure: Set<String> = []
   private var last = ""
 
-  mutating func notePicture() {
-    ofLastPicture = []
+  mutating func noteFigure() {
+    ofLastFigure = []
     last = ""
   }
 
@@ -20,8 +20,8 @@ struct SeenCaptions {
     let isCutShort = (caption.hasSuffix("...") || caption.hasSuffix("…")) && last.hasPrefix(start)
     if isCutShort { return false }
     last = caption
-    guard caption.utf8.count > Self.longestCredit else {
-      return ofLastPicture.insert(caption).inserted
+    guard caption.count > Self.longestCredit else {
+      return ofLastFigure.insert(caption).inserted
     }
     return all.insert(caption).inserted
   }

@@ -7,7 +7,6 @@ package struct Response: Sendable, Equatable {
   private static let longestShownReason = 60
   /// An error's own message is within so many bytes of its body.
   private static let messageLength = 2000
-  private static let wordsForRateLimit = ["ratelimit", "toomanyrequests", "abusedetection"]
 
   package var status: Int
   package var reason: String
@@ -26,8 +25,13 @@ package struct Response: Sendable, Equatable {
   /// A 429, or a 403 that names a rate limit, as GitHub's and Google's do.
   package var isRateLimited: Bool {
     guard status == HTTPStatus.forbidden else { return status == HTTPStatus.tooManyRequests }
-    let letters = body.prefix(Self.messageLength).filter(\.isLetter).map(\.lowercased)
-    return Self.wordsForRateLimit.contains { letters[...].offset(of: $0) != nil }
+    // It starts a word, or a part of a name such as `userRateLimitExceeded`.
+    let words =
+      #/
+      (?: ^ | [^A-Za-z] | (?=R[a-z]) )
+      (?i: rate [\ _-]? limit | too [\ _]? many [\ _]? requests | abuse [\ ] detection )
+      /#
+    return String(utf8: body.prefix(Self.messageLength)).contains(words)
   }
 
   /// This response as an error.

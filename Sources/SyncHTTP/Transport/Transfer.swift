@@ -127,8 +127,10 @@ final class Transfer: @unchecked Sendable {
       try body.add(piece)
       return true
     } catch {
-      let isOverLimit = error as? Failure == .bodyOverLimit(of: request.bodyLimit)
-      hasEnough = isOverLimit ? request.takesStartOfBody : error is Failure && saysAllInItsHead
+      if let failure = error as? Failure {
+        let isOverLimit = failure == .bodyOverLimit(of: request.bodyLimit)
+        hasEnough = isOverLimit ? request.takesStartOfBody : saysAllInItsHead
+      }
       objection = error
       return false
     }

@@ -88,7 +88,8 @@ extension String {
   /// As `audio/mpeg` is, and `mp3` is not. It may have parameters.
   fileprivate var isMediaType: Bool {
     let names = cut(at: ";").head.trimmed.parts("/")
-    return names.count == 2 && !containsByte { $0 < UInt8(ascii: " ") }
+    let hasValues = parts(";").dropFirst().allSatisfy { $0.contains("=") }
+    return names.count == 2 && hasValues && !containsByte { $0 < UInt8(ascii: " ") }
       && names.allSatisfy { name in
         !name.isEmpty
           && !name.containsByte { !$0.isLetter && !$0.isDigit && !$0.isOne(of: "!#$&^_.+-") }
@@ -97,7 +98,10 @@ extension String {
 
   /// A link is stored as its origin wrote it, which may be with signs that only browsers allow.
   fileprivate var asIRI: String {
-    let bytes = Array(utf8)
+    let bytes = unicodeScalars.flatMap { scalar in
+      scalar.isASCII || scalar.isAllowedInIRI
+        ? Array(scalar.utf8) : scalar.utf8.flatMap(\.percentEscape.utf8)
+    }
     let path = bytes[...].after("//").drop { !$0.isOne(of: "/?#") }
     let startOfFragment = path.firstIndex(of: UInt8(ascii: "#"))
     var iri: [UInt8] = []
@@ -115,5 +119,15 @@ extension String {
       if isAllowed { iri.append(byte) } else { iri += byte.percentEscape.utf8 }
     }
     return String(utf8: iri)
+  }
+}
+
+extension Unicode.Scalar {
+  /// Beyond ASCII, by RFC 3987.
+  fileprivate var isAllowedInIRI: Bool {
+    switch value {
+    case 0xA0...0xD7FF, 0xF900...0xFFEF, 0x10000...0xDFFFF: !properties.isNoncharacterCodePoint
+    default: false
+    }
   }
 }

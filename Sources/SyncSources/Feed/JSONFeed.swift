@@ -92,7 +92,7 @@ enum JSONFeed {
 
     let attachments = item.list("attachments").map(Fields.init)
     post.enclosures = attachments.compactMap { enclosure(from: $0, base: base) }
-    post.duration = attachments.first?["duration_in_seconds"].scalar.int
+    post.duration = attachments.first.flatMap(duration)
     post.extras = extras(of: item, base: base)
     return post
   }
@@ -133,8 +133,14 @@ enum JSONFeed {
       url: url, mediaType: attachment.text("mime_type"),
       byteCount: attachment["size_in_bytes"].scalar.int)
     enclosure.title = attachment.text("title")
-    enclosure.duration = attachment["duration_in_seconds"].scalar.int
+    enclosure.duration = duration(of: attachment)
     return enclosure
+  }
+
+  private static func duration(of attachment: Fields) -> Int? {
+    attachment.text("duration_in_seconds").flatMap(Double.init).flatMap {
+      Int(exactly: $0.rounded())
+    }
   }
 
   private static func author(in object: Fields) -> String? {

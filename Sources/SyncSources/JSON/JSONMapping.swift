@@ -24,10 +24,10 @@ package struct JSONMapping: Sendable {
     fields = try JSONFields(config["fields"])
   }
 
-  /// An item without an id, such as an advert or a null, is skipped. If most have none, the reply is
-  /// probably not the expected document. `count` includes those that were skipped.
-  package func page(in json: JSONSlice, base: WebURL, idPrefix: String = "") throws
-    -> (batch: Batch, count: Int)
+  /// An item without an id, such as an advert or a null, is skipped. If most of a first page have none,
+  /// it is probably not the expected document. Later pages are judged together, by `PageWalk`.
+  package func page(in json: JSONSlice, base: WebURL, idPrefix: String = "", isFirst: Bool = true)
+    throws -> Batch
   {
     var list = DraftList(documentSize: json.size)
     var count = 0
@@ -45,15 +45,15 @@ package struct JSONMapping: Sendable {
     }
     var batch = Batch(items: list.items)
     if let firstSkipped {
-      let skippedCount = count - list.items.count
-      guard skippedCount <= list.items.count else { throw Failure.invalidData(firstSkipped) }
-      let problem = "\(skippedCount) of \(count) items: \(firstSkipped)"
+      batch.skippedCount = count - list.items.count
+      if isFirst, batch.skippedCount > list.items.count { throw Failure.invalidData(firstSkipped) }
+      let problem = "\(batch.skippedCount) of \(count) items: \(firstSkipped)"
       batch.warnings = [Batch.Warning(subject: "skipped", problem: problem)]
     }
     if !fields.configured.isEmpty {
       batch.warnings += fields.warnings(about: try items(in: json).lazy.filter { !$0.isNull })
     }
-    return (batch, count)
+    return batch
   }
 
   /// Some servers write an empty array so.

@@ -123,7 +123,8 @@ enum JSONPaging: Sendable {
 
   private static func deniesMore(beside cursor: JSONPointer, in json: JSONSlice) -> Bool {
     // By this one, GraphQL pages backwards.
-    let names = cursor.steps.last == "startCursor" ? ["hasPreviousPage"] : flagsForMore
+    let goesBack = ["startCursor", "start_cursor"].contains(cursor.steps.last)
+    let names = goesBack ? ["hasPreviousPage", "has_previous_page"] : flagsForMore
     let holder = JSONPointer(steps: cursor.steps.dropLast()).value(in: json)
     return holder.members(named: names).values.contains { $0.scalar.bool == false }
   }

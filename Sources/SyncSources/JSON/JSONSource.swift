@@ -86,17 +86,18 @@ package struct JSONSource: Source {
     {
       throw excerpt.failure(reportedIn: error)
     }
-    var (batch, count) = (Batch([]), 0)
+    var batch = Batch([])
     do {
       if cursor == nil || !mapping.hasNullForItems(in: json) {
         let base = reply.url.withoutSecrets
-        (batch, count) = try mapping.page(in: json, base: base, idPrefix: endpoint.idPrefix)
+        batch = try mapping.page(
+          in: json, base: base, idPrefix: endpoint.idPrefix, isFirst: cursor == nil)
       }
     } catch let failure as Failure {
       throw excerpt.failure(failure, about: json)
     }
     let page = JSONPaging.Page(
-      reply: reply, json: json, cursor: cursor, count: count,
+      reply: reply, json: json, cursor: cursor, count: batch.items.count + batch.skippedCount,
       lastID: batch.items.last?.id.after(prefix: endpoint.idPrefix))
     batch.isCursorNamed = paging.isNamedByOrigin
     batch.cursor = try paging.cursor(after: page, of: endpoint)

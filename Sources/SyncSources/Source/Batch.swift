@@ -51,6 +51,8 @@ package struct Batch: Sendable {
   }
 
   package var items: [Item]
+  /// How many more its page has, which have no id.
+  var skippedCount = 0
   /// Where the next page starts; nil at the end.
   package var cursor: String?
   /// The origin itself has named that page, so it may have items even if this one has none.

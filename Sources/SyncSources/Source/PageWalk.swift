@@ -40,11 +40,16 @@ struct PageWalk {
     while let cursor = batch.cursor, cursors.count < request.pages {
       let page = try await page(at: cursor, loading: load)
       batch.items += page.items
+      batch.skippedCount += page.skippedCount
       try Batch.check(count: request.heldIDs.count + batch.items.count)
       batch.cursor = page.cursor
       batch.problem = page.problem
       if isPastEmptyPage, request.backlogEnd != nil { batch.backlog += page.items.map(\.id) }
-      if page.items.isEmpty { isPastEmptyPage = true } else { batch.warnings.merge(page.warnings) }
+      if page.items.isEmpty { isPastEmptyPage = true }
+      if page.items.count + page.skippedCount > 0 { batch.warnings.merge(page.warnings) }
+    }
+    guard batch.skippedCount <= request.heldIDs.count + batch.items.count else {
+      throw Failure.invalidData("most of the items on its pages have no id; check fields.id")
     }
     batch.warnings += warnings
     return batch

@@ -35,14 +35,16 @@ extension YouTubeSource: RationedSource {
     let pacing = pacing(every: every, dailyLimit: dailyLimit, lengths: [])
     // Where a 304 is free, the cost depends on how much changes.
     let stretch = quota.isNotModifiedFree ? 1 : pacing.dailyStretch
+    let isShare = dailyLimit < quota.dailyLimit ?? quota.usualLimit
+    let limit = isShare ? "its share of \(dailyLimit)" : "\(dailyLimit)"
     let more = listsOfUnknownLength.isEmpty ? "" : "; more for a playlist of over 50 videos"
     var forecast = QuotaForecast(
       interval: every * stretch,
-      summary: "about \(pacing.dailyCost) quota units a day, of \(dailyLimit)\(more)")
+      summary: "about \(pacing.dailyCost) quota units a day, of \(limit)\(more)")
     if stretch > 1 {
       forecast.warning = """
         every \(every.brief) would cost \(pacing.dailyCost) quota units a day of \
-        \(dailyLimit), so the interval stretches to about \(forecast.interval.brief)
+        \(limit), so the interval stretches to about \(forecast.interval.brief)
         """
     }
     return forecast

@@ -55,7 +55,11 @@ enum ClauseReader {
       guard parts.values.first?.kind == .time else { return Operand(parts, .condition) }
       throw Failure(.usage, "a time is a number; to match its date, write date(published_at)")
     }
-    if !words.isDisjoint(with: comparisons) { parts = try reconciling(parts) }
+    if pieces.compactMap(\.word).filter(comparisons.contains) == ["in"] {
+      parts = try reconcilingMembers(parts)
+    } else if !words.isDisjoint(with: comparisons) {
+      parts = try reconciling(parts)
+    }
     return words.isDisjoint(with: partsOfComparisons)
       ? whole(of: parts) : Operand(parts, .condition)
   }
@@ -75,10 +79,23 @@ enum ClauseReader {
   private static func list(in pieces: ArraySlice<Syntax>) throws -> [Operand]? {
     guard pieces.count == 1, let group = pieces.first,
       case .group(let inner, let closing) = group.kind,
-      inner.first?.isWord("select", "with") != true
+      inner.first?.isWord("select", "with", "values") != true
     else { return nil }
     return try [Operand(group.written, .syntax)] + expressions(in: inner)
       + [Operand(closing, .syntax)]
+  }
+
+  /// Each is compared with the first value alone. If that may be anything, the list gets each text in
+  /// both of its readings, and so stays one that SQLite can index.
+  private static func reconcilingMembers(_ parts: [Operand]) throws -> [Operand] {
+    let sought = parts.values.first?.kind
+    guard sought == .unknown else { return sought == .text ? parts : try reconciling(parts) }
+    return parts.map { member in
+      guard case .literal = member.kind, let number = member.asNumber(beside: .number) else {
+        return member
+      }
+      return Operand([member, Operand("\n,", .syntax), number], .unknown)
+    }
   }
 
   private static func reconciling(_ parts: [Operand]) throws -> [Operand] {
@@ -94,9 +111,9 @@ enum ClauseReader {
 
   /// Text stays so for the entries in which the other value is text too.
   private static func adapting(_ part: Operand, to other: Operand) -> Operand {
-    // It is written once more for each part, and again at each level of a nest.
+    // Both are written twice, and again at each level of a nest.
     let longestRepeated = 200
-    guard !part.isNumber, other.sql.utf8.count <= longestRepeated,
+    guard !part.isNumber, max(part.sql.utf8.count, other.sql.utf8.count) <= longestRepeated,
       let number = part.asNumber(beside: .number), number.isNumber
     else { return part }
     let isText = "typeof(\(other.sql)\n) = 'text'"

@@ -6,7 +6,7 @@ extension Operand {
     "published_at": .time, "first_seen_at": .time, "refreshed_at": .time, "age": .duration,
     "score": .count, "comment_count": .count, "position": .count,
     "source": .text, "id": .text, "kind": .text, "title": .text, "url": .text, "author": .text,
-    "text": .text, "html": .text, "image_url": .text, "null": .text,
+    "text": .text, "html": .text, "image_url": .text, "null": .null,
     "current_date": .date, "current_timestamp": .date,
   ]
   private static let kindsOfFunctions: [String: Kind] = [
@@ -24,8 +24,9 @@ extension Operand {
     if pieces.count == 2, let name = pieces.first, let call = pieces.last,
       case .group(let arguments, let closing) = call.kind
     {
-      let result = Self.call(name.word ?? "", with: try ClauseReader.expressions(in: arguments))
-      self.init(name.written + call.written + result.sql + closing, result.kind)
+      let opening = Operand(name.written + call.written, .syntax)
+      let parts = try [opening] + ClauseReader.expressions(in: arguments)
+      self = Self.call(name.word ?? "", parts + [Operand(closing, .syntax)])
     } else {
       let parts = try pieces.map(Operand.init)
       self.init(parts, parts.count == 1 ? parts[0].kind : .unknown)
@@ -38,21 +39,45 @@ extension Operand {
     case .number: self.init(piece.written, .number)
     case .word(let name): self.init(piece.written, Self.kindsOfNames[name] ?? .unknown)
     case .group(let pieces, let closing):
-      let inner = ClauseReader.whole(of: try ClauseReader.expressions(in: pieces))
-      self.init(piece.written + inner.sql + closing, inner.kind)
+      let inner = try ClauseReader.expressions(in: pieces)
+      let parts = [Operand(piece.written, .syntax)] + inner + [Operand(closing, .syntax)]
+      let isCase = piece.written.first != "("
+      self =
+        isCase ? Self.choice(among: parts, after: ["then", "else"]) : ClauseReader.whole(of: parts)
     }
   }
 
-  /// The arguments' SQL, with the kind of the result.
-  private static func call(_ name: String, with parts: [Operand]) -> Operand {
-    if choosingFunctions.contains(name) {
-      guard let kind = parts.kindOfNumbers else { return Operand(parts, .unknown) }
-      return Operand(parts.map { $0.asNumber(beside: kind) ?? $0 }, kind)
-    }
-    let kind = name == "strftime" ? kind(ofFormat: parts.first) : kindsOfFunctions[name]
+  private static func call(_ name: String, _ parts: [Operand]) -> Operand {
+    if choosingFunctions.contains(name) { return choice(among: parts, after: [name, ","]) }
+    if name == "iif" { return choice(among: parts, after: [","]) }
+    let kind = name == "strftime" ? kind(ofFormat: parts.values.first) : kindsOfFunctions[name]
     let parts = placesOfTimes[name].map { markingUnixTime(at: $0, in: parts) } ?? parts
     return Operand(parts, kind ?? .unknown)
   }
+
+  /// Its value is one of the parts that follow some syntax. It is a number only if each of those is.
+  private static func choice(among parts: [Operand], after words: Set<String>) -> Operand {
+    let places = parts.indices.dropFirst().filter { place in
+      let previous = parts[place - 1]
+      return previous.kind == .syntax && previous.firstWord.map(words.contains) == true
+        && parts[place].kind != .syntax && parts[place].kind != .null
+    }
+    let knownKind = places.map { parts[$0] }.kindOfNumbers
+    var numbers = parts
+    for place in places {
+      guard let number = parts[place].asNumber(beside: knownKind ?? .number), number.isNumber else {
+        return Operand(parts, .unknown)
+      }
+      numbers[place] = number
+    }
+    guard let kind = places.map({ numbers[$0] }).kindOfNumbers else {
+      return Operand(parts, .unknown)
+    }
+    let result = Operand(numbers, kind)
+    return knownKind == nil ? Operand(parts, .choice(numbers: result.sql, kind: kind)) : result
+  }
+
+  private var firstWord: String? { Syntax.tokens(of: sql).first?.word }
 
   private static func kind(ofFormat format: Operand?) -> Kind {
     guard case .literal(let format) = format?.kind else { return .unknown }

@@ -2,7 +2,7 @@ import SyncCore
 
 /// A piece of a filter's SQL, and what is known of its value.
 struct Operand {
-  enum Kind: Equatable {
+  enum Kind: Equatable, Sendable {
     /// Unix seconds.
     case time
     /// Seconds.
@@ -13,10 +13,12 @@ struct Operand {
     case number
     /// In single quotes.
     case literal(String)
+    /// One of several literals, as a `CASE` gives. With the SQL of the same choice among their numbers.
+    indirect case choice(numbers: String, kind: Kind)
     /// Text that a function has made of a time: a date, or else digits such as those of its year.
     case date
     case digits(areTime: Bool)
-    case text, condition
+    case text, condition, null
     /// It differs from entry to entry, as the values in `details` do.
     case unknown
     /// No value, but a keyword, a comma or an operator.
@@ -46,6 +48,8 @@ struct Operand {
     switch kind {
     case .digits(let areTime):
       return Operand(cast, areTime ? .time : .count)
+    case .choice(let numbers, let kind):
+      return kind == other || [kind, other].contains(.number) ? Operand(numbers, kind) : nil
     case .literal(let text) where Self.isNumber(text):
       return other == .time && text.count < Self.shortestTime ? nil : Operand(cast, .number)
     case .literal(let text) where !Self.isDate(text):

@@ -20,7 +20,7 @@ struct CredentialLimitTests {
       "work2": source("work2", ["Authorization": "Bearer work-token", "X-Version": "2"]),
       "home": source("home", ["Authorization": "Bearer home-token"]),
       "key": rig.sandbox.source("json", "/key?api_key=url-token", ["every": "10m"]),
-      "open": source("open", [:]),
+      "open": source("open", ["X-Api-Version": "2", "Referer": "https://example.com/"]),
     ])
   }
 
@@ -41,7 +41,9 @@ struct CredentialLimitTests {
     #expect(try await !rig.sandbox.stores("-token"))
   }
 
-  @Test(arguments: [("You have exceeded a secondary rate limit", 1), ("Not accessible", 12)])
+  @Test(arguments: [
+    ("You have exceeded a secondary rate limit", 1), ("Acme Corporate Limited says no", 12),
+  ])
   func a403ThatNamesALimitStopsTheRequestsInOneLine(message: String, requests: Int) async throws {
     rig.origin.route("/r", reply: Reply(#"{"message": "\#(message)"}"#, status: 403))
     let urls = JSON.object(

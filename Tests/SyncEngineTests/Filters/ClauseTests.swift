@@ -25,6 +25,15 @@ struct ClauseTests {
     ("json_extract(details, '$.price') < 10", "old"),
     ("CASE WHEN age < '1d' THEN score ELSE 0 END > 0", "new"),
     ("EXISTS (SELECT 1 FROM json_each('[1]') WHERE age < '1d')", "new"),
+    ("age < iif(score > 100, '9999d', '1d')", "new"),
+    ("age > CASE score WHEN 50 THEN '1d' WHEN 1 THEN '1w' ELSE NULL END", "old"),
+    ("iif(score > 1, '1d', '2d') = '2d'", "old"),
+    ("coalesce(json_extract(details, '$.size'), 0) = '5m'", "old"),
+    ("coalesce(json_extract(details, '$.due'), published_at) > '2021-01-01'", "new"),
+    ("coalesce(comment_count, 'none') = 'none'", "new old"),
+    ("id IN (1, 'new')", "new"), ("id IN (VALUES ('7'), ('old'))", "old"),
+    ("json_extract(details, '$.length') IN (7, 'n/a', '5m')", "old"),
+    ("json_extract(details, '$.size') NOT IN ('5m', '2')", "new"),
     ("title || '!' = 'Ölpreis!'", "new"), ("score != ''", "new old"), ("score > 1e+1", "new"),
     ("title LIKE '%öl%'", "new"), ("title LIKE '_LPREIS'", "new"), ("title NOT LIKE 'Ö%'", "old"),
     ("title LIKE '%οδοσ [5*]%'", "old"), ("title LIKE '%!%' ESCAPE '!'", "old"),
@@ -41,7 +50,7 @@ struct ClauseTests {
     ]
     let old: JSON = [
       "title": "ΟΔΌΣ οδος [5*] 100%", "published_at": "2020-03-04T05:06:07Z", "score": 1,
-      "length": 300, "size": "5m", "price": "9.50",
+      "length": 300, "size": "5m", "price": "9.50", "due": "2020-12-31",
     ]
     rig.sandbox.offer("a", [item("new", new), item("old", old)])
     try rig.sandbox.configure([

@@ -83,6 +83,7 @@ struct FilterTests {
     let steps = [
       ("a1 a2", "x", "a1 a2", "a1 a2"), ("a1 a2", "b1 hidden", "a1 a2 b1", "b1"),
       ("a1 a2 a3", "b1 b2 a2", "a1 a2 a3 b1 b2", "a3 b2"),
+      ("a1 a2 a3 b2", "b1 b2 a2", "a1 a2 a3 b2 b1", ""),
     ]
     for (first, second, shown, news) in steps {
       sandbox.offer("a", episodes(first))
@@ -93,7 +94,9 @@ struct FilterTests {
     }
   }
 
-  @Test func whatOnlyTheRulesOfAnUpgradeAddDoesNotArrive() async throws {
+  @Test(arguments: [false, true]) func whatOnlyTheRulesOfAnUpgradeAddDoesNotArrive(
+    prunesFirst: Bool
+  ) async throws {
     sandbox.offer("a", "old missed")
     sandbox.offer("b", [])
     try configure(["order_by": "position"])
@@ -102,6 +105,7 @@ struct FilterTests {
     _ = try subscriber.news(on: "f", of: rig)
     try sandbox.tables.takeOff(filter: "f", entry: "missed")
     try sandbox.tables.markAsJustUpgraded()
+    if prunesFirst { _ = try await rig.pruner.prune(under: rig.config(), isBesideWorker: false) }
     sandbox.offer("a", "new old missed")
     try await rig.cron(after: .days(20))
     #expect(try rig.titles("f") == ["new", "old", "missed"])

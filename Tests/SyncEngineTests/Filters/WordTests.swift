@@ -12,10 +12,11 @@ struct WordTests {
       "c++", ["Modules in C++.", "C++23 is out", "C/C++", "C++Builder", "Ｃ＋＋入門"],
       ["Vitamin C", "C#"]
     ),
-    ("C#", ["Records in C#", "(C#12)"], ["C++", "F#", "Plan C #2"]),
+    ("C#", ["Records in C#", "(C#12)", "C♯"], ["C++", "F#", "Plan C #2"]),
     ("c", ["Vitamin C", "C/C++", "Ctrl+C", "c+v"], ["C++", "C#"]),
     (
-      ".net", ["Why .NET?", ".Net 9", "ASP.NET Core"], ["The net", "example.net", "so...net gain"]
+      ".net", ["Why .NET?", ".Net 9", "ASP.NET Core", "VB.Net"],
+      ["The net", "example.net", "so...net gain"]
     ),
     ("net", ["The net", "example.net"], [".NET 9", ".network"]),
     ("asp.net", ["ASP.NET Core", "asp.net"], ["An asp in a net"]),
@@ -45,6 +46,7 @@ struct WordTests {
     ("мой", ["МОЙ дом"], ["мои"]),
     ("rust", ["Rust🦀", "“Rust”—again", "Rust¹"], ["trust"]),
     ("🦀", ["Rust🦀"], ["Rust"]),
+    ("xixe", ["Le XIXᵉ siècle"], []),
     ("co2", ["CO₂"], ["CO²"]),
     ("* \" ＂ -", [], ["a * b"]),
   ]

@@ -42,11 +42,25 @@ struct ReportTests {
       ])
   }
 
+  @Test func oneLineSaysWhoseParticularsItHas() {
+    let pauses = [60, 80_000].map { seconds in
+      let end = Date(unixSeconds: seconds)
+      return Failure(.paused(until: end), "HTTP 429; paused until \(end.timestamp)")
+    }
+    let refusals = ["a1", "b2"].map { Failure(.refused, "HTTP 401: request \($0)") }
+    let outcomes = zip("a b c d".words, pauses + refusals).map { Outcome(subject: $0, failure: $1) }
+    #expect(
+      Report(outcomes: outcomes).failures.map(\.description) == [
+        "a, b: HTTP 429; paused until 1970-01-01T22:13:20Z (for b, and the like for the rest)",
+        "c, d: HTTP 401: request a1 (for c, and the like for the rest)",
+      ])
+  }
+
   @Test func cronHearsOfAFailureWhenItBeginsAndThenOnceADay() async throws {
     let rig = try await Rig()
     try rig.sandbox.configure(["a": rig.sandbox.api("a")])
     let steps = [
-      (500, 2, true), (500, 2, false), (500, 20, false), (500, 2, true), (404, 2, true),
+      (500, 2, true), (502, 2, false), (500, 20, false), (500, 2, true), (404, 2, true),
       (200, 2, false), (404, 2, true),
     ]
     for (status, hours, isNews) in steps {

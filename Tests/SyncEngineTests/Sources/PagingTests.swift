@@ -119,7 +119,7 @@ struct PagingTests {
 
   @Test(arguments: [
     ("endCursor", "hasNextPage", 1), ("cursor", "has_more", 1), ("startCursor", "hasNextPage", 2),
-    ("startCursor", "hasPreviousPage", 1),
+    ("startCursor", "hasPreviousPage", 1), ("start_cursor", "has_next_page", 2),
   ])
   func aFlagBesideTheCursorEndsTheList(cursor: String, flag: String, requests: Int) async throws {
     rig.origin.serve(
@@ -127,6 +127,16 @@ struct PagingTests {
     try configure(["next_cursor": "/info/\(cursor)", "cursor_param": "from", "pages": 3])
     try await rig.once()
     #expect(try rig.statuses().count == requests && rig.summary("a")?.hasMore == false)
+  }
+
+  @Test(arguments: [("null", true), ("{}, {}, {}", false)])
+  func itemsWithoutIDsAreCountedOverAllPages(last: String, isLoaded: Bool) async throws {
+    rig.origin.route("/a") { request in
+      Reply(#"{"data": [\#(request.query["p"] == nil ? #"{"id": 1}, {"id": 2}"# : last)]}"#)
+    }
+    try configure(["page_param": "p", "pages": 2])
+    #expect(try await rig.once().complaints.contains("have no id") != isLoaded)
+    #expect(try rig.ids("a") == (isLoaded ? ["1", "2"] : nil))
   }
 
   @Test func anItemWithoutAnIDIsSkippedAndCountsForTheOffset() async throws {

@@ -121,7 +121,8 @@ struct YouTubeListTests {
     try sandbox.tables.markAsJustUpgraded()
     addToPlaylist(1, at: rig.clock.now + .minutes(10))
     try configure(["playlists": Self.playlist])
-    try await rig.cron(after: .minutes(30))
+    // A real clock is never on the second.
+    try await rig.cron(after: .minutes(30) + .milliseconds(500))
     #expect(try rig.ids(list)?.count == 61)
     #expect(try subscriber.news(on: list, of: rig) == ["Workshop diary, part 61"])
   }

@@ -44,7 +44,7 @@ struct JSONFeedTests {
       "url": "/1", "external_url": "/target", "summary": "In short", "content_text": "At length",
       "language": "de", "date_modified": "1970-01-02T00:00:00Z", "_own": {"a": [1]}, "base_url": "x",
       "authors": [{"name": "A", "url": "/a"}, {"name": "B"}],
-      "attachments": [{"url": "/1.mp3", "title": "Part 1", "duration_in_seconds": 9}]
+      "attachments": [{"url": "/1.mp3", "title": "Part 1", "duration_in_seconds": 8.7}]
       """)
     #expect(entry.author == "A, B" && entry.text == "At length")
     let expected = """

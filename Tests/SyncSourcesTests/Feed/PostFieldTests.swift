@@ -74,6 +74,7 @@ struct PostFieldTests {
   @Test(arguments: [
     "<content type='text/html' mode='base64'>PGI+Y2Fm\n w6k8L2I+</content>",
     "<content type='application/octet-stream'>Y2Fmw6k=</content>",
+    "<content type='application/postscript'>JSFQUw==</content><summary>café</summary>",
     "<content type='application/x-markdown'>Y2Fmw6k=</content>",
     "<content type='application/octet-stream; charset=utf-8'>Y2Fmw6k</content>",
     "<content type='image/png'>iVBORw0KGgoAAAAN</content><summary>café</summary>",

@@ -47,8 +47,11 @@ extension QuotaTable.Allowance {
 
   fileprivate func allowsMore(than old: Self) -> Bool {
     if isNotModifiedFree, !old.isNotModifiedFree { return true }
-    return [\Self.dailyLimit, \.sharedLimit].contains {
-      self[keyPath: $0] ?? 0 > old[keyPath: $0] ?? .max
+    func hasRisen(from old: Int?, to new: Int?) -> Bool {
+      guard let old, let new else { return false }
+      return new > old
     }
+    return hasRisen(from: old.dailyLimit, to: dailyLimit)
+      || hasRisen(from: old.sharedLimit, to: sharedLimit)
   }
 }

@@ -5,12 +5,14 @@ import SyncStore
 extension Pause.Subject {
   /// Whom a server counts a request against: its credentials, or else all who have none.
   ///
-  /// `headers` are the user's, and `secrets` those in the body. Two sources may differ in a header such
-  /// as an API's version, and still spend one token.
+  /// `headers` are the user's, and `secrets` those in the body. Two sources may differ in another
+  /// header, and still spend one token.
   static func client(asking url: WebURL, headers: Headers, secrets: [String], digester: Digester)
     -> Pause.Subject
   {
-    let fields = headers.fields.filter { !Secrets.isHarmless(header: $0.name) }
+    let fields = headers.fields.filter {
+      Secrets.mayIdentify(header: $0.name) && !$0.name.asciiLowercased.contains("version")
+    }
     let named =
       fields.filter { Secrets.isSecret(name: $0.name) }.map(\.value) + url.credentials + secrets
     let credentials = (named.isEmpty ? fields.map(\.value) : named).sorted().joined(separator: "\n")

@@ -40,8 +40,9 @@ package struct RateLimit: Equatable {
     headerNames.flatMap { names -> [Count] in
       let counts = headers.list(names.remaining)
       guard !counts.isEmpty else { return [] }
-      var resets = (counts.count > 1 ? headers.list(names.reset) : [headers[names.reset] ?? ""])[
-        ...]
+      // A single one may be a date, with a comma in it.
+      let listed = counts.count > 1 ? headers.list(names.reset) : [headers[names.reset] ?? ""]
+      var resets = ArraySlice(listed)
       return counts.map { Count(header: names.remaining, remaining: $0, reset: resets.popFirst()) }
     }
   }

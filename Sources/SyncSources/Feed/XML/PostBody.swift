@@ -9,7 +9,8 @@ enum PostBody {
   /// From a place for HTML, but without a tag, as show notes often are.
   case textInHTML(html: String, text: String)
 
-  private static let typesOfMedia = ["image/", "audio/", "video/", "application/pdf"]
+  /// Parts of the names of the other types that may hold prose.
+  private static let typesOfProse = ["octet-stream", "markdown", "text"]
 
   /// Nil if there is nothing to read.
   init?(_ element: Element, format: XMLFeed.Format) {
@@ -58,9 +59,8 @@ enum PostBody {
       return element.content
     }
     guard isBinary else { return String(utf8: data).trimmed.nonEmpty }
-    // A picture or a PDF has no text to show.
-    let isMedia = typesOfMedia.contains { type?.hasPrefix($0) == true }
-    guard !isMedia, !data.contains(0) else { return nil }
+    let mayBeProse = typesOfProse.contains { type?.contains($0) == true }
+    guard mayBeProse, !data.contains(0) else { return nil }
     return String(validating: data, as: UTF8.self)?.trimmed.nonEmpty
   }
 
@@ -68,7 +68,10 @@ enum PostBody {
   private static func decoded(base64 text: String) -> Data? {
     let groupLength = 4
     var digits = Data(text.utf8.lazy.filter { !$0.isBlank })
-    while !digits.count.isMultiple(of: groupLength) { digits.append(UInt8(ascii: "=")) }
+    let mayBeWords = text.trimmed.utf8.contains(UInt8(ascii: " "))
+    while !mayBeWords, !digits.count.isMultiple(of: groupLength) {
+      digits.append(UInt8(ascii: "="))
+    }
     return Data(base64Encoded: digits)
   }
 
