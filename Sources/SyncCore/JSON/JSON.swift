@@ -68,6 +68,11 @@ package enum JSON: Sendable, Equatable {
     return Int(exactly: number)
   }
 
+  /// The nearest whole number, also from `8.7` or `"8.7"`.
+  package var rounded: Int? {
+    scalarText.flatMap(Double.init).flatMap { Int(exactly: $0.rounded()) }
+  }
+
   /// This object without its `null` members.
   package var compacted: JSON {
     guard let members else { return self }

@@ -138,9 +138,7 @@ enum JSONFeed {
   }
 
   private static func duration(of attachment: Fields) -> Int? {
-    attachment.text("duration_in_seconds").flatMap(Double.init).flatMap {
-      Int(exactly: $0.rounded())
-    }
+    attachment.text("duration_in_seconds")?.json.rounded
   }
 
   private static func author(in object: Fields) -> String? {

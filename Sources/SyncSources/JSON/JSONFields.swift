@@ -80,9 +80,3 @@ struct JSONFields: Sendable {
     return nil
   }
 }
-
-extension JSON {
-  fileprivate var rounded: Int? {
-    scalarText.flatMap(Double.init).flatMap { Int(exactly: $0.rounded()) }
-  }
-}
