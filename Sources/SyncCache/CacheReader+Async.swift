@@ -35,19 +35,13 @@ extension CacheReader {
   /// into the latest. The sequence outlasts restarts of the worker and a rebuilt file, and ends
   /// when its task is cancelled.
   public func changes(since held: Page) -> AsyncThrowingStream<ListChange, any Error> {
-    changes(of: held.list.name, since: held)
-  }
-
-  package func changes(
-    of name: String, since held: Page?
-  ) -> AsyncThrowingStream<ListChange, any Error> {
     let ticks = signal.ticks()
-    let lastSeen = Mutex(held?.version)
+    let lastSeen = Mutex<Page.Version?>(held.version)
     return AsyncThrowingStream { [self] in
       for await _ in ticks {
         let page: Page?
         do {
-          page = try uncountedList(name, page: held?.number)
+          page = try uncountedList(held.list.name, page: held.number)
         } catch let error as CacheError where error.code == .damaged {
           // The rebuilt file will tick again.
           continue

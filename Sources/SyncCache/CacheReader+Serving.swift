@@ -7,11 +7,11 @@ extension CacheReader {
     try withTiers { tiers in try tiers.file.read(tiers.file.version(through:)) }
   }
 
-  /// Every list as one commit left it. Keys are read only for those that differ from `known`.
-  package func outlines(known: [String: ListOutline.Version]) throws -> [ListOutline] {
+  /// One list, or else each, as one commit left it.
+  package func outlines(of name: String? = nil) throws -> [ListOutline] {
     let outlines = try withTiers { tiers in
       let file = tiers.file
-      return try file.read { try $0.outlines(instance: file.instance, known: known, at: clock.now) }
+      return try file.read { try $0.outlines(of: name, instance: file.instance, at: clock.now) }
     }
     return outlines ?? []
   }

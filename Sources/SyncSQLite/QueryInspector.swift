@@ -57,6 +57,17 @@ package final class QueryInspector {
     }
   }
 
+  /// The whole number that an expression without columns comes to, if it has one.
+  package func number(_ expression: String) -> Int? {
+    var number: Int?
+    try? Statement("SELECT CAST((\(expression)\n) AS INTEGER)", on: connection.handle)
+      .forEachRow([]) { row in
+        number = row.int(at: 0)
+        return false
+      }
+    return number
+  }
+
   private func authorize(_ action: Int32, _ first: String, _ second: String) -> Int32 {
     if action == SQLITE_FUNCTION { calledFunctions.insert(second.lowercased()) }
     let isAllowed =

@@ -64,6 +64,15 @@ package final class WriteAheadLog {
     }
   }
 
+  /// `VACUUM`, which is a commit of its own.
+  package func vacuum() throws {
+    guard take(Lock.checkpointer) else {
+      throw SQLiteError(busy: "another program is checkpointing")
+    }
+    defer { release(Lock.checkpointer) }
+    try db.execute(script: "VACUUM")
+  }
+
   /// Moves as much of the log into the database as readers allow. Returns whether that was all.
   @discardableResult
   package func checkpoint() throws -> Bool {

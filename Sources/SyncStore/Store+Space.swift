@@ -17,6 +17,9 @@ extension Store {
   /// A short read may keep the log from shrinking at any time. Only this size is worth a warning.
   private static let alarmingLogSize = 4 << 20
 
+  /// A file is written anew in memory.
+  private static let mostBytesToRewrite = 4 << 20
+
   /// Moves the log into the database and shrinks it, if it is over its allowance.
   package func shrinkLog(over allowance: LogAllowance) async throws {
     guard Path.size(layout.wal) > allowance.rawValue else { return }
@@ -39,6 +42,13 @@ extension Store {
 
   /// Cuts the free pages off the file.
   package func releaseFreePages() async throws {
+    let (freeBytes, usedBytes) = try await read {
+      try ($0.space.releasableBytes(), $0.space.usedBytes())
+    }
+    // That is far quicker than to release the pages one by one, but takes more room on the disk.
+    if usedBytes <= Self.mostBytesToRewrite, freeBytes > 2 * usedBytes {
+      try? await exclusively { try $0.rewrite() }
+    }
     while try await read({ try $0.space.releasableBytes() }) > 0 {
       try await step { tables, stride in try tables.space.release(pages: stride.pages) }
     }

@@ -10,6 +10,7 @@ package struct Tables {
   package var lists: ListTable { ListTable(db: db) }
   package var listings: ListingTable { ListingTable(db: db) }
   package var filters: FilterTable { FilterTable(db: db) }
+  package var evaluations: EvaluationTable { EvaluationTable(db: db) }
   package var kept: KeptTable { KeptTable(db: db) }
   package var arrivals: ArrivalTable { ArrivalTable(db: db) }
   package var entries: EntryTable { EntryTable(db: db) }

@@ -22,7 +22,7 @@ extension Query {
     if invocation.has(.atom) {
       try Terminal.write(body: Array(page.atom.utf8))
     } else {
-      try print(json: page.json, text: TextViews().lines(of: page))
+      try print(jsonBytes: page.jsonBytes, text: TextViews().lines(of: page))
     }
     return .done
   }
@@ -37,7 +37,8 @@ extension Query {
     let words = invocation.arguments.joined(separator: " ")
     let found = try lookup.search(words, limit: invocation.count(.limit, least: 0))
     try print(
-      json: found.map(\.json).json, text: TextViews().lines(of: found, numberedFrom: 1, mixed: true)
+      jsonBytes: JSON.bytes(ofArray: found.lazy.map(\.json)),
+      text: TextViews().lines(of: found, numberedFrom: 1, mixed: true)
     )
     return .done
   }

@@ -22,20 +22,17 @@ extension Query {
 
   func watch() throws -> ExitCode {
     let name = invocation.argument(0)
-    let list = try lookup.requireList(name)
-    let firstPage = try cache.uncountedList(name, page: nil)
-    let changes = cache.changes(of: name, since: firstPage)
-    try announce(firstPage?.list ?? list, count: firstPage?.entries.count ?? 0, new: 0)
+    try lookup.requireList(name)
+    var first = ListTracker()
+    _ = first.update(with: try cache.outlines(of: name))
+    for state in first.states { try announce(state) }
 
     Terminal.exitWhenOutputCloses()
-    return try WorkQueue().wait {
-      var previous = firstPage
-      for try await change in changes {
-        // While the list is gone, as during a rebuild, there is nothing to say.
-        guard let page = change.page else { continue }
-        let newCount = page.newEntryCount(against: previous)
-        try announce(page.list, count: page.entries.count, new: newCount)
-        previous = page
+    return try WorkQueue().wait { [first] in
+      var tracker = first
+      for await _ in cache.allCommits() {
+        let outlines = try cache.unlessDamaged { try cache.outlines(of: name) }
+        for news in tracker.update(with: outlines ?? []) { try announce(news) }
       }
       return .done
     }
@@ -73,11 +70,10 @@ extension Query {
     try print(json: worker.json(ofRequestThatIsDone: isDone), text: lines)
   }
 
-  private func announce(_ list: ListSummary, count: Int, new: Int) throws {
-    let entries = count.counting("entry", "entries")
-    let change = "revision \(list.revision), \(entries), \(new) new"
-    try print(
-      json: ListNews(list: list.name, revision: list.revision, newEntryCount: new).json,
-      text: ["\(Date().timestamp) \(list.name): \(change)"])
+  private func announce(_ news: ListNews) throws {
+    let list = news.list
+    let entries = list.entryCount.counting("entry", "entries")
+    let change = "revision \(list.revision), \(entries), \(news.newEntryCount) new"
+    try print(json: news.json, text: ["\(Date().timestamp) \(list.name): \(change)"])
   }
 }

@@ -16,8 +16,12 @@ struct Query: Sendable {
   var lookup: Lookup { Lookup(cache) }
 
   func print(json: @autoclosure () -> JSON, text: @autoclosure () -> [Line]) throws {
+    try print(jsonBytes: json().bytes, text: text())
+  }
+
+  func print(jsonBytes: @autoclosure () -> [UInt8], text: @autoclosure () -> [Line]) throws {
     if invocation.has(.json) {
-      try Terminal.print(json: json())
+      try Terminal.write(jsonBytes() + "\n".utf8)
     } else {
       try Terminal.print(lines: text())
     }

@@ -45,7 +45,7 @@ struct ArchitectureTests {
     "Schedule/Agenda", "Schedule/Job", "Schedule/Schedule", "Refresh/Match",
     "Refresh/ArrivalDiff", "Fetch/Gate/Pause+Rules", "Fetch/Gate/QuotaDay", "Fetch/Gate/RateLimit",
     "Fetch/Gate/Turn", "Downloads/ArticleDecoder", "Downloads/FailedDownload+Rules",
-    "Filters/FilterPlan", "Config/Adoption/Heirs",
+    "Filters/FilterPlan", "Filters/FilterOrder", "Filters/Placement", "Config/Adoption/Heirs",
     "Prune/ClockTrust", "Prune/Occupancy", "Prune/SizeLimit", "Inbox/RequestLimiter",
   ])
   func aDecisionIsAFunctionOfValuesAndATime(file: String) throws {

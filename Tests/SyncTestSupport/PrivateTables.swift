@@ -106,9 +106,30 @@ package struct PrivateTables {
   package func brokenRules() throws -> [String] {
     let exceptions: KeyValuePairs<String, SQL> = [
       "positions have no gaps": """
-      SELECT 1 FROM list
-      WHERE entry_count != (SELECT coalesce(max(position), 0) FROM listing
-        JOIN entry ON entry.key = listing.entry WHERE listing.list = list.key AND position > 0)
+      SELECT 1 FROM list WHERE (entry_count, entry_count, entry_count) != (
+        SELECT count(*), coalesce(max(position), 0), count(DISTINCT position)
+        FROM ordered_listing AS o JOIN entry ON entry.key = o.entry WHERE o.list = list.key)
+      """,
+      "each slot is in one run, and has a place": """
+      SELECT list, slot, position FROM entry_positions
+      EXCEPT SELECT list, slot, position FROM ordered_listing JOIN place USING (list, position)
+      UNION ALL SELECT 1, 1, 1
+      WHERE (SELECT count(*) FROM place) != (SELECT count(*) FROM entry_positions)
+      """,
+      "an entry is loose unless it is on a fetched list or kept": """
+      SELECT 1 FROM entry_state WHERE is_loose = (key IN (SELECT entry FROM kept) OR key IN (
+        SELECT entry FROM listing JOIN list ON key = listing.list WHERE due_at NOTNULL AND slot > 0))
+      """,
+      "the tallies are what a count gives": """
+      SELECT source FROM (
+        SELECT source, entries, entry_bytes, pinned_bodies, ordinary_bodies, response_bytes FROM tally
+        UNION ALL SELECT source, -1, -size - thread_size, 0, 0, 0
+          FROM entry_content JOIN entry_state USING (key)
+        UNION ALL SELECT source, 0, -size, 0, 0, 0 FROM article
+        UNION ALL SELECT coalesce(source, ''), 0, 0, -(has_body AND role = 'pinned'),
+          -(has_body AND role = 'ordinary'), -size FROM response_sizes)
+      GROUP BY source HAVING sum(entries) OR sum(entry_bytes) OR sum(pinned_bodies)
+        OR sum(ordinary_bodies) OR sum(response_bytes)
       """,
       "an entry borrows only from a list that it is on": """
       SELECT 1 FROM entry_state WHERE lender NOTNULL
@@ -204,6 +225,7 @@ package struct PrivateTables {
     try execute(
       """
       UPDATE list SET built_from = NULL, may_have_backlog = 1;
+      DELETE FROM evaluation;
       UPDATE list_response SET is_current = 0;
       REPLACE INTO setting VALUES ('filters_outdated', 1)
       """)
@@ -212,13 +234,12 @@ package struct PrivateTables {
   /// As if an earlier release had not picked an entry.
   package func takeOff(filter: String, entry id: String) throws {
     let db = try Connection(path: sandbox.database, .readWrite)
-    for table: SQL in ["listing", "arrival"] {
-      try db.run(
-        """
-        DELETE FROM \(table) WHERE list = (SELECT key FROM list WHERE name = \(filter))
-          AND entry = (SELECT key FROM entry_content WHERE id = \(id))
-        """)
-    }
+    let rows: SQL = """
+      list = (SELECT key FROM list WHERE name = \(filter))
+        AND entry = (SELECT key FROM entry_content WHERE id = \(id))
+      """
+    try db.run("UPDATE listing SET entry = \(Gaps.entry) WHERE \(rows)")
+    try db.run("DELETE FROM arrival WHERE \(rows)")
   }
 
   package func damageSearchIndex() throws {
@@ -261,14 +282,14 @@ extension PrivateTables.Write {
     case .changeOfEntry: "UPDATE ON entry_content"
     case .timesOfAnyEntry: "UPDATE ON entry_state"
     case .timesOfListedEntry:
-      "UPDATE ON entry_state WHEN old.key IN (SELECT entry FROM listing WHERE position > 0)"
+      "UPDATE ON entry_state WHEN old.key IN (SELECT entry FROM listing WHERE slot > 0)"
     case .deletionOfEntry(let count): "DELETE ON entry_content WHEN old.key > \(count)"
     case .changeOfComment: "UPDATE ON comment"
     case .deletionOfComment: "DELETE ON comment"
     case .newList: "INSERT ON list"
     case .stateOfList: "UPDATE ON list"
     case .newPlaceOnList: "INSERT ON listing"
-    case .deletionOfTopOfList: "DELETE ON listing WHEN old.position = 1"
+    case .deletionOfTopOfList: "DELETE ON listing WHEN old.slot = 1"
     case .stateOfFilter: "UPDATE OF whole_until ON list"
     case .newArticle: "INSERT ON article"
     case .newBody: "INSERT ON body"

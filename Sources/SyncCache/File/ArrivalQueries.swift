@@ -42,7 +42,7 @@ extension Connection {
     }
   }
 
-  private static func logName(of list: Int, in instance: String) -> String {
+  static func logName(of list: Int, in instance: String) -> String {
     "\(instance)L\(list)"
   }
 

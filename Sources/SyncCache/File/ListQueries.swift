@@ -6,10 +6,10 @@ import SyncSQLite
 struct StoredList {
   let key: Int
   var summary: ListSummary
-  /// For a filter: from then on, it may have gaps and expired entries until the worker next runs.
+  /// For a filter: from then on, it may have `Gaps` until the worker next runs.
   let wholeUntil: Date?
-
-  func isWhole(at now: Date) -> Bool { wholeUntil ?? .distantFuture > now }
+  /// Their positions, in order.
+  var gaps: [Int] = []
 }
 
 extension Connection {
@@ -17,7 +17,7 @@ extension Connection {
   private static let mostEntriesReserved = 1000
   private static let selectingLists: SQL = """
     SELECT key, name, source, title, revision, entry_count, page_size, has_more, refreshed_at,
-      stale_at, expires_at, due_at, last_error, whole_until
+      stale_at, expires_at, due_at, last_error, whole_until, entered_count
     FROM shown_lists
     """
 
@@ -42,36 +42,30 @@ extension Connection {
     }
   }
 
-  /// Every list, with the keys of its entries unless it is `known` or has nothing to serve.
-  func outlines(instance: String, known: [String: ListOutline.Version], at now: Date) throws
-    -> [ListOutline]
-  {
-    try snapshot {
-      let lists = try rows("\(Self.selectingLists) ORDER BY rank") { try storedList($0, at: now) }
-      return try lists.map { list in
-        var outline = ListOutline(list.summary, fileInstance: instance)
-        if list.summary.isReadable, known[outline.name] != outline.version {
-          outline.keys = try keys(on: list, at: now)
-        }
-        return outline
+  /// That of one list, or else of each.
+  func outlines(of name: String?, instance: String, at now: Date) throws -> [ListOutline] {
+    let scope: SQL = name.map { "WHERE name = \($0)" } ?? "ORDER BY rank"
+    return try snapshot {
+      try rows("\(Self.selectingLists) \(scope)") { row in
+        let list = try storedList(row, at: now)
+        let summary = list.summary
+        return try ListOutline(
+          name: summary.name, identity: Self.logName(of: list.key, in: instance),
+          revision: summary.revision, isReadable: summary.isReadable,
+          entryCount: summary.entryCount,
+          enteredCount: row["entered_count"])
       }
     }
-  }
-
-  private func keys(on list: StoredList, at now: Date) throws -> [EntryKey] {
-    let sql: SQL = """
-      SELECT entry.source AS source, entry.id AS id \(Self.rows(of: list))
-        AND entry.expires_at > \(now)
-      """
-    return try rows(sql) { try EntryKey(source: $0["source"], id: $0["id"]) }
   }
 
   private func storedList(_ row: Row, at now: Date) throws -> StoredList {
     var list = try StoredList(
       key: row["key"], summary: ListSummary(row, at: now), wholeUntil: row["whole_until"])
-    if list.summary.isReadable, !list.isWhole(at: now) {
-      list.summary.entryCount = try number(
-        "SELECT count(*) \(Self.rows(of: list)) AND entry.expires_at > \(now)")
+    if list.summary.isReadable, let wholeUntil = list.wholeUntil, wholeUntil <= now {
+      let suspects = try suspects(on: list.key, wholeUntil: wholeUntil, at: now)
+      list.gaps = suspects.filter { $0.expiry <= now }.map(\.position)
+      let length = try int("SELECT max(last_position) FROM run WHERE list = \(list.key)")
+      list.summary.entryCount = max(length ?? 0, list.gaps.count) - list.gaps.count
     }
     return list
   }
@@ -79,24 +73,26 @@ extension Connection {
   private func entries(of list: StoredList, page number: Int?, limit: Int, at now: Date) throws
     -> [Entry]
   {
-    let start = Page.firstPosition(number: number, size: list.summary.pageSize)
+    var start = Page.firstPosition(number: number, size: list.summary.pageSize)
+    for gap in list.gaps where gap <= start && start < .max { start += 1 }
     let count = number == nil ? limit : min(limit, list.summary.pageSize)
-    let range: SQL =
-      list.isWhole(at: now)
-      ? "position >= \(start) AND position < \(start) + \(count) ORDER BY position"
-      : "entry.expires_at > \(now) ORDER BY position LIMIT \(count) OFFSET \(start - 1)"
+    let isLasting: SQL = list.gaps.isEmpty ? "1" : "entry.expires_at > \(now)"
+    let sql: SQL = """
+      SELECT \(Entry.columns) FROM run
+        CROSS JOIN listing ON listing.list = run.list
+          AND slot BETWEEN max(first_slot, \(start) + shift) AND last_position + shift
+        CROSS JOIN entry ON entry.key = listing.entry
+      WHERE run.list = \(list.key) AND last_position >= \(start) AND \(isLasting)
+      ORDER BY last_position, slot LIMIT \(count)
+      """
     // Through the generic `rows`, a page takes a twentieth longer.
     var entries: [Entry] = []
     entries.reserveCapacity(min(count, max(list.summary.entryCount, 0), Self.mostEntriesReserved))
-    try forEachRow("SELECT \(Entry.columns) \(Self.rows(of: list)) AND \(range)") { row in
+    try forEachRow(sql) { row in
       entries.append(try Entry(row))
       return true
     }
     return entries
-  }
-
-  private static func rows(of list: StoredList) -> SQL {
-    "FROM listing JOIN entry ON entry.key = listing.entry WHERE listing.list = \(list.key)"
   }
 }
 

@@ -14,13 +14,6 @@ package enum ActivityHour {
   }
 }
 
-private struct SourceSize {
-  /// Nil for the responses of `get`.
-  let source: String?
-  let entries: Int
-  let responses: Int
-}
-
 extension Connection {
   func status(bytes: Int, at now: Date) throws -> Status {
     try snapshot {
@@ -39,22 +32,50 @@ extension Connection {
     }
   }
 
+  package func footprint() throws -> Footprint {
+    try Footprint(
+      usedBytes: usedBytes(), entryBytes: int("SELECT sum(entry_bytes) FROM tally") ?? 0,
+      responseBytes: int("SELECT sum(response_bytes) FROM tally") ?? 0)
+  }
+
+  /// Those that are stored, less the few that have expired or are hidden.
   private func entryUsage(at now: Date) throws -> Status.Usage {
     let sql: SQL = """
-      SELECT count(*) AS total,
-        total(key NOT IN (SELECT entry FROM listing) AND key NOT IN (SELECT entry FROM kept)) AS limited
-      FROM entry WHERE expires_at > \(now)
+      SELECT
+        (SELECT total(entries) FROM tally WHERE source NOT IN removed_sources) - (
+          SELECT count(*) FROM (
+            SELECT entry AS suspect FROM expiries WHERE time <= \(now)
+            UNION SELECT s.key FROM removed_lists AS l CROSS JOIN entry_state AS s ON home = l.key
+              WHERE (SELECT source FROM list WHERE key = l.key) NOT IN removed_sources
+          ) CROSS JOIN entry ON key = suspect
+          WHERE source NOT IN removed_sources AND expires_at <= \(now)) AS total,
+        (SELECT count(*) FROM entry_state AS s
+          WHERE is_loose AND expires_at > \(now)
+            AND NOT EXISTS (SELECT 1 FROM listing WHERE entry = s.key)
+            AND NOT (\(Self.isAnyRemoved) AND EXISTS (SELECT 1 FROM hidden_entries WHERE key = s.key))
+        ) AS limited
       """
     return try usage(sql, limit: limit("max_entries") ?? .max)
   }
 
+  /// They are counted one by one only if some may have expired or be hidden.
   private func responseUsage(at now: Date) throws -> Status.Usage {
-    let sql: SQL = """
+    let areAllShown = try exists(
+      "SELECT 1 FROM setting WHERE key = 'expire_at' AND value > \(now) AND NOT \(Self.isAnyRemoved)"
+    )
+    let tallied: SQL = """
+      SELECT total(pinned_bodies + ordinary_bodies) AS total, total(ordinary_bodies) AS limited
+      FROM tally
+      """
+    let counted: SQL = """
       SELECT count(*) AS total, total(role = 'ordinary') AS limited
       FROM shown_responses WHERE role != 'image' AND expires_at > \(now)
       """
-    return try usage(sql, limit: limit("max_responses") ?? 0)
+    return try usage(areAllShown ? tallied : counted, limit: limit("max_responses") ?? 0)
   }
+
+  private static let isAnyRemoved: SQL =
+    "(EXISTS (SELECT 1 FROM removed_lists) OR EXISTS (SELECT 1 FROM removed_sources))"
 
   private func usage(_ sql: SQL, limit: Int) throws -> Status.Usage {
     let usage = try first(sql) { row in
@@ -65,29 +86,14 @@ extension Connection {
 
   private func bytesBySource() throws -> [String: Int] {
     let sql: SQL = """
-      SELECT source, total(entry_bytes) AS entries, total(response_bytes) AS responses
-      FROM (
-        SELECT source, sum(size + thread_size) AS entry_bytes, 0 AS response_bytes
-        FROM entry_content JOIN entry_state USING (key) GROUP BY source
-        UNION ALL SELECT source, sum(size), 0 FROM article GROUP BY source
-        UNION ALL SELECT source, 0, sum(size) FROM response_sizes GROUP BY source
-        UNION ALL SELECT name, 0, 0 FROM source WHERE type != 'filter')
-      GROUP BY source
+      SELECT name, coalesce(entry_bytes, 0) AS entries, coalesce(response_bytes, 0) AS responses
+      FROM source LEFT JOIN tally ON tally.source = name WHERE type != 'filter' AND NOT is_removed
       """
-    let sizes = try rows(sql) { row in
-      try SourceSize(source: row["source"], entries: row["entries"], responses: row["responses"])
+    let footprint = try footprint()
+    let sizes: [(String, Int)] = try rows(sql) { row in
+      try (row["name"], footprint.bytes(forEntries: row["entries"], responses: row["responses"]))
     }
-    let footprint = Footprint(
-      usedBytes: try usedBytes(),
-      entryBytes: Int(clamping: sizes.reduce(0) { $0 + Double($1.entries) }),
-      responseBytes: Int(clamping: sizes.reduce(0) { $0 + Double($1.responses) }))
-    var bytes: [String: Int] = [:]
-    let removed = Set(try texts("SELECT name FROM removed_sources"))
-    for size in sizes {
-      guard let source = size.source, !removed.contains(source) else { continue }
-      bytes[source] = footprint.bytes(forEntries: size.entries, responses: size.responses)
-    }
-    return bytes
+    return Dictionary(sizes) { first, _ in first }
   }
 
   /// Nil until a worker has given the cache that limit.

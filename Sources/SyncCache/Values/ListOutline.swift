@@ -1,33 +1,23 @@
-/// What it takes to tell how a list has changed, without the content of its entries.
-package struct ListOutline: Sendable {
-  /// Differs between two reads if the list's entries may differ.
-  package struct Version: Sendable, Equatable {
-    /// A rebuilt file starts its revisions again.
-    let fileInstance: String
-    package let revision: Int
-    package let isReadable: Bool
-
-    package init(fileInstance: String, revision: Int, isReadable: Bool) {
-      self.fileInstance = fileInstance
-      self.revision = revision
-      self.isReadable = isReadable
-    }
-  }
-
+/// What it takes to tell how a list has changed, without a look at its entries.
+package struct ListOutline: Sendable, Equatable {
   package let name: String
-  package let version: Version
-  /// Nil if they have not been read.
-  package var keys: [EntryKey]?
+  /// Differs for a list that has started again: in a rebuilt file, or under a name that was another's.
+  package let identity: String
+  package let revision: Int
+  package let isReadable: Bool
+  package let entryCount: Int
+  /// How often an entry has come onto it.
+  package let enteredCount: Int
 
-  package init(name: String, version: Version, keys: [EntryKey]? = nil) {
+  package init(
+    name: String, identity: String, revision: Int, isReadable: Bool, entryCount: Int,
+    enteredCount: Int
+  ) {
     self.name = name
-    self.version = version
-    self.keys = keys
-  }
-
-  init(_ list: ListSummary, fileInstance: String) {
-    let version = Version(
-      fileInstance: fileInstance, revision: list.revision, isReadable: list.isReadable)
-    self.init(name: list.name, version: version)
+    self.identity = identity
+    self.revision = revision
+    self.isReadable = isReadable
+    self.entryCount = entryCount
+    self.enteredCount = enteredCount
   }
 }

@@ -64,8 +64,8 @@ public struct Page: Sendable {
   package var firstPosition: Int { Self.firstPosition(number: number, size: list.pageSize) }
 
   /// The number of entries here that `other` lacks.
-  package func newEntryCount(against other: Page?) -> Int {
-    let known = Set(other?.entries.map(\.key) ?? [])
+  package func newEntryCount(against other: Page) -> Int {
+    let known = Set(other.entries.map(\.key))
     return entries.count { !known.contains($0.key) }
   }
 

@@ -7,6 +7,29 @@ extension JSON {
     writer.write(self)
     return writer.bytes
   }
+
+  /// Those of an array whose elements are made one at a time. Together they would take many times the
+  /// memory of their text.
+  package static func bytes(ofArray elements: some Sequence<JSON>) -> [UInt8] {
+    var writer = JSONWriter()
+    writer.write(array: elements)
+    return writer.bytes
+  }
+
+  /// Those of this object, with such an array as one more member.
+  package func bytes(adding key: String, asArrayOf elements: some Sequence<JSON>) -> [UInt8] {
+    var writer = JSONWriter()
+    writer.write(ascii: "{")
+    for member in members ?? [] {
+      writer.write(key: member.key)
+      writer.write(member.value)
+      writer.write(ascii: ",")
+    }
+    writer.write(key: key)
+    writer.write(array: elements)
+    writer.write(ascii: "}")
+    return writer.bytes
+  }
 }
 
 struct JSONWriter {
@@ -29,7 +52,7 @@ struct JSONWriter {
     }
   }
 
-  private mutating func write(array elements: [JSON]) {
+  fileprivate mutating func write(array elements: some Sequence<JSON>) {
     write(ascii: "[")
     for (index, element) in elements.enumerated() {
       if index > 0 { write(ascii: ",") }
@@ -42,11 +65,15 @@ struct JSONWriter {
     write(ascii: "{")
     for (index, member) in members.enumerated() {
       if index > 0 { write(ascii: ",") }
-      write(string: member.key)
-      write(ascii: ":")
+      write(key: member.key)
       write(member.value)
     }
     write(ascii: "}")
+  }
+
+  fileprivate mutating func write(key: String) {
+    write(string: key)
+    write(ascii: ":")
   }
 
   mutating func write(string text: String) {

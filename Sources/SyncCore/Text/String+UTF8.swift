@@ -71,6 +71,9 @@ extension String {
     containsByte { $0 != $0.lowercased } ? String(utf8: utf8.map(\.lowercased)) : self
   }
 
+  /// In bytes: the longest URL that each relative link of a document may repeat.
+  package static let longestRepeatedBase = 2000
+
   /// Whether it starts as an http or https address does, and so is safe to link to.
   package var isWebAddress: Bool {
     utf8.starts(with: "https://".utf8) || utf8.starts(with: "http://".utf8)

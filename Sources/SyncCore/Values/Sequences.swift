@@ -22,6 +22,18 @@ extension Sequence where Element: Hashable {
   }
 }
 
+extension Range<Int> {
+  /// The first number for which `isPast` holds, or else the end. It has to hold for all later ones.
+  @inlinable package func boundary(where isPast: (Int) -> Bool) -> Int {
+    var (low, high) = (lowerBound, upperBound)
+    while low < high {
+      let middle = low + (high - low) / 2
+      if isPast(middle) { high = middle } else { low = middle + 1 }
+    }
+    return low
+  }
+}
+
 extension [Int] {
   /// The numbers as ranges with no gaps. Row keys mostly form long ones, and one statement can
   /// serve each. None is longer than 1,000, since SQLite keeps a copy of all that a statement

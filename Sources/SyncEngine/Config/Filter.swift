@@ -18,6 +18,8 @@ final class Filter: Sendable {
   let query: FilterQuery
   let limit: Int?
   let isUnique: Bool
+  /// Whether another filter is made of it.
+  let isMember: Bool
   /// The filters that it is made of, however indirectly. Each comes after those that it needs.
   let upstream: [Filter]
   /// The lists that are fetched for it, also through those filters.
@@ -30,23 +32,25 @@ final class Filter: Sendable {
   /// `filters` and `fetched` are the lists among its members.
   init(
     _ list: ConfiguredList, members: [Member], filters: [Filter], fetched: [ConfiguredList],
-    query: FilterQuery, limit: Int?, isUnique: Bool
+    query: FilterQuery, limit: Int?, isUnique: Bool, isMember: Bool
   ) {
     self.list = list
     self.members = members
     self.query = query
     self.limit = limit
     self.isUnique = isUnique
+    self.isMember = isMember
     upstream = filters.flatMap { $0.upstream + [$0] }.unique(by: \.name)
     fetchedLists = (fetched + filters.flatMap(\.fetchedLists)).unique(by: \.name)
     sources = Set(([list] + upstream.map(\.list) + fetchedLists).map(\.source.name))
     depth = 1 + (filters.map(\.depth).max() ?? 0)
   }
 
-  convenience init(_ list: ConfiguredList, newestOf lists: [ConfiguredList]) {
+  convenience init(_ list: ConfiguredList, newestOf lists: [ConfiguredList], isMember: Bool) {
     self.init(
       list, members: lists.map { .list($0.name) }, filters: [], fetched: lists,
-      query: FilterQuery(condition: nil, order: nil), limit: Self.lengthOfLatest, isUnique: false)
+      query: FilterQuery(condition: nil, order: nil), limit: Self.lengthOfLatest, isUnique: false,
+      isMember: isMember)
   }
 
   var name: String { list.name }

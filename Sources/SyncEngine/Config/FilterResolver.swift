@@ -8,6 +8,8 @@ struct FilterResolver {
 
   private let sources: [String: ConfiguredSource]
   private let lists: [String: ConfiguredList]
+  /// All that stand in some `from`.
+  private var memberNames: Set<String> = []
   private var resolved: [String: Filter] = [:]
   /// The filters that are being resolved, each for the one before it.
   private var chain: [String] = []
@@ -15,6 +17,9 @@ struct FilterResolver {
   init(sources: [String: ConfiguredSource], lists: [String: ConfiguredList]) {
     self.sources = sources
     self.lists = lists
+    for case .filtered(let recipe) in lists.values.lazy.map(\.definition.making) {
+      memberNames.formUnion(recipe.from.map(\.value))
+    }
   }
 
   /// Nil for a list that is fetched.
@@ -25,7 +30,8 @@ struct FilterResolver {
       return nil
     case .newest(let keys):
       let members = keys.compactMap { lists[list.source.name(ofList: $0)] }
-      resolved[list.name] = Filter(list, newestOf: members)
+      resolved[list.name] = Filter(
+        list, newestOf: members, isMember: memberNames.contains(list.name))
     case .filtered(let recipe):
       chain.append(list.name)
       defer { chain.removeLast() }
@@ -55,7 +61,7 @@ struct FilterResolver {
       order: try Self.compile(recipe.order, as: .order))
     return Filter(
       list, members: members, filters: filters, fetched: fetched, query: query,
-      limit: recipe.limit, isUnique: recipe.isUnique)
+      limit: recipe.limit, isUnique: recipe.isUnique, isMember: memberNames.contains(list.name))
   }
 
   /// A source's `latest` would add nothing to its other lists.

@@ -17,6 +17,9 @@ import SyncStore
     case failed(Failure)
   }
 
+  /// Beyond this, a body that has come again is not held, but read from the store if it is needed.
+  private static let mostAnsweredBytes = 16_000_000
+
   nonisolated let connections: Int
   let source: ConfiguredSource
   /// Nil unless the job is on a list.
@@ -30,6 +33,8 @@ import SyncStore
   var yield: Yield
   /// By the names of the responses.
   private var answers: [String: Answer] = [:]
+  /// The size of the bodies that have come again unchanged.
+  private var answeredBytes = 0
 
   /// What a job has found out, beside the entries.
   struct Yield: Sendable {
@@ -113,6 +118,7 @@ import SyncStore
       }
       let value = try await decode(body ?? [], of: version, as: resource)
       if isKept { return value }
+      if version.download != nil { version.record.hasBody = resource.savesBody }
       if version.record.etag == nil { version.record.etag = resource.tag?(value) }
       try await keep(version, hiding: mask, as: identity)
       return value
@@ -133,6 +139,10 @@ import SyncStore
     // One that has been evicted stays so.
     hidden.record.hasBody = saved.hasBody
     try await keep(hidden, as: identity)
+    answeredBytes += version.download?.count ?? 0
+    guard answeredBytes > Self.mostAnsweredBytes else { return .unchanged(version) }
+    version.evidence = .notModified
+    version.record = saved.revealingSecrets(with: mask)
     return .unchanged(version)
   }
 

@@ -7,11 +7,11 @@ import SyncStore
 struct FilterPlan {
   typealias Standing = FilterTable.Standing
 
-  enum Step: Equatable {
+  enum Step {
     case nothing
     /// Its entries are still right.
     case saveState
-    case evaluate([FilterQuery.Offer])
+    case evaluate(Offers)
     /// No member has anything to show.
     case close
   }
@@ -126,21 +126,21 @@ struct FilterPlan {
   /// The digest changes whenever the query may give another result.
   private static func offers(
     of inputs: [Input], in filter: Filter, at now: Date
-  ) -> (offers: [FilterQuery.Offer], digest: String) {
+  ) -> (offers: Offers, digest: String) {
     let changesWithTime = filter.query.changesWithTime
-    var offers: [FilterQuery.Offer] = []
+    var offers = Offers()
     var digest = Checksum()
     for input in inputs {
       switch input {
       case .list(let member):
         guard member.end > now else { continue }
         let list = member.standing
-        offers.append(.list(key: list.key, length: list.length))
+        offers.add(list: list.key, length: list.length)
         // No two lists ever have the same revision.
         digest.add(list.revision)
         if changesWithTime { digest.add(list.attemptedAt?.unixSeconds) }
       case .kept(let source, let stock):
-        offers.append(.kept(source: source))
+        offers.add(keptBy: source)
         digest.add(stock.duration.wholeSeconds)
         digest.add(stock.editCount)
         digest.add(stock.nextEnd?.unixSeconds)

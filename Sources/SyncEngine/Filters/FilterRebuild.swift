@@ -39,7 +39,8 @@ struct FilterRebuild: Sendable {
   static func isAnyDue(among filters: [Filter], in tables: Tables, at now: Date) throws -> Bool {
     let (lists, stocks) = try inputs(of: filters, in: tables, at: now)
     return try filters.contains { filter in
-      try FilterPlan(filter, lists: lists, stocks: stocks, at: now).step != .nothing
+      let step = try FilterPlan(filter, lists: lists, stocks: stocks, at: now).step
+      return if case .nothing = step { false } else { true }
     }
   }
 
@@ -60,11 +61,14 @@ struct FilterRebuild: Sendable {
       guard mayEvaluate else { break }
       result.wasEvaluated = true
       let isProvisional = FilterPlan.isProvisional(filter, lists: lists, loading: loading, at: now)
-      let fault = try evaluate(
-        offers, for: plan.state, after: lists[filter.name]?.attemptedAt,
-        isProvisional: isProvisional,
-        in: tables)
-      result.hasTimedOut = fault?.isTimeout == true
+      do {
+        try evaluate(
+          FilterEvaluation(filter: filter, offers: offers, tables: tables, now: now),
+          for: plan.state, after: lists[filter.name]?.attemptedAt, isProvisional: isProvisional)
+      } catch let fault as FilterQuery.Fault {
+        try record(fault, on: plan.state, in: tables)
+        result.hasTimedOut = fault.isTimeout
+      }
     }
     let state = try tables.lists.state(of: filter.name)
     if state.failures > 0 {
@@ -76,49 +80,58 @@ struct FilterRebuild: Sendable {
     return result
   }
 
-  /// After a fault the last good entries stay, for as long as each lasts.
+  /// It writes nothing if it throws a fault.
   private func evaluate(
-    _ offers: [FilterQuery.Offer], for state: FilterTable.Standing, after lastAttempt: Date?,
-    isProvisional: Bool, in tables: Tables
-  ) throws -> FilterQuery.Fault? {
-    var selection = FilterSelection()
-    do {
-      try filter.query.forEachMatch(among: offers, withURLs: filter.isUnique, in: tables, at: now) {
-        selection.add(key: $0.key, position: $0.position, url: $0.url)
-      }
-    } catch let fault as FilterQuery.Fault {
-      let error = filter.list.source.scrubbed(Failure(.invalidData, fault.message)).description
-      try tables.filters.closeGaps(in: state.key, at: now)
-      try tables.filters.recordFailure(of: state, error: error)
-      return fault
-    }
-    let provenances = try tables.listings.provenances(of: selection.rivals, checksum: Link.checksum)
-    let keys = selection.keys(limit: filter.limit, provenances: provenances)
+    _ evaluation: FilterEvaluation, for state: FilterTable.Standing, after lastAttempt: Date?,
+    isProvisional: Bool
+  ) throws {
+    let tables = evaluation.tables
     var state = state
-    if !isProvisional {
-      let succession = Succession(tables: tables, now: now)
-      state.key = try succession.takeOver(forFilter: state.key, withEntries: keys)
-    }
-    try setOrder(keys, in: tables)
-    if isProvisional {
+    guard !isProvisional else {
+      _ = try setOrder(to: evaluation.whole(), in: tables)
       // It is left to the next rebuild to say which entries arrive.
       state.builtFrom = nil
-    } else {
-      try ArrivalWriter(
-        tables: tables, list: state.key, now: now, lastLook: lastAttempt, isSilent: isSilent
-      ).write(filtered: keys, links: selection.links(provenances: provenances))
+      try tables.evaluations.forget(state.key)
+      return try tables.filters.save(state)
     }
+    var result = try evaluation.update(state.key) ?? evaluation.whole()
+    let key = try Succession(tables: tables, now: now)
+      .takeOver(forFilter: state.key, withEntries: result.keys)
+    // One that takes over has had no entries, so those that have come are all.
+    if exchange(&state.key, with: key) != key { result.part = nil }
+    let moves = try setOrder(to: result, in: tables)
+    try ArrivalWriter(
+      tables: tables, list: key, now: now, lastLook: lastAttempt, isSilent: isSilent,
+      scope: result.part.map { $0.scope + moves.all }
+    ).write(filtered: result.keys, links: result.links)
     try tables.filters.save(state)
-    return nil
+    guard let bounds = filter.query.ageBounds else { return }
+    try tables.evaluations.save(result.state, of: key)
+    try tables.evaluations.prepare(forLinks: filter.isUnique, forAges: !bounds.isEmpty)
   }
 
-  private func setOrder(_ keys: [Int], in tables: Tables) throws {
+  /// The last good entries stay, for as long as each lasts.
+  private func record(_ fault: FilterQuery.Fault, on state: FilterTable.Standing, in tables: Tables)
+    throws
+  {
+    let error = filter.list.source.scrubbed(Failure(.invalidData, fault.message)).description
+    try tables.filters.closeGaps(in: state.key, at: now)
+    try tables.filters.recordFailure(of: state, error: error)
+  }
+
+  private func setOrder(to result: FilterEvaluation.Result, in tables: Tables) throws
+    -> ListingTable.Moves
+  {
     let list = try tables.lists.state(of: filter.name)
-    let before = list.entryCount > 0 ? try tables.listings.keys(on: list.key) : []
-    let hasGaps = try tables.filters.hasGaps(list.key)
-    guard keys != before || before.isEmpty || hasGaps else { return }
-    try tables.listings.setOrder(keys, on: list.key, replacing: hasGaps ? [] : before)
-    try tables.lists.noteOrder(of: list, hasChanged: keys != before)
+    let reordering =
+      try result.part?.reordering
+      ?? Reordering(
+        from: list.entryCount > 0 ? tables.listings.keys(on: list.key) : [], to: result.keys)
+    let moves = try tables.listings.apply(reordering, to: list.key)
+    try tables.lists.noteOrder(
+      of: list, hasChanged: !moves.added.isEmpty || reordering.count != list.entryCount)
+    if filter.isMember { try tables.evaluations.noteChange(of: moves.all) }
+    return moves
   }
 
   private static func inputs(

@@ -1,7 +1,7 @@
 import SyncCore
 import SyncStore
 
-/// Makes a filter's entries out of its query's matches: each once, and no more than its limit.
+/// Makes a filter's entries out of its query's matches: each once, and each link once if it is to be.
 struct FilterSelection {
   typealias Provenance = ListingTable.Provenance
 
@@ -11,7 +11,7 @@ struct FilterSelection {
   }
 
   /// Who has offered a link so far.
-  private struct Offers {
+  private struct Claims {
     var origins: Set<Int> = []
     var originsByTitle: [String?: Int] = [:]
   }
@@ -20,10 +20,10 @@ struct FilterSelection {
   /// The checksums of the links that count only once, by their entries' keys.
   private var links: [Int: Int] = [:]
 
-  /// In the order of the query. A match has a URL only if a link is to count once.
-  mutating func add(key: Int, position: Int, url: String?) {
+  /// In the order of the query. A match has a link only if that is to count once.
+  mutating func add(key: Int, position: Int, link: Int?) {
     candidates.append(Candidate(key: key, position: position))
-    if let url { links[key] = Link.checksum(of: url) }
+    if let link { links[key] = link }
   }
 
   /// The keys of the entries that have their link in common with another.
@@ -34,10 +34,9 @@ struct FilterSelection {
   }
 
   /// `provenances` are those of the `rivals`, by their keys.
-  func keys(limit: Int?, provenances: [Int: Provenance]) -> [Int] {
+  func keys(provenances: [Int: Provenance]) -> [Int] {
     let duplicates = duplicates(by: provenances)
-    let keys = candidates.map(\.key).filter { !duplicates.contains($0) }.unique()
-    return Array(keys.prefix(limit ?? .max))
+    return candidates.map(\.key).filter { !duplicates.contains($0) }.unique()
   }
 
   /// What each entry is to be remembered by, so that its duplicates do not arrive. It is stored.
@@ -53,19 +52,19 @@ struct FilterSelection {
   /// several entries, as podcasts do, it takes the same title as well.
   private func duplicates(by provenances: [Int: Provenance]) -> Set<Int> {
     let rivals = candidates.filter { provenances[$0.key] != nil }
-    var offersByLink: [Int?: Offers] = [:]
+    var claimsByLink: [Int?: Claims] = [:]
     var duplicates: Set<Int> = []
     for key in rivals.sorted(by: { $0.position < $1.position }).map(\.key).unique() {
       guard let entry = provenances[key] else { continue }
-      var offers = offersByLink.removeValue(forKey: links[key]) ?? Offers()
-      let firstWithTitle = offers.originsByTitle[entry.title] ?? entry.origin
+      var claims = claimsByLink.removeValue(forKey: links[key]) ?? Claims()
+      let firstWithTitle = claims.originsByTitle[entry.title] ?? entry.origin
       let isDuplicate =
         entry.isLinkRepeated
-        ? firstWithTitle != entry.origin : !offers.origins.isSubset(of: [entry.origin])
+        ? firstWithTitle != entry.origin : !claims.origins.isSubset(of: [entry.origin])
       if isDuplicate { duplicates.insert(key) }
-      offers.origins.insert(entry.origin)
-      offers.originsByTitle[entry.title] = firstWithTitle
-      offersByLink[links[key]] = offers
+      claims.origins.insert(entry.origin)
+      claims.originsByTitle[entry.title] = firstWithTitle
+      claimsByLink[links[key]] = claims
     }
     return duplicates
   }

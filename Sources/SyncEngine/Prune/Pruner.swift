@@ -188,7 +188,9 @@ package final class Pruner: Sendable {
     let sizeLimit = SizeLimit(limits.maxSize)
     try await sweeper.finishClearing()
     try await sweeper.removeExpired()
-    try await sweeper.remove(.ordinaryResponses, sparing: limits.maxResponses)
+    if try await store.read({ try $0.space.ordinaryBodyCount() }) > limits.maxResponses {
+      try await sweeper.remove(.ordinaryResponses, sparing: limits.maxResponses)
+    }
     if let count = limits.maxEntries { try await sweeper.remove(.unlistedEntries, sparing: count) }
     try await sweeper.removeUnwanted()
     try await sweeper.fit(within: sizeLimit, tolerating: sizeLimit.bytes)
@@ -201,6 +203,7 @@ package final class Pruner: Sendable {
     let isInDoubt = sweeper.trustedTime < sweeper.now
     try await store.write(makesRoom: true) { [now = sweeper.now] tables in
       let next = isInDoubt ? now + Self.restWhileInDoubt : try tables.settings.time(.nextExpiry)
+      try tables.space.forgetEmptyTallies()
       try tables.settings.endPruning(nextAt: next ?? now)
     }
     let isTight = givesAllBack || store.layout.bytes > limits.maxSize

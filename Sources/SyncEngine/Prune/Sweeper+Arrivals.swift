@@ -1,3 +1,4 @@
+import SyncCore
 import SyncStore
 
 // What lists remember of the entries that they have had.
@@ -9,6 +10,16 @@ extension Sweeper {
     let places = try await store.read { try $0.arrivals.places(for: reason, sparing: count) }
     try await store.writeInSteps(places) { tables, places in
       try tables.arrivals.forget(places, for: reason)
+    }
+  }
+
+  /// This reads all of them, so it is done once a day. One that has ended counts for nothing until then.
+  func forgetOldArrivals() async throws {
+    guard try await hasCome(.nextForgetting) else { return }
+    try await forgetArrivals(for: .ended(at: trustedTime))
+    try await forgetExcessArrivals()
+    try await store.write(makesRoom: true) { [trustedTime] in
+      try $0.settings.set(.nextForgetting, to: trustedTime + Self.longestTimeBetweenExpiries)
     }
   }
 

@@ -55,9 +55,9 @@ final class Sweeper {
 
   /// Removes what has expired, and what closed lists have left behind.
   func removeExpired() async throws {
-    if try await isExpiryDue() { try await closeExpiredLists() }
+    if try await hasCome(.nextExpiry) { try await closeExpiredLists() }
     try await sweepClosedLists()
-    guard try await isExpiryDue() else { return }
+    guard try await hasCome(.nextExpiry) else { return }
     let time = trustedTime
     try await store.write(makesRoom: true) { tables in
       try tables.listings.removeAttachments(expiredAt: time)
@@ -73,8 +73,7 @@ final class Sweeper {
     try await remove(.endedKeeping(at: time))
     try await remove(.expiredEntries(at: time))
     try await remove(.expiredThreads(at: time))
-    try await forgetArrivals(for: .ended(at: time))
-    try await forgetExcessArrivals()
+    try await forgetOldArrivals()
     try await forgetWhatHasEnded()
     try await store.write(makesRoom: true) { tables in
       try tables.settings.set(.nextExpiry, to: Self.nextExpiry(in: tables, at: time))
@@ -104,10 +103,8 @@ final class Sweeper {
     }
   }
 
-  private func isExpiryDue() async throws -> Bool {
-    guard let planned = try await store.read({ try $0.settings.time(.nextExpiry) }) else {
-      return true
-    }
+  func hasCome(_ time: SettingTable.Time) async throws -> Bool {
+    guard let planned = try await store.read({ try $0.settings.time(time) }) else { return true }
     // A time beyond the horizon was set before the clock went back.
     return planned <= trustedTime || planned > now + Self.longestTimeBetweenExpiries
   }

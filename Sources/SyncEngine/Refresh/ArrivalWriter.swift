@@ -10,6 +10,9 @@ struct ArrivalWriter {
   let lastLook: Date?
   /// Nothing arrives.
   var isSilent = false
+  /// The keys of all entries that may have come or gone. Only those of them need be given as being on
+  /// the list. Nil stands for any.
+  var scope: [Int]?
 
   private var arrivals: ArrivalTable { tables.arrivals }
 
@@ -26,7 +29,7 @@ struct ArrivalWriter {
 
   /// Notes which entries have left, and returns those that were not there before.
   private func update(to keys: [Int], links: [Int: Int]) throws -> [Int] {
-    let present = try arrivals.present(on: list)
+    let present = try arrivals.present(on: list, among: scope)
     guard !present.isEmpty else { return keys }
     var entering = Set(keys)
     var departures: [Int] = []
@@ -43,6 +46,7 @@ struct ArrivalWriter {
 
   private func noteArrivals(among newcomers: [ArrivalTable.Newcomer]) throws {
     guard !newcomers.isEmpty else { return }
+    try tables.lists.countEntering(newcomers.count, on: list)
     let memories = try arrivals.memories(like: newcomers, on: list)
     let diff = ArrivalDiff(newcomers, memories: memories, at: now)
     for (seq, newcomer) in diff.returning.sorted(by: { $0.key < $1.key }) {

@@ -6,7 +6,7 @@ import SyncStore
 /// Stores fetched entries of one source, and raises the revisions of the lists that show a change.
 struct EntryWriter {
   private let tables: Tables
-  private let owner: EntryTable.Owner
+  private var owner: EntryTable.Owner
   private let lifetime: Lifetime
   private let jobFetch: FetchNumber
 
@@ -20,6 +20,13 @@ struct EntryWriter {
   }
 
   private var source: String { owner.source }
+
+  /// The same, for the entries of a list that lends them its times.
+  var lending: EntryWriter {
+    var writer = self
+    writer.owner.isLending = true
+    return writer
+  }
 
   /// `before` is the list as it was. An entry that has kept its place need not be looked up.
   func match(_ items: [Batch.Item], against before: [StoredEntry] = []) throws -> [Match] {
@@ -36,12 +43,14 @@ struct EntryWriter {
     try save(match(drafts.unique(by: \.id).map(Batch.Item.confirmed)))
   }
 
-  /// Returns the entries' keys, in their order. No two matches may have the same id.
-  func save(_ matches: [Match]) throws -> [Int] {
+  /// Returns the entries' keys, in their order. No two matches may have the same id. Those that borrow
+  /// from `lender` are confirmed with that list.
+  func save(_ matches: [Match], lender: Int? = nil) throws -> [Int] {
     // Lazy, since it may be all of a long list.
     try update(matches.lazy.compactMap { $0.edit(since: jobFetch) })
     var confirmed: [FetchNumber: [Int]] = [:]
-    for (key, fetchNumber) in matches.lazy.compactMap({ $0.confirmation(since: jobFetch) }) {
+    for match in matches where lender == nil || match.stored?.lender != lender {
+      guard let (key, fetchNumber) = match.confirmation(since: jobFetch) else { continue }
       confirmed[fetchNumber, default: []].append(key)
     }
     for (fetchNumber, keys) in confirmed {
@@ -70,6 +79,7 @@ struct EntryWriter {
       try tables.entries.differsInWords(change.key, from: change.draft.entry) ? change.key : nil
     }
     try tables.entries.prepareForNewWords(reworded)
+    try tables.evaluations.noteChange(of: changes.map(\.key))
     var changedLists: Set<Int> = []
     for change in changes {
       try tables.entries.update(

@@ -5,22 +5,54 @@ import SyncStore
 
 // Swapping a batch into its list.
 extension ListChange {
+  /// A batch beside the stored list.
+  private struct Pairing {
+    /// The keys of the stored list. The rows of one that is closed may be half swept, and do not count.
+    let before: [Int]
+    /// Those of them that the batch is to follow.
+    let earlier: [Int]
+    /// The items that go on the list.
+    let matches: [Match]
+    /// They lead to ids, and are to be saved once the posts are.
+    let aliases: [String: String]
+  }
+
   /// Returns the list's state afterwards.
   func replaceEntries(of stored: ListState, with batch: Batch, in tables: Tables) throws
     -> ListState
   {
     let state = try inheriting(stored, postsOf: batch, in: tables)
     if !plan.isRefresh || batch.buildsOnStoredList { try checkIsStillLoaded(state) }
-    try tables.lists.stopLending(state.key)
     let keeping = try tables.kept.terms(of: state.key)
     let refresh = try times(problem: batch.problem, in: tables)
-    if plan.isRefresh {
-      try tables.lists.record(refresh, of: state.key, error: batch.problem?.description)
-    }
     let writer = try EntryWriter(
       tables: tables, source: source.name, list: state.key, lifetime: refresh.lifetime,
       jobFetch: yield.firstFetch)
-    let listed = try save(batch, on: state, through: writer, keeping: keeping, in: tables)
+    let pairing = try pair(batch, with: state, through: writer, in: tables)
+    let listed = pairing.matches
+    let isAllConfirmed = confirmsAll(listed)
+    // If all are as old as the job, the list's own row can confirm them.
+    let lends =
+      isAllConfirmed
+      && listed.allSatisfy { !$0.item.isUnchanged && $0.item.draft?.fetchNumber == nil }
+    if !lends { try tables.lists.stopLending(state.key) }
+    let keys =
+      try pairing.earlier
+      + (lends ? writer.lending.save(listed, lender: state.key) : writer.save(listed))
+    try tables.entries.markAsBacklog(batch.backlog, of: source.name, at: now)
+    for (alias, id) in pairing.aliases {
+      try tables.entries.setAlias(alias, for: id, of: source.name)
+    }
+    let moves = try setOrder(keys, on: state, replacing: pairing.before, in: tables)
+    // Those that have left have taken the old times along.
+    if plan.isRefresh {
+      try tables.lists.record(refresh, of: state.key, error: batch.problem?.description)
+    }
+    if let moves { try follow(moves, on: state.key, after: pairing, keeping: keeping, in: tables) }
+    let hasOtherConfig = state.fullyRefreshedAt == nil || keys != pairing.before
+    if state.revision > 0, hasOtherConfig, yield.pinnedBytes != nil {
+      try tables.responses.matchPinned(to: state.key, of: source.name)
+    }
     if let attachments = batch.attachments {
       try tables.listings.setAttachments(writer.save(writer.match(attachments)), of: state.key)
     }
@@ -31,10 +63,16 @@ extension ListChange {
     try saveSourceState(batch.state, of: state, in: tables)
     try savePaging(of: state, after: batch, in: tables)
 
-    let isCurrent = batch.problem == nil && showsJustItsResponses(listed)
+    let isCurrent = isAllConfirmed && batch.problem == nil && !yield.checksums.isEmpty
     try tables.responses.outdate(state.key)
     try tables.responses.link(yield.checksums, to: state.key, asCurrent: isCurrent)
-    if isCurrent { try tables.lists.lendTimes(of: state.key) }
+    if lends {
+      let others = listed.compactMap { $0.stored?.lender == state.key ? nil : $0.stored?.key }
+      try tables.lists.lendTimes(of: state.key, to: others)
+      try tables.lists.lend(yield.firstFetch, of: state.key)
+    } else if isCurrent {
+      try tables.lists.lendTimes(of: state.key, to: keys)
+    }
     return try tables.lists.state(of: list.name)
   }
 
@@ -49,12 +87,9 @@ extension ListChange {
     return try tables.lists.state(of: list.name)
   }
 
-  /// Stores the entries and their order, and returns those of the batch that are on the list.
-  private func save(
-    _ batch: Batch, on state: ListState, through writer: EntryWriter, keeping: KeptTable.Terms?,
-    in tables: Tables
-  ) throws -> [Match] {
-    // The rows of a closed list may be half swept.
+  private func pair(
+    _ batch: Batch, with state: ListState, through writer: EntryWriter, in tables: Tables
+  ) throws -> Pairing {
     let before = state.entryCount > 0 ? try tables.listings.entries(on: state.key) : []
     let earlier = plan.isAppending ? before : []
     var items = batch.items
@@ -71,33 +106,39 @@ extension ListChange {
     var matches = try writer.match(items, against: consume before)
     try matches.keepListable(
       after: earlier, leastExpiry: source.schedule.earliestReusableExpiry(at: now))
-    let keys = try earlier.map(\.key) + writer.save(matches)
-    try tables.entries.markAsBacklog(batch.backlog, of: source.name, at: now)
-    for (alias, id) in aliases { try tables.entries.setAlias(alias, for: id, of: source.name) }
-    if keys != keysBefore || keys.isEmpty {
-      try setOrder(keys, on: state, replacing: keysBefore, keeping: keeping, in: tables)
-    }
-    let hasOtherConfig = state.revision > 0 && (state.fullyRefreshedAt == nil || keys != keysBefore)
-    if hasOtherConfig, yield.pinnedBytes != nil {
-      try tables.responses.matchPinned(to: state.key, of: source.name)
-    }
-    return matches
+    return Pairing(
+      before: keysBefore, earlier: earlier.map(\.key), matches: matches, aliases: aliases)
   }
 
-  /// Also notes which entries arrive, and which are kept on `terms`: those of the list as it was.
-  /// `before` is empty for a list that was closed, whatever rows it has left.
+  /// Nil if it stays as it is.
   private func setOrder(
-    _ keys: [Int], on state: ListState, replacing before: [Int], keeping terms: KeptTable.Terms?,
+    _ keys: [Int], on state: ListState, replacing before: [Int], in tables: Tables
+  )
+    throws -> ListingTable.Moves?
+  {
+    guard keys != before || keys.isEmpty else { return nil }
+    let moves = try tables.listings.apply(Reordering(from: before, to: keys), to: state.key)
+    try tables.lists.noteOrder(of: state, hasChanged: keys != before)
+    try tables.lists.stopLending(state.key, toEntries: moves.departures)
+    return moves
+  }
+
+  /// Notes which entries arrive, and which are kept on `terms`: those of the list as it was.
+  private func follow(
+    _ moves: ListingTable.Moves, on list: Int, after pairing: Pairing,
+    keeping terms: KeptTable.Terms?,
     in tables: Tables
   ) throws {
-    let former = before.isEmpty ? try tables.listings.keys(on: state.key) : before
-    let departures = Array(Set(former).subtracting(keys))
-    try tables.listings.setOrder(keys, on: state.key, replacing: before)
-    try tables.lists.noteOrder(of: state, hasChanged: keys != before)
-    try tables.kept.release(keys)
-    try tables.entries.setHome(of: departures, to: state.key)
+    let departures = moves.departures
+    let known = Array(Set(moves.added).intersection(pairing.matches.lazy.compactMap(\.stored?.key)))
+    try tables.kept.release(known)
+    try tables.entries.setHome(of: departures, to: list)
     if let terms { try tables.kept.keep(departures, on: terms, at: now) }
-    try ArrivalWriter(tables: tables, list: state.key, now: now, lastLook: now).write(fetched: keys)
+    try tables.entries.noteWhichAreLoose(among: departures + known)
+    try tables.evaluations.noteChange(of: moves.all)
+    let scope = pairing.before.isEmpty ? nil : moves.all
+    try ArrivalWriter(tables: tables, list: list, now: now, lastLook: now, scope: scope)
+      .write(fetched: moves.added)
   }
 
   private func savePaging(of state: ListState, after batch: Batch, in tables: Tables) throws {
@@ -109,8 +150,9 @@ extension ListChange {
       pagedAt: pagedAt)
   }
 
-  private func showsJustItsResponses(_ listed: [Match]) -> Bool {
-    guard plan.isRefresh, !yield.checksums.isEmpty else { return false }
-    return listed.allSatisfy { $0.item.isConfirmed && !$0.isOvertaken(since: yield.firstFetch) }
+  /// Whether the list is now just what the origin has said.
+  private func confirmsAll(_ listed: [Match]) -> Bool {
+    plan.isRefresh
+      && listed.allSatisfy { $0.item.isConfirmed && !$0.isOvertaken(since: yield.firstFetch) }
   }
 }

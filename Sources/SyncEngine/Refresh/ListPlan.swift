@@ -26,6 +26,7 @@ final class ListPlan: Sendable {
     if state.isLeftOut { throw Shortage.cause }
     var job = wanted
     var request = ListRequest(list: list.definition, pages: list.definition.pages)
+    request.maxSize = try tables.settings.maxSize
     request.state = try tables.lists.sourceState(of: state.key)
     if state.mayHaveBacklog { request.backlogEnd = state.refreshedAt }
     request.idPrefix = state.idPrefix ?? list.definition.idPrefix ?? ""

@@ -11,8 +11,12 @@ extension WebURL {
     return hasPlainScheme && !hasBlankOrControl ? text : url.text
   }
 
-  /// A link from content that may be relative to this URL.
+  /// A link from content that may be relative to this URL. Nil if it would repeat a very long one.
   package func link(_ reference: String) -> String? {
-    Self.link(reference) ?? resolving(reference)?.text
+    if let absolute = Self.link(reference) { return absolute }
+    if reference.trimmed.hasPrefix("/") {
+      return URLParser.resolve(reference, against: text(login: login, path: "/", query: []))
+    }
+    return text.utf8.count <= String.longestRepeatedBase ? resolving(reference)?.text : nil
   }
 }

@@ -33,18 +33,22 @@ extension ListSummary {
 
 extension Arrival {
   package func json(on list: String) -> JSON {
-    let place: JSON = ["seq": seq, "list": list, "arrived_at": arrivedAt]
-    return place.merging(entry.json)
+    entry.json(after: ["seq": seq, "list": list, "arrived_at": arrivedAt])
   }
 }
 
 extension Page {
-  package var json: JSON {
-    let rows = entries.enumerated().map { index, entry in
-      let place: JSON = ["list": list.name, "position": firstPosition + index]
-      return place.merging(entry.json)
+  package var jsonBytes: [UInt8] {
+    let rows = entries.enumerated().lazy.map { index, entry in
+      entry.json(after: ["list": list.name, "position": firstPosition + index])
     }
-    return list.json.merging(["entries": rows])
+    return list.json.bytes(adding: "entries", asArrayOf: rows)
+  }
+}
+
+extension Entry {
+  fileprivate func json(after place: JSON) -> JSON {
+    .object((place.members ?? []) + (json.members ?? []))
   }
 }
 
@@ -157,7 +161,9 @@ extension Health {
 }
 
 extension ListNews {
-  package var json: JSON { ["list": list, "revision": revision, "new_entries": newEntryCount] }
+  package var json: JSON {
+    ["list": list.name, "revision": list.revision, "new_entries": newEntryCount]
+  }
 }
 
 extension WorkerState {

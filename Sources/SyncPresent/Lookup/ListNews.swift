@@ -1,13 +1,13 @@
+import SyncCache
+
 /// A line of `syncquery watch`, and an event of the server: a list's state, or a change to it.
-package struct ListNews: Equatable {
-  package let list: String
-  package let revision: Int
-  /// The entries that the list did not have before.
+package struct ListNews: Sendable, Equatable {
+  package let list: ListOutline
+  /// The entries that have come onto the list since the last line.
   package let newEntryCount: Int
 
-  package init(list: String, revision: Int, newEntryCount: Int) {
+  package init(_ list: ListOutline, newEntryCount: Int) {
     self.list = list
-    self.revision = revision
     self.newEntryCount = newEntryCount
   }
 }

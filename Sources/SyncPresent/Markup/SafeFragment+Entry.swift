@@ -11,7 +11,7 @@ extension SafeFragment {
   package init?(_ markup: String?, of entry: Entry, locatePicture: @escaping (String) -> String?) {
     guard let markup else { return nil }
     let base = entry.discussionURL ?? entry.parsedDetails["base_url"].string ?? entry.url
-    let resolve = { (link: String) in Self.absolute(link.trimmed, against: base) }
+    let resolve = Self.resolver(against: base ?? "")
     guard let safe = try? SafeFragment(markup, resolve: resolve, locatePicture: locatePicture),
       !safe.html.isEmpty
     else { return nil }
@@ -19,8 +19,15 @@ extension SafeFragment {
   }
 
   /// An absolute address stays as it is written, since a picture is saved under that.
-  private static func absolute(_ link: String, against base: String?) -> String? {
-    if link.isWebAddress { return link }
-    return URL(string: link, relativeTo: base.flatMap { URL(string: $0) })?.absoluteString
+  private static func resolver(against text: String) -> (String) -> String? {
+    lazy var base = URL(string: text)
+    lazy var root = URL(string: "/", relativeTo: base)?.absoluteURL
+    let isRepeatable = text.utf8.count <= String.longestRepeatedBase
+    return { written in
+      let link = written.trimmed
+      if link.isWebAddress { return link }
+      let start = link.hasPrefix("/") ? root : isRepeatable ? base : nil
+      return URL(string: link, relativeTo: start)?.absoluteString
+    }
   }
 }

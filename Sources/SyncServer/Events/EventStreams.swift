@@ -47,8 +47,8 @@ final class EventStreams {
   }
 
   private func announceChanges() throws {
-    guard let known = tracker?.versions else { return }
-    let outlines = try cache.unlessDamaged { try cache.outlines(known: known) }
+    guard tracker != nil else { return }
+    let outlines = try cache.unlessDamaged { try cache.outlines() }
     guard let news = tracker?.update(with: outlines ?? []), !news.isEmpty else { return }
     server.broadcast(Self.events(news))
   }

@@ -112,7 +112,7 @@ final class HTTPServer {
       // It was closed with this request still unread.
       return evhttp_send_error(request, Reply.Status.unavailable.rawValue, nil)
     }
-    let reply = respond(Request(request))
+    let reply = Request.hasUnreadBody(request) ? .toUnreadBody : respond(Request(request))
     let largeBody = largeBody(of: reply)
     connection.send(reply, largeBody: largeBody, for: request)
     if largeBody != nil { keepWithinUnsentBytes() }
@@ -142,5 +142,14 @@ final class HTTPServer {
         connection.abandonReply()
       }
     }
+  }
+}
+
+extension Reply {
+  /// The connection ends with it, since that body would be taken for the next request.
+  fileprivate static var toUnreadBody: Reply {
+    var reply = Reply(.badRequest, json: ["error": "a request with this method may have no body"])
+    reply.headers["Connection"] = "close"
+    return reply
   }
 }

@@ -38,7 +38,12 @@ struct Reply {
 
   /// The same bytes as a command prints.
   init(_ status: Status = .ok, json: JSON) {
-    self.init(status, type: "application/json", body: json.bytes + "\n".utf8)
+    self.init(status, jsonBytes: json.bytes)
+  }
+
+  init(_ status: Status = .ok, jsonBytes: consuming [UInt8]) {
+    jsonBytes += "\n".utf8
+    self.init(status, type: "application/json", body: jsonBytes)
   }
 
   init(redirectTo address: String) {

@@ -25,6 +25,18 @@ extension Request {
     }
   }
 
+  /// evhttp 2.1 reads no body of a HEAD or a TRACE, whatever their headers announce.
+  static func hasUnreadBody(_ handle: OpaquePointer) -> Bool {
+    guard [EVHTTP_REQ_HEAD, EVHTTP_REQ_TRACE].contains(evhttp_request_get_command(handle)),
+      let first = evhttp_request_get_input_headers(handle)?.pointee.tqh_first
+    else { return false }
+    return sequence(first: first, next: \.pointee.next.tqe_next).contains { field in
+      let name = String(cString: field.pointee.key).trimmed.asciiLowercased
+      let isZero = String(cString: field.pointee.value).trimmed == "0"
+      return name == "transfer-encoding" || (name == "content-length" && !isZero)
+    }
+  }
+
   /// `evhttp_parse_query_str` would refuse the whole query for one parameter with no value.
   private static func parameters(in query: String) -> [String: String] {
     var parameters: [String: String] = [:]

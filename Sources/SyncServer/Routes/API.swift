@@ -31,7 +31,7 @@ struct API {
       return unchanged
     }
     let page = try lookup.page(of: name, number: key.page, limit: key.limit)
-    let reply = format == .json ? Reply(json: page.json).tagged : feed(page)
+    let reply = format == .json ? Reply(jsonBytes: page.jsonBytes).tagged : feed(page)
     recentReplies.keep(reply, for: key, until: page.unchangedUntil)
     return reply
   }
@@ -59,13 +59,13 @@ struct API {
 
   func search(for request: Request) throws -> Reply {
     let found = try lookup.search(request.required("q"), limit: request.count("limit", least: 0))
-    return Reply(json: found.map(\.json).json).tagged
+    return Reply(jsonBytes: JSON.bytes(ofArray: found.lazy.map(\.json))).tagged
   }
 
   func arrivals(on name: String, for request: Request) throws -> Reply {
     let cursor = try request.count("after", least: 0).map(ArrivalCursor.init(after:))
     let arrivals = try lookup.arrivals(on: name, after: cursor)?.arrivals ?? []
-    return Reply(json: arrivals.map { $0.json(on: name) }.json)
+    return Reply(jsonBytes: JSON.bytes(ofArray: arrivals.lazy.map { $0.json(on: name) }))
   }
 
   func image(for request: Request) throws -> Reply {

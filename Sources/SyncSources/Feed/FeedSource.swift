@@ -52,7 +52,7 @@ package struct FeedSource: Source {
     let links = LinkedPages(first: url, secrets: headerSecrets + url.secrets + url.randomParts)
     var fetch = try cursor.map(links.fetch(at:)) ?? Fetch(url, pausesWhenGone: true)
     if cursor != nil { fetch.explain = { PageWalk.failure($0.failure, ofLaterPage: $0) } }
-    return Resource(fetch) { reply in
+    var page = Resource<Batch>(fetch) { reply in
       let state = State(of: request)
       let feed = try Feed(
         reply.body, charset: reply.charset, url: reply.url, idPrefix: request.idPrefix,
@@ -66,6 +66,9 @@ package struct FeedSource: Source {
       batch.state = State.text(after: feed)
       return batch
     }
+    // A page that is the whole list is needed again only if it has changed.
+    page.savesBody = cursor != nil || request.pages > 1
+    return page
   }
 
   private static func hiding(_ tokens: [String], inIDsOf items: [Batch.Item]) -> [Batch.Item] {

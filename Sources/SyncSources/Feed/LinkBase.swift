@@ -4,9 +4,6 @@ import SyncHTTP
 
 /// The URL from which relative links count.
 struct LinkBase: Equatable {
-  /// In bytes. Each link in a post may repeat it.
-  private static let longestOfPost = 2000
-
   /// Nil if it is too long to repeat. Relative links are then unknown.
   private let url: WebURL?
   /// Whether the feed names it, with `xml:base`.
@@ -49,7 +46,8 @@ struct LinkBase: Equatable {
     guard let reference = element["xml:base"],
       let declared = url?.resolving(reference) ?? WebURL(reference)
     else { return self }
-    return LinkBase(declared: declared.text.utf8.count <= Self.longestOfPost ? declared : nil)
+    return LinkBase(
+      declared: declared.text.utf8.count <= String.longestRepeatedBase ? declared : nil)
   }
 
   /// The base of a post's HTML. Unless the feed says otherwise, that was written for its own page.

@@ -23,6 +23,8 @@ package struct ListRequest: Sendable {
   package var backlogEnd: Date?
   /// False for a light refresh, which saves quota.
   package var isFull = true
+  /// That of the whole cache, in bytes.
+  package var maxSize = Int.max
 
   package init(list: ListDefinition, pages: Int) {
     self.list = list

@@ -37,8 +37,11 @@ struct PageWalk {
       batch.pageSize = isOnlyPage ? request.list.pageSize : batch.items.count
     }
     var isPastEmptyPage = batch.items.isEmpty
+    var size = batch.size
     while let cursor = batch.cursor, cursors.count < request.pages {
       let page = try await page(at: cursor, loading: load)
+      size += page.size
+      try checkFits(size)
       batch.items += page.items
       batch.skippedCount += page.skippedCount
       try Batch.check(count: request.heldIDs.count + batch.items.count)
@@ -53,6 +56,18 @@ struct PageWalk {
     }
     batch.warnings += warnings
     return batch
+  }
+
+  /// All pages are in memory until the last has come, so a list that cannot be stored ends early.
+  private func checkFits(_ size: Int) throws {
+    guard size > request.maxSize else { return }
+    let pages = cursors.count.counting("page")
+    throw Failure(
+      .refused,
+      """
+      its first \(pages) are over limits.max_size (\(ByteCount.brief(request.maxSize))); raise that, \
+      or lower "pages"
+      """)
   }
 
   /// Without the entries that earlier pages have had.

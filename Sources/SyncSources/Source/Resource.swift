@@ -5,6 +5,8 @@ package struct Resource<Value: Sendable>: Sendable {
   package let decode: @Sendable (Reply) throws -> Value
   /// Whether the response is saved, to make the next request conditional.
   package var isSaved = true
+  /// Without its body, a response can still show that a list is unchanged, but cannot be decoded again.
+  package var savesBody = true
   /// For an origin that sends its ETag in the body.
   package var tag: (@Sendable (Value) -> String?)?
 

@@ -138,6 +138,11 @@ final class DatabaseFile {
     return true
   }
 
+  /// Writes the file anew, without its free pages.
+  func rewrite() throws {
+    try log.vacuum()
+  }
+
   func checkIntegrity() throws {
     // The connection's own memory would hide damage on the disk.
     try connection.execute(script: "PRAGMA shrink_memory")

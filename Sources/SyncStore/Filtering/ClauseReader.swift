@@ -26,15 +26,19 @@ enum ClauseReader {
 
   /// With the separators between them.
   static func expressions(in pieces: [Syntax]) throws -> [Operand] {
+    try split(pieces[...], at: separatorFinder()) { [try expression($0)] }
+  }
+
+  /// Tells of each word, in their order, whether it stands between two expressions.
+  static func separatorFinder() -> (String) -> Bool {
     var previous: String?
     var isInBetween = false
-    func separates(_ word: String) -> Bool {
+    return { word in
       defer { previous = word }
       if word == "between" { isInBetween = true }
       if word == "and", exchange(&isInBetween, with: false) { return false }
       return separators.contains(word) && !(word == "from" && previous == "distinct")
     }
-    return try split(pieces[...], at: separates) { [try expression($0)] }
   }
 
   /// It has the kind of its only value, if it has no other.

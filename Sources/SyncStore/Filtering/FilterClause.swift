@@ -14,8 +14,8 @@ package struct FilterClause: Sendable {
     "source", "id", "kind", "title", "url", "author", "text", "html", "published_at", "image_url",
     "score", "comment_count", "details", "first_seen_at", "refreshed_at", "age", "position",
   ]
-  /// These change while the entry's content stays.
-  private static let changingColumns = ["age", "refreshed_at"]
+  /// Each costs a query at every rebuild.
+  private static let mostAgeBounds = 100
   private static let changingFunctions: Set = [
     "date", "time", "datetime", "julianday", "unixepoch", "strftime", "timediff", "current_date",
     "current_time", "current_timestamp", "random", "randomblob",
@@ -23,6 +23,8 @@ package struct FilterClause: Sendable {
 
   /// Whether it may give another result for the same entries.
   package let changesWithTime: Bool
+  /// The ages in seconds at which it may do so. Nil if it may at any time, or when other entries move.
+  let ageBounds: [Int]?
   let usesMentions: Bool
   let usesPosition: Bool
   /// As the `ClauseReader` has it, and with the entry's key, as `_entry_key`, for a first argument of each
@@ -61,9 +63,17 @@ package struct FilterClause: Sendable {
     func uses(anyOf names: [String]) -> Bool {
       (try? inspect(bare, columns: columns.filter { !names.contains($0) })) == nil
     }
-    changesWithTime =
-      uses(anyOf: Self.changingColumns)
+    let isRestless =
+      uses(anyOf: ["refreshed_at"])
       || !inspector.calledFunctions.isDisjoint(with: Self.changingFunctions)
+    changesWithTime = isRestless || uses(anyOf: ["age"])
+    let bounds = try AgeBounds.find(in: Syntax.parse(meant), isOrder: kind == .order)
+    if let bounds, bounds.count <= Self.mostAgeBounds, !isRestless {
+      // No age is greater or less than NULL.
+      ageBounds = bounds.compactMap(inspector.number)
+    } else {
+      ageBounds = nil
+    }
     usesPosition = uses(anyOf: ["position"])
     usesMentions = inspector.calledFunctions.contains(Self.mentions)
     if usesMentions, written.lowercased().contains(Self.keyColumn) {

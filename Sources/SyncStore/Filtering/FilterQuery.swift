@@ -5,18 +5,12 @@ internal import SyncSQLite
 
 /// Has SQLite choose and order a filter's entries.
 package struct FilterQuery: Sendable {
-  /// The entries to choose from, in the order of their positions.
-  package enum Offer: Sendable, Equatable {
-    case list(key: Int, length: Int)
-    /// They share one position.
-    case kept(source: String)
-  }
-
   /// An entry that is offered twice may also match twice.
   package struct Match {
     package let key: Int
     package let position: Int
-    package let url: String?
+    /// The `Link.checksum` of its URL.
+    package let link: Int?
   }
 
   /// The query has failed through its clauses, and the store is not affected.
@@ -40,25 +34,36 @@ package struct FilterQuery: Sendable {
 
   package var picksByPosition: Bool { condition?.usesPosition == true }
 
-  /// Visits the matches in their order. Without `withURLs` or any clause, no content is read.
+  /// The ages in seconds at which an entry that stays as it is may begin or cease to match, or change
+  /// places with another such. Nil if that can happen otherwise too.
+  package var ageBounds: [Int]? {
+    let bounds = clauses.compactMap(\.ageBounds)
+    return bounds.count == clauses.count ? bounds.joined().unique() : nil
+  }
+
+  /// The same order, for entries that are known to match.
+  package var withoutCondition: FilterQuery { FilterQuery(condition: nil, order: order) }
+
+  /// Visits the matches in their order; with `keys`, only those among them. Without a clause, no content
+  /// is read.
   package func forEachMatch(
-    among offers: [Offer], withURLs: Bool, in tables: Tables, at now: Date, _ body: (Match) -> Void
+    in offers: Offers, among keys: [Int]? = nil, tables: Tables, at now: Date,
+    _ body: (Match) -> Void
   ) throws {
-    // In ORDER BY, a name of the result would hide a column.
-    let url: SQL = withURLs ? "url" : "NULL"
-    let start: SQL = """
-      SELECT position, _entry_key, \(url) AS _link FROM (\(Self.entries(offers, at: now)))
-      """
+    let few = try keys.map { try offers.places(of: $0, in: tables.db, at: now) }
+    guard few?.count != 0 else { return }
+    let entries = Self.entries(at: few?.rows ?? offers.places(at: now), now: now)
     func run() throws {
+      let start: SQL = "SELECT position, _entry_key, _link FROM (\(entries))"
       try tables.db.forEachRow(start, endingIn: ending, timeLimit: Self.timeLimit) { row in
         let position: Int = try row["position"]
-        body(try Match(key: row["_entry_key"], position: position, url: row["_link"]))
+        body(try Match(key: row["_entry_key"], position: position, link: row["_link"]))
         return true
       }
     }
     do {
       let usesMentions = clauses.contains(where: \.usesMentions)
-      try usesMentions ? tables.searchIndex.withMentions(run) : run()
+      try usesMentions ? tables.searchIndex.withMentions(entryCount: few?.count, run) : run()
     } catch let error as SQLiteError where error.isInterruption {
       throw Fault(message: "\(subject) took more than \(Self.timeLimit.brief)", isTimeout: true)
     } catch let error as SQLiteError where error.isFaultOfQuery && !clauses.isEmpty {
@@ -81,44 +86,15 @@ package struct FilterQuery: Sendable {
   }
 
   /// SQLite leaves out the LEFT JOIN when none of its columns is used.
-  private static func entries(_ offers: [Offer], at now: Date) -> SQL {
+  private static func entries(at places: SQL, now: Date) -> SQL {
     """
-    SELECT offered.entry AS _entry_key, position, \(now) - date AS age,
+    SELECT offered.entry AS _entry_key, link AS _link, position, \(now) - date AS age,
       source, id, kind, title, url, author, text, html, published_at, image_url, score,
       comment_count, details, first_seen_at,
       (SELECT refreshed_at FROM entry_times WHERE key = offered.entry) AS refreshed_at
-    FROM (\(places(of: offers, at: now))) AS offered
+    FROM (\(places)) AS offered
       LEFT JOIN entry_content ON entry_content.key = offered.entry
       CROSS JOIN entry_state ON entry_state.key = offered.entry
     """
-  }
-
-  /// Each offer's positions follow those of the one before.
-  private static func places(of offers: [Offer], at now: Date) -> SQL {
-    var lists: [JSON.Member] = []
-    var sources: [JSON.Member] = []
-    var lastPosition = 0
-    for offer in offers {
-      switch offer {
-      case .list(let key, let length):
-        lists.add(String(key), lastPosition.json)
-        lastPosition += min(length, Int(Int32.max))
-      case .kept(let source):
-        lastPosition += 1
-        sources.add(source, lastPosition.json)
-      }
-    }
-    let listed: SQL = """
-      SELECT entry, value + position AS position FROM json_each(\(JSON.object(lists).text))
-        CROSS JOIN listing ON list = CAST(key AS INTEGER) AND position > 0
-      """
-    // A union is copied before it is joined.
-    guard !sources.isEmpty else { return listed }
-    return """
-      \(listed) UNION ALL SELECT entry, value FROM json_each(\(JSON.object(sources).text))
-        CROSS JOIN kept ON source = key AND until > \(now)
-      WHERE NOT EXISTS (SELECT 1 FROM removed_lists) OR NOT EXISTS (
-        SELECT 1 FROM hidden_entries AS hidden WHERE hidden.key = kept.entry)
-      """
   }
 }

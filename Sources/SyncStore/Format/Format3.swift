@@ -6,9 +6,10 @@ internal import SyncSQLite
 enum Format3 {
   static func migrate(_ db: Connection) throws {
     try db.execute(script: names + states + responses + failedDownloads + homes + settings)
-    try db.execute(script: newRules + goneURLs)
+    try db.execute(script: newRules + goneURLs + slots + looseEntries)
     try addPostChecksums(db)
     try hideRandomParts(db)
+    try addLinks(db)
     try db.execute(script: "DROP TABLE receipt; DROP TABLE receipt_line")
   }
 
@@ -109,6 +110,38 @@ enum Format3 {
     UPDATE list SET due_at = min(due_at, attempted_at + 86400)
     WHERE last_error GLOB '*HTTP 410*; stopped:*' AND due_at NOTNULL AND attempted_at NOTNULL;
     """
+
+  /// Each list is one run, without the gaps that a filter may have had.
+  private static let slots = """
+    ALTER TABLE listing RENAME TO positions;
+    CREATE TABLE listing (list, slot, entry);
+    INSERT INTO listing SELECT * FROM (
+      SELECT list, row_number() OVER (PARTITION BY list ORDER BY position), entry FROM positions
+      WHERE position > 0
+      UNION ALL SELECT list, position, entry FROM positions WHERE position < 0);
+    DROP TABLE positions;
+    CREATE TABLE run AS
+      SELECT list, max(slot) AS last_position, 1 AS first_slot, 0 AS shift FROM listing
+      WHERE slot > 0 GROUP BY list;
+    CREATE TABLE place AS SELECT list, slot AS position FROM listing WHERE slot > 0;
+    """
+
+  private static let looseEntries = """
+    ALTER TABLE entry_state ADD COLUMN is_loose DEFAULT 0;
+    UPDATE entry_state SET is_loose = 1
+    WHERE key NOT IN (SELECT entry FROM kept) AND key NOT IN (
+      SELECT entry FROM listing JOIN list AS l ON l.key = list WHERE slot > 0 AND due_at NOTNULL);
+    """
+
+  private static func addLinks(_ db: Connection) throws {
+    try db.execute(script: "ALTER TABLE entry_state ADD COLUMN link")
+    try db.forEachRow("SELECT key, url FROM entry_content WHERE url NOTNULL") { row in
+      let key: Int = try row["key"]
+      try db.run(
+        "UPDATE entry_state SET link = \(Link.checksum(of: row["url"])) WHERE key = \(key)")
+      return true
+    }
+  }
 
   private static func addPostChecksums(_ db: Connection) throws {
     try db.execute(script: "ALTER TABLE entry_state ADD COLUMN post_checksum")

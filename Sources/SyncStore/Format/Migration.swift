@@ -54,7 +54,10 @@ struct Migration {
     let wantsArticles: SQL =
       "SELECT 1 FROM article UNION ALL SELECT 1 FROM failed_download WHERE kind = 'article'"
     if try db.exists(wantsArticles) { try db.execute(script: Schema.indexesForArticles) }
-    try db.execute(script: Schema.searchIndex)
+    if try db.exists("SELECT 1 FROM entry_state WHERE key >= \(Schema.keyOfLargeCache)") {
+      try db.execute(script: Schema.indexesForLargeCache)
+    }
+    try db.execute(script: Schema.firstTallies + Schema.searchIndex)
     try SearchIndex(db: db).fill()
   }
 

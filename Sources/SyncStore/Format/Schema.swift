@@ -4,7 +4,8 @@
 /// are read. Readers bring their own SQLite, so nothing here is newer than 3.31.
 enum Schema {
   static let script = [
-    lists, entries, threads, responses, downloads, search, bookkeeping, privateViews, publicViews,
+    lists, filters, entries, threads, responses, downloads, search, bookkeeping, tallies,
+    privateViews, publicViews,
   ].joined(separator: "\n")
 
   /// These come with the first article, so that a cache without any does not pay for them.
@@ -12,6 +13,28 @@ enum Schema {
     CREATE INDEX IF NOT EXISTS entry_by_url ON entry_content (url) WHERE url NOTNULL;
     CREATE INDEX IF NOT EXISTS picture_by_url ON article_picture (url);
     """
+
+  /// These come with the entry that has this key. A smaller cache is as quick to scan, and each index
+  /// takes a page in the file and in each commit.
+  static let keyOfLargeCache = 1000
+  static let indexesForLargeCache = """
+    CREATE INDEX IF NOT EXISTS entry_by_source ON entry_content (source, published_at);
+    CREATE INDEX IF NOT EXISTS entry_by_publication ON entry_content (published_at);
+    CREATE INDEX IF NOT EXISTS entry_by_kind ON entry_content (kind) WHERE \(isOfOwnView);
+    CREATE INDEX IF NOT EXISTS loose_entry ON entry_state (expires_at) WHERE is_loose;
+    CREATE INDEX IF NOT EXISTS arrival_by_seq ON arrival (seq);
+    CREATE INDEX IF NOT EXISTS arrival_by_link ON arrival (list, link) WHERE link NOTNULL;
+    CREATE INDEX IF NOT EXISTS arrival_on_list ON arrival (entry, list) WHERE forget_at ISNULL;
+    CREATE INDEX IF NOT EXISTS departure_by_identity ON arrival (identity, list)
+      WHERE forget_at NOTNULL;
+    CREATE INDEX IF NOT EXISTS departure_by_words ON arrival (post_checksum, list)
+      WHERE forget_at NOTNULL AND post_checksum NOTNULL;
+    """
+
+  /// These come with the first filter that needs them, in a large cache.
+  static let indexForUnique =
+    "CREATE INDEX IF NOT EXISTS entry_by_link ON entry_state (link) WHERE link NOTNULL"
+  static let indexForAge = "CREATE INDEX IF NOT EXISTS entry_by_date ON entry_state (date)"
 
   static let firstRows = """
     INSERT INTO setting VALUES
@@ -49,6 +72,7 @@ enum Schema {
       rank INTEGER NOT NULL, title TEXT, revision INTEGER NOT NULL DEFAULT 0,
       entry_count INTEGER NOT NULL DEFAULT 0, page_size INTEGER NOT NULL,
       has_more INTEGER NOT NULL DEFAULT 0,
+      entered_count INTEGER NOT NULL DEFAULT 0,  -- how often an entry has come onto it
       refreshed_at INTEGER, stale_at INTEGER, expires_at INTEGER, last_error TEXT,
       -- Its schedule. A filter has no due time.
       due_at INTEGER, attempted_at INTEGER, failures INTEGER NOT NULL DEFAULT 0,
@@ -66,7 +90,7 @@ enum Schema {
       shares_entries INTEGER NOT NULL DEFAULT 0,  -- some of them borrow from another list
       -- For a filter.
       built_from TEXT,       -- a digest of what its members offered
-      whole_until INTEGER,   -- from then on, some of its entries may have expired
+      whole_until INTEGER,   -- from then on, some of its entries may have expired; see `Gaps`
       -- Its pages.
       may_have_backlog INTEGER NOT NULL DEFAULT 0,  -- an earlier release may have ended it early
       loaded_pages INTEGER, paged_at INTEGER, cursor TEXT
@@ -78,6 +102,7 @@ enum Schema {
       UPDATE setting SET value = max(value, old.key) WHERE key = 'last_deleted_list';
       DELETE FROM source_state WHERE list = old.key;
       DELETE FROM list_response WHERE list = old.key;
+      DELETE FROM evaluation WHERE list = old.key;
     END;
 
     -- The source's own note on a list. It may be long, and the list's row is written at each refresh.
@@ -87,12 +112,26 @@ enum Schema {
       value TEXT NOT NULL
     );
 
-    -- Negative positions hold what belongs to a list without being on it, such as its channel.
+    -- An entry keeps its slot while others come and go around it. Negative slots hold what belongs
+    -- to a list without being on it, such as its channel. The entry 0 is a gap on a filter.
     CREATE TABLE listing (
-      list INTEGER NOT NULL, position INTEGER NOT NULL, entry INTEGER NOT NULL,
-      PRIMARY KEY (list, position)
+      list INTEGER NOT NULL, slot INTEGER NOT NULL, entry INTEGER NOT NULL,
+      PRIMARY KEY (list, slot)
     ) WITHOUT ROWID;
-    CREATE INDEX listing_by_entry ON listing (entry);
+    CREATE INDEX listing_by_entry ON listing (entry, list);
+
+    -- A list's order is some runs of consecutive slots. In each, a slot is its position plus `shift`.
+    CREATE TABLE run (
+      list INTEGER NOT NULL, last_position INTEGER NOT NULL,
+      first_slot INTEGER NOT NULL, shift INTEGER NOT NULL,
+      PRIMARY KEY (list, last_position)
+    ) WITHOUT ROWID;
+    CREATE INDEX run_by_slot ON run (list, first_slot, shift);
+
+    -- The numbers from 1 to each list's length. SQLite can seek and sort by these, but not by a sum.
+    CREATE TABLE place (
+      list INTEGER NOT NULL, position INTEGER NOT NULL, PRIMARY KEY (list, position)
+    ) WITHOUT ROWID;
 
     -- Which entries each list has had. A row outlasts its entry, and holds nothing readable of it.
     CREATE TABLE arrival (
@@ -108,6 +147,21 @@ enum Schema {
     ) WITHOUT ROWID;
     """
 
+  /// What lets a filter look only at the entries that have changed.
+  private static let filters = """
+    -- A filter that has no row here is evaluated as a whole.
+    CREATE TABLE evaluation (
+      list INTEGER PRIMARY KEY, evaluated_at INTEGER NOT NULL,
+      last_change INTEGER NOT NULL,  -- the last that it has taken in
+      offers INTEGER NOT NULL,       -- a checksum of which members it has chosen from
+      has_all INTEGER NOT NULL,      -- no entry matches but those on the list and in reserve
+      reserve TEXT NOT NULL          -- the keys of the next entries beyond its limit, as JSON
+    );
+
+    -- The entries that have come, gone, moved or been edited, with the link that each had until then.
+    CREATE TABLE entry_change (seq INTEGER PRIMARY KEY, entry INTEGER NOT NULL, link INTEGER);
+    """
+
   private static let entries = """
     CREATE TABLE entry_content (
       key INTEGER PRIMARY KEY, source TEXT NOT NULL, id TEXT NOT NULL, kind TEXT NOT NULL,
@@ -116,7 +170,7 @@ enum Schema {
       edited_at INTEGER,  -- when its title or its body last changed
       alias TEXT,  -- the id that its feed gives it now, if that is another
       title TEXT, url TEXT, author TEXT, image_url TEXT, details TEXT NOT NULL, text TEXT, html TEXT,
-      UNIQUE (source, id)
+      UNIQUE (id, source)
     );
     CREATE INDEX entry_by_alias ON entry_content (source, alias) WHERE alias NOTNULL;
     CREATE INDEX entry_by_image ON entry_content (image_url) WHERE image_url NOTNULL;
@@ -130,6 +184,8 @@ enum Schema {
       date INTEGER NOT NULL,      -- when it was published, but no later than it was first seen
       identity INTEGER NOT NULL,  -- a checksum of its source and id
       post_checksum INTEGER,      -- of a post's title, date and text
+      link INTEGER,               -- a checksum of its URL, as `unique` compares it
+      is_loose INTEGER NOT NULL DEFAULT 0,  -- it is on no fetched list, and is not kept
       backlog_at INTEGER,         -- when it came with what an earlier release had left unread
       size INTEGER NOT NULL, thread_size INTEGER NOT NULL DEFAULT 0
     );
@@ -275,203 +331,4 @@ enum Schema {
       ticket TEXT PRIMARY KEY, answered_at INTEGER NOT NULL, code TEXT, message TEXT, summary TEXT
     ) WITHOUT ROWID;
     """
-
-  // MARK: Views
-
-  /// What the store, the library and the public views share.
-  private static let privateViews = """
-    -- Readers see nothing of what has left the config.
-    CREATE VIEW removed_sources AS SELECT name FROM source WHERE is_removed;
-    CREATE VIEW removed_lists AS SELECT key FROM list WHERE removed_at NOTNULL;
-    CREATE VIEW shown_lists AS SELECT * FROM list WHERE removed_at ISNULL;
-
-    CREATE VIEW hidden_entries AS
-      SELECT key FROM entry_state AS s
-      WHERE (SELECT source FROM entry_content WHERE key = s.key) IN removed_sources
-        OR home IN removed_lists AND NOT EXISTS (
-          SELECT 1 FROM listing CROSS JOIN list AS l ON l.key = listing.list
-          WHERE entry = s.key AND due_at NOTNULL AND removed_at ISNULL);
-
-    -- Images are shared, so they go by what shows them.
-    CREATE VIEW hidden_responses AS
-      SELECT key FROM response AS r WHERE CASE
-        WHEN role = 'removed' THEN 1
-        WHEN NOT \(isAnyRemoved) THEN 0
-        WHEN role = 'image' THEN NOT EXISTS (
-            SELECT 1 FROM entry_content AS c WHERE image_url = r.url AND NOT \(isHidden))
-          AND NOT EXISTS (
-            SELECT 1 FROM article_picture AS p CROSS JOIN article AS a ON a.key = p.article
-              CROSS JOIN entry_content AS c ON c.url = a.url
-            WHERE p.url = r.url AND NOT \(isHidden))
-        ELSE source IN removed_sources OR (
-          SELECT min(list IN removed_lists) FROM list_response WHERE response = r.key) END;
-
-    CREATE VIEW shown_responses AS
-      SELECT * FROM response AS shown
-      WHERE has_body AND NOT EXISTS (SELECT 1 FROM hidden_responses WHERE key = shown.key);
-
-    CREATE VIEW response_sizes AS
-      SELECT key, source, role, url, used_at, expires_at, has_body, 300 + has_body * size AS size
-      FROM response;
-
-    -- The later of an entry's own times and those that it borrows.
-    CREATE VIEW entry_times AS
-      SELECT s.key,
-        max(s.refreshed_at, coalesce(l.refreshed_at, 0)) AS refreshed_at,
-        CASE WHEN l.refreshed_at >= s.refreshed_at THEN l.stale_at ELSE s.stale_at END AS stale_at,
-        max(s.expires_at, coalesce(l.expires_at, 0)) AS expires_at,
-        max(s.fetch_number, coalesce(l.fetch_number, 0)) AS fetch_number
-      FROM entry_state AS s LEFT JOIN list AS l ON l.key = s.lender;
-
-    -- What is on one of these is kept from when that expires, also with no worker running.
-    CREATE VIEW keeping_lists AS
-      SELECT *, min(expires_at + duration, retention_ends_at) AS kept_until FROM (
-        SELECT key, source, duration, expires_at,
-          coalesce(fully_refreshed_at, refreshed_at) + retention AS retention_ends_at
-        FROM list JOIN keeping USING (source)
-        WHERE due_at NOTNULL AND expires_at NOTNULL AND wanted_size ISNULL);
-
-    -- An entry with its times. With a join here, SQLite would copy all entries for a query that has
-    -- them after a LEFT JOIN.
-    CREATE VIEW entry AS
-      SELECT key, source, id, kind, first_seen_at, score, comment_count, published_at, edited_at,
-        title, url, author, image_url, details, text, html,
-        (SELECT refreshed_at FROM entry_times WHERE key = c.key) AS refreshed_at,
-        (SELECT stale_at FROM entry_times WHERE key = c.key) AS stale_at,
-        CASE WHEN \(isAnyRemoved) AND \(isHidden) THEN 0
-          ELSE (SELECT max(expires_at, \(keptUntil)) FROM entry_times WHERE key = c.key)
-        END AS expires_at
-      FROM entry_content AS c;
-
-    -- The first megabyte of each text: FTS5 holds a row's words in memory, at 30 times their size.
-    CREATE VIEW entry_words AS
-      SELECT key, \(start(of: "title")), \(start(of: "author")), \(start(of: "text"))
-      FROM entry_content WHERE coalesce(title, author, text) NOTNULL;
-
-    -- The units that count against a quota. The sources that have one key spend together.
-    CREATE VIEW quota_spending AS
-      SELECT source, key_digest, starts_at, resets_at, units, not_modified, exhausted,
-        units + not_modified * (free_304 IS NOT 1) AS spent
-      FROM quota LEFT JOIN source ON name = source;
-
-    -- `entry` is NULL while that is not stored.
-    CREATE VIEW arrival_log AS
-      SELECT list, seq, link, arrived_at, forget_at ISNULL AS is_on_list, is_cut_off,
-        (SELECT key FROM entry_state WHERE key = a.entry AND identity = a.identity) AS entry
-      FROM arrival AS a;
-    """
-
-  /// The contract of docs/views.md. Each hides what has expired by itself, with no worker running.
-  private static let publicViews = """
-    CREATE VIEW lists AS
-      SELECT name, source, title, revision,
-        CASE WHEN expires_at ISNULL OR expires_at <= \(now) THEN 0
-          WHEN whole_until <= \(now) THEN (SELECT count(*) FROM list_entries WHERE list = name)
-          ELSE entry_count END AS entry_count,
-        has_more, refreshed_at, stale_at, expires_at, last_error
-      FROM shown_lists;
-
-    CREATE VIEW entries AS
-      SELECT source, id, kind, title, url, author, text, html, published_at, image_url, score,
-        comment_count, details, first_seen_at, refreshed_at
-      FROM entry WHERE expires_at > \(now);
-
-    CREATE VIEW list_entries AS
-      SELECT l.name AS list, position, e.source, id, kind, e.title, url, author, text, html,
-        published_at, image_url, score, comment_count, details, first_seen_at, e.refreshed_at
-      FROM shown_lists AS l
-        JOIN listing ON listing.list = l.key JOIN entry AS e ON e.key = listing.entry
-      WHERE position > 0 AND l.expires_at > \(now)
-        AND (whole_until ISNULL OR whole_until > \(now) OR e.expires_at > \(now));
-
-    CREATE VIEW arrivals AS
-      SELECT seq, l.name AS list, e.source, id, arrived_at
-      FROM shown_lists AS l
-        JOIN arrival AS a ON a.list = l.key
-        JOIN entry_state AS s ON s.key = a.entry AND s.identity = a.identity
-        JOIN entry AS e ON e.key = a.entry
-      WHERE arrived_at NOTNULL AND e.expires_at > \(now);
-
-    CREATE VIEW hn_stories AS
-      SELECT list, position, CAST(id AS INTEGER) AS id, kind AS type, title, url, author, score,
-        comment_count, published_at, text
-      FROM list_entries WHERE kind IN ('story', 'job', 'poll');
-
-    -- Where two sources hold the same thing, these three show the later copy.
-    CREATE VIEW hn_threads AS
-      SELECT CAST(e.id AS INTEGER) AS story_id, truncated, max(t.refreshed_at) AS refreshed_at
-      FROM thread AS t JOIN entry AS e ON e.key = t.entry
-      WHERE min(t.expires_at, e.expires_at) > \(now) GROUP BY e.id;
-
-    CREATE VIEW hn_comments AS
-      SELECT story_id, position, depth, id, parent_id, author, text, html, published_at, removed
-      FROM (
-        SELECT CAST(e.id AS INTEGER) AS story_id, t.entry, max(t.refreshed_at)
-        FROM thread AS t JOIN entry AS e ON e.key = t.entry
-        WHERE min(t.expires_at, e.expires_at) > \(now) GROUP BY e.id
-      ) JOIN comment_place USING (entry) CROSS JOIN comment USING (entry, slot);
-
-    CREATE VIEW hn_users AS
-      SELECT id, karma, created_at, about FROM (
-        SELECT title AS id, score AS karma, published_at AS created_at, text AS about,
-          max(refreshed_at)
-        FROM entries WHERE kind = 'user' GROUP BY entries.id);
-
-    CREATE VIEW youtube_videos AS
-      SELECT source, id, title, text AS description,
-        json_extract(details, '$.channel_id') AS channel_id, author AS channel_title, published_at,
-        json_extract(details, '$.duration_seconds') AS duration_seconds,
-        json_extract(details, '$.view_count') AS view_count, score AS like_count, comment_count,
-        json_extract(details, '$.live_status') AS live_status, image_url
-      FROM entries WHERE kind = 'video';
-
-    CREATE VIEW youtube_channels AS
-      SELECT source, substr(id, 9) AS id, json_extract(details, '$.handle') AS handle, title,
-        text AS description, score AS subscriber_count,
-        json_extract(details, '$.video_count') AS video_count, image_url
-      FROM entries WHERE kind = 'channel';
-
-    CREATE VIEW responses AS
-      SELECT source, url, status, content_type, etag,
-        (SELECT data FROM body WHERE key = r.key) AS body, validated_at
-      FROM shown_responses AS r
-      WHERE role != 'image' AND expires_at > \(now) AND NOT EXISTS (
-        SELECT 1 FROM response WHERE url = r.url AND source IS r.source AND role != 'image'
-          AND has_body AND (validated_at, key) > (r.validated_at, r.key));
-
-    CREATE VIEW images AS
-      SELECT url, content_type, (SELECT data FROM body WHERE key = r.key) AS data
-      FROM shown_responses AS r
-      WHERE role = 'image' AND expires_at > \(now) AND NOT EXISTS (
-        SELECT 1 FROM response WHERE url = r.url AND role = 'image'
-          AND (validated_at, key) > (r.validated_at, r.key));
-
-    CREATE VIEW articles AS
-      SELECT url, title, author, text, html, word_count, fetched_at FROM article
-      WHERE EXISTS (SELECT 1 FROM entry WHERE entry.url = article.url AND expires_at > \(now));
-    """
-
-  // MARK: Parts of the views
-
-  private static let now = "CAST(strftime('%s', 'now') AS INTEGER)"
-
-  /// SQLite works this out once for a query, and mostly need not look at any row after that.
-  private static let isAnyRemoved =
-    "(EXISTS (SELECT 1 FROM removed_lists) OR EXISTS (SELECT 1 FROM removed_sources))"
-
-  /// Of the entry `c`.
-  private static let isHidden = "EXISTS (SELECT 1 FROM hidden_entries WHERE key = c.key)"
-
-  /// Until when the entry `c` is kept, or zero.
-  private static let keptUntil = """
-    CASE WHEN c.source NOT IN (SELECT source FROM keeping) THEN 0 ELSE coalesce(
-      (SELECT until FROM kept WHERE entry = c.key),
-      (SELECT max(kept_until) FROM listing CROSS JOIN keeping_lists AS l ON l.key = listing.list
-        WHERE entry = c.key AND position > 0),
-      0) END
-    """
-
-  private static func start(of column: String) -> String {
-    "CAST(substr(CAST(\(column) AS BLOB), 1, 1000000) AS TEXT) AS \(column)"
-  }
 }

@@ -72,10 +72,14 @@ package struct ArrivalTable {
     try !db.exists("SELECT 1 FROM arrival WHERE list = \(list)")
   }
 
-  package func present(on list: Int) throws -> [Presence] {
-    try db.rows("SELECT seq, entry, link FROM arrival_log WHERE list = \(list) AND is_on_list") {
-      try Presence(seq: $0["seq"], entry: $0["entry"], link: $0["link"])
-    }
+  /// With `keys`, only those that have or had one of them.
+  package func present(on list: Int, among keys: [Int]? = nil) throws -> [Presence] {
+    let scope: SQL = keys.map { "arrival.entry IN \($0) AND +list" } ?? "list"
+    let sql: SQL = """
+      SELECT seq, CASE WHEN NOT \(Self.hasNoEntry) THEN entry END AS entry, link FROM arrival
+      WHERE \(scope) = \(list) AND forget_at ISNULL
+      """
+    return try db.rows(sql) { try Presence(seq: $0["seq"], entry: $0["entry"], link: $0["link"]) }
   }
 
   /// Some of a fetched list's entries, in their order.
@@ -104,13 +108,16 @@ package struct ArrivalTable {
   /// What a list remembers of these entries, of their links or of their words.
   package func memories(like newcomers: [Newcomer], on list: Int) throws -> [Memory] {
     guard try !isEmpty(list) else { return [] }
+    let hasLeft: SQL = "+list = \(list) AND forget_at NOTNULL"
     let sql: SQL = """
       SELECT seq, identity, origin, link, forget_at,
         CASE WHEN \(Self.hasNoEntry) THEN post_checksum END AS checksum_of_deleted
-      FROM arrival
-      WHERE list = \(list) AND (
-        identity IN \(newcomers.map(\.identity)) OR link IN \(newcomers.compactMap(\.link))
-        OR post_checksum IN \(newcomers.compactMap(\.postChecksum)))
+      FROM arrival WHERE list = \(list) AND seq IN (
+        SELECT seq FROM arrival WHERE \(hasLeft) AND identity IN \(newcomers.map(\.identity))
+        UNION ALL SELECT seq FROM arrival
+          WHERE \(hasLeft) AND post_checksum IN \(newcomers.compactMap(\.postChecksum))
+        UNION ALL SELECT seq FROM arrival
+          WHERE list = \(list) AND link IN \(newcomers.compactMap(\.link)))
       """
     return try db.rows(sql) { row in
       var memory = try Memory(

@@ -12,6 +12,8 @@ package struct EntryTable {
     fileprivate let firstName: String
     /// Nil for an entry that is fetched by itself.
     fileprivate let list: Int?
+    /// Whether that list lends it its times.
+    package var isLending = false
   }
 
   /// A read of a list counts as a use of this many of its entries.
@@ -116,14 +118,17 @@ package struct EntryTable {
         key, refreshed_at, used_at,
         stale_at, expires_at, fetch_number,
         date, identity, size,
-        home, post_checksum
+        home, post_checksum, link,
+        lender, is_loose
       ) VALUES (
         \(key), \(now), \(now),
         \(lifetime.staleAt), \(lifetime.expiresAt), \(fetchNumber.value),
         \(min(entry.publishedAt ?? now, now)), \(identity), \(entry.storedSize),
-        \(owner.list), \(entry.postChecksum)
+        \(owner.list), \(entry.postChecksum), \(entry.url.map(Link.checksum)),
+        \(owner.isLending ? owner.list : nil), \(owner.list == nil)
       )
       """)
+    if key == Schema.keyOfLargeCache { try db.execute(script: Schema.indexesForLargeCache) }
     let hasWords = entry.title != nil || entry.author != nil || entry.text != nil
     if hasWords { try SearchIndex(db: db).add(key) }
     return key
@@ -171,7 +176,8 @@ package struct EntryTable {
     try db.run(
       """
       UPDATE entry_state SET
-        size = \(entry.storedSize), post_checksum = \(entry.postChecksum), date = (
+        size = \(entry.storedSize), post_checksum = \(entry.postChecksum),
+        link = \(entry.url.map(Link.checksum)), date = (
         SELECT min(coalesce(published_at, first_seen_at), first_seen_at)
         FROM entry_content WHERE key = \(key))
       WHERE key = \(key)
@@ -182,6 +188,18 @@ package struct EntryTable {
   package func setHome(of keys: [Int], to list: Int) throws {
     guard !keys.isEmpty else { return }
     try db.run("UPDATE entry_state SET home = \(list) WHERE key IN \(keys) AND home IS NOT \(list)")
+  }
+
+  /// For entries that have come onto a list or left it, or are kept from now on or no longer.
+  package func noteWhichAreLoose(among keys: [Int]) throws {
+    guard !keys.isEmpty else { return }
+    try db.run(
+      """
+      UPDATE entry_state SET is_loose = NOT is_loose
+      WHERE key IN \(keys) AND is_loose = (key IN (SELECT entry FROM kept) OR EXISTS (
+        SELECT 1 FROM listing CROSS JOIN list ON list.key = listing.list
+        WHERE entry = entry_state.key AND slot > 0 AND due_at NOTNULL))
+      """)
   }
 
   package func markAsBacklog(_ ids: [String], of source: String, at now: Date) throws {
@@ -195,7 +213,9 @@ package struct EntryTable {
 
   /// For entries that were asked for by themselves, and that only a removed list has had so far.
   package func unhide(_ keys: [Int]) throws {
-    try db.run("UPDATE entry_state SET home = NULL WHERE key IN \(keys) AND home IN removed_lists")
+    let count = try db.run(
+      "UPDATE entry_state SET home = NULL WHERE key IN \(keys) AND home IN removed_lists")
+    if count > 0 { try EvaluationTable(db: db).noteChange(of: keys) }
   }
 
   package func setAlias(_ alias: String, for id: String, of source: String) throws {
@@ -225,11 +245,14 @@ package struct EntryTable {
 
   func markUsed(by report: ReadReport, at now: Date) throws {
     for list in report.lists {
+      let key: SQL = "(SELECT key FROM list WHERE name = \(list))"
       try db.run(
         """
         UPDATE entry_state SET used_at = \(now) WHERE used_at < \(now) AND key IN (
-          SELECT entry FROM list JOIN listing ON listing.list = list.key
-          WHERE name = \(list) AND position <= \(Self.entriesUsedByARead))
+          SELECT entry FROM listing WHERE list = \(key) AND slot < 0
+          UNION ALL SELECT * FROM (
+            SELECT entry FROM ordered_listing WHERE list = \(key)
+            ORDER BY last_position, slot LIMIT \(Self.entriesUsedByARead)))
         """)
     }
     for entry in report.entries {
@@ -244,6 +267,7 @@ package struct EntryTable {
   /// None of them may be on a fetched list.
   func delete(_ keys: [Int]) throws {
     guard !keys.isEmpty else { return }
+    try EvaluationTable(db: db).noteChange(of: keys)
     try FilterTable(db: db).withdraw(keys)
     try KeptTable(db: db).release(keys)
     try SearchIndex(db: db).remove(entries: keys)

@@ -1,8 +1,9 @@
 import FoundationEssentials
+import SyncCache
 internal import SyncSQLite
 
 // Entries can go from under a filter without the config being at hand, and in small steps. That
-// leaves gaps in its positions, until they are closed or the filter is built again.
+// leaves `Gaps`, until they are closed or the filter is built again.
 extension FilterTable {
   /// Takes entries off all filters. None of them may be on a fetched list.
   func withdraw(_ entries: [Int]) throws {
@@ -11,11 +12,12 @@ extension FilterTable {
       WHERE entry IN \(entries) AND entry_count > 0 GROUP BY list
       """
     let losses: [(filter: Int, count: Int)] = try db.rows(sql) { try ($0["list"], $0["count"]) }
-    try db.run("DELETE FROM listing WHERE entry IN \(entries)")
+    try db.run("UPDATE listing SET entry = \(Gaps.entry) WHERE entry IN \(entries)")
     for loss in losses {
       try db.run(
         """
-        UPDATE list SET entry_count = entry_count - \(loss.count), built_from = NULL, whole_until = 0
+        UPDATE list SET entry_count = entry_count - \(loss.count), built_from = NULL,
+          whole_until = min(coalesce(whole_until, \(Gaps.afterDeletion)), \(Gaps.afterDeletion))
         WHERE key = \(loss.filter)
         """)
       try ListTable(db: db).raiseRevision(of: loss.filter)
@@ -26,8 +28,8 @@ extension FilterTable {
   package func expectExpiredEntries() throws {
     try db.run(
       """
-      UPDATE list SET whole_until = 0
-      WHERE due_at ISNULL AND entry_count > 0 AND whole_until IS NOT 0
+      UPDATE list SET whole_until = \(Gaps.anywhere)
+      WHERE due_at ISNULL AND entry_count > 0 AND whole_until IS NOT \(Gaps.anywhere)
       """)
   }
 
@@ -40,14 +42,6 @@ extension FilterTable {
       """)
   }
 
-  package func hasGaps(_ filter: Int) throws -> Bool {
-    try db.exists(
-      """
-      SELECT 1 FROM list WHERE key = \(filter)
-        AND entry_count != (SELECT coalesce(max(position), 0) FROM listing WHERE list = key)
-      """)
-  }
-
   /// The filters that may have gaps or expired entries.
   package func keys(notWholeAt now: Date) throws -> [Int] {
     try db.ints("SELECT key FROM list WHERE whole_until <= \(now) AND entry_count > 0")
@@ -56,17 +50,25 @@ extension FilterTable {
   /// Takes the entries that have expired off a filter, and numbers the rest anew.
   package func closeGaps(in filter: Int, at now: Date) throws {
     let sql: SQL = """
-      SELECT entry, entry.expires_at AS expires_at FROM list
-        CROSS JOIN listing ON listing.list = list.key CROSS JOIN entry ON entry.key = listing.entry
-      WHERE list.key = \(filter) AND entry_count > 0 ORDER BY position
+      SELECT whole_until FROM list
+      WHERE key = \(filter) AND whole_until <= \(now) AND entry_count > 0
       """
-    let rows: [(key: Int, expiry: Date)] = try db.rows(sql) { try ($0["entry"], $0["expires_at"]) }
-    let lasting = rows.filter { $0.expiry > now }
-    let before = try hasGaps(filter) ? [] : rows.map(\.key)
-    try listings.setOrder(lasting.map(\.key), on: filter, replacing: before)
-    let firstExpiry = lasting.map(\.expiry).min()
-    try db.run("UPDATE list SET whole_until = \(firstExpiry) WHERE key = \(filter)")
-    guard lasting.count < rows.count else { return }
+    guard let wholeUntil: Date = try db.first(sql, read: { try $0["whole_until"] }) else { return }
+    let suspects = try db.suspects(on: filter, wholeUntil: wholeUntil, at: now)
+    var reordering = Reordering()
+    var start = 0
+    for gap in suspects where gap.expiry <= now && gap.position > start {
+      reordering.keep(start..<gap.position - 1)
+      start = gap.position
+    }
+    reordering.keep(start..<max(start, try listings.length(of: filter)))
+    let expired = try listings.apply(reordering, to: filter).removed
+    if wholeUntil == Gaps.anywhere {
+      let firstExpiry = suspects.map(\.expiry).filter { $0 > now }.min()
+      try db.run("UPDATE list SET whole_until = \(firstExpiry) WHERE key = \(filter)")
+    }
+    guard !expired.isEmpty else { return }
+    try EvaluationTable(db: db).noteChange(of: expired)
     try db.run("UPDATE list SET built_from = NULL WHERE key = \(filter)")
     try ListTable(db: db).raiseRevision(of: filter)
   }

@@ -36,7 +36,7 @@ package struct FilterTable {
     let sql: SQL = """
       SELECT name, key, revision,
         CASE WHEN entry_count > 0 THEN entry_count
-          ELSE (SELECT coalesce(max(position), 0) FROM listing WHERE list = key) END AS length,
+          ELSE (SELECT coalesce(max(last_position), 0) FROM run WHERE list = key) END AS length,
         wanted_size NOTNULL AS is_left_out, refreshed_at, stale_at, expires_at, whole_until,
         (SELECT kept_until FROM keeping_lists WHERE key = list.key) AS kept_until,
         attempted_at, last_error, failures, built_from
@@ -66,6 +66,7 @@ package struct FilterTable {
 
   /// Notes what a filter was to be built from, and leaves it the times of its last good entries.
   package func recordFailure(of filter: Standing, error: String) throws {
+    try EvaluationTable(db: db).forget(filter.key)
     try db.run(
       """
       UPDATE list SET

@@ -102,6 +102,7 @@ package struct KeptTable {
       WHERE \(rows)
       """)
     try FilterTable(db: db).expectExpiredEntries()
+    try EvaluationTable(db: db).forgetAll()
     try settings.scheduleExpiry()
   }
 
@@ -121,6 +122,7 @@ package struct KeptTable {
 
   /// Keeps those of a list's former entries that no configured list has any more.
   package func keep(_ entries: [Int], on terms: Terms, at now: Date) throws {
+    guard !entries.isEmpty else { return }
     let settings = SettingTable(db: db)
     let leftAt = min(try settings.laterOfTrustedTime(and: now), terms.listExpiry)
     let until = min(leftAt + terms.duration, terms.retentionEnd)
@@ -142,7 +144,11 @@ package struct KeptTable {
   /// For entries that are on a list again, are deleted, or have been kept for long enough.
   package func release(_ entries: [Int]) throws {
     guard try !entries.isEmpty && db.exists("SELECT 1 FROM kept") else { return }
-    try db.run("DELETE FROM kept WHERE entry IN \(entries)")
+    let released = try db.ints("SELECT entry FROM kept WHERE entry IN \(entries)")
+    guard !released.isEmpty else { return }
+    try db.run("DELETE FROM kept WHERE entry IN \(released)")
+    try EntryTable(db: db).noteWhichAreLoose(among: released)
+    try EvaluationTable(db: db).noteChange(of: released)
   }
 
   package func noteEdit(of entry: Int) throws {

@@ -59,7 +59,7 @@ package struct LifetimeCap: Sendable {
       UPDATE list SET expires_at = min(expires_at, (
         SELECT min(min(times.expires_at, times.refreshed_at + \(maxAge)))
         FROM listing JOIN entry_times AS times ON times.key = entry
-        WHERE listing.list = list.key AND position > 0))
+        WHERE listing.list = list.key AND slot > 0))
       WHERE key IN \(keys) AND entry_count > 0
       """,
     ]

@@ -67,6 +67,7 @@ extension ListTable {
         wanted_size = NULL, built_from = NULL
       WHERE name = \(list.name)
       """)
+    if list.isFilter { try EvaluationTable(db: db).forget(state(of: list.name).key) }
     try db.run(
       """
       DELETE FROM source_state
@@ -101,6 +102,7 @@ extension ListTable {
         WHERE key = \(unloaded))
       WHERE key = \(key)
       """)
+    try ListingTable(db: db).apply(Reordering(), to: unloaded)
     try db.run("DELETE FROM listing WHERE list = \(unloaded)")
     try db.run("DELETE FROM list WHERE key = \(unloaded)")
     try rename(key, to: name)

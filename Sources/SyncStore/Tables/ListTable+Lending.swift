@@ -5,18 +5,26 @@ internal import SyncSQLite
 // long it is. An entry borrows from one list at most, and only while it is on it. The view
 // `entry_times` gives the later of its own times and its lender's.
 extension ListTable {
-  /// For a list whose entries have all just been confirmed with it.
-  package func lendTimes(of key: Int) throws {
-    let borrowerCount = try db.run(
-      """
-      UPDATE entry_state SET lender = \(key) WHERE lender ISNULL AND key IN (
-        SELECT entry FROM listing WHERE list = \(key) AND position > 0)
-      """)
+  /// For a list whose entries have all just been confirmed with it. `entries` are those of them that
+  /// may not borrow from it yet.
+  package func lendTimes(of key: Int, to entries: [Int]) throws {
+    var sharesEntries = false
+    if !entries.isEmpty {
+      try db.run("UPDATE entry_state SET lender = \(key) WHERE lender ISNULL AND key IN \(entries)")
+      sharesEntries = try db.exists(
+        "SELECT 1 FROM entry_state WHERE key IN \(entries) AND lender != \(key)")
+    }
     try db.run(
       """
-      UPDATE list SET fetch_number = 0, shares_entries = entry_count > \(borrowerCount)
+      UPDATE list SET fetch_number = coalesce(fetch_number, 0), shares_entries = \(sharesEntries)
       WHERE key = \(key)
       """)
+  }
+
+  /// For entries that are about to leave it.
+  package func stopLending(_ key: Int, toEntries entries: [Int]) throws {
+    guard !entries.isEmpty else { return }
+    try stopLending(key, to: "SELECT value FROM json_each(\(SQL.array(entries)))")
   }
 
   /// Makes the times that entries have borrowed their own. It has to come before they leave the
@@ -26,7 +34,7 @@ extension ListTable {
     else {
       return
     }
-    try stopLending(key, fromPosition: 1)
+    try stopLending(key, fromSlot: 1)
     try db.run("UPDATE list SET fetch_number = NULL WHERE key = \(key)")
   }
 
@@ -38,7 +46,7 @@ extension ListTable {
         CROSS JOIN listing ON listing.list = list.key
         CROSS JOIN entry_state ON entry_state.key = listing.entry
       WHERE list.key = \(key) AND (shares_entries OR list.fetch_number ISNULL)
-        AND position > 0 AND lender IS NOT \(key)
+        AND slot > 0 AND lender IS NOT \(key)
       """)
   }
 
@@ -50,9 +58,9 @@ extension ListTable {
       """)
   }
 
-  func stopLending(_ key: Int, fromPosition position: Int) throws {
+  func stopLending(_ key: Int, fromSlot slot: Int) throws {
     try stopLending(
-      key, to: "SELECT entry FROM listing WHERE list = \(key) AND position >= \(position)")
+      key, to: "SELECT entry FROM listing WHERE list = \(key) AND slot >= \(slot)")
   }
 
   /// For a list that is about to lose its times, and the entries that only it has. Other lists may

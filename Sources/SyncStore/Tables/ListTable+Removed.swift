@@ -113,6 +113,7 @@ extension ListTable {
     let doomed = try db.ints("SELECT key FROM removed_lists WHERE key IN \(keys)")
     try db.run("UPDATE entry_state SET home = NULL WHERE home IN \(doomed)")
     try db.run("DELETE FROM list WHERE key IN \(doomed)")
+    try EvaluationTable(db: db).forgetAll()
   }
 
   /// So that the filters over what its source keeps are built again.
@@ -122,6 +123,7 @@ extension ListTable {
       UPDATE keeping SET edits = edits + 1
       WHERE source = (SELECT source FROM list WHERE key = \(key))
       """)
+    try EvaluationTable(db: db).forgetAll()
     try SettingTable(db: db).scheduleExpiry()
   }
 }

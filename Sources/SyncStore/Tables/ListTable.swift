@@ -104,6 +104,10 @@ package struct ListTable {
     try SettingTable(db: db).schedulePruning()
   }
 
+  package func countEntering(_ count: Int, on key: Int) throws {
+    try db.run("UPDATE list SET entered_count = entered_count + \(count) WHERE key = \(key)")
+  }
+
   package func expire(_ key: Int, noLaterThan time: Date) throws {
     try db.run("UPDATE list SET expires_at = min(expires_at, \(time)) WHERE key = \(key)")
   }
@@ -149,6 +153,7 @@ package struct ListTable {
   /// they are swept, so this takes the same short time for any list.
   package func close(_ key: Int) throws {
     try ResponseTable(db: db).outdate(key)
+    try EvaluationTable(db: db).forget(key)
     let hadEntries = try db.exists(
       "SELECT 1 FROM list WHERE key = \(key) AND entry_count > 0")
     guard hadEntries else { return }

@@ -19,14 +19,19 @@ extension ListingTable {
   /// Those of a list's first entries, in their order. With no limit, its attachments come last.
   /// A list that has expired has none.
   package func links(on name: String, limit: Int? = nil, at now: Date) throws -> [Links] {
-    let sql: SQL = """
-      SELECT \(Links.columns) FROM list
-        JOIN listing ON listing.list = list.key
-        JOIN entry_content AS entry ON entry.key = listing.entry
-      WHERE name = \(name) AND list.expires_at > \(now) AND (position > 0 OR \(limit) ISNULL)
-      ORDER BY position < 0, position LIMIT \(limit ?? -1)
+    let list: SQL = "(SELECT key FROM list WHERE name = \(name) AND expires_at > \(now))"
+    let ofEntries: SQL = """
+      SELECT \(Links.columns) FROM ordered_listing
+        CROSS JOIN entry_content AS entry ON entry.key = ordered_listing.entry
+      WHERE list = \(list) ORDER BY last_position, slot LIMIT \(limit ?? -1)
       """
-    return try db.rows(sql, read: Links.init)
+    let ofAttachments: SQL = """
+      SELECT \(Links.columns) FROM listing
+        CROSS JOIN entry_content AS entry ON entry.key = listing.entry
+      WHERE list = \(list) AND slot < 0 ORDER BY slot
+      """
+    let queries = limit == nil ? [ofEntries, ofAttachments] : [ofEntries]
+    return try queries.flatMap { try db.rows($0, read: Links.init) }
   }
 
   /// Nil if the entry is unknown or has expired.

@@ -23,30 +23,35 @@ extension ListingTable {
         WHERE entry = entry_state.key AND due_at NOTNULL), home, 0)
     """
 
-  /// By the keys of some entries. `checksum` tells which URLs are the same link.
-  package func provenances(of keys: [Int], checksum: (String) -> Int) throws -> [Int: Provenance] {
+  /// By the keys of some entries, each of which has a link.
+  package func provenances(of keys: [Int]) throws -> [Int: Provenance] {
     guard !keys.isEmpty else { return [:] }
     let sql: SQL = """
-      SELECT key, \(Self.origin) AS origin, title, url
+      SELECT key, \(Self.origin) AS origin, title, link
       FROM entry_state CROSS JOIN entry_content USING (key) WHERE key IN \(keys)
       """
-    let entries: [(key: Int, origin: Int, title: String?, link: Int)] = try db.rows(sql) {
-      try ($0["key"], $0["origin"], $0["title"], checksum($0["url"]))
+    let entries: [(key: Int, title: String?, offer: Offer)] = try db.rows(sql) {
+      try ($0["key"], $0["title"], Offer(origin: $0["origin"], link: $0["link"]))
+    }
+    var holders = Dictionary(grouping: entries, by: \.offer).mapValues { Set($0.map(\.key)) }
+    let listed: SQL = """
+      SELECT key, link, list FROM entry_state CROSS JOIN listing ON entry = key
+      WHERE link IN \(entries.map(\.offer.link).unique()) AND +slot > 0
+      """
+    try db.forEachRow(listed) { row in
+      try holders[Offer(origin: row["list"], link: row["link"])]?.insert(row["key"])
+      return true
     }
     var provenances: [Int: Provenance] = [:]
-    for (origin, own) in Dictionary(grouping: entries, by: \.origin) {
-      let others = try db.texts(
-        """
-        SELECT url FROM listing CROSS JOIN entry_content ON key = entry
-        WHERE list = \(origin) AND url NOTNULL AND key NOT IN \(own.map(\.key))
-        """)
-      let links = own.map(\.link) + others.map(checksum)
-      let counts = Dictionary(links.map { ($0, 1) }, uniquingKeysWith: +)
-      for entry in own {
-        provenances[entry.key] = Provenance(
-          origin: origin, title: entry.title, isLinkRepeated: counts[entry.link] != 1)
-      }
+    for (key, title, offer) in entries {
+      provenances[key] = Provenance(
+        origin: offer.origin, title: title, isLinkRepeated: holders[offer]?.count != 1)
     }
     return provenances
   }
+}
+
+private struct Offer: Hashable {
+  let origin: Int
+  let link: Int
 }

@@ -5,30 +5,33 @@ internal import SyncSQLite
 extension ListingTable {
   package struct Place: Sendable {
     fileprivate let list: Int
-    fileprivate let position: Int
+    fileprivate let slot: Int
   }
 
   /// Each list's last row first.
   package func placesOnClosedLists(at now: Date) throws -> [Place] {
     let sql: SQL = """
-      SELECT list, position FROM list CROSS JOIN listing ON listing.list = list.key
-      WHERE \(Self.isClosed(at: now)) ORDER BY list.key DESC, position DESC
+      SELECT list, slot FROM list CROSS JOIN listing ON listing.list = list.key
+      WHERE \(Self.isClosed(at: now)) ORDER BY list.key DESC, slot DESC
       """
-    return try db.rows(sql) { try Place(list: $0["list"], position: $0["position"]) }
+    return try db.rows(sql) { try Place(list: $0["list"], slot: $0["slot"]) }
   }
 
   /// Spares a list that has been loaded again in the meantime.
   package func sweep(_ places: some Sequence<Place>, at now: Date) throws {
-    let firstPositions = Dictionary(places.map { ($0.list, $0.position) }, uniquingKeysWith: min)
-    for (list, position) in firstPositions {
+    let firstSlots = Dictionary(places.map { ($0.list, $0.slot) }, uniquingKeysWith: min)
+    for (list, slot) in firstSlots {
       guard
         try db.exists("SELECT 1 FROM list WHERE key = \(list) AND \(Self.isClosed(at: now))")
       else { continue }
-      try ListTable(db: db).stopLending(list, fromPosition: position)
-      let rows: SQL = "FROM listing WHERE list = \(list) AND position >= \(position)"
-      let entries = try db.ints("SELECT entry \(rows) AND position > 0")
-      let attachments = try db.ints("SELECT entry \(rows) AND position < 0")
+      try ListTable(db: db).stopLending(list, fromSlot: slot)
+      let rows: SQL = "FROM listing WHERE list = \(list) AND slot >= \(slot)"
+      let entries = try db.ints("SELECT entry \(rows) AND slot > 0")
+      let attachments = try db.ints("SELECT entry \(rows) AND slot < 0")
       try db.run("DELETE \(rows)")
+      try sweepOrder(of: list, by: entries.count)
+      try EvaluationTable(db: db).forget(list)
+      try EvaluationTable(db: db).noteChange(of: entries)
       if try db.exists("SELECT 1 FROM shown_lists WHERE key = \(list) AND due_at NOTNULL") {
         try EntryTable(db: db).setHome(of: entries + attachments, to: list)
       }
@@ -37,7 +40,20 @@ extension ListingTable {
       } else if let terms = try KeptTable(db: db).terms(of: list) {
         try KeptTable(db: db).keep(entries, on: terms, at: now)
       }
+      try EntryTable(db: db).noteWhichAreLoose(among: entries)
     }
+  }
+
+  /// The runs stay to the end, since a filter may still go by the positions of what is left.
+  private func sweepOrder(of list: Int, by count: Int) throws {
+    guard try db.exists("SELECT 1 FROM listing WHERE list = \(list) AND slot > 0") else {
+      return try setRuns([], of: list)
+    }
+    try db.run(
+      """
+      DELETE FROM place WHERE list = \(list)
+        AND position > (SELECT max(position) FROM place WHERE list = \(list)) - \(count)
+      """)
   }
 
   private static func isClosed(at now: Date) -> SQL {

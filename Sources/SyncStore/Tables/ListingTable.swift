@@ -5,8 +5,8 @@ internal import SyncSQLite
 
 /// Which entries are on which list, by their keys.
 ///
-/// Positions count from 1. Negative ones hold a list's attachments: entries that belong to it
-/// without being on it, such as its channel.
+/// Positions count from 1, and follow from the entries' slots. Negative slots hold a list's
+/// attachments: entries that belong to it without being on it, such as its channel.
 package struct ListingTable {
   package struct Content: Sendable {
     package let entry: Entry
@@ -38,19 +38,20 @@ package struct ListingTable {
   /// In their order.
   package func entries(on list: Int) throws -> [StoredEntry] {
     let sql: SQL = """
-      SELECT \(StoredEntry.columns) FROM listing CROSS JOIN \(StoredEntry.tables)
-      WHERE key = listing.entry AND list = \(list) AND position > 0 ORDER BY position
+      SELECT \(StoredEntry.columns) FROM ordered_listing CROSS JOIN \(StoredEntry.tables)
+      WHERE key = entry AND list = \(list) ORDER BY last_position, slot
       """
     return try db.rows(sql, read: StoredEntry.init)
   }
 
   /// In their order.
   package func keys(on list: Int) throws -> [Int] {
-    try db.ints("SELECT entry FROM listing WHERE list = \(list) AND position > 0 ORDER BY position")
+    try db.ints(
+      "SELECT entry FROM ordered_listing WHERE list = \(list) ORDER BY last_position, slot")
   }
 
   package func attachments(of list: Int) throws -> [Int] {
-    try db.ints("SELECT entry FROM listing WHERE list = \(list) AND position < 0")
+    try db.ints("SELECT entry FROM listing WHERE list = \(list) AND slot < 0")
   }
 
   /// A list's entries and attachments, as far as they last beyond a time.
@@ -69,7 +70,7 @@ package struct ListingTable {
 
   /// The keys of the lists that show an entry.
   package func lists(showing entry: Int) throws -> [Int] {
-    try db.ints("SELECT list FROM listing WHERE entry = \(entry) AND position > 0")
+    try db.ints("SELECT list FROM listing WHERE entry = \(entry) AND slot > 0")
   }
 
   /// The names of the lists that hold an entry, without the filters.
@@ -85,35 +86,31 @@ package struct ListingTable {
 
   // MARK: Writing
 
-  /// Rewrites the positions from the first that differs. `before` must have no gaps.
-  package func setOrder(_ keys: [Int], on list: Int, replacing before: [Int]) throws {
-    let unchangedCount = zip(keys, before).prefix { $0 == $1 }.count
-    try db.run("DELETE FROM listing WHERE list = \(list) AND position > \(unchangedCount)")
-    try insert(Array(keys[unchangedCount...]), on: list, from: unchangedCount + 1, by: 1)
-    try db.run("UPDATE list SET entry_count = \(keys.count) WHERE key = \(list)")
-  }
-
   package func setAttachments(_ keys: [Int], of list: Int) throws {
-    try db.run("DELETE FROM listing WHERE list = \(list) AND position < 0")
+    let before = try attachments(of: list)
+    try db.run("DELETE FROM listing WHERE list = \(list) AND slot < 0")
     try insert(keys, on: list, from: -1, by: -1)
+    try EntryTable(db: db).noteWhichAreLoose(among: before + keys)
   }
 
   package func removeAttachments(expiredAt now: Date) throws {
-    let hasExpired: SQL = """
-      position < 0 AND (SELECT expires_at FROM entry_times WHERE key = listing.entry) <= \(now)
+    let sql: SQL = """
+      SELECT list, slot FROM list CROSS JOIN listing ON listing.list = list.key AND slot < 0
+      WHERE (SELECT expires_at FROM entry_times WHERE key = listing.entry) <= \(now)
       """
-    for list in try db.ints("SELECT DISTINCT list FROM listing WHERE \(hasExpired)") {
+    let places: [(list: Int, slot: Int)] = try db.rows(sql) { try ($0["list"], $0["slot"]) }
+    for (list, slot) in places {
       try ResponseTable(db: db).outdate(list)
+      try db.run("DELETE FROM listing WHERE list = \(list) AND slot = \(slot)")
     }
-    try db.run("DELETE FROM listing WHERE \(hasExpired)")
   }
 
-  private func insert(_ entries: [Int], on list: Int, from position: Int, by step: Int) throws {
+  func insert(_ entries: [Int], on list: Int, from slot: Int, by step: Int) throws {
     guard !entries.isEmpty else { return }
     try db.run(
       """
-      INSERT INTO listing (list, position, entry)
-      SELECT \(list), \(position) + \(step) * key, value FROM json_each(\(SQL.array(entries)))
+      INSERT INTO listing (list, slot, entry)
+      SELECT \(list), \(slot) + \(step) * key, value FROM json_each(\(SQL.array(entries)))
       """)
   }
 }

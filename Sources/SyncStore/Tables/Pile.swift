@@ -102,8 +102,8 @@ package enum Pile: Sendable, Equatable {
     case .savedArticles:
       """
       coalesce((
-        SELECT -min(position) FROM entry_content AS e JOIN listing ON entry = e.key
-        WHERE e.url = article.url AND position > 0), -1e10 + fetched_at)
+        SELECT -min(position) FROM entry_content AS e JOIN entry_positions ON entry = e.key
+        WHERE e.url = article.url), -1e10 + fetched_at)
       """
     default: "used_at"
     }
@@ -127,17 +127,18 @@ package enum Pile: Sendable, Equatable {
       """
     case .expiredResponses(let now): "has_body AND expires_at <= \(now)"
     case .expiredEntries(let now):
-      "expires_at <= \(now) AND \(Self.isNotFetched) AND \(Self.isNotKept)"
+      "is_loose AND expires_at <= \(now) AND \(Self.isNotFetched)"
     case .unlistedEntries:
-      "NOT EXISTS (SELECT 1 FROM listing WHERE entry = entry_state.key) AND \(Self.isNotKept)"
-    case .spareEntries: "\(Self.isNotFetched) AND \(Self.isNotKept)"
+      "is_loose AND NOT EXISTS (SELECT 1 FROM listing WHERE entry = entry_state.key)"
+    case .spareEntries: "is_loose AND \(Self.isNotFetched)"
     case .keptEntries: "\(Self.isNotFetched) AND NOT \(Self.isNotKept)"
     case .entriesInGrace(let now):
       "\(Self.isNotFetched) AND key IN (SELECT entry FROM kept WHERE until <= \(now))"
     case .hiddenEntries:
       "\(Self.isNotFetched) AND EXISTS (SELECT 1 FROM hidden_entries WHERE key = entry_state.key)"
     case .formerEntries(let lists): "home IN \(lists) AND \(Self.isNotFetched)"
-    case .endedKeeping(let now): "until <= \(now) AND \(KeptTable.end) <= \(now)"
+    case .endedKeeping(let now):
+      "source IN (SELECT name FROM source) AND until <= \(now) AND \(KeptTable.end) <= \(now)"
     case .unwantedResponses:
       """
       CASE role

@@ -5,11 +5,13 @@ internal import SyncSQLite
 /// The single values of a cache. Setting one to what it already is writes nothing.
 package struct SettingTable {
   /// The raw values are stored.
-  package enum Time: String {
+  package enum Time: String, Sendable {
     /// Before this, pruning has nothing to do.
     case nextPruning = "prune_at"
     /// Before this, nothing expires.
     case nextExpiry = "expire_at"
+    /// Until then, the lists' memories of their arrivals need not be looked through.
+    case nextForgetting = "forget_at"
     case lastIntegrityCheck = "checked_at"
     // These four are the `ClockNotes`.
     case trusted = "trusted_at"
@@ -139,6 +141,7 @@ package struct SettingTable {
   package func scheduleExpiry() throws {
     try schedulePruning()
     try set(.nextExpiry, to: Date(unixSeconds: 0))
+    try set(.nextForgetting, to: Date(unixSeconds: 0))
   }
 
   package var maxSize: Int {

@@ -45,15 +45,20 @@ package struct Space {
 
   /// With their comments and their articles.
   package func entryBytes() throws -> Int {
-    try (db.int("SELECT sum(size + thread_size) FROM entry_state") ?? 0)
-      + (db.int("SELECT sum(size) FROM article") ?? 0)
+    try db.int("SELECT sum(entry_bytes) FROM tally") ?? 0
   }
 
   package func footprint() throws -> Footprint {
-    Footprint(
-      usedBytes: try usedBytes(),
-      entryBytes: try entryBytes(),
-      responseBytes: try db.int("SELECT sum(size) FROM response_sizes") ?? 0)
+    try db.footprint()
+  }
+
+  /// The number of `Pile.ordinaryResponses`.
+  package func ordinaryBodyCount() throws -> Int {
+    try db.int("SELECT sum(ordinary_bodies) FROM tally") ?? 0
+  }
+
+  package func forgetEmptyTallies() throws {
+    try db.run("DELETE FROM tally WHERE entry_bytes = 0 AND response_bytes = 0")
   }
 
   /// The lists that are fetched, and hold entries or pinned bodies.

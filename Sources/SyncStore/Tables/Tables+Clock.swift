@@ -15,6 +15,7 @@ extension Tables {
       try db.run("UPDATE \(table) SET \(name) = \(now) WHERE \(name) > \(now)")
     }
     try db.run("UPDATE list SET built_from = NULL")
+    try evaluations.forgetAll()
     try settings.set(.clockWentBack, to: nil)
   }
 
@@ -39,6 +40,7 @@ extension Tables {
       """)
     try db.run("UPDATE kept SET until = retention_ends_at WHERE until > retention_ends_at")
     try db.run("UPDATE list SET built_from = NULL")
+    try evaluations.forgetAll()
     try settings.scheduleExpiry()
   }
 }

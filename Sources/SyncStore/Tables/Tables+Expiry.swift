@@ -7,8 +7,10 @@ extension Tables {
     let seconds = try db.int(
       """
       SELECT min(time) FROM (
-        SELECT min(expires_at) AS time FROM entry_times WHERE key NOT IN (SELECT entry FROM kept)
-        UNION ALL SELECT min(\(KeptTable.end)) FROM kept
+        SELECT min(expires_at) AS time FROM entry_state WHERE is_loose
+        UNION ALL SELECT CASE WHEN (SELECT grace_until FROM keeping WHERE source = name) ISNULL
+          THEN (SELECT min(until) FROM kept WHERE source = name)
+          ELSE (SELECT min(\(KeptTable.end)) FROM kept WHERE source = name) END FROM source
         UNION ALL SELECT min(expires_at) FROM response WHERE has_body
         UNION ALL SELECT min(expires_at) FROM thread
         UNION ALL SELECT min(expires_at) FROM list WHERE entry_count > 0)

@@ -51,6 +51,7 @@ extension Tables {
   }
 
   private func raiseRevisions(ofListsShowing entries: SQL) throws {
+    try evaluations.forgetAll()
     for list in try db.ints("SELECT DISTINCT list FROM listing WHERE entry IN \(entries)") {
       try lists.raiseRevision(of: list)
     }

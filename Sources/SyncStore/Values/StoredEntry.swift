@@ -10,6 +10,8 @@ package struct StoredEntry: Sendable {
   package let expiresAt: Date
   /// The latest fetch that has brought or confirmed it.
   package let fetchNumber: FetchNumber
+  /// The key of the list whose times it borrows.
+  package private(set) var lender: Int?
 
   package init(key: Int, id: String, checksum: Int, expiresAt: Date, fetchNumber: FetchNumber) {
     self.key = key
@@ -21,7 +23,8 @@ package struct StoredEntry: Sendable {
 }
 
 extension StoredEntry {
-  static let columns: SQL = "key, id, checksum, times.expires_at AS expires_at, fetch_number"
+  static let columns: SQL =
+    "key, id, checksum, times.expires_at AS expires_at, fetch_number, lender"
   static let tables: SQL = "entry_content JOIN entry_times AS times USING (key)"
 
   init(_ row: Row) throws {
@@ -30,5 +33,6 @@ extension StoredEntry {
     checksum = try row["checksum"]
     expiresAt = try row["expires_at"]
     fetchNumber = FetchNumber(stored: try row["fetch_number"])
+    lender = try row["lender"]
   }
 }

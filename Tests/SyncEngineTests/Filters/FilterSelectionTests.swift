@@ -43,10 +43,10 @@ struct FilterSelectionTests {
     func url(_ key: Int) -> String? { key % 4 == 0 ? nil : "https://example.com/\(key % 7)" }
     let offered = (1...30).map { (key: random.int(1...20), position: $0) }
     let matches = offered.filter { _ in random.chance(0.7) }.shuffled(using: &random)
-    let limit = random.chance(0.5) ? random.int(1...10) : nil
     var selection = FilterSelection()
     for match in matches {
-      selection.add(key: match.key, position: match.position, url: url(match.key))
+      selection.add(
+        key: match.key, position: match.position, link: url(match.key).map(Link.checksum))
     }
     let byPosition = matches.sorted { $0.position < $1.position }.map(\.key)
     func origin(_ key: Int) -> Int { key % 3 }
@@ -65,9 +65,8 @@ struct FilterSelectionTests {
       guard isRepeated(key) else { return earlier.allSatisfy { origin($0) == origin(key) } }
       return earlier.first { $0 % 2 == key % 2 }.map(origin) ?? origin(key) == origin(key)
     }
-    let keys = selection.keys(
-      limit: limit, provenances: Dictionary(uniqueKeysWithValues: provenances))
-    #expect(keys == Array(expected.prefix(limit ?? .max)))
+    let keys = selection.keys(provenances: Dictionary(uniqueKeysWithValues: provenances))
+    #expect(keys == expected)
   }
 
   @Test(arguments: 1...100) func eachNewcomerReturnsOrIsAddedAndOnlyAKnownLinkIsSilent(seed: Int) {

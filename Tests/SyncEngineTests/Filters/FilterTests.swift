@@ -182,7 +182,8 @@ struct FilterTests {
   }
 
   @Test(arguments: [
-    ("score > 50", false), ("score > 50 AND age >= 0", true),
+    ("score > 50", false), ("score > 50 AND age >= -score", true),
+    ("score > 50 AND age >= 0", false),
     ("score > 50 AND strftime('%s', 'now') > 0", true),
   ])
   func withUnchangedMembersItIsEvaluatedOnlyIfItGoesByTheTime(

@@ -1,10 +1,10 @@
 import SyncCore
 
 /// Tells whether two entries lead to the same page.
-enum Link {
+package enum Link {
   /// The scheme, the case of the host, `www.`, a last slash, the fragment and `utm_*` parameters
   /// make no difference to it. It is stored.
-  static func checksum(of url: String) -> Int {
+  package static func checksum(of url: String) -> Int {
     let bytes = Array(url.utf8)
     let page = bytes[..<(bytes.firstIndex(of: "#", in: bytes.indices) ?? bytes.endIndex)]
     let address = page.prefix { $0 != "?" }

@@ -1,0 +1,37 @@
+import FoundationEssentials
+import SyncSQLite
+
+/// Entries can expire or be deleted from under a filter. That leaves gaps in its positions, until the
+/// worker closes them. There are none before the filter's `whole_until`.
+package enum Gaps {
+  /// A position whose entry may have gone.
+  package struct Suspect {
+    package let position: Int
+    package let expiry: Date
+  }
+
+  /// Stands in the listing for an entry that was deleted.
+  package static let entry = 0
+  /// A `whole_until` for a filter that has such a gap.
+  package static let afterDeletion = Date(unixSeconds: 1)
+  /// One for when any entry may be hidden, whatever its times say.
+  package static let anywhere = Date(unixSeconds: 0)
+}
+
+extension Connection {
+  /// For a filter that is no longer whole, in its order. All of its gaps are among them.
+  package func suspects(on filter: Int, wholeUntil: Date, at now: Date) throws -> [Gaps.Suspect] {
+    let places: SQL =
+      wholeUntil == Gaps.anywhere
+      ? "ordered_listing AS place WHERE list = \(filter)"
+      : """
+      (SELECT entry AS key FROM expiries WHERE time <= \(now) UNION SELECT \(Gaps.entry))
+        CROSS JOIN entry_positions AS place ON entry = key AND list = \(filter)
+      """
+    let sql: SQL = """
+      SELECT position, coalesce((SELECT expires_at FROM entry WHERE key = place.entry), 0) AS expiry
+      FROM \(places) ORDER BY position
+      """
+    return try rows(sql) { try Gaps.Suspect(position: $0["position"], expiry: $0["expiry"]) }
+  }
+}
