@@ -13,6 +13,7 @@
 extern char *strptime(const char *text, const char *format, struct tm *time);
 extern int wcwidth(wchar_t character);
 extern int memfd_create(const char *name, unsigned int flags);
+extern int sync_file_range(int file, long long start, long long size, unsigned int flags);
 extern void *memmem(const void *bytes, size_t size, const void *part, size_t part_size);
 
 // Locks of an open file description. Unlike flock, they can be observed without being taken.

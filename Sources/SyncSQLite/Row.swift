@@ -9,39 +9,39 @@ import SyncCore
 package struct Row {
   let statement: Statement
 
-  package subscript(name: String) -> Int? {
+  package subscript(name: StaticString) -> Int? {
     get throws { int(at: try statement.column(named: name)) }
   }
 
-  package subscript(name: String) -> String? {
+  package subscript(name: StaticString) -> String? {
     get throws { text(at: try statement.column(named: name)) }
   }
 
-  package subscript(name: String) -> Date? {
+  package subscript(name: StaticString) -> Date? {
     get throws { int(at: try statement.column(named: name)).map(Date.init(unixSeconds:)) }
   }
 
-  package subscript(name: String) -> Bool? {
+  package subscript(name: StaticString) -> Bool? {
     get throws { int(at: try statement.column(named: name)).map { $0 != 0 } }
   }
 
-  package subscript(name: String) -> Int {
+  package subscript(name: StaticString) -> Int {
     get throws { try required(self[name] as Int?, name) }
   }
 
-  package subscript(name: String) -> String {
+  package subscript(name: StaticString) -> String {
     get throws { try required(self[name] as String?, name) }
   }
 
-  package subscript(name: String) -> Date {
+  package subscript(name: StaticString) -> Date {
     get throws { try required(self[name] as Date?, name) }
   }
 
-  package subscript(name: String) -> Bool {
+  package subscript(name: StaticString) -> Bool {
     get throws { try required(self[name] as Bool?, name) }
   }
 
-  package subscript(name: String) -> [UInt8] {
+  package subscript(name: StaticString) -> [UInt8] {
     get throws {
       Array(Self.bytes(of: try required(value(at: statement.column(named: name)), name)))
     }
@@ -66,7 +66,7 @@ package struct Row {
     return UnsafeBufferPointer(start: start, count: count)
   }
 
-  private func required<Value>(_ value: Value?, _ name: String) throws -> Value {
+  private func required<Value>(_ value: Value?, _ name: StaticString) throws -> Value {
     guard let value else {
       throw SQLiteError(misread: "the column \(name) is NULL", sql: statement.text)
     }

@@ -29,7 +29,11 @@ package struct SQL: Sendable {
 
   /// One value with a JSON array, for `json_each`, whose `key` then counts the numbers from 0.
   package static func array(_ numbers: [Int]) -> SQL {
-    "\(numbers.json.text)"
+    "\(text(of: numbers))"
+  }
+
+  private static func text(of numbers: [Int]) -> String {
+    String(utf8: JSON.bytes(ofArray: numbers.lazy.map(\.json)))
   }
 }
 
@@ -37,16 +41,20 @@ package struct SQL: Sendable {
 /// template can be found without making its text.
 extension SQL.Template: Hashable {
   static func == (left: Self, right: Self) -> Bool {
-    left.literals.elementsEqual(right.literals) { address(of: $0) == address(of: $1) }
+    left.literals.count == right.literals.count
+      && left.literals.indices.allSatisfy {
+        left.literals[$0].address == right.literals[$0].address
+      }
   }
 
   func hash(into hasher: inout Hasher) {
-    hasher.combine(literals.reduce(0) { $0 &+ Self.address(of: $1) })
+    hasher.combine(literals.reduce(0) { $0 &+ $1.address })
   }
+}
 
-  private static func address(of literal: StaticString) -> UInt {
-    guard literal.hasPointerRepresentation else { return UInt(literal.unicodeScalar.value) }
-    return UInt(bitPattern: literal.utf8Start)
+extension StaticString {
+  var address: UInt {
+    hasPointerRepresentation ? UInt(bitPattern: utf8Start) : UInt(unicodeScalar.value)
   }
 }
 
@@ -87,11 +95,11 @@ extension SQL: ExpressibleByStringInterpolation, StringInterpolationProtocol {
 
   /// Stands for a set, as in `WHERE key IN \(keys)`.
   package mutating func appendInterpolation(_ keys: [Int]) {
-    append(set: keys.json)
+    append(set: Self.text(of: keys))
   }
 
   package mutating func appendInterpolation(_ names: [String]) {
-    append(set: names.json)
+    append(set: names.json.text)
   }
 
   package mutating func appendInterpolation(_ flag: Bool) {
@@ -106,9 +114,9 @@ extension SQL: ExpressibleByStringInterpolation, StringInterpolationProtocol {
     appendInterpolation(duration.wholeSeconds)
   }
 
-  private mutating func append(set: JSON) {
+  private mutating func append(set: String) {
     appendLiteral("(SELECT value FROM json_each(")
-    append(.text(set.text))
+    append(.text(set))
     appendLiteral("))")
   }
 

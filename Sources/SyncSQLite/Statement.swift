@@ -5,6 +5,8 @@ final class Statement {
   let handle: OpaquePointer?
   let text: String
   private let columnNames: [String]
+  /// By their columns, the addresses of the literals that have named them. Those compare at once.
+  private var knownNames: [UInt]
   /// Columns are mostly read in their order, so the search for a name starts after the last one.
   private var likelyColumn = 0
 
@@ -19,13 +21,14 @@ final class Statement {
     columnNames = (0..<sqlite3_column_count(handle)).map { column in
       sqlite3_column_name(handle, column).map { String(cString: $0) } ?? ""
     }
+    knownNames = columnNames.map { _ in 0 }
   }
 
   deinit { sqlite3_finalize(handle) }
 
   /// Visits rows while `body` returns true.
   func forEachRow(_ values: [SQL.Value], _ body: (Row) throws -> Bool) throws {
-    try withBound(values[...]) {
+    try withBound(values, from: 0) {
       defer { reset() }
       while try step() {
         likelyColumn = 0
@@ -34,10 +37,14 @@ final class Statement {
     }
   }
 
-  func column(named name: String) throws -> Int32 {
-    let isAsExpected = likelyColumn < columnNames.count && columnNames[likelyColumn] == name
-    guard let column = isAsExpected ? likelyColumn : columnNames.firstIndex(of: name) else {
-      throw SQLiteError(misread: "there is no column \(name)", sql: text)
+  func column(named name: StaticString) throws -> Int32 {
+    let address = name.address
+    var column = likelyColumn
+    if column >= knownNames.count || knownNames[column] != address {
+      guard let found = knownNames.firstIndex(of: address) ?? columnNames.firstIndex(of: "\(name)")
+      else { throw SQLiteError(misread: "there is no column \(name)", sql: text) }
+      column = found
+      knownNames[column] = address
     }
     likelyColumn = column + 1
     return Int32(column)
@@ -59,30 +66,33 @@ final class Statement {
   }
 
   /// Lends the values to SQLite for the length of `body`, so that it need not copy them.
-  private func withBound(_ values: ArraySlice<SQL.Value>, _ body: () throws -> Void) throws {
-    guard let value = values.first else { return try body() }
-    let parameter = Int32(values.startIndex + 1)
-    func goOn(after code: Int32) throws {
-      guard code == SQLITE_OK else {
-        defer { reset() }
-        throw lastError
-      }
-      try withBound(values.dropFirst(), body)
-    }
-    switch value {
-    case .null:
-      try goOn(after: sqlite3_bind_null(handle, parameter))
-    case .integer(let number):
-      try goOn(after: sqlite3_bind_int64(handle, parameter, Int64(number)))
-    case .text(var text):
-      try text.withUTF8 {
-        try goOn(after: sync_bind_text(handle, parameter, $0.baseAddress, UInt64($0.count)))
-      }
-    case .blob(let bytes):
-      try bytes.withUnsafeBytes {
-        try goOn(after: sync_bind_blob(handle, parameter, $0.baseAddress, UInt64($0.count)))
+  private func withBound(_ values: [SQL.Value], from start: Int, _ body: () throws -> Void) throws {
+    for index in start..<values.count {
+      let parameter = Int32(index + 1)
+      switch values[index] {
+      case .null:
+        try check(sqlite3_bind_null(handle, parameter))
+      case .integer(let number):
+        try check(sqlite3_bind_int64(handle, parameter, Int64(number)))
+      case .text(var text):
+        return try text.withUTF8 {
+          try check(sync_bind_text(handle, parameter, $0.baseAddress, UInt64($0.count)))
+          try withBound(values, from: index + 1, body)
+        }
+      case .blob(let bytes):
+        return try bytes.withUnsafeBytes {
+          try check(sync_bind_blob(handle, parameter, $0.baseAddress, UInt64($0.count)))
+          try withBound(values, from: index + 1, body)
+        }
       }
     }
+    try body()
+  }
+
+  private func check(_ codeOfBinding: Int32) throws {
+    guard codeOfBinding != SQLITE_OK else { return }
+    defer { reset() }
+    throw lastError
   }
 
   private var lastError: SQLiteError { SQLiteError(sqlite3_db_handle(handle), sql: text) }

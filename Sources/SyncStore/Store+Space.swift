@@ -8,9 +8,8 @@ extension Store {
   package enum LogAllowance: Int, Sendable {
     /// When every byte counts. A log that has just been shrunk is within this.
     case least = 10_000
-    /// With no worker running, each new reader has to scan the log. But a checkpoint writes its
-    /// pages a second time, so a few small cycles share one.
-    case atExit = 256_000
+    /// With no worker running, each new reader has to scan the log. But a checkpoint waits for the disk
+    /// and writes its pages a second time, so a few small cycles share one.
     case usual = 1_048_576
   }
 

@@ -121,7 +121,7 @@ package actor Store {
   /// A later read or write opens the file again.
   package func close() async {
     do {
-      try await shrinkLog(over: .atExit)
+      try await shrinkLog(over: .usual)
     } catch {
       log.debug("the log was left as it is: \(error)")
     }

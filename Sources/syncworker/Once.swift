@@ -1,3 +1,4 @@
+import CSyncSystem
 import Glibc
 import SyncCLI
 import SyncCache
@@ -18,7 +19,9 @@ struct Once: Sendable {
   private let isQuietCron: Bool
 
   @Sendable static func run(_ invocation: Invocation) throws -> ExitCode {
-    try Once(invocation).run()
+    // Each thread's heap would grow a page at a time. Unlike the daemon, this need not give it back.
+    mallopt(M_TOP_PAD, 8 << 20)
+    return try Once(invocation).run()
   }
 
   private init(_ invocation: Invocation) throws {

@@ -53,7 +53,7 @@ struct StoreTests {
       var record = ResponseRecord(downloadedAt: rig.clock.now, expiresAt: rig.clock.now + .days(1))
       record.fetchNumber = numbers[index]
       try await rig.store.write { [record] in
-        try $0.responses.save(record, body: Array("\(index)".utf8), as: identity)
+        _ = try $0.responses.save(record, body: Array("\(index)".utf8), as: identity)
       }
       bodies += try rig.sandbox.sql("SELECT body FROM responses")
     }

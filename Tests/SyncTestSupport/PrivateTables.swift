@@ -58,6 +58,7 @@ package struct PrivateTables {
       """
       SELECT name FROM sqlite_master WHERE type = 'table'
         AND name NOT IN ('setting', 'activity') AND name NOT GLOB 'entry_search*'
+        AND (name != 'tally' OR EXISTS (SELECT 1 FROM tally WHERE source != ''))
       """)
     let db = try Connection(path: sandbox.database, .readWrite)
     try db.execute(script: "CREATE TEMP TABLE filled (name)")

@@ -1,3 +1,4 @@
+import CSyncSystem
 import Glibc
 
 /// An open file, closed when it is released.
@@ -27,6 +28,12 @@ package final class File: Sendable {
     var status = stat()
     fstat(descriptor, &status)
     return status
+  }
+
+  /// Has the kernel begin to write it to the disk, and does not wait for that.
+  package func startFlushing() {
+    let write: UInt32 = 2
+    sync_file_range(descriptor, 0, 0, write)
   }
 
   /// Reads to the end. Returns nil, with `errno` set, on an error or past `limit` bytes.

@@ -24,11 +24,13 @@ package enum RandomParts {
   ]
 
   package static func all(inURL url: String) -> [String] {
+    guard hasLongRun(url) else { return [] }
     let bytes = Array(url.utf8)
     return parts(in: afterHost(bytes)).map { String(utf8: $0) }
   }
 
   package static func hiding(inURL url: String) -> String {
+    guard hasLongRun(url) else { return url }
     let bytes = Array(url.utf8)
     let parts = parts(in: afterHost(bytes))
     guard !parts.isEmpty else { return url }
@@ -51,6 +53,15 @@ package enum RandomParts {
   /// link has the token's label.
   package static func blanking(_ parts: [String], in id: String) -> String {
     parts.reduce(id) { $0.replacing(label(of: $1), with: blank).replacing($1, with: blank) }
+  }
+
+  /// Each request asks several times, and most URLs have nothing that is long enough.
+  private static func hasLongRun(_ url: String) -> Bool {
+    var length = 0
+    return url.containsByte { byte in
+      length = byte == "/" || byte == "." || byte == ":" ? 0 : length + 1
+      return length >= shortestLength
+    }
   }
 
   private static func afterHost(_ url: [UInt8]) -> Bytes {

@@ -42,6 +42,7 @@ import SyncStore
   private var unsaved: UnsavedResponses {
     didSet { bodies?.unsavedBytes = unsaved.bytes }
   }
+  private var isFlushing = false
   private var placeInLine: Permit?
   private let batchTurns = KeyedSemaphore<Bool>()
 
@@ -114,12 +115,16 @@ import SyncStore
 
   // MARK: Responses
 
-  /// While one batch is being written and the next is full, the callers wait, and so fetch no more.
+  /// The caller that fills a batch writes it. The others go on, until too much has gathered meanwhile.
   func add(_ write: UnsavedResponses.Write) async throws {
     unsaved.add(write)
-    guard isBatchFull else { return }
+    guard isFlushing ? unsaved.isOverfull || bodies?.shouldSave == true : isBatchFull else {
+      return
+    }
     try await batchTurns.withTurn(true, limit: 1) {
       guard isBatchFull else { return }
+      isFlushing = true
+      defer { isFlushing = false }
       try await flush()
     }
   }

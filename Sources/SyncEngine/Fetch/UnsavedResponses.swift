@@ -16,8 +16,10 @@ struct UnsavedResponses: Sendable {
   }
 
   /// These bound the memory that bodies take.
-  private static let writeLimit = 256
+  private static let writeLimit = 512
   private static let byteLimit = 1_000_000
+  /// So many batches may gather while the store is busy, as it is with a checkpoint.
+  private static let batchesInBacklog = 4
 
   var activity: Status.Activity
   /// The size of the bodies.
@@ -33,6 +35,11 @@ struct UnsavedResponses: Sendable {
 
   var isEmpty: Bool { writes.isEmpty && activity == Status.Activity() }
   var isFull: Bool { writes.count >= Self.writeLimit || bytes >= Self.byteLimit }
+
+  var isOverfull: Bool {
+    writes.count >= Self.writeLimit * Self.batchesInBacklog
+      || bytes >= Self.byteLimit * Self.batchesInBacklog
+  }
 
   mutating func add(_ write: Write) {
     writes.append(write)
@@ -61,12 +68,13 @@ struct UnsavedResponses: Sendable {
       return record
     }
     var renewed: [ResponseRecord] = []
+    var hasAdded = false
     for write in writes {
       switch write {
-      case .download(let record, let body, let identity) where roles.contains(identity.role):
-        try tables.responses.save(lasting(record), body: body, as: identity)
-      case .download(let record, _, let identity) where identity.role == .ordinary:
-        try tables.responses.save(lasting(record), body: nil, as: identity)
+      case .download(let record, let body, let identity)
+      where roles.contains(identity.role) || identity.role == .ordinary:
+        let body = roles.contains(identity.role) ? body : nil
+        if try tables.responses.save(lasting(record), body: body, as: identity) { hasAdded = true }
       case .download(_, _, let identity):
         try tables.responses.delete(identity)
       case .confirmation(let record):
@@ -77,6 +85,7 @@ struct UnsavedResponses: Sendable {
         try tables.responses.deleteSuperseded(record)
       }
     }
+    if hasAdded { try tables.settings.schedulePruning() }
     // The renewals of one batch are moments apart, and all get the times of the first.
     if let first = renewed.first.map(lasting) {
       try tables.responses.renew(

@@ -25,7 +25,7 @@ struct SizeLimit: Sendable {
   var bytesWithRoomToSpare: Int { share(percent: 90) }
 
   /// The entries that one transaction takes. They are in the log too until the next checkpoint.
-  var bytesPerCommit: Int { min(maxSize / 32, 6_000_000) }
+  var bytesPerCommit: Int { min(maxSize / 32, 12_000_000) }
 
   func hasRoomToSpare(at usedBytes: Int) -> Bool { usedBytes < bytesWithRoomToSpare }
 

@@ -30,7 +30,10 @@ struct EntryWriter {
 
   /// `before` is the list as it was. An entry that has kept its place need not be looked up.
   func match(_ items: [Batch.Item], against before: [StoredEntry] = []) throws -> [Match] {
-    try items.enumerated().map { index, item in
+    guard try tables.entries.hasAny(in: source) else {
+      return items.map { Match(item: $0, stored: nil) }
+    }
+    return try items.enumerated().map { index, item in
       let hasKeptItsPlace = index < before.count && before[index].id == item.id
       let stored = hasKeptItsPlace ? before[index] : try tables.entries.find(item.id, of: source)
       return Match(item: item, stored: stored)

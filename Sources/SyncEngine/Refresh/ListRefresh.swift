@@ -104,9 +104,9 @@ import SyncStore
 
   /// Nil if the list is unchanged.
   private func load(_ plan: ListPlan, through fetcher: SourceFetcher) async throws -> Batch? {
-    guard var batch = try await source.loader.load(plan.request, through: fetcher) else {
-      return nil
-    }
+    // A task keeps the most stack that it has needed, and hundreds may wait for one commit.
+    async let loaded = source.loader.load(plan.request, through: fetcher)
+    guard var batch = try await loaded else { return nil }
     batch.problem = batch.problem.map(source.scrubbed)
     if let problem = batch.toleratedProblem {
       services.log.info("\(list.name): going on without: \(source.scrubbed(problem))")

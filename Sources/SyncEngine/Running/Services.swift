@@ -3,7 +3,7 @@ import SyncHTTP
 import SyncStore
 
 /// What all jobs share. It outlasts a reload of the config.
-@Loop package struct Services {
+@Loop package final class Services {
   let store: Store
   let client: HTTPClient
   let decoders = DecoderPool()

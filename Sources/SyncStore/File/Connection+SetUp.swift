@@ -76,7 +76,7 @@ extension Connection {
 
   private func prepareBlankFile() throws {
     // A file with nothing in it has nothing to lose to a power cut.
-    try execute(script: "PRAGMA synchronous = OFF")
+    try execute(script: "PRAGMA synchronous = OFF; PRAGMA temp_store = MEMORY")
     try execute(script: "PRAGMA page_size = \(Self.pageSize); PRAGMA auto_vacuum = INCREMENTAL")
     // That takes effect only before the first table and before WAL mode, or else through a VACUUM.
     if try number("PRAGMA auto_vacuum") == 0 { try execute(script: "VACUUM") }

@@ -12,6 +12,9 @@ final class DatabaseFile {
   /// these bounds.
   private static let checkpointSizes = (256 << 10)...(16 << 20)
 
+  /// The disk can take a log of this size while the work goes on, and the next checkpoint waits less.
+  private static let leastBytesToFlushEarly = 2 << 20
+
   private let connection: Connection
   private let log: WriteAheadLog
   private let layout: CacheLayout
@@ -21,6 +24,7 @@ final class DatabaseFile {
   private var ballast: Ballast
   /// Nil if another program checkpoints.
   private var checkpointSize: Int?
+  private var hasIndexesForLargeCache = false
 
   /// Files that SQLite had to create are known for certain only when they are opened a second time.
   static func open(
@@ -182,20 +186,25 @@ final class DatabaseFile {
   private func commit<Value>(keeping reserve: Int, _ body: (Tables) throws -> Value) throws -> Value
   {
     let changesBefore = connection.totalChanges
+    var isIndexed = hasIndexesForLargeCache
     let value = try log.transaction {
       let value = try body(tables)
       checkpointSize = try wantedCheckpointSize()
       guard connection.totalChanges != changesBefore else { return value }
       try tables.searchIndex.catchUp()
+      if !isIndexed, reserve > 0 { isIndexed = try tables.entries.indexIfLarge() }
       let growth = try tables.space.fileBytes() - Path.size(layout.database)
       if growth > 0 { try ballast.grow(to: reserve + growth) }
       return value
     }
+    hasIndexesForLargeCache = isIndexed
     if connection.totalChanges != changesBefore { layout.signalChange() }
     // Releasing pages fills the log too, although it changes no row.
     if let checkpointSize, log.pageCount * Connection.pageSize >= checkpointSize {
       // The commit stands whatever comes of this, and the next one tries again.
       _ = try? log.checkpoint()
+    } else if log.pageCount * Connection.pageSize >= Self.leastBytesToFlushEarly {
+      File(layout.wal, O_RDONLY)?.startFlushing()
     }
     return value
   }

@@ -54,9 +54,7 @@ struct Migration {
     let wantsArticles: SQL =
       "SELECT 1 FROM article UNION ALL SELECT 1 FROM failed_download WHERE kind = 'article'"
     if try db.exists(wantsArticles) { try db.execute(script: Schema.indexesForArticles) }
-    if try db.exists("SELECT 1 FROM entry_state WHERE key >= \(Schema.keyOfLargeCache)") {
-      try db.execute(script: Schema.indexesForLargeCache)
-    }
+    _ = try EntryTable(db: db).indexIfLarge()
     try db.execute(script: Schema.firstTallies + Schema.searchIndex)
     try SearchIndex(db: db).fill()
   }

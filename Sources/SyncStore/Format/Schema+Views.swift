@@ -207,7 +207,7 @@ extension Schema {
   // MARK: Parts of the views
 
   /// The kinds that have a view of their own. SQLite uses their index only for these very words.
-  static let isOfOwnView = "kind NOT IN ('post', 'item', 'url')"
+  static let isOfOwnView = "kind != 'post' AND kind != 'item' AND kind != 'url'"
 
   /// The bytes that a response takes beside its body.
   static let sizeOfRecord = 300

@@ -14,9 +14,8 @@ enum Schema {
     CREATE INDEX IF NOT EXISTS picture_by_url ON article_picture (url);
     """
 
-  /// These come with the entry that has this key. A smaller cache is as quick to scan, and each index
-  /// takes a page in the file and in each commit.
-  static let keyOfLargeCache = 1000
+  /// These come once a cache is large. A smaller one is as quick to scan, and each index takes a page in
+  /// the file and in each commit.
   static let indexesForLargeCache = """
     CREATE INDEX IF NOT EXISTS entry_by_source ON entry_content (source, published_at);
     CREATE INDEX IF NOT EXISTS entry_by_publication ON entry_content (published_at);
@@ -40,16 +39,18 @@ enum Schema {
     INSERT INTO setting VALUES
       ('instance', hex(randomblob(8))), ('salt', hex(randomblob(16))),
       ('revision', 0), ('checkpoints', 0), ('last_deleted_list', 0);
+    INSERT INTO tally (source) VALUES ('');
     """
 
   /// The `Terms` of entries, articles and comments, under the numbers of `SearchDocument`.
   ///
   /// Each commit adds a segment to it. Merging them by 4, as is the default, rewrites each word twice
-  /// as often. A merge that is asked for takes any two.
+  /// as often. A merge that is asked for takes any two. With the default `hashsize`, a large commit would
+  /// add a segment for each megabyte.
   static let searchIndex = """
     CREATE VIRTUAL TABLE entry_search USING fts5 (title, author, text, content = '', tokenize = ascii);
     INSERT INTO entry_search (entry_search, rank)
-      VALUES ('automerge', 16), ('crisismerge', 48), ('usermerge', 2);
+      VALUES ('automerge', 16), ('crisismerge', 48), ('usermerge', 2), ('hashsize', 16000000);
     """
 
   // MARK: Tables

@@ -170,7 +170,7 @@ package struct ArrivalTable {
     for (seq, newcomer) in zip(first..., newcomers) {
       try db.run(
         """
-        INSERT INTO arrival (list, seq, identity, entry, origin, link, post_checksum, arrived_at)
+        INSERT OR FAIL INTO arrival (list, seq, identity, entry, origin, link, post_checksum, arrived_at)
         VALUES (
           \(list), \(seq), \(newcomer.identity), \(newcomer.entry), \(newcomer.origin),
           \(newcomer.link), \(newcomer.postChecksum), \(silent.contains(newcomer.entry) ? nil : now))

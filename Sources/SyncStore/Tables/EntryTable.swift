@@ -63,7 +63,7 @@ package struct EntryTable {
   }
 
   package func hasAny(in source: String) throws -> Bool {
-    try db.exists("SELECT 1 FROM entry WHERE source = \(source)")
+    try db.exists("SELECT 1 FROM tally WHERE source = \(source) AND entries > 0")
   }
 
   /// The ids of a list's present and former posts that have this checksum, the oldest first.
@@ -83,7 +83,19 @@ package struct EntryTable {
     try db.texts("SELECT id FROM entry_content WHERE source = \(source) AND alias = \(alias)").first
   }
 
+  /// Whether the cache has had enough entries for `Schema.indexesForLargeCache`.
+  var isLarge: Bool {
+    get throws { try db.exists("SELECT 1 FROM entry_state WHERE key >= 1000") }
+  }
+
   // MARK: Writing
+
+  /// Returns whether it is.
+  func indexIfLarge() throws -> Bool {
+    guard try isLarge else { return false }
+    try db.execute(script: Schema.indexesForLargeCache)
+    return true
+  }
 
   package func owner(source: String, list: Int?) throws -> Owner {
     Owner(source: source, firstName: try SourceTable(db: db).firstName(of: source), list: list)
@@ -94,9 +106,10 @@ package struct EntryTable {
     _ entry: Entry, checksum: Int, of owner: Owner, lifetime: Lifetime, fetchNumber: FetchNumber
   ) throws -> Int {
     let now = lifetime.refreshedAt
+    // Any error ends the transaction, so SQLite need not prepare to undo each statement by itself.
     try db.run(
       """
-      INSERT INTO entry_content (
+      INSERT OR FAIL INTO entry_content (
         source, id, kind,
         checksum, first_seen_at, score,
         comment_count, published_at, title,
@@ -114,7 +127,7 @@ package struct EntryTable {
     let identity = Self.identity(of: entry.id, in: owner.firstName)
     try db.run(
       """
-      INSERT INTO entry_state (
+      INSERT OR FAIL INTO entry_state (
         key, refreshed_at, used_at,
         stale_at, expires_at, fetch_number,
         date, identity, size,
@@ -128,7 +141,6 @@ package struct EntryTable {
         \(owner.isLending ? owner.list : nil), \(owner.list == nil)
       )
       """)
-    if key == Schema.keyOfLargeCache { try db.execute(script: Schema.indexesForLargeCache) }
     let hasWords = entry.title != nil || entry.author != nil || entry.text != nil
     if hasWords { try SearchIndex(db: db).add(key) }
     return key

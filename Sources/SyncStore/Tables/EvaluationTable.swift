@@ -60,7 +60,7 @@ package struct EvaluationTable {
 
   /// Makes the indexes for `keys(sharingLinksWith:)` and for `keys(crossing:)`, in a large cache.
   package func prepare(forLinks: Bool, forAges: Bool) throws {
-    guard try db.exists("SELECT 1 FROM entry_state WHERE key >= \(Schema.keyOfLargeCache)") else {
+    guard try EntryTable(db: db).isLarge else {
       return
     }
     if forLinks { try db.execute(script: Schema.indexForUnique) }

@@ -39,22 +39,25 @@ extension ListTable {
     """
 
   /// Adds a list, which is then due, or brings its description up to date.
-  package func describe(_ list: Description) throws {
-    let pageSize: SQL = list.keepsPageSize ? "page_size" : "excluded.page_size"
+  package func describe(_ list: Description, storedAs stored: Label?) throws {
+    guard let stored else {
+      try db.run(
+        """
+        INSERT INTO list (key, name, source, rank, title, page_size, due_at) VALUES (
+          \(Self.nextKey), \(list.name), \(list.source), \(list.rank), \(list.title),
+          \(list.pageSize), \(list.firstDueTime))
+        """)
+      return
+    }
+    let pageSize = list.keepsPageSize ? stored.pageSize : list.pageSize
+    let title = list.title ?? stored.title
+    guard (list.rank, pageSize, title) != (stored.rank, stored.pageSize, stored.title) else {
+      return
+    }
     try db.run(
       """
-      INSERT INTO list (
-        key, name, source, rank,
-        title, page_size, due_at
-      ) VALUES (
-        \(Self.nextKey), \(list.name), \(list.source), \(list.rank),
-        \(list.title), \(list.pageSize), \(list.firstDueTime)
-      ) ON CONFLICT (name) DO UPDATE SET
-        rank = excluded.rank,
-        page_size = \(pageSize),
-        title = coalesce(excluded.title, title)
-      WHERE (rank, page_size, title)
-        IS NOT (excluded.rank, \(pageSize), coalesce(excluded.title, title))
+      UPDATE list SET rank = \(list.rank), page_size = \(pageSize), title = \(title)
+      WHERE key = \(stored.key)
       """)
   }
 

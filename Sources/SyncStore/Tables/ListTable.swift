@@ -19,6 +19,9 @@ package struct ListTable {
     package var wasEverLoaded = true
     /// It has left the config.
     package var isRemoved = false
+    var rank = 0
+    var pageSize = 0
+    var title: String?
 
     package init(key: Int, name: String, source: String) {
       self.key = key
@@ -35,7 +38,7 @@ package struct ListTable {
   func labels(where condition: SQL) throws -> [Label] {
     let sql: SQL = """
       SELECT key, name, source, definition, requests, id_prefix, due_at ISNULL AS is_filter,
-        revision > 0 AS was_loaded, removed_at NOTNULL AS is_removed
+        revision > 0 AS was_loaded, removed_at NOTNULL AS is_removed, rank, page_size, title
       FROM list WHERE \(condition)
       """
     return try db.rows(sql) { row in
@@ -46,6 +49,9 @@ package struct ListTable {
       label.isFilter = try row["is_filter"]
       label.wasEverLoaded = try row["was_loaded"]
       label.isRemoved = try row["is_removed"]
+      label.rank = try row["rank"]
+      label.pageSize = try row["page_size"]
+      label.title = try row["title"]
       return label
     }
   }

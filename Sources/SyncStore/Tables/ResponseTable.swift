@@ -106,19 +106,21 @@ package struct ResponseTable {
   // MARK: Writing
 
   /// Saves a download in place of any earlier one. One that was fetched later stays.
+  /// Returns whether it has added a row, which calls for a pruning.
   package func save(_ record: ResponseRecord, body: [UInt8]?, as identity: ResponseIdentity) throws
+    -> Bool
   {
     // INSERT OR REPLACE would skip the trigger that deletes the old body.
     while try !insertIfNew(record, hasBody: body != nil, as: identity) {
-      if try updateIfSame(record, body: body, as: identity) { return }
+      if try updateIfSame(record, body: body, as: identity) { return false }
       let deleted = try db.run(
         "DELETE FROM response WHERE name = \(identity.name) AND NOT \(isLater(than: record))")
-      guard deleted > 0 else { return }
+      guard deleted > 0 else { return false }
     }
     if let body {
       try db.run("INSERT INTO body (key, data) VALUES (\(db.lastInsertedKey), \(body))")
     }
-    try SettingTable(db: db).schedulePruning()
+    return true
   }
 
   /// Notes that the origin still has the saved body, and what it now says of it.

@@ -57,8 +57,13 @@ package struct Space {
     try db.int("SELECT sum(ordinary_bodies) FROM tally") ?? 0
   }
 
+  /// Those of the sources that have gone.
   package func forgetEmptyTallies() throws {
-    try db.run("DELETE FROM tally WHERE entry_bytes = 0 AND response_bytes = 0")
+    try db.run(
+      """
+      DELETE FROM tally WHERE entry_bytes = 0 AND response_bytes = 0
+        AND source != '' AND source NOT IN (SELECT name FROM source)
+      """)
   }
 
   /// The lists that are fetched, and hold entries or pinned bodies.

@@ -18,6 +18,7 @@ extension Tables {
     for trigger in triggers { try db.execute(script: "DROP TRIGGER \(trigger.name)") }
     for table in Self.tablesWithContent { try db.execute(script: "DELETE FROM \(table)") }
     for trigger in triggers { try db.execute(script: trigger.sql) }
+    try db.execute(script: Schema.firstTallies)
     try searchIndex.fill()
     for list in try lists.all() { try lists.reset(list.key) }
   }

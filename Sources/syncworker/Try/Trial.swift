@@ -21,7 +21,7 @@ struct Trial {
       isQuiet: invocation.has(.quiet), logsJSON: invocation.value(.logFormat) == "json")
     let report = try Loop.wait {
       let store = try await Store(StoreLocation(path: path), log: log)
-      var services = Services(
+      let services = Services(
         store: store, client: try invocation.makeClient(log: log), clock: .system, log: log)
       services.prefetches = false
       let worker = try await Worker(config: config, services: services)

@@ -119,7 +119,7 @@ struct ConfigReconciler {
       }
       if let old, old.isRemoved { try tables.lists.restore(old.key) }
       let description = ListTable.Description(list, rank: rank)
-      try tables.lists.describe(description)
+      try tables.lists.describe(description, storedAs: old)
 
       guard let definition = digested.definition else { continue }
       if old?.definition != definition {

@@ -42,7 +42,7 @@ import SyncCore
 
   /// The bodies that all jobs are keeping back for a later commit.
   var unsavedBytes = 0
-  private let small = Lane(capacity: 4_000_000)
+  private let small = Lane(capacity: 8_000_000)
   private let large = Lane(capacity: 16_000_000)
 
   var hasTooMuchUnsaved: Bool { unsavedBytes > Self.mostUnsavedBytes }

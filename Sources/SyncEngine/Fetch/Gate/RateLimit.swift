@@ -26,6 +26,7 @@ package struct RateLimit: Equatable {
 
   /// Nil if requests are left, or the response does not say.
   package init?(spentAccordingTo response: Response, at now: Date) {
+    guard response.headers.fields.contains(where: Self.mayCount) else { return nil }
     let counts = Self.pairs(in: response.headers) + Self.combined(in: response.headers)
     // Some write `0.0`.
     let spent = counts.filter { $0.remaining.flatMap(Double.init) == 0 }
@@ -33,6 +34,11 @@ package struct RateLimit: Equatable {
     let waits = spent.compactMap(\.reset).compactMap { Self.time(until: $0, in: response, at: now) }
     header = first.header
     timeUntilReset = waits.max().map { min(max($0, .zero), Response.longestWait) }
+  }
+
+  /// Each response comes this way, and few have such a header.
+  private static func mayCount(_ field: Headers.Field) -> Bool {
+    field.name.utf8.first?.isOne(of: "RrXx") == true
   }
 
   /// A server with several limits lists them, in the same order in both headers.
