@@ -33,7 +33,7 @@ package struct SQL: Sendable {
   }
 
   private static func text(of numbers: [Int]) -> String {
-    String(utf8: JSON.bytes(ofArray: numbers.lazy.map(\.json)))
+    "[" + numbers.map { String($0) }.joined(separator: ",") + "]"
   }
 }
 

@@ -4,6 +4,7 @@ import SyncCLI
 import SyncCache
 import SyncCore
 import SyncEngine
+import SyncHTTP
 
 /// `syncworker once`: one cycle, run here or by the worker that has the cache.
 struct Once: Sendable {
@@ -21,6 +22,7 @@ struct Once: Sendable {
   @Sendable static func run(_ invocation: Invocation) throws -> ExitCode {
     // Each thread's heap would grow a page at a time. Unlike the daemon, this need not give it back.
     mallopt(M_TOP_PAD, 8 << 20)
+    if !invocation.has(.due) { Transport.prepare() }
     return try Once(invocation).run()
   }
 

@@ -7,9 +7,7 @@ extension SourceFetcher {
   /// How many of a long run of URLs are looked at to guess the number of their hosts.
   private static let hostSample = 1024
 
-  @Loop func keepBodies(
-    of pins: [Pin], describe: @escaping @Sendable (Pin, KeptBody) -> Batch.Item
-  ) async throws -> [Result<Batch.Item?, any Error>] {
+  @Loop func keepBodies(of pins: [Pin]) async throws -> [Result<KeptBody, any Error>] {
     let now = services.clock.now
     // There may be very many, and one query is much quicker than one for each.
     let records = try await session.read { [source] in
@@ -25,7 +23,7 @@ extension SourceFetcher {
           try $0.checkIsNoLoginPage()
         }
         yield.pinnedBytes? += Space.room(forBodyOf: body.size)
-        return describe(pin, body)
+        return body
       } catch let failure as Failure {
         throw failure.prefixed(pin.listedAs)
       }

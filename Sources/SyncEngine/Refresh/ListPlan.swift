@@ -51,7 +51,8 @@ final class ListPlan: Sendable {
 
     var current: [String: ResponseRecord] = [:]
     if case .refresh(_, let trigger) = job {
-      if trustsStoredList, state.isLoaded(at: now), state.loadedPages == request.pages {
+      request.isLoaded = trustsStoredList && state.isLoaded(at: now)
+      if request.isLoaded, state.loadedPages == request.pages {
         current = try tables.responses.current(of: state.key)
       }
       if trigger != .hand, let last = state.fullyRefreshedAt, let quota = QuotaLedger(list.source) {

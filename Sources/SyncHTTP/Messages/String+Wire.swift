@@ -2,8 +2,8 @@ import SyncCore
 
 extension String {
   /// One Unicode scalar for each byte.
-  package init(wire bytes: some Collection<UInt8>) {
-    if bytes.allSatisfy(Unicode.ASCII.isASCII) {
+  @inlinable package init(wire bytes: some Collection<UInt8>) {
+    if bytes.allSatisfy({ Unicode.ASCII.isASCII($0) }) {
       self.init(utf8: bytes)
     } else {
       self.init(UnicodeScalarView(bytes.map(Unicode.Scalar.init)))

@@ -9,7 +9,7 @@ final class MultiLoop: @unchecked Sendable {
     let result: Result<Void, any Error>
   }
 
-  private static let libraryIsReady: Bool = {
+  static let libraryIsReady: Bool = {
     // With `CURLOPT_NOSIGNAL`, libcurl leaves this to the program.
     signal(SIGPIPE, SIG_IGN)
     return curl_global_init(Int(CURL_GLOBAL_DEFAULT)) == CURLE_OK

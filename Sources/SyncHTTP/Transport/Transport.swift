@@ -20,6 +20,11 @@ package final class Transport: Sendable {
 
   deinit { loop.withLock { $0?.stop() } }
 
+  /// For a program that is sure to make a request: libcurl then starts up beside its other work.
+  package static func prepare() {
+    detachThread { _ = MultiLoop.libraryIsReady }
+  }
+
   /// Returns the response, whatever its status. Cancelling the task ends the transfer.
   package func send(_ request: Request) async throws -> Response {
     try await receive(request).response()

@@ -18,11 +18,8 @@ package protocol Fetcher: Sendable {
   /// Has a `Batch.state` kept in case that the load fails after all.
   func remember(_ state: String) async
 
-  /// Brings the saved bodies of some URLs up to date, and has each described. One that fails does
-  /// not stop the others.
-  func keepBodies(
-    of pins: [Pin], describe: @escaping @Sendable (Pin, KeptBody) -> Batch.Item
-  ) async throws -> [Result<Batch.Item?, any Error>]
+  /// Brings the saved bodies of some URLs up to date. One that fails does not stop the others.
+  func keepBodies(of pins: [Pin]) async throws -> [Result<KeptBody, any Error>]
 
   // What is stored, and lasts long enough to spare a request.
 

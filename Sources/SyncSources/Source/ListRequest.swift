@@ -17,6 +17,8 @@ package struct ListRequest: Sendable {
   package var idPrefix = ""
   /// The last `Batch.state` that the source has given for this list.
   package var state: String?
+  /// The list is stored, as it is now defined.
+  package var isLoaded = false
   /// The stored list is still just what that batch has made it.
   package var isAsLastLoaded = false
   /// Set if an earlier release may have ended the list early: when that last read it.

@@ -33,14 +33,29 @@ package struct URLsSource: Source {
     ]
   }
 
+  /// Its state is a checksum of all the bodies.
   package func load(_ request: ListRequest, through fetcher: any Fetcher) async throws -> Batch? {
     let ids = makeIDs()
-    let results = try await fetcher.keepBodies(of: zip(urls, ids).map(Pin.init)) { pin, body in
-      .confirmed(Draft(Self.entry(id: pin.listedAs, body: body)))
+    let bodies = try await fetcher.keepBodies(of: zip(urls, ids).map(Pin.init))
+    let state = Self.state(of: bodies)
+    if let state, request.isLoaded, state == request.state { return nil }
+    let results = zip(ids, bodies).map { id, body in
+      body.map { Optional(Batch.Item.confirmed(Draft(Self.entry(id: id, body: $0)))) }
     }
-    let batch = Batch(ids: ids, results: results)
+    var batch = Batch(ids: ids, results: results)
     try batch.checkAnySucceeded()
+    batch.state = state ?? ""
     return batch
+  }
+
+  /// Nil if any has failed.
+  private static func state(of bodies: [Result<KeptBody, any Error>]) -> String? {
+    var checksum = Checksum()
+    for body in bodies {
+      guard let body = body.success else { return nil }
+      checksum.add(body.checksum)
+    }
+    return checksum.hex
   }
 
   /// URLs that differ only in their secrets look the same once redacted, so the later ones are

@@ -7,8 +7,10 @@ extension Connection {
   static let pageSize = 8192
 
   /// Makes or upgrades the cache, and leaves any other database untouched. Returns whether it has
-  /// upgraded one.
-  func setUpCache(at path: String, log: WriteAheadLog, beforeUpgrade: Store.Body<Void>) throws
+  /// upgraded one. `staysBlank` is for a connection that is only to create the files.
+  func setUpCache(
+    at path: String, log: WriteAheadLog, staysBlank: Bool, beforeUpgrade: Store.Body<Void>
+  ) throws
     -> Bool
   {
     try SearchIndex.prepare(self)
@@ -26,6 +28,8 @@ extension Connection {
     guard try text("PRAGMA journal_mode = WAL") == "wal" else {
       throw Failure(.cache, "\(path) is on a file system that cannot hold a write-ahead log")
     }
+    // That has to read, and so opens the log.
+    if staysBlank, try self.isBlank { return false }
     // An upgrade takes secrets out, which must not linger in the pages that it frees.
     if needsUpgrade { try execute(script: "PRAGMA secure_delete = ON") }
     if isBlank || needsUpgrade { try log.transaction(bringToPresentFormat) }

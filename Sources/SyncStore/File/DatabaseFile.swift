@@ -10,10 +10,10 @@ final class DatabaseFile {
   private static let checkpointPatience = Duration.milliseconds(50)
   /// A checkpoint waits for the disk twice, so the log may grow by a tenth of `max_size`, within
   /// these bounds.
-  private static let checkpointSizes = (256 << 10)...(16 << 20)
+  private static let checkpointSizes = (256 << 10)...(4 << 20)
 
   /// The disk can take a log of this size while the work goes on, and the next checkpoint waits less.
-  private static let leastBytesToFlushEarly = 2 << 20
+  private static let leastBytesToFlushEarly = 1 << 20
 
   private let connection: Connection
   private let log: WriteAheadLog
@@ -30,14 +30,19 @@ final class DatabaseFile {
   static func open(
     _ layout: CacheLayout, writeLock: FileLock, beforeUpgrade: Store.Body<Void>
   ) throws -> DatabaseFile {
-    for _ in 1..<openingAttempts {
-      let file = try DatabaseFile(layout, writeLock: writeLock, beforeUpgrade: beforeUpgrade)
-      if file.isCurrent { return file }
+    var attempt = 1
+    while true {
+      let file = try DatabaseFile(
+        layout, writeLock: writeLock, isFirstAttempt: attempt == 1, beforeUpgrade: beforeUpgrade)
+      if file.isCurrent || attempt == openingAttempts { return file }
+      attempt += 1
     }
-    return try DatabaseFile(layout, writeLock: writeLock, beforeUpgrade: beforeUpgrade)
   }
 
-  private init(_ layout: CacheLayout, writeLock: FileLock, beforeUpgrade: Store.Body<Void>) throws {
+  private init(
+    _ layout: CacheLayout, writeLock: FileLock, isFirstAttempt: Bool,
+    beforeUpgrade: Store.Body<Void>
+  ) throws {
     self.layout = layout
     ballast = Ballast(layout)
     layout.removeForeignLog(lastSeen: InodePair(note: writeLock.note))
@@ -49,7 +54,8 @@ final class DatabaseFile {
     var isUpgraded = false
     func setUp() throws {
       isUpgraded = try connection.setUpCache(
-        at: layout.database, log: log, beforeUpgrade: beforeUpgrade)
+        at: layout.database, log: log, staysBlank: isNew && isFirstAttempt,
+        beforeUpgrade: beforeUpgrade)
     }
     do {
       try setUp()
