@@ -57,7 +57,7 @@ lint:
 	NODE_PATH=/usr/share/nodejs eslint --format unix $(SCRIPT)
 	tsc --noEmit --allowJs --checkJs --strict --noUncheckedIndexedAccess --target es2021 $(SCRIPT)
 	pyflakes3 Tools
-	MYPYPATH=Tools/Bench mypy --strict --cache-dir .build/mypy Tools/Bench/load.py Tools/Bench/filters.py \
+	MYPYPATH=Tools/Bench mypy --strict --cache-dir .build/mypy Tools/Bench/load.py Tools/Bench/wide.py \
 		Tools/Bench/articles.py Tools/Bench/serve.py Tools/Soak/crowded.py
 
 format:

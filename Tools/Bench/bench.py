@@ -1,9 +1,10 @@
 """bench.py BIN [GROUP...]: measures the release build side by side with its yardsticks, on loopback.
 
-The groups are preload, bulk, feeds, load, writes, peers, reads, filters, serve, idle, scale and memory.
+The groups are preload, bulk, feeds, load, writes, peers, reads, wide, serve, idle, scale and memory.
 The method is in docs/performance.md.
 """
 
+import itertools
 import json
 import os
 import re
@@ -18,10 +19,10 @@ import time
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from filters import Filters
 from load import Load
 from podcast import podcast
 from serve import Serve
+from wide import Wide
 
 BIN, HERE = Path(sys.argv[1]).resolve(), Path(__file__).resolve().parent
 HOME = Path(tempfile.mkdtemp(prefix="syncworker-bench-"))
@@ -127,7 +128,7 @@ def preload():
         return [[*CURL, 64, *options, *urls] for urls in (lists, items)]
 
     load_news()
-    compare("Cold preload / curl", cold, lambda: timed(*curl(NEWS)), 1.25, 9)
+    compare("Cold preload / curl", cold, lambda: timed(*curl(NEWS)), 1.15, 9)
     configure(hn={"type": "hackernews", "base_url": f"{SECURE}/v0"})
     compare("The same over TLS, CPU time / curl", lambda: cold(clock=cpu_time, CURL_CA_BUNDLE="bundle.pem"),
             lambda: timed(*curl(SECURE, "--cacert", "bundle.pem"), clock=cpu_time), 0.3, 3)
@@ -136,9 +137,9 @@ def preload():
 def bulk():
     configure_urls(URLS)
     curl = [*CURL, 32, f"{FILES}/n/[0-{URLS - 1}]"]
-    compare("10,000 downloads / curl", cold, lambda: timed(curl), 2, 7)
+    compare("10,000 downloads / curl", cold, lambda: timed(curl), 1.5, 7)
     compare("10,000 revalidations / curl", lambda: timed(ONCE),
-            lambda: timed([*curl, "-H", f'If-None-Match: "{1_700_000_000:x}-800"']), 1.25, 7)
+            lambda: timed([*curl, "-H", f'If-None-Match: "{1_700_000_000:x}-800"']), 1.1, 7)
     counts = json.loads(output("syncquery", "status", "--json"))["requests"]
     assert (counts["downloaded"], counts["not_modified"]) == (URLS, 7 * URLS), f"work was skipped: {counts}"
 
@@ -205,8 +206,8 @@ def reads():
     compare("A read's 99th percentile, writer / none", beside_writer, lambda: read("disk", count=20_000, percentile=1), 3, 5, "µs")
 
 
-def filters():
-    Filters(HOME, ENV, FILES, report).measure()
+def wide():
+    Wide(HOME, ENV, FILES, report).measure()
 
 
 def serve():
@@ -286,13 +287,25 @@ def scale():
         time.sleep(1)
         return per_item(count, items, "prune", {"max_age": "1s"})
 
+    def publish(count):
+        first = -next(editions)
+        path = HOME / f"www/{count}.json"
+        path.write_text(json.dumps(
+            [{"id": n, "title": f"Item {n} of group{n % 100}", "text": f"Some words about number{n * 7919 % count}."} for n in range(first, count)]))
+        os.utime(path, (1_700_000_000 - first,) * 2)
+
+    def add_item(count):
+        publish(count)
+        return per_item(count, items)
+
+    editions = itertools.count()
     for count in (10_000, 100_000):
-        (HOME / f"www/{count}.json").write_text(json.dumps(
-            [{"id": n, "title": f"Item {n} of group{n % 100}", "text": f"Some words about number{n * 7919 % count}."} for n in range(count)]))
+        publish(count)
     both("URL download", lambda count: per_item(count, urls, fresh=True))
     both("URL revalidation", lambda count: per_item(count, urls))
     both("entry load", lambda count: per_item(count, items, fresh=True))
     both("entry refresh", lambda count: per_item(count, items))
+    both("a new item on top", add_item)
     both("search, a match", lambda count: read("search", "group7", 100, database=f"{count}/cache.db") / (count / 100), 7)
     both("page read", lambda count: read("disk", "items", database=f"{count}/cache.db"), 9)
     both("prune", prune)
@@ -302,6 +315,6 @@ with ExitStack() as stack:
     stack.callback(shutil.rmtree, HOME)
     HOME.chmod(0o755)
     NEWS, SECURE, FILES = start_servers(stack)
-    for group in sys.argv[2:] or ["preload", "bulk", "feeds", "load", "writes", "peers", "reads", "filters", "serve", "idle", "scale", "memory"]:
+    for group in sys.argv[2:] or ["preload", "bulk", "feeds", "load", "writes", "peers", "reads", "wide", "serve", "idle", "scale", "memory"]:
         globals()[group]()
 sys.exit(f"missed: {'; '.join(missed)}" if missed else 0)

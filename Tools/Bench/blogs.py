@@ -18,7 +18,10 @@ PARAGRAPH_SIZE = 480
 
 
 class Blogs:
-    def __init__(self, home: Path) -> None:
+    """The first posts are from an hour ago, or up to `spread` seconds before that."""
+
+    def __init__(self, home: Path, spread: int = 0) -> None:
+        self.spread = spread
         self.home = home
         self.folder = home / "blogs"
         self.folder.mkdir(exist_ok=True)
@@ -41,12 +44,17 @@ class Blogs:
 
     def start(self, blogs: int, posts: int, size: int) -> None:
         """Publishes new blogs, whose posts have about `size` bytes each."""
-        self.posts = [[self._post(size) for _ in range(posts)] for _ in range(blogs)]
+        self.posts = [[self._post(size, self.spread) for _ in range(posts)] for _ in range(blogs)]
         self._publish()
 
     def add_post_to_each(self, size: int, keeping: int | None = None) -> None:
         self.posts = [[self._post(size), *posts][:keeping] for posts in self.posts]
         self._publish()
+
+    def add_post(self, blog: int, size: int) -> None:
+        """Its last post leaves the feed."""
+        self.posts[blog] = [self._post(size), *self.posts[blog][:-1]]
+        self._publish([blog])
 
     def subscribe(self, limits: dict[str, str], **keys: str) -> None:
         """Writes the configs of syncworker and newsboat."""
@@ -71,19 +79,21 @@ class Blogs:
             nginx.terminate()
             nginx.wait()
 
-    def _post(self, size: int) -> str:
+    def _post(self, size: int, spread: int = 0) -> str:
         self.post_count += 1
         html = "".join(self.writer.random.choices(self.paragraphs, k=max(1, size // PARAGRAPH_SIZE)))
+        published_at = time.time() - 3600 - self.writer.random.uniform(0, spread)
         return (
             f"<item><guid isPermaLink='false'>{self.post_count}</guid><title>{self.writer.words(5)}</title>"
-            f"<link>https://example.com/{self.post_count}</link><pubDate>{formatdate(time.time() - 3600)}</pubDate>"
+            f"<link>https://example.com/{self.post_count}</link><pubDate>{formatdate(published_at)}</pubDate>"
             f"<description><![CDATA[{html}]]></description></item>"
         )
 
-    def _publish(self) -> None:
+    def _publish(self, blogs: list[int] | None = None) -> None:
         self.edition += 1
         draft = self.folder / "draft"
-        for number, posts in enumerate(self.posts):
+        for number in blogs or range(len(self.posts)):
+            posts = self.posts[number]
             draft.write_text(f'<rss version="2.0"><channel><title>Blog {number}</title>{"".join(posts)}</channel></rss>')
             os.utime(draft, (FIRST_TIME + self.edition, FIRST_TIME + self.edition))
             draft.replace(self.folder / f"{number}.xml")

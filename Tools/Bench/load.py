@@ -43,20 +43,23 @@ class Load:
         self.blogs.start(blogs=300, posts=30, size=4000)
         self.blogs.subscribe({"max_size": "1GB"})
         pairs = [(self.cold(ONCE), self.cold(NEWSBOAT)) for _ in range(3)]
-        self.compare("300 feeds, first load / newsboat", [(a.seconds, b.seconds) for a, b in pairs], 0.7)
-        print(f"  they take {self.database.stat().st_size / 1e6:.0f} MB, for {self.feed_megabytes:.0f} MB of feeds")
+        self.compare("300 feeds, first load / newsboat", [(a.seconds, b.seconds) for a, b in pairs], 0.37)
+        written = statistics.median(ours.megabytes_written for ours, _ in pairs)
+        for work, megabytes, must in (("their file", self.database.stat().st_size / 1e6, 2.9), ("bytes written", written, 6.5)):
+            self.report(f"The same, {work} / the feeds' size", f"{megabytes:.0f} against {self.feed_megabytes:.0f} MB",
+                        megabytes / self.feed_megabytes, must, "x")
 
         curl = ["curl", "-fs", "--no-progress-meter", "--parallel", "--parallel-immediate", "--parallel-max", "32",
                 "-H", f"If-Modified-Since: {self.blogs.last_modified}", *self.blogs.urls]
         pairs = [(self.run(ONCE), self.run(curl)) for _ in range(15)]
-        self.compare("The same, unchanged / curl", [(a.seconds, b.seconds) for a, b in pairs], 4)
-        self.report("The same, bytes written", "the mean of 16 runs", self.megabytes_written_when_unchanged(), 2, " MB")
+        self.compare("The same, unchanged / curl", [(a.seconds, b.seconds) for a, b in pairs], 2.5)
+        self.report("The same, bytes written", "the mean of 16 runs", self.megabytes_written_when_unchanged(), 0.5, " MB")
 
         pairs = []
         for _ in range(3):
             self.blogs.add_post_to_each(size=4000)
             pairs.append((self.run(ONCE), self.run(NEWSBOAT)))
-        self.compare("The same, a new post in each / newsboat", [(a.seconds, b.seconds) for a, b in pairs], 0.12)
+        self.compare("The same, a new post in each / newsboat", [(a.seconds, b.seconds) for a, b in pairs], 0.07)
         counts = [self.count("entries"), self.count("rss_item", self.home / "newsboat/cache.db")]
         assert counts == [9900, 9900], f"work was skipped: {counts}"
 
