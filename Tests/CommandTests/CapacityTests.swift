@@ -94,8 +94,8 @@ struct CapacityTests {
       ["s": sandbox.feeds(8, posts: 40, size: 10_000)], limits: ["max_responses": 0])
     let script = """
       syncworker once -q && cat /dev/zero >cache/filler 2>/dev/null
-      sed -i 's/"max_responses":0/"max_size":"500KB"/' config.json
-      syncworker \(command) -q; echo $? $(( $(stat -c %s cache/cache.db) / 500000 ))
+      sed -i 's/"max_responses":0/"max_size":"570KB"/' config.json
+      syncworker \(command) -q; echo $? $(( $(stat -c %s cache/cache.db) / 570000 ))
       """
     let result = try await onSmallDisk(megabytes: 40, script)
     #expect(result.output.words == ["0", "0"], "\(result)")
@@ -108,8 +108,8 @@ struct CapacityTests {
       syncworker once -q && cat /dev/zero >cache/filler 2>/dev/null
       sed -i 's/"1d"/"1s"/' config.json; sleep 1
       syncworker prune -q; echo $?
-      arrivals=$(sqlite3 -readonly cache/cache.db "SELECT sum(pgsize) FROM dbstat('main') WHERE name = 'arrival'")
-      echo $(( ($(stat -c %s cache/cache.db) - arrivals) / 500000 ))
+      arrivals=$(sqlite3 -readonly cache/cache.db "SELECT sum(pgsize) FROM dbstat('main') WHERE name GLOB 'arrival*'")
+      echo $(( ($(stat -c %s cache/cache.db) - arrivals) / 600000 ))
       """
     // The memory of arrivals outlasts the entries.
     let result = try await onSmallDisk(megabytes: 40, script)
@@ -119,13 +119,20 @@ struct CapacityTests {
   /// Its entries lie all over the filter, so the first steps do not fit, and nor does a merge of the
   /// search index. A smaller ballast stands in for a larger cache.
   @Test(mayMount) func aSourceWithALongFilterIsClearedFromAFullDiskInFewSteps() async throws {
-    let items = (1...20_000).map { item("\($0)", ["text": "a b c", "score": $0 * 7919 % 20_000]) }
+    let items = (1...20_000).map {
+      item("\($0)", ["text": "a b c", "score": $0 * 7919 % 20_000])
+    }
     sandbox.offer("s", items)
+    sandbox.offer("t", "other")
     try sandbox.configure(
-      ["s": sandbox.api("s"), "f": filter(from: "s", keys: ["order_by": "score"])],
+      [
+        "s": sandbox.api("s"), "t": sandbox.api("t"),
+        "f": filter(from: "s", keys: ["order_by": "score"]),
+      ],
       limits: ["max_responses": 0])
     let script = """
-      syncworker once -q && syncworker prune -q && truncate -s 300K cache/cache.db-ballast
+      syncworker once -q t && syncworker once -q && syncworker prune -q
+      truncate -s 300K cache/cache.db-ballast
       cat /dev/zero >cache/filler 2>/dev/null
       syncworker clear s --verbose >/dev/null 2>log; echo $? $(grep -c 'no room' log)
       """

@@ -82,6 +82,8 @@ struct SurvivalTests {
   @Test(arguments: ["seek=0", "seek=1"]) func aCorruptCacheIsMovedAsideWithOneWarning(
     offset: String
   ) async throws {
+    // This moves the log into the file.
+    try await sandbox.run("syncworker", "prune")
     try await sandbox.run(
       "dd", "if=/dev/urandom", "of=" + sandbox.database, "bs=4096", offset, "count=30",
       "conv=notrunc")

@@ -31,7 +31,8 @@ struct SQLiteTests {
       [try $0["size"], try $0["name"]]
     }
     #expect(row == [nil, "a"])
-    for (name, problem) in [("size", "size is NULL"), ("sise", "no column sise")] {
+    let cases: [(StaticString, String)] = [("size", "size is NULL"), ("sise", "no column sise")]
+    for (name, problem) in cases {
       let error = #expect(throws: SQLiteError.self) {
         try db.first("SELECT name, size FROM t") { try $0[name] as Int }
       }

@@ -10,7 +10,9 @@ struct ArchitectureTests {
   ]
 
   private static let pruning = ["Pruner", "pruner"]
-  private static let deleting = ["space.delete", "Sweeper", "beginClearing", "lists.reset"]
+  private static let deleting = [
+    "space.delete", "deleteAllContent", "Sweeper", "beginClearing", "lists.reset",
+  ]
 
   @Test(arguments: [
     ("SyncEngine", ["SyncSQLite", "usleep", "Task.sleep"] + sourceTypes),

@@ -3,6 +3,17 @@ import SyncHTTP
 import Testing
 
 struct URLTests {
+  @Test(
+    arguments: [
+      ("/a?b", "https://example.com:8443/a?b"), ("//other.example/a", "https://other.example/a"),
+      ("http://other.example/", "http://other.example/"), ("a.png", nil), ("#top", nil),
+    ] as [(String, String?)])
+  func aVeryLongBaseServesOnlyTheLinksThatDoNotRepeatIt(reference: String, link: String?) throws {
+    let base = try #require(
+      WebURL("https://example.com:8443" + String(repeating: "/x", count: 2000)))
+    #expect(base.link(reference) == link)
+  }
+
   @Test(arguments: [
     "file:///etc/passwd", "ftp://example.com/", "javascript:alert(1)", "example.com", "", "http://",
   ])

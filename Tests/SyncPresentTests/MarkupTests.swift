@@ -14,6 +14,13 @@ struct MarkupTests {
     return SafeFragment(html, of: post) { saved.contains($0) ? "image?n=1&t=2" : nil }?.html
   }
 
+  @Test func aVeryLongBaseServesOnlyTheLinksThatDoNotRepeatIt() {
+    let base = "https://b.example" + String(repeating: "/x", count: 2000)
+    #expect(
+      safe(#"<a href="/c">x</a> <a href="../d">y</a>"#, details: #"{"base_url": "\#(base)"}"#)
+        == #"<p><a href="https://b.example/c">x</a> y</p>"#)
+  }
+
   @Test func linksBecomeAbsoluteByThePostsBase() {
     #expect(
       safe(#"<a href="../b?c=1&amp;d">x</a>"#)

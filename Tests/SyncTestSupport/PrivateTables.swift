@@ -1,3 +1,4 @@
+import FoundationEssentials
 import SyncCache
 import SyncCore
 import SyncSQLite
@@ -8,7 +9,7 @@ package struct PrivateTables {
   /// What is stored, whether or not readers see it.
   package enum Rows {
     case entries, arrivals, articles, images, responses, keptEntries, removedLists
-    case filterRebuilds
+    case filterRebuilds, writesOfRows
   }
 
   /// A kind of write, to be made to fail.
@@ -36,6 +37,7 @@ package struct PrivateTables {
       case .keptEntries: "kept"
       case .removedLists: "list WHERE removed_at NOTNULL"
       case .filterRebuilds: "rebuilds"
+      case .writesOfRows: "writes"
       }
     return try number("SELECT count(*) FROM \(table)")
   }
@@ -52,6 +54,11 @@ package struct PrivateTables {
       """)
   }
 
+  /// What the view `entries` would have at a time.
+  package func entryIDs(lastingBeyond time: Date) throws -> [String] {
+    try sandbox.sql("SELECT id FROM entry WHERE expires_at > \(time)")
+  }
+
   /// Leaves out those that are never empty.
   package func namesOfThoseWithContent() throws -> [String] {
     let names = try sandbox.sql(
@@ -66,6 +73,11 @@ package struct PrivateTables {
       try db.execute(script: "INSERT INTO filled SELECT '\(name)' FROM \(name) LIMIT 1")
     }
     return try db.texts("SELECT name FROM filled")
+  }
+
+  /// With those that have no body, and without those that are hidden.
+  package func urlsOfResponses() throws -> [String] {
+    try sandbox.sql("SELECT url FROM response WHERE key NOT IN hidden_responses")
   }
 
   package func urlsOfFailedImages() throws -> [String] {
@@ -158,6 +170,20 @@ package struct PrivateTables {
       WHEN new.name = '\(filter)' AND new.built_from IS NOT old.built_from
       BEGIN INSERT INTO rebuilds VALUES (new.built_from); END
       """)
+  }
+
+  /// Of the tables that have a row for each entry.
+  package func beginCountingWrites() throws {
+    try execute("CREATE TABLE writes (mark)")
+    for table in ["entry_content", "entry_state", "listing", "place", "arrival"] {
+      for event in ["INSERT", "UPDATE", "DELETE"] {
+        try execute(
+          """
+          CREATE TRIGGER counting_\(table)_\(event) AFTER \(event) ON \(table)
+          BEGIN INSERT INTO writes VALUES (1); END
+          """)
+      }
+    }
   }
 
   // MARK: Making writes fail

@@ -10,7 +10,7 @@ libcurl-*)
   ;;
 sqlite-*)
   file=libsqlite3.so.0 version="SQLite $("$prefix/bin/sqlite3" --version | cut -d' ' -f1)"
-  suites='SyncStoreTests|SyncCacheTests|FilterTests|RemovalTests|RenamingTests|EvictionTests|ExecTests|SimulationTests'
+  suites='SyncStoreTests|SyncCacheTests|FilterTests|FilterUpdateTests|LargeCacheTests|RemovalTests|RenamingTests|EvictionTests|ExecTests|SimulationTests'
   ;;
 *) echo "$1 is neither libcurl nor sqlite" >&2; exit 2 ;;
 esac

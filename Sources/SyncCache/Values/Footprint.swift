@@ -5,7 +5,7 @@
 /// and the responses the rest.
 package struct Footprint: Sendable {
   /// What the tables take with nothing in them.
-  package static let emptyBytes = 426_000
+  package static let emptyBytes = 492_000
   /// With less to go by, a ratio says more about the rest of the file.
   private static let leastTellingBytes = 200_000
   private static let usualEntryOverhead = 1.5

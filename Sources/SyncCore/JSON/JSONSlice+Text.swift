@@ -14,6 +14,7 @@ extension JSONSlice {
     writer.write(ascii: "{")
     var isFirst = true
     for (key, value) in members {
+      if paths.contains(where: { $0.count == 1 && $0.first == key }) { continue }
       let innerPaths = Self.paths(paths, within: key)
       if value.isOmitted(by: innerPaths) { continue }
       if !isFirst { writer.write(ascii: ",") }

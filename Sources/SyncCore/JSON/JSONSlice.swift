@@ -36,7 +36,7 @@ package struct JSONSlice: Sendable {
   package var members: Children? { children(after: "{") }
 
   /// Nil unless this is an array.
-  package var elements: (some Sequence<JSONSlice>)? { children(after: "[")?.lazy.map(\.value) }
+  package var elements: (some Sequence<JSONSlice>)? { children(after: "[")?.lazy.map { $0.value } }
 
   /// The member of that name, or `null`.
   package subscript(key: String) -> JSONSlice { members(named: [key])[key] ?? .null }

@@ -192,7 +192,7 @@ package final class Pruner: Sendable {
       try await sweeper.remove(.ordinaryResponses, sparing: limits.maxResponses)
     }
     if let count = limits.maxEntries { try await sweeper.remove(.unlistedEntries, sparing: count) }
-    try await sweeper.removeUnwanted()
+    let nextTidying = try await sweeper.removeUnwantedIfDue()
     try await sweeper.fit(within: sizeLimit, tolerating: sizeLimit.bytes)
     try await whereThereIsRoom(orElse: "the search index was not merged") {
       try await store.indexBacklog()
@@ -204,7 +204,7 @@ package final class Pruner: Sendable {
     try await store.write(makesRoom: true) { [now = sweeper.now] tables in
       let next = isInDoubt ? now + Self.restWhileInDoubt : try tables.settings.time(.nextExpiry)
       try tables.space.forgetEmptyTallies()
-      try tables.settings.endPruning(nextAt: next ?? now)
+      try tables.settings.endPruning(nextAt: min(next ?? now, nextTidying ?? .distantFuture))
     }
     let isTight = givesAllBack || store.layout.bytes > limits.maxSize
     try await store.shrinkLog(over: isTight ? .least : .usual)

@@ -28,14 +28,17 @@ struct EntryWriter {
     return writer
   }
 
-  /// `before` is the list as it was. An entry that has kept its place need not be looked up.
+  /// `before` is the list as it was. An entry that still follows the same one need not be looked up.
   func match(_ items: [Batch.Item], against before: [StoredEntry] = []) throws -> [Match] {
     guard try tables.entries.hasAny(in: source) else {
       return items.map { Match(item: $0, stored: nil) }
     }
-    return try items.enumerated().map { index, item in
-      let hasKeptItsPlace = index < before.count && before[index].id == item.id
-      let stored = hasKeptItsPlace ? before[index] : try tables.entries.find(item.id, of: source)
+    lazy var indices = Dictionary(zip(before.map(\.key), 0...)) { first, _ in first }
+    var rest = before[...]
+    return try items.map { item in
+      if rest.first?.id == item.id { return Match(item: item, stored: rest.popFirst()) }
+      let stored = try tables.entries.find(item.id, of: source)
+      if let index = stored.flatMap({ indices[$0.key] }) { rest = before.dropFirst(index + 1) }
       return Match(item: item, stored: stored)
     }
   }

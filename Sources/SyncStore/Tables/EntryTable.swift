@@ -83,8 +83,8 @@ package struct EntryTable {
     try db.texts("SELECT id FROM entry_content WHERE source = \(source) AND alias = \(alias)").first
   }
 
-  /// Whether the cache has had enough entries for `Schema.indexesForLargeCache`.
-  var isLarge: Bool {
+  /// Whether the cache has had so many entries that a look at all of them takes a while.
+  package var isLarge: Bool {
     get throws { try db.exists("SELECT 1 FROM entry_state WHERE key >= 1000") }
   }
 

@@ -12,6 +12,8 @@ package struct SettingTable {
     case nextExpiry = "expire_at"
     /// Until then, the lists' memories of their arrivals need not be looked through.
     case nextForgetting = "forget_at"
+    /// The same for what goes with entries, such as their articles.
+    case nextTidying = "tidy_at"
     case lastIntegrityCheck = "checked_at"
     // These four are the `ClockNotes`.
     case trusted = "trusted_at"
@@ -142,6 +144,7 @@ package struct SettingTable {
     try schedulePruning()
     try set(.nextExpiry, to: Date(unixSeconds: 0))
     try set(.nextForgetting, to: Date(unixSeconds: 0))
+    try set(.nextTidying, to: Date(unixSeconds: 0))
   }
 
   package var maxSize: Int {

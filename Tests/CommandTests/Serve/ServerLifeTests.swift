@@ -38,7 +38,7 @@ struct ServerLifeTests {
     #expect(try server.ask("/api/lists/hn/top").status == 503)
     sandbox.rank([1, 2, 99])
     try await sandbox.run("syncworker", "once")
-    #expect(try newEntries(on: stream) == 1)
+    #expect(try newEntries(on: stream) == 3)
     #expect(try server.ask("/api/lists/hn/top").json["entry_count"].int == 3)
   }
 

@@ -69,7 +69,7 @@ private struct FilterSimulation {
       items[name] = (0..<count).map { _ in newItem() }
     }
     var sources = [
-      JSON.Member("a", rig.sandbox.api("a", ["keep": "5h"])),
+      JSON.Member("a", rig.sandbox.api("a", ["keep": "9h"])),
       JSON.Member("b", rig.sandbox.api("b")),
       JSON.Member("c", rig.sandbox.api("c", ["keep": "30d"])),
     ]
@@ -81,12 +81,13 @@ private struct FilterSimulation {
         sources.add(rule.name + suffix, keys.merging(["type": "filter", "from": from]))
       }
     }
-    try rig.sandbox.configure(.object(sources), limits: ["max_age": "12h"])
+    try rig.sandbox.configure(.object(sources), limits: ["max_age": "8h"])
     try await run()
   }
 
   mutating func step() async throws {
     rig.advance(.minutes(random.chance(0.2) ? random.int(100...400) : random.int(1...30)))
+    try checkReaders()
     for _ in 0..<random.int(0...8) { change(["a", "b", "c"][random.int(0...2)]) }
     // This uses up the reserves.
     if random.chance(0.08) { items["a"]?.removeAll { $0["score"].int ?? 0 > 30 } }
@@ -129,15 +130,21 @@ private struct FilterSimulation {
       try #require(try rig.ids(name) == rig.ids(name + "-whole"), "\(name)")
       try #require(try news(on: name) == news(on: name + "-whole"), "\(name)")
     }
-    let ids = try rig.ids("many") ?? []
-    let size = try #require(try rig.summary("many")).pageSize
-    #expect(
-      try rig.cache.list("many", page: 3)?.entries.map(\.id)
-        == Array(ids.dropFirst(2 * size).prefix(size)))
     let rows = try rig.sandbox.sql(
       "SELECT position || id FROM list_entries WHERE list = 'all' ORDER BY position")
     try #require(try rows == zip(1..., rig.ids("all") ?? []).map { "\($0)\($1)" })
     #expect(try rig.tables.brokenRules() == [])
+  }
+
+  /// With no worker running, entries have expired from under the counts and the positions.
+  private func checkReaders() throws {
+    let shown = try rig.tables.entryIDs(lastingBeyond: rig.clock.now)
+    #expect(try rig.cache.status()?.entries.total == shown.count)
+    let ids = try rig.ids("all") ?? []
+    #expect(try ids.allSatisfy(Set(shown).contains) && rig.summary("all")?.entryCount == ids.count)
+    let size = try #require(try rig.summary("all")).pageSize
+    let page = try rig.cache.list("all", page: 12)?.entries.map(\.id) ?? []
+    #expect(page == Array(ids.dropFirst(11 * size).prefix(size)))
   }
 
   private mutating func news(on list: String) throws -> [String] {

@@ -36,7 +36,7 @@ struct PruningTests {
     let sources: JSON = [
       "api": sandbox.urls("/big"), "photos": sandbox.source("json", "/items", ["images": true]),
     ]
-    for (limit, images, lists) in [(2_000_000, 1, 2), (780_000, 0, 2), (480_000, 0, 1)] {
+    for (limit, images, lists) in [(2_000_000, 1, 2), (850_000, 0, 2), (550_000, 0, 1)] {
       try sandbox.configure(sources, limits: ["max_size": limit])
       try await rig.cron(after: .seconds(1))
       #expect(try sandbox.sql("SELECT url FROM images").count == images)
@@ -62,7 +62,8 @@ struct PruningTests {
       "/items",
       (0..<3000).map { ["id": $0, "text": Digester(salt: "").digest("\($0)")] as JSON }.json.text)
     try sandbox.configure(["items": sandbox.source("json", "/items")])
-    let empty = try await rig.store.read { try $0.space.usedBytes() }
+    // Each of the nine indexes of a large cache keeps a page.
+    let empty = try await rig.store.read { try $0.space.usedBytes() } + 9 * 8192
     try await rig.once()
     rig.advance(.days(7))
     try await rig.pruner.prune()

@@ -76,7 +76,7 @@ struct RemovalTests {
       #expect(try rig.entries(list)?.allSatisfy { $0.text?.hasPrefix("y") == true } == true)
     }
     #expect(try rig.found("xword1") + rig.found("xword2") == [])
-    #expect(try sandbox.sql("SELECT url FROM responses") == [rig.origin.url + "/y"])
+    #expect(try sandbox.tables.urlsOfResponses() == [rig.origin.url + "/y"])
   }
 
   @Test func aFeedEndsByItsOwnTimesAndLeavesNothing() async throws {
@@ -107,7 +107,7 @@ struct RemovalTests {
     try await rig.store.write { try $0.responses.outdate(key) }
     try subscribe("y")
     try await rig.cron()
-    #expect(try sandbox.sql("SELECT url FROM responses") == [rig.origin.url + "/y"])
+    #expect(try sandbox.tables.urlsOfResponses() == [rig.origin.url + "/y"])
     try await rig.pruner.clear(["s/x"])
     #expect(try await !sandbox.stores("xword"))
   }
@@ -159,7 +159,7 @@ struct RemovalTests {
     try subscribe("y", limits: ["max_size": used * 4 / 5])
     #expect(try await rig.cron().complaints == "")
     #expect(try storedCount(of: "x") < 2 && storedCount(of: "y") == 2)
-    #expect(try sandbox.sql("SELECT url FROM responses") == [rig.origin.url + "/y"])
+    #expect(try sandbox.tables.urlsOfResponses() == [rig.origin.url + "/y"])
   }
 
   @Test(arguments: [true, false])

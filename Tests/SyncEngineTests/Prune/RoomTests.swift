@@ -108,7 +108,7 @@ struct RoomTests {
       ["s": sandbox.subscriptions(["huge", "small"])], limits: ["max_size": "1MB"])
     try await rig.once()
     #expect(try loadedLists() == ["s/small", "s/latest"])
-    #expect(try sandbox.sql("SELECT url FROM responses").count == 1)
+    #expect(try sandbox.tables.urlsOfResponses().count == 1)
     sandbox.publish("huge", posts: 1...2)
     for day in 1...7 {
       try await rig.cron(after: .days(1))
@@ -118,12 +118,12 @@ struct RoomTests {
 
   @Test func aLargeListGivesWayToManySmallOnes() async throws {
     sandbox.publish("large", posts: 1...24, size: 20_000)
-    try sandbox.configure(["s": sandbox.subscriptions(["large"])], limits: ["max_size": "2MB"])
+    try sandbox.configure(["s": sandbox.subscriptions(["large"])], limits: ["max_size": "2.1MB"])
     #expect(try await rig.once().complaints == "")
     let names = (1...6).map { "small\($0)" }
     for name in names { sandbox.publish(name, posts: 1...10, size: 5000) }
     try sandbox.configure(
-      ["s": sandbox.subscriptions(["large"] + names)], limits: ["max_size": "2MB"])
+      ["s": sandbox.subscriptions(["large"] + names)], limits: ["max_size": "2.1MB"])
     #expect(try await rig.cron().complaints.hasPrefix("s/large: left out"))
     #expect(try loadedLists().count == names.count + 1)
   }

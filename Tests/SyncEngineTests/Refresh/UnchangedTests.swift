@@ -295,7 +295,7 @@ struct UnchangedTests {
     }
     try sandbox.tables.misreadEntries()
     try await rig.once()
-    #expect(rig.statuses() == [200, 304])
+    #expect(rig.statuses() == [200, 200])
     #expect(try rig.entries("s")?.map(\.url) == [nil])
   }
 
@@ -307,5 +307,13 @@ struct UnchangedTests {
     #expect(report.outcomes.filter { $0.failure != nil }.map(\.subject) == ["s/f3"])
     #expect(try rig.ids("s/latest")?.count == 11)
     try sandbox.tables.checkSearchIndex()
+  }
+
+  @Test func aFeedIsAskedConditionallyWithoutItsDocumentBeingSaved() async throws {
+    rig.sandbox.serve(titles: "a b", at: "/feed")
+    try rig.sandbox.configure(["blog": rig.sandbox.source("feed", "/feed")])
+    for _ in 1...2 { try await rig.once() }
+    #expect(try rig.statuses() == [200, 304] && rig.titles("blog") == ["a", "b"])
+    #expect(try rig.sandbox.sql("SELECT url FROM responses") == [])
   }
 }

@@ -57,6 +57,35 @@ struct PagingTests {
     #expect(Set(rig.statuses()) == [keys["body"].isNull ? 304 : 200])
   }
 
+  @Test func pagesThatCannotFitAreNotAllFetched() async throws {
+    rig.origin.route("/a") { request in
+      let text = String(repeating: "word ", count: 60_000)
+      return Reply([item(request.query["page"] ?? "1", ["text": text])].json.text)
+    }
+    try sandbox.configure(
+      ["a": sandbox.api("a", ["page_param": "page", "pages": 100])], limits: ["max_size": "1MB"])
+    #expect(try await rig.once().complaints.contains("first 4 pages are over limits.max_size"))
+    #expect(rig.statuses().count == 4)
+  }
+
+  @Test func aLongListWithoutValidatorsIsReadFromItsSavedPagesUpToTheOneThatHasChanged()
+    async throws
+  {
+    func serve(lastID: String) {
+      rig.origin.route("/a") { request in
+        let page = request.query["page"] ?? "1"
+        let padding = String(repeating: " ", count: 6_000_000)
+        return Reply([item(page == "5" ? lastID : page)].json.text + padding)
+      }
+    }
+    try sandbox.configure(["a": sandbox.api("a", ["page_param": "page", "pages": 5])])
+    for lastID in ["old", "new"] {
+      serve(lastID: lastID)
+      try await rig.once()
+      #expect(try rig.ids("a") == (1...4).ids + [lastID] && rig.statuses().count == 5)
+    }
+  }
+
   @Test(arguments: 1...12) func anyNumberOfPagesGivesJustThoseItems(seed: Int) async throws {
     var random = SeededGenerator(seed: seed)
     let count = random.int(1...20)

@@ -183,6 +183,19 @@ struct LimitTests {
     #expect(try bench.status() == 200)
   }
 
+  @Test(arguments: [
+    ("HEAD", "Content-Length: 19"), ("HEAD", "Content-Length: 0\r\ncontent-length: 19"),
+    ("HEAD", "Transfer-Encoding: chunked"), ("TRACE", "Content-Length: 19"),
+  ])
+  func aBodyThatIsNotReadIsNotTakenForARequest(method: String, header: String) async throws {
+    let bench = try await Bench { _ in }
+    defer { withExtendedLifetime(bench) {} }
+    let client = try bench.client()
+    client.send("\(method) /5 HTTP/1.1\r\n\(header)\r\n\r\nGET /2 HTTP/1.1\r\n\r\n")
+    #expect(try client.response(hasBody: method != "HEAD").status == 400)
+    #expect(throws: (any Error).self) { try client.response() }
+  }
+
   @Test func headHasTheLengthButNoBodyAndPipelinedRequestsKeepTheirOrder() async throws {
     let bench = try await Bench { _ in }
     defer { withExtendedLifetime(bench) {} }
