@@ -41,16 +41,15 @@ extension Store {
 
   /// Cuts the free pages off the file.
   package func releaseFreePages() async throws {
-    let (freeBytes, usedBytes) = try await read {
-      try ($0.space.releasableBytes(), $0.space.usedBytes())
-    }
-    // That is far quicker than to release the pages one by one, but takes more room on the disk.
-    if usedBytes <= Self.mostBytesToRewrite, freeBytes > 2 * usedBytes {
-      try? await exclusively { try $0.rewrite() }
-    }
     while try await read({ try $0.space.releasableBytes() }) > 0 {
       try await step { tables, stride in try tables.space.release(pages: stride.pages) }
     }
+  }
+
+  /// The same at one go, for a file of which little is left. That takes more room on the disk.
+  package func rewriteIfNearlyEmpty() async throws {
+    guard try await read({ try $0.space.usedBytes() }) <= Self.mostBytesToRewrite else { return }
+    try await exclusively { try $0.rewrite() }
   }
 
   /// Deletes the copy that is kept of a damaged file.

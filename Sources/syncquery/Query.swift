@@ -21,7 +21,7 @@ struct Query: Sendable {
 
   func print(jsonBytes: @autoclosure () -> [UInt8], text: @autoclosure () -> [Line]) throws {
     if invocation.has(.json) {
-      try Terminal.write(jsonBytes() + "\n".utf8)
+      try Terminal.print(jsonBytes: jsonBytes())
     } else {
       try Terminal.print(lines: text())
     }

@@ -132,7 +132,7 @@ struct CapacityTests {
       limits: ["max_responses": 0])
     let script = """
       syncworker once -q t && syncworker once -q && syncworker prune -q
-      truncate -s 300K cache/cache.db-ballast
+      truncate -s 356K cache/cache.db-ballast
       cat /dev/zero >cache/filler 2>/dev/null
       syncworker clear s --verbose >/dev/null 2>log; echo $? $(grep -c 'no room' log)
       """

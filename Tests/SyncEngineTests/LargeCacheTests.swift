@@ -2,8 +2,11 @@ import CSyncSQLite
 import SyncCore
 import SyncFakeOrigin
 import SyncSQLite
+import SyncStore
 import SyncTestSupport
 import Testing
+
+@testable import SyncEngine
 
 /// What is done in a cache of some thousand entries follows the change or the answer. It is counted,
 /// not timed.
@@ -69,6 +72,25 @@ struct LargeCacheTests {
     rig.advance(.hours(1))
     try await rig.pruner.prune()
     #expect(try rig.tables.count(.images) == 0)
+  }
+
+  @Test func aListThatIsLoadedAgainWhileHalfSweptHasAllOfItsPositions() async throws {
+    let worker = try await rig.makeWorker()
+    let list = try rig.config().lists(named: "a")
+    try await rig.store.write { [now = rig.clock.now] tables in
+      try tables.lists.reset(tables.lists.state(of: "a").key)
+      try tables.listings.sweep(tables.listings.placesOnClosedLists(at: now).prefix(100), at: now)
+    }
+    _ = try await worker.finish(worker.startCycle(.lists(list)))
+    #expect(try rig.sandbox.sql("SELECT id FROM list_entries WHERE list = 'a'").count == Self.count)
+  }
+
+  @Test(arguments: [-5, 1 << 60, Int.max])
+  mutating func anAbsurdLengthIsDamageAndNoCrash(length: Int) async throws {
+    try rig.tables.setLength(ofList: "all", to: length)
+    rig.sandbox.offer("a", [item("new")] + items)
+    try await rig.once()
+    #expect(try rig.ids("all")?.count == Self.count + 1)
   }
 
   @Test func clearingLeavesASmallFileWithTheUsersOwnTables() async throws {

@@ -243,6 +243,12 @@ package struct PrivateTables {
     try execute("UPDATE body SET data = 'damaged'")
   }
 
+  package func setLength(ofList name: String, to length: Int) throws {
+    try execute(
+      "UPDATE run SET last_position = \(length) WHERE list = (SELECT key FROM list WHERE name = '\(name)')"
+    )
+  }
+
   package func damageLists() throws {
     try execute("DROP TABLE listing")
   }
@@ -265,7 +271,7 @@ package struct PrivateTables {
       list = (SELECT key FROM list WHERE name = \(filter))
         AND entry = (SELECT key FROM entry_content WHERE id = \(id))
       """
-    try db.run("UPDATE listing SET entry = \(Gaps.entry) WHERE \(rows)")
+    try db.run("UPDATE listing SET entry = -entry WHERE \(rows)")
     try db.run("DELETE FROM arrival WHERE \(rows)")
   }
 

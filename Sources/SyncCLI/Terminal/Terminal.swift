@@ -42,7 +42,12 @@ package enum Terminal {
   }
 
   package static func print(json: JSON) throws {
-    try write(json.bytes + "\n".utf8)
+    try print(jsonBytes: json.bytes)
+  }
+
+  package static func print(jsonBytes: consuming [UInt8]) throws {
+    jsonBytes += "\n".utf8
+    try write(jsonBytes)
   }
 
   /// A pipe gets a server's bytes as they are, and a terminal only what is safe to show.

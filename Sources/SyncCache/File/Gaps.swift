@@ -10,22 +10,28 @@ package enum Gaps {
     package let expiry: Date
   }
 
-  /// Stands in the listing for an entry that was deleted.
-  package static let entry = 0
-  /// A `whole_until` for a filter that has such a gap.
+  /// What stands in the listing for the entries that were deleted: each one's key, negated. One value for
+  /// all would scatter the writes to its index.
+  package static let marks: SQL = "SELECT entry FROM listing WHERE entry < 0"
+  /// A `whole_until` for a filter that has such a mark.
   package static let afterDeletion = Date(unixSeconds: 1)
   /// One for when any entry may be hidden, whatever its times say.
   package static let anywhere = Date(unixSeconds: 0)
 }
 
 extension Connection {
+  /// Its last position, with any gaps.
+  package func length(ofList list: Int) throws -> Int {
+    try int("SELECT max(last_position) FROM run WHERE list = \(list)") ?? 0
+  }
+
   /// For a filter that is no longer whole, in its order. All of its gaps are among them.
   package func suspects(on filter: Int, wholeUntil: Date, at now: Date) throws -> [Gaps.Suspect] {
     let places: SQL =
       wholeUntil == Gaps.anywhere
       ? "ordered_listing AS place WHERE list = \(filter)"
       : """
-      (SELECT entry AS key FROM expiries WHERE time <= \(now) UNION SELECT \(Gaps.entry))
+      (SELECT entry AS key FROM expiries WHERE time <= \(now) UNION \(Gaps.marks))
         CROSS JOIN entry_positions AS place ON entry = key AND list = \(filter)
       """
     let sql: SQL = """

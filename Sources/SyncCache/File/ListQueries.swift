@@ -64,8 +64,7 @@ extension Connection {
     if list.summary.isReadable, let wholeUntil = list.wholeUntil, wholeUntil <= now {
       let suspects = try suspects(on: list.key, wholeUntil: wholeUntil, at: now)
       list.gaps = suspects.filter { $0.expiry <= now }.map(\.position)
-      let length = try int("SELECT max(last_position) FROM run WHERE list = \(list.key)")
-      list.summary.entryCount = max(length ?? 0, list.gaps.count) - list.gaps.count
+      list.summary.entryCount = try max(length(ofList: list.key), list.gaps.count) - list.gaps.count
     }
     return list
   }

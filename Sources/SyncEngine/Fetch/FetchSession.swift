@@ -118,9 +118,7 @@ import SyncStore
   /// The caller that fills a batch writes it. The others go on, until too much has gathered meanwhile.
   func add(_ write: UnsavedResponses.Write) async throws {
     unsaved.add(write)
-    guard isFlushing ? unsaved.isOverfull || bodies?.shouldSave == true : isBatchFull else {
-      return
-    }
+    guard isBatchFull, !mayGoOn else { return }
     try await batchTurns.withTurn(true, limit: 1) {
       guard isBatchFull else { return }
       isFlushing = true
@@ -129,7 +127,9 @@ import SyncStore
     }
   }
 
-  private var isBatchFull: Bool { unsaved.isFull || bodies?.shouldSave == true }
+  private var isBatchFull: Bool { unsaved.isFull || isShortOfMemory }
+  private var mayGoOn: Bool { isFlushing && !unsaved.isOverfull && !isShortOfMemory }
+  private var isShortOfMemory: Bool { bodies?.shouldSave == true }
 
   /// Drops the responses that are still unsaved. Their requests count all the same.
   func discardResponses() {

@@ -140,9 +140,11 @@ import SyncStore
     hidden.record.hasBody = saved.hasBody
     try await keep(hidden, as: identity)
     answeredBytes += version.download?.count ?? 0
-    guard answeredBytes > Self.mostAnsweredBytes else { return .unchanged(version) }
-    version.evidence = .notModified
-    version.record = saved.revealingSecrets(with: mask)
+    if answeredBytes > Self.mostAnsweredBytes {
+      version.evidence = .notModified
+      version.record = saved.revealingSecrets(with: mask)
+      version.record.fetchNumber = hidden.record.fetchNumber
+    }
     return .unchanged(version)
   }
 

@@ -28,6 +28,7 @@ struct FilterEvaluation {
   let tables: Tables
   let now: Date
 
+  /// The reserve can always be added to it.
   var limit: Int { filter.limit ?? .max - Self.reserveSize }
 
   func whole() throws -> Result {

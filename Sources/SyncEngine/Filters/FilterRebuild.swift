@@ -98,7 +98,8 @@ struct FilterRebuild: Sendable {
     let key = try Succession(tables: tables, now: now)
       .takeOver(forFilter: state.key, withEntries: result.keys)
     // One that takes over has had no entries, so those that have come are all.
-    if exchange(&state.key, with: key) != key { result.part = nil }
+    if key != state.key { result.part = nil }
+    state.key = key
     let moves = try setOrder(to: result, in: tables)
     try ArrivalWriter(
       tables: tables, list: key, now: now, lastLook: lastAttempt, isSilent: isSilent,
@@ -128,8 +129,7 @@ struct FilterRebuild: Sendable {
       ?? Reordering(
         from: list.entryCount > 0 ? tables.listings.keys(on: list.key) : [], to: result.keys)
     let moves = try tables.listings.apply(reordering, to: list.key)
-    try tables.lists.noteOrder(
-      of: list, hasChanged: !moves.added.isEmpty || reordering.count != list.entryCount)
+    try tables.lists.noteOrder(of: list, after: moves)
     if filter.isMember { try tables.evaluations.noteChange(of: moves.all) }
     return moves
   }

@@ -6,12 +6,12 @@ import SyncStore
 extension Sweeper {
   /// Forgets everything, and releases the database from its config.
   func clearAll() async throws {
-    // Where the disk has no room for this, the small steps that follow do the same.
+    // Where the disk has no room for these two, the small steps that follow do the same.
     _ = try? await store.write(makesRoom: true) { tables in
       try tables.sources.beginClearing(tables.sources.names())
       try tables.deleteAllContent()
     }
-    try await store.releaseFreePages()
+    try? await store.rewriteIfNearlyEmpty()
     try await clear(sources: store.read { try $0.sources.names() })
     try await remove(.responses(ofSources: nil))
     try await store.write(makesRoom: true) { try $0.settings.setOwningConfig(nil) }

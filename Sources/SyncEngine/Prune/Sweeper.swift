@@ -53,18 +53,18 @@ final class Sweeper {
     try await remove(.unwantedFailures)
   }
 
-  /// That looks at every article and response. So in a large cache it is done once an hour, and this
-  /// returns the time for which it has been put off.
+  /// That looks at every article and response, so in a large cache it is done once an hour. Returns the
+  /// time for which it has been put off, if it has.
   func removeUnwantedIfDue() async throws -> Date? {
-    let (isLarge, planned) = try await store.read {
-      try ($0.entries.isLarge, $0.settings.time(.nextTidying))
+    if try await store.read({ try $0.entries.isLarge }) {
+      guard try await hasCome(.nextTidying) else {
+        return try await store.read { try $0.settings.time(.nextTidying) }
+      }
+      try await store.write(makesRoom: true) { [now] in
+        try $0.settings.set(.nextTidying, to: now + .hours(1))
+      }
     }
-    if isLarge, try await !hasCome(.nextTidying) { return planned }
     try await removeUnwanted()
-    guard isLarge else { return nil }
-    try await store.write(makesRoom: true) { [now] in
-      try $0.settings.set(.nextTidying, to: now + .hours(1))
-    }
     return nil
   }
 

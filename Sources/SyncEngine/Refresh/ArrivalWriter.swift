@@ -46,7 +46,6 @@ struct ArrivalWriter {
 
   private func noteArrivals(among newcomers: [ArrivalTable.Newcomer]) throws {
     guard !newcomers.isEmpty else { return }
-    try tables.lists.countEntering(newcomers.count, on: list)
     let memories = try arrivals.memories(like: newcomers, on: list)
     let diff = ArrivalDiff(newcomers, memories: memories, at: now)
     for (seq, newcomer) in diff.returning.sorted(by: { $0.key < $1.key }) {

@@ -118,8 +118,8 @@ extension ListChange {
   {
     guard keys != before || keys.isEmpty else { return nil }
     let moves = try tables.listings.apply(Reordering(from: before, to: keys), to: state.key)
-    try tables.lists.noteOrder(of: state, hasChanged: keys != before)
-    try tables.lists.stopLending(state.key, toEntries: moves.departures)
+    try tables.lists.noteOrder(of: state, after: moves)
+    try tables.lists.settleTimes(lentBy: state.key, toEntries: moves.departures)
     return moves
   }
 

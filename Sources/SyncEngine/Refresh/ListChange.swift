@@ -77,7 +77,8 @@ final class ListChange: Sendable {
   /// The size of a batch that is not to be stored. A list that is stored already may grow, and so
   /// may one whose bodies are: it is for pruning to find out whether they still fit.
   private func refusedSize(of state: ListState, by admission: inout Admission) throws -> Int? {
-    guard case .entries = kind else { return nil }
+    guard case .entries(let batch) = kind else { return nil }
+    if let size = batch.excessiveSize { return try admission.size(ofEntries: size) }
     let isNew = state.entryCount == 0 && entryBytes > 0 && yield.pinnedBytes == nil
     guard try state.isLeftOut || (isNew && !admission.admits(entryBytes: entryBytes)) else {
       return nil

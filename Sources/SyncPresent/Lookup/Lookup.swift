@@ -58,7 +58,8 @@ package struct Lookup: Sendable {
     // What was typed may hold a secret, so the message leaves it out.
     let message = """
       no response is saved for that URL; give it with REDACTED for a password or a key, as the \
-      `responses` view has it. Only a `urls` source keeps its bodies for good
+      `responses` view has it. Only a `urls` source keeps its bodies for good, and a \
+      feed's is not saved
       """
     throw Absence(.unknown, message)
   }

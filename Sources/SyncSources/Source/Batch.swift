@@ -76,6 +76,8 @@ package struct Batch: Sendable {
   /// Whether the stored list comes from another version of the decoder, which may have made other
   /// ids for the same entries.
   package var isFromNewDecoder = false
+  /// Set in place of any items if they cannot fit within `max_size`: about the bytes of them all.
+  package private(set) var excessiveSize: Int?
 
   package init(items: [Item], cursor: String? = nil) {
     self.items = items
@@ -84,6 +86,11 @@ package struct Batch: Sendable {
 
   package init(_ drafts: [Draft], cursor: String? = nil) {
     self.init(items: drafts.map(Item.confirmed), cursor: cursor)
+  }
+
+  init(tooLarge size: Int) {
+    self.init(items: [])
+    excessiveSize = size
   }
 
   /// For things that are fetched one by one: one that fails is unconfirmed, and a nil one is gone.

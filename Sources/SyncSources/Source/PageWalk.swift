@@ -41,7 +41,8 @@ struct PageWalk {
     while let cursor = batch.cursor, cursors.count < request.pages {
       let page = try await page(at: cursor, loading: load)
       size += page.size
-      try checkFits(size)
+      // All pages are in memory until the last has come.
+      if size > request.maxSize { return Batch(tooLarge: size / cursors.count * request.pages) }
       batch.items += page.items
       batch.skippedCount += page.skippedCount
       try Batch.check(count: request.heldIDs.count + batch.items.count)
@@ -56,18 +57,6 @@ struct PageWalk {
     }
     batch.warnings += warnings
     return batch
-  }
-
-  /// All pages are in memory until the last has come, so a list that cannot be stored ends early.
-  private func checkFits(_ size: Int) throws {
-    guard size > request.maxSize else { return }
-    let pages = cursors.count.counting("page")
-    throw Failure(
-      .refused,
-      """
-      its first \(pages) are over limits.max_size (\(ByteCount.brief(request.maxSize))); raise that, \
-      or lower "pages"
-      """)
   }
 
   /// Without the entries that earlier pages have had.

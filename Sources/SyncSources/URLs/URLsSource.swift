@@ -50,7 +50,8 @@ package struct URLsSource: Source {
 
   /// Nil if any has failed.
   private static func state(of bodies: [Result<KeptBody, any Error>]) -> String? {
-    var checksum = Checksum()
+    // Another release may make other entries of them.
+    var checksum = Checksum(productVersion)
     for body in bodies {
       guard let body = body.success else { return nil }
       checksum.add(body.checksum)

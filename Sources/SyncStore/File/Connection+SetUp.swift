@@ -28,7 +28,7 @@ extension Connection {
     guard try text("PRAGMA journal_mode = WAL") == "wal" else {
       throw Failure(.cache, "\(path) is on a file system that cannot hold a write-ahead log")
     }
-    // That has to read, and so opens the log.
+    // Asking again is a read, for which SQLite creates `-wal` and `-shm`.
     if staysBlank, try self.isBlank { return false }
     // An upgrade takes secrets out, which must not linger in the pages that it frees.
     if needsUpgrade { try execute(script: "PRAGMA secure_delete = ON") }

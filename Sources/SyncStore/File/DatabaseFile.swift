@@ -27,6 +27,7 @@ final class DatabaseFile {
   private var hasIndexesForLargeCache = false
 
   /// Files that SQLite had to create are known for certain only when they are opened a second time.
+  /// So a first attempt that creates them is never current, and leaves the schema to the next.
   static func open(
     _ layout: CacheLayout, writeLock: FileLock, beforeUpgrade: Store.Body<Void>
   ) throws -> DatabaseFile {

@@ -1,3 +1,6 @@
+import SyncCache
+import SyncCore
+
 extension Schema {
   /// What the store, the library and the public views share.
   static let privateViews = """
@@ -105,10 +108,11 @@ extension Schema {
 
   /// The contract of docs/views.md. Each hides what has expired by itself, with no worker running.
   static let publicViews = """
+    -- A filter's count is less what has expired since it was built. See `Gaps`.
     CREATE VIEW lists AS
       SELECT name, source, title, revision,
         CASE WHEN expires_at ISNULL OR expires_at <= \(now) THEN 0
-          WHEN whole_until = 0 THEN (SELECT count(*) FROM list_entries WHERE list = name)
+          WHEN whole_until = \(Gaps.anywhere.unixSeconds) THEN (SELECT count(*) FROM list_entries WHERE list = name)
           WHEN whole_until <= \(now) THEN entry_count - (
             SELECT count(DISTINCT listing.entry) FROM expiries
               CROSS JOIN listing ON listing.entry = expiries.entry AND list = shown_lists.key

@@ -114,7 +114,7 @@ enum Schema {
     );
 
     -- An entry keeps its slot while others come and go around it. Negative slots hold what belongs
-    -- to a list without being on it, such as its channel. The entry 0 is a gap on a filter.
+    -- to a list without being on it, such as its channel. A negative entry is a gap on a filter.
     CREATE TABLE listing (
       list INTEGER NOT NULL, slot INTEGER NOT NULL, entry INTEGER NOT NULL,
       PRIMARY KEY (list, slot)

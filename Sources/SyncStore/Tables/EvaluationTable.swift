@@ -24,8 +24,6 @@ package struct EvaluationTable {
     }
   }
 
-  /// A filter that is further behind than this is evaluated as a whole.
-  private static let mostChanges = 20_000
   private static let lastChange: SQL = "(SELECT coalesce(max(seq), 0) FROM entry_change)"
 
   let db: Connection
@@ -80,13 +78,14 @@ package struct EvaluationTable {
   /// Has to come before an entry is deleted or gets another link.
   package func noteChange(of entries: [Int]) throws {
     guard !entries.isEmpty, try db.exists("SELECT 1 FROM evaluation") else { return }
-    guard entries.count <= Self.mostChanges else { return try forgetAll() }
+    let mostChanges = try mostChanges
+    guard entries.count <= mostChanges else { return try forgetAll() }
     try db.run(
       """
       INSERT INTO entry_change (entry, link) SELECT key, link FROM entry_state WHERE key IN \(entries)
       """)
     let behindCount = try db.run(
-      "DELETE FROM evaluation WHERE last_change < \(Self.lastChange) - \(Self.mostChanges)")
+      "DELETE FROM evaluation WHERE last_change < \(Self.lastChange) - \(mostChanges)")
     if behindCount > 0 { try trimLog() }
   }
 
@@ -117,6 +116,12 @@ package struct EvaluationTable {
   package func keys(sharingLinksWith entries: [Int], or links: [Int] = []) throws -> [Int] {
     let present = try db.ints("SELECT link FROM entry_state WHERE key IN \(entries)")
     return try db.ints("SELECT key FROM entry_state WHERE link IN \((present + links).unique())")
+  }
+
+  /// A filter that is further behind is evaluated as a whole. That keeps the log to a few thousandths of
+  /// `max_size`, where it takes no room from what cannot be fetched again.
+  private var mostChanges: Int {
+    get throws { min(20_000, try SettingTable(db: db).maxSize / 10_000) }
   }
 
   /// The last row that all have taken in stays, so that its number is not used again.

@@ -12,7 +12,7 @@ extension FilterTable {
       WHERE entry IN \(entries) AND entry_count > 0 GROUP BY list
       """
     let losses: [(filter: Int, count: Int)] = try db.rows(sql) { try ($0["list"], $0["count"]) }
-    try db.run("UPDATE listing SET entry = \(Gaps.entry) WHERE entry IN \(entries)")
+    try db.run("UPDATE listing SET entry = -entry WHERE entry IN \(entries)")
     for loss in losses {
       try db.run(
         """

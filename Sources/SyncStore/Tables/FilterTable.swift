@@ -35,7 +35,7 @@ package struct FilterTable {
   package func standings(of sources: [String]) throws -> [String: Standing] {
     let sql: SQL = """
       SELECT name, key, revision,
-        CASE WHEN entry_count > 0 THEN entry_count
+        CASE WHEN entry_count > 0 AND due_at NOTNULL THEN entry_count
           ELSE (SELECT coalesce(max(last_position), 0) FROM run WHERE list = key) END AS length,
         wanted_size NOTNULL AS is_left_out, refreshed_at, stale_at, expires_at, whole_until,
         (SELECT kept_until FROM keeping_lists WHERE key = list.key) AS kept_until,

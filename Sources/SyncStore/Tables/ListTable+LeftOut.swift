@@ -36,7 +36,7 @@ extension ListTable {
   }
 
   package func leaveOut(_ key: Int, size: Int, reason: String, at now: Date) throws {
-    try stopLendingToSharedEntries(key)
+    try settleTimes(ofSharedEntriesOf: key)
     try close(key)
     try db.run(
       """

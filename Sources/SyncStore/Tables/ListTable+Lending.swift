@@ -21,20 +21,20 @@ extension ListTable {
       """)
   }
 
-  /// For entries that are about to leave it.
-  package func stopLending(_ key: Int, toEntries entries: [Int]) throws {
+  /// Makes the borrowed times of some entries their own, as when they leave the list.
+  package func settleTimes(lentBy key: Int, toEntries entries: [Int]) throws {
     guard !entries.isEmpty else { return }
-    try stopLending(key, to: "SELECT value FROM json_each(\(SQL.array(entries)))")
+    try settleTimes(lentBy: key, to: "SELECT value FROM json_each(\(SQL.array(entries)))")
   }
 
-  /// Makes the times that entries have borrowed their own. It has to come before they leave the
-  /// list, and before the list gets times that do not hold for all of them.
+  /// Settles the times of all of its entries. It has to come before the list gets times that do not hold
+  /// for them all.
   package func stopLending(_ key: Int) throws {
     guard try db.exists("SELECT 1 FROM list WHERE key = \(key) AND fetch_number NOTNULL")
     else {
       return
     }
-    try stopLending(key, fromSlot: 1)
+    try settleTimes(lentBy: key, fromSlot: 1)
     try db.run("UPDATE list SET fetch_number = NULL WHERE key = \(key)")
   }
 
@@ -58,16 +58,16 @@ extension ListTable {
       """)
   }
 
-  func stopLending(_ key: Int, fromSlot slot: Int) throws {
-    try stopLending(
-      key, to: "SELECT entry FROM listing WHERE list = \(key) AND slot >= \(slot)")
+  func settleTimes(lentBy key: Int, fromSlot slot: Int) throws {
+    try settleTimes(
+      lentBy: key, to: "SELECT entry FROM listing WHERE list = \(key) AND slot >= \(slot)")
   }
 
   /// For a list that is about to lose its times, and the entries that only it has. Other lists may
   /// rely on what the rest have borrowed.
-  func stopLendingToSharedEntries(_ key: Int) throws {
-    try stopLending(
-      key,
+  func settleTimes(ofSharedEntriesOf key: Int) throws {
+    try settleTimes(
+      lentBy: key,
       to: """
         SELECT own.entry FROM listing AS own
           CROSS JOIN listing AS other ON other.entry = own.entry AND other.list != own.list
@@ -76,7 +76,7 @@ extension ListTable {
         """)
   }
 
-  private func stopLending(_ key: Int, to entries: SQL) throws {
+  private func settleTimes(lentBy key: Int, to entries: SQL) throws {
     try db.run(
       """
       UPDATE entry_state SET

@@ -103,15 +103,18 @@ package struct ListTable {
     try db.run("UPDATE list SET revision = \(revision), downloads_due_at = 0 WHERE key = \(key)")
   }
 
-  /// A list's first content raises its revision too, even if it is empty.
-  package func noteOrder(of list: ListState, hasChanged: Bool) throws {
+  /// For a list that has been reordered, before its arrivals are noted. Its first content raises its
+  /// revision too, even if it is empty.
+  package func noteOrder(of list: ListState, after moves: ListingTable.Moves) throws {
+    let hasChanged = !moves.added.isEmpty || (list.entryCount > 0 && !moves.removed.isEmpty)
     guard hasChanged || list.revision == 0 else { return }
     try raiseRevision(of: list.key)
     try SettingTable(db: db).schedulePruning()
-  }
-
-  package func countEntering(_ count: Int, on key: Int) throws {
-    try db.run("UPDATE list SET entered_count = entered_count + \(count) WHERE key = \(key)")
+    // A list that was closed still remembers what it had.
+    let remembered = list.entryCount > 0 ? [] : try ArrivalTable(db: db).present(on: list.key)
+    let former = Set(moves.removed + remembered.compactMap(\.entry))
+    let count = moves.added.count { !former.contains($0) }
+    try db.run("UPDATE list SET entered_count = entered_count + \(count) WHERE key = \(list.key)")
   }
 
   package func expire(_ key: Int, noLaterThan time: Date) throws {
@@ -175,7 +178,7 @@ package struct ListTable {
 
   /// Returns a list to never having been loaded.
   package func reset(_ key: Int) throws {
-    try stopLendingToSharedEntries(key)
+    try settleTimes(ofSharedEntriesOf: key)
     try close(key)
     try db.run(
       """

@@ -38,14 +38,19 @@ extension ListingTable {
     let newRuns = plan.runs.map(\.slots)
     if newRuns != oldRuns { try setRuns(newRuns, of: list) }
     let count = newRuns.reduce(0) { $0 + $1.count }
+    try setPlaces(upTo: count, of: list)
     try db.run(
       "UPDATE list SET entry_count = \(count) WHERE key = \(list) AND entry_count != \(count)")
-    return Moves(removed: removed.filter { $0 != Gaps.entry }, added: reordering.addedKeys)
+    return Moves(removed: removed.filter { $0 > 0 }, added: reordering.addedKeys)
   }
 
   /// Its last position, with any gaps.
   package func length(of list: Int) throws -> Int {
-    try db.int("SELECT max(last_position) FROM run WHERE list = \(list)") ?? 0
+    let length = try db.length(ofList: list)
+    guard try (0...db.usedBytes()).contains(length) else {
+      throw SQLiteError(corruption: "a list has \(length) positions")
+    }
+    return length
   }
 
   /// The keys of the entries with these indices, which count from 0.
@@ -63,7 +68,8 @@ extension ListingTable {
   /// By their indices, those of some entries that are on a list, and its gaps.
   package func entries(among keys: [Int], on list: Int) throws -> [Int: Int] {
     let sql: SQL = """
-      SELECT position, entry FROM json_each(\(SQL.array(keys + [Gaps.entry])))
+      SELECT position, entry
+      FROM (SELECT value FROM json_each(\(SQL.array(keys))) UNION \(Gaps.marks))
         CROSS JOIN entry_positions ON entry = value AND list = \(list)
       """
     let pairs: [(Int, Int)] = try db.rows(sql) { try ($0["position"] - 1, $0["entry"]) }
@@ -82,7 +88,11 @@ extension ListingTable {
         VALUES (\(list), \(length), \(slots.lowerBound), \(shift))
         """)
     }
-    let placeCount = try db.int("SELECT max(position) FROM place WHERE list = \(list)") ?? 0
+  }
+
+  func setPlaces(upTo length: Int, of list: Int) throws {
+    let placeCount =
+      try db.int("SELECT max(position) FROM place WHERE list = \(list) AND position > 0") ?? 0
     if length < placeCount {
       try db.run("DELETE FROM place WHERE list = \(list) AND position > \(length)")
     } else if length > placeCount {

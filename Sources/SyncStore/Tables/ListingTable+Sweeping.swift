@@ -24,7 +24,7 @@ extension ListingTable {
       guard
         try db.exists("SELECT 1 FROM list WHERE key = \(list) AND \(Self.isClosed(at: now))")
       else { continue }
-      try ListTable(db: db).stopLending(list, fromSlot: slot)
+      try ListTable(db: db).settleTimes(lentBy: list, fromSlot: slot)
       let rows: SQL = "FROM listing WHERE list = \(list) AND slot >= \(slot)"
       let entries = try db.ints("SELECT entry \(rows) AND slot > 0")
       let attachments = try db.ints("SELECT entry \(rows) AND slot < 0")
@@ -47,7 +47,8 @@ extension ListingTable {
   /// The runs stay to the end, since a filter may still go by the positions of what is left.
   private func sweepOrder(of list: Int, by count: Int) throws {
     guard try db.exists("SELECT 1 FROM listing WHERE list = \(list) AND slot > 0") else {
-      return try setRuns([], of: list)
+      try setRuns([], of: list)
+      return try setPlaces(upTo: 0, of: list)
     }
     try db.run(
       """

@@ -1,8 +1,10 @@
 import FoundationEssentials
+import Glibc
 import SyncCache
 import SyncCore
 import SyncFakeOrigin
 import SyncTestSupport
+import Synchronization
 import Testing
 
 @testable import SyncEngine
@@ -14,6 +16,44 @@ struct FilterUpdateTests {
   func anUpdateGivesTheEntriesAndArrivalsOfAWholeEvaluation(seed: Int) async throws {
     var simulation = try await FilterSimulation(seed: seed)
     for _ in 0..<25 { try await simulation.step() }
+  }
+
+  @Test func theChangesThatAQuietFilterHasYetToSeeTakeNoRoomFromAList() async throws {
+    let rig = try await Rig()
+    rig.sandbox.offer("quiet", "q")
+    try rig.sandbox.configure(
+      [
+        "busy": rig.sandbox.api("busy"), "quiet": rig.sandbox.api("quiet"),
+        "f": filter(from: "quiet"),
+      ],
+      limits: ["max_size": "700KB"])
+    for round in 1...40 {
+      rig.sandbox.offer("busy", (1...300).map { item("\($0)", ["score": round]) })
+      #expect(try await rig.once().complaints == "")
+    }
+  }
+
+  @Test func whatIsShownWhileAMemberIsAwayCountsAsHavingEnteredOnce() async throws {
+    let rig = try await Rig()
+    rig.sandbox.offer("a", "x y")
+    try rig.sandbox.configure([
+      "a": rig.sandbox.api("a"), "slow": rig.sandbox.api("slow"),
+      "f": filter(from: "a", "slow", keys: ["limit": 5]),
+    ])
+    rig.sandbox.offer("slow", "")
+    let isReleased = Mutex(false)
+    rig.origin.interceptor.withLock {
+      $0 = { request in
+        while request.path == "/slow", !isReleased.current { usleep(10_000) }
+        return nil
+      }
+    }
+    async let report = rig.once()
+    try await eventually { try rig.ids("f")?.count == 2 }
+    let shown = try rig.cache.outlines(of: "f").map(\.enteredCount)
+    isReleased.withLock { $0 = true }
+    #expect(try await report.complaints == "")
+    #expect(try shown == [2] && rig.cache.outlines(of: "f").map(\.enteredCount) == [2])
   }
 
   @Test(arguments: 1...100) func eachNewcomerIsPlacedWhereASortPutsIt(seed: Int) {

@@ -64,7 +64,8 @@ struct PagingTests {
     }
     try sandbox.configure(
       ["a": sandbox.api("a", ["page_param": "page", "pages": 100])], limits: ["max_size": "1MB"])
-    #expect(try await rig.once().complaints.contains("first 4 pages are over limits.max_size"))
+    #expect(try await rig.once().complaints.contains("left out to stay within limits.max_size"))
+    try await rig.cron(after: .hours(1))
     #expect(rig.statuses().count == 4)
   }
 

@@ -16,6 +16,9 @@ package struct RateLimit: Equatable {
     (remaining: prefix + "Remaining", reset: prefix + "Reset")
   }
   private static let combinedHeader = "RateLimit"
+  private static let initials = (headerNames.map(\.remaining) + [combinedHeader]).map {
+    $0.utf8.first?.lowercased
+  }
   /// In 2001. A smaller number is the seconds that are left.
   private static let smallestUnixTime = 1e9
 
@@ -38,7 +41,7 @@ package struct RateLimit: Equatable {
 
   /// Each response comes this way, and few have such a header.
   private static func mayCount(_ field: Headers.Field) -> Bool {
-    field.name.utf8.first?.isOne(of: "RrXx") == true
+    initials.contains(field.name.utf8.first?.lowercased)
   }
 
   /// A server with several limits lists them, in the same order in both headers.
