@@ -63,14 +63,15 @@ class Cache:
         self.configure({})
 
     def configure(self, filters: dict[str, dict[str, object]]) -> None:
-        sources = self.sources | {name: {"type": "filter", "from": list(self.sources), **keys} for name, keys in filters.items()}
+        defaults: dict[str, object] = {"type": "filter", "from": list(self.sources)}
+        sources = self.sources | {name: defaults | keys for name, keys in filters.items()}
         (self.home / "config.json").write_text(json.dumps({"limits": {"max_size": "4GB"}, "sources": sources}))
 
     def cpu_time(self, *command: str) -> float:
         process = subprocess.Popen(command, env=self.environment, cwd=self.home, stdout=subprocess.DEVNULL)
         _, status, usage = os.wait4(process.pid, 0)
         assert os.waitstatus_to_exitcode(status) == 0, command
-        return usage.ru_utime + usage.ru_stime
+        return float(usage.ru_utime + usage.ru_stime)
 
     def once(self, *names: str) -> float:
         return self.cpu_time("syncworker", "once", "-q", *names)

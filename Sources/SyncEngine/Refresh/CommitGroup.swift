@@ -15,7 +15,7 @@ import SyncStore
   }
 
   private static let longestWait = Duration.milliseconds(200)
-  private static let mostWrites = 500
+  private static let mostWrites = 100
   /// A body becomes about this many times its size, with its entries.
   private static let weightOfBody = 3
 

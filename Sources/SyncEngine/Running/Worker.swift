@@ -158,7 +158,8 @@ import SyncStore
   }
 
   private func runCycle(_ selection: Selection) async throws -> Report {
-    let cycle = try await startCycle(selection, pruningFirst: true)
+    let isEmpty = try await services.store.read { try $0.space.isEmpty }
+    let cycle = try await startCycle(selection, pruningFirst: !isEmpty)
     await queue.drain()
     var report = try await finish(cycle)
     // The pruning may have brought other entries onto a filter.

@@ -43,6 +43,11 @@ package struct Space {
     return try bytes(ofPages: db.number("PRAGMA freelist_count"))
   }
 
+  /// Whether there is no entry and no response.
+  package var isEmpty: Bool {
+    get throws { try !db.exists("SELECT 1 FROM tally WHERE entry_bytes + response_bytes > 0") }
+  }
+
   /// With their comments and their articles.
   package func entryBytes() throws -> Int {
     try db.int("SELECT sum(entry_bytes) FROM tally") ?? 0
