@@ -88,6 +88,8 @@ class Load:
         source = {"type": "hackernews", "base_url": f"{news}/v0"}
         (self.home / "config.json").write_text(json.dumps({"sources": {"hn": source}}))
         self.cold(ONCE)
+        # This moves what the first load has left in the log.
+        self.run(["syncworker", "prune"])
         self.report("HN unchanged, bytes written", "the mean of 16 runs", self.megabytes_written_when_unchanged() * 1000, 90, " KB")
 
     def megabytes_written_when_unchanged(self) -> float:

@@ -130,7 +130,8 @@ extension ListChange {
     in tables: Tables
   ) throws {
     let departures = moves.departures
-    let known = Array(Set(moves.added).intersection(pairing.matches.lazy.compactMap(\.stored?.key)))
+    let stored = pairing.matches.compactMap(\.stored?.key)
+    let known = stored.isEmpty ? [] : Array(Set(moves.added).intersection(stored))
     try tables.kept.release(known)
     try tables.entries.setHome(of: departures, to: list)
     if let terms { try tables.kept.keep(departures, on: terms, at: now) }

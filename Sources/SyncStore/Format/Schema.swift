@@ -50,7 +50,7 @@ enum Schema {
   static let searchIndex = """
     CREATE VIRTUAL TABLE entry_search USING fts5 (title, author, text, content = '', tokenize = ascii);
     INSERT INTO entry_search (entry_search, rank)
-      VALUES ('automerge', 16), ('crisismerge', 48), ('usermerge', 2), ('hashsize', 16000000);
+      VALUES ('automerge', 16), ('crisismerge', 48), ('usermerge', 2), ('hashsize', 6000000);
     """
 
   // MARK: Tables

@@ -23,6 +23,10 @@ package struct Reordering: Sendable, Equatable {
 
   /// Moves as few entries as it can. No key may be in `new` twice.
   package init(from old: [Int], to new: [Int]) {
+    guard !old.isEmpty else {
+      add(new)
+      return
+    }
     let head = zip(old, new).prefix { $0 == $1 }.count
     let oldIndices = Dictionary(zip(old.dropFirst(head), head...)) { first, _ in first }
     let rest = new.dropFirst(head)
