@@ -20,7 +20,7 @@ OTHER_LIBRARIES := $(LIBCURLS:%=libcurl-%) $(SQLITES:%=sqlite-%)
 RELEASE := swift build -c release --static-swift-stdlib -Xswiftc -cross-module-optimization $(SWIFT_FLAGS)
 
 .PHONY: build demo serve run test test-libraries test-debian-13 lint format example install deb fuzz soak bench \
-	bench-articles clean libraries test-tools other-libraries origin
+	bench-articles bench-rhythm clean libraries test-tools other-libraries origin
 
 build: libraries
 	$(RELEASE) --product syncworker
@@ -95,6 +95,11 @@ bench-articles: build
 	python3 -m venv .build/trafilatura
 	.build/trafilatura/bin/pip install -q --disable-pip-version-check trafilatura lxml_html_clean
 	.build/trafilatura/bin/python -B Tools/Bench/articles.py $(BIN) $(PAGES)
+
+# TIMES is a file with a line for each feed: the times of its posts, in Unix seconds. Without it, they are made up.
+bench-rhythm: libraries
+	$(RELEASE) --product SyncRhythmBenchmark
+	$(BIN)/SyncRhythmBenchmark $(or $(EVERY),1h) $(if $(TIMES),"$(TIMES)")
 
 clean:
 	rm -rf .build Examples/Reader/.build

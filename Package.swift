@@ -72,6 +72,10 @@ let package = Package(
       name: "SyncDemoOrigin", dependencies: ["SyncFakeOrigin"], path: "Tools/DemoOrigin"),
     .executableTarget(
       name: "SyncReadBenchmark", dependencies: ["SyncCache"], path: "Tools/ReadBenchmark"),
+    .executableTarget(
+      name: "SyncRhythmBenchmark",
+      dependencies: ["SyncCore", "SyncStore", "SyncEngine", "SyncFakeOrigin"],
+      path: "Tools/RhythmBenchmark"),
     .target(
       name: "SyncTestSupport", dependencies: ["SyncEngine", "SyncFakeOrigin"],
       path: "Tests/SyncTestSupport"),
@@ -80,7 +84,7 @@ let package = Package(
     .testTarget(name: "SyncHTMLTests", dependencies: ["SyncTestSupport"]),
     .testTarget(name: "SyncSourcesTests", dependencies: ["SyncTestSupport"]),
     .testTarget(name: "SyncStoreTests", dependencies: ["SyncTestSupport"], exclude: ["Formats"]),
-    .testTarget(name: "SyncEngineTests", dependencies: ["SyncTestSupport"]),
+    .testTarget(name: "SyncEngineTests", dependencies: ["SyncTestSupport", "SyncRhythmBenchmark"]),
     .testTarget(name: "SyncCacheTests", dependencies: ["SyncTestSupport"]),
     .testTarget(name: "SyncPresentTests", dependencies: ["SyncTestSupport", "SyncPresent"]),
     .testTarget(name: "SyncServerTests", dependencies: ["SyncTestSupport", "SyncServer"]),

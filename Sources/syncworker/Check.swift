@@ -43,7 +43,10 @@ private func rows(of source: ConfiguredSource) -> [[String]] {
   guard source.traits.fetches else { return [[source.name, source.traits.type, "-", "-", "-"]] }
   let schedule = source.schedule
   let interval = source.quotaForecast?.interval ?? schedule.every
-  let times = [interval, schedule.timeUntilStale(atInterval: interval), schedule.maxAge]
-  let cells = times.map(\.brief) + [source.keep?.brief ?? ""]
-  return source.lists.map { [$0.name, source.traits.type] + cells }
+  let times = [interval, schedule.timeUntilStale(atInterval: interval)].map(\.brief)
+  let ends = [schedule.maxAge.brief, source.keep?.brief ?? ""]
+  return source.lists.map { list in
+    let mark = list.followsRhythm ? "about " : ""
+    return [list.name, source.traits.type] + times.map { mark + $0 } + ends
+  }
 }

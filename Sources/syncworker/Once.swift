@@ -1,4 +1,5 @@
 import CSyncSystem
+import FoundationEssentials
 import Glibc
 import SyncCLI
 import SyncCache
@@ -62,7 +63,8 @@ struct Once: Sendable {
           """)
       }
     }
-    return try work(on: isDue ? .due : .lists(lists))
+    guard isDue else { return try work(on: .lists(lists)) }
+    return try work(on: .due, sinceLastRun: lock.noteScheduledRun(at: Date()))
   }
 
   /// Someone who may not write the service's cache can still ask the service, if it has an inbox.
@@ -71,10 +73,13 @@ struct Once: Sendable {
     return mayWrite || !Path.exists(setup.layout.inbox)
   }
 
-  private func work(on selection: Worker.Selection) throws -> ExitCode {
+  private func work(on selection: Worker.Selection, sinceLastRun gap: Duration? = nil) throws
+    -> ExitCode
+  {
     let (report, news) = try setup.withStore { store in
       let worker = try await Worker(config: setup.config, services: setup.makeServices(store))
       for advice in setup.config.advice { setup.log.notice(advice) }
+      if let gap { try await worker.allow(forRunsEvery: gap) }
       let report = try await output.showing(progress: { worker.progress }) {
         try await worker.runOnce(selection)
       }

@@ -83,7 +83,7 @@ struct ArticleCommandTests {
     try sandbox.configure(["hn": sandbox.hackerNews(keys)])
     let output = try await sandbox.run("syncworker", "check").output
     #expect(output.contains("reading 30 threads takes about 4500 requests"))
-    #expect(output.contains("from 108000 a day") && output.contains("to 1296000 if"))
+    #expect(output.contains("that is 108000 a day, and more for new comments"))
     try sandbox.configure(["hn": sandbox.hackerNews(["articles": true])])
     #expect(try await sandbox.run("syncworker", "check").errors.contains("such as 30"))
   }

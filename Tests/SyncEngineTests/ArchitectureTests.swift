@@ -44,7 +44,8 @@ struct ArchitectureTests {
   }
 
   @Test(arguments: [
-    "Schedule/Agenda", "Schedule/Job", "Schedule/Schedule", "Refresh/Match",
+    "Schedule/Agenda", "Schedule/Job", "Schedule/Schedule", "Schedule/Pace", "Schedule/Rhythm+Plan",
+    "Schedule/Rhythm+Posts", "Refresh/Match",
     "Refresh/ArrivalDiff", "Fetch/Gate/Pause+Rules", "Fetch/Gate/QuotaDay", "Fetch/Gate/RateLimit",
     "Fetch/Gate/Turn", "Downloads/ArticleDecoder", "Downloads/FailedDownload+Rules",
     "Filters/FilterPlan", "Filters/FilterOrder", "Filters/Placement", "Config/Adoption/Heirs",

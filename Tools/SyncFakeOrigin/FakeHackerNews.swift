@@ -67,6 +67,7 @@ package struct FakeHackerNews: Sendable {
     let name = String(path.dropFirst("/v0/".count).dropLast(".json".count))
     if let id = name.after(prefix: "item/") { return Int(id).flatMap { items[$0] } ?? .null }
     if let user = name.after(prefix: "user/") { return users[user] ?? .null }
+    if name == "maxitem" { return items.keys.max().json }
     return name == "updates"
       ? ["items": [Int](), "profiles": [String]()]
       : rankings[String(name.dropLast("stories".count))].json

@@ -17,7 +17,7 @@ extension Connection {
   private static let mostEntriesReserved = 1000
   private static let selectingLists: SQL = """
     SELECT key, name, source, title, revision, entry_count, page_size, has_more, refreshed_at,
-      stale_at, expires_at, due_at, last_error, whole_until, entered_count
+      stale_at, expires_at, due_at, interval, last_error, whole_until, entered_count
     FROM shown_lists
     """
 
@@ -109,6 +109,7 @@ extension ListSummary {
       staleAt: try row["stale_at"],
       expiresAt: try row["expires_at"],
       nextRefreshAt: try row["due_at"],
+      refreshInterval: try (row["interval"] as Int?).map { .seconds($0) },
       lastError: try row["last_error"])
     updateFreshness(at: now)
   }

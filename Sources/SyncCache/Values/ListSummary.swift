@@ -36,6 +36,9 @@ public struct ListSummary: Sendable, Hashable {
   public let expiresAt: Date?
   /// When the worker next plans to refresh it; nil for a list that is made of others.
   public let nextRefreshAt: Date?
+  /// The time between its refreshes at present, on average; nil for a list that is made of others,
+  /// or was never loaded.
+  public let refreshInterval: Duration?
   /// Why the last refresh failed, if it did.
   public let lastError: String?
   /// How current the list is.

@@ -27,6 +27,8 @@ package final class ConfiguredList: Sendable {
     return nil
   }
 
+  package var followsRhythm: Bool { definition.hasRhythm && source.hasRhythm }
+
   package var isFilter: Bool {
     if case .fetched = definition.making { false } else { true }
   }

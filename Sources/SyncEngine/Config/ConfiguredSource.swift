@@ -49,8 +49,10 @@ package final class ConfiguredSource: Sendable {
     loader = try type.init(config)
     definitions = loader.lists
     let maxAge = try config["max_age"].duration() ?? limits.maxAge
+    let every = try config["every"].duration()
     schedule = Schedule(
-      every: try config["every"].duration() ?? traits.every,
+      every: every ?? traits.every,
+      isExact: every != nil || !definitions.contains(where: \.hasRhythm),
       staleAfter: try config["stale_after"].duration(),
       maxAge: min(maxAge, traits.retention ?? maxAge))
     keep = try config["keep"].duration()
@@ -69,6 +71,9 @@ package final class ConfiguredSource: Sendable {
   }
 
   package var lists: [ConfiguredList] { definitions.map { ConfiguredList($0, of: self) } }
+
+  /// Whether its lists follow their own rhythms, if they have one.
+  var hasRhythm: Bool { schedule.meanInterval() != nil }
 
   /// Nil for a type of source that has no quota.
   package var quotaForecast: QuotaForecast? {

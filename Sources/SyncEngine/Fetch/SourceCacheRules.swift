@@ -34,7 +34,7 @@ struct SourceCacheRules {
     record.finalURLChecksum = Self.checksum(of: exchange.url)
     record.describe(body: response.body)
     if fetch.nextLink != .ignored { record.nextLink = response.headers.nextLink ?? "" }
-    take(exchange, into: &record)
+    take(exchange, for: fetch, into: &record)
     return record
   }
 
@@ -48,7 +48,7 @@ struct SourceCacheRules {
     if fetch.nextLink != .ignored, headers["Link"] != nil {
       record.nextLink = headers.nextLink ?? ""
     }
-    take(exchange, into: &record)
+    take(exchange, for: fetch, into: &record)
     return record
   }
 
@@ -75,7 +75,9 @@ struct SourceCacheRules {
   }
 
   /// Takes the validators and the freshness. What a 304 leaves out stays as it was.
-  private func take(_ exchange: HTTPClient.Exchange, into record: inout ResponseRecord) {
+  private func take(
+    _ exchange: HTTPClient.Exchange, for fetch: Fetch, into record: inout ResponseRecord
+  ) {
     let headers = exchange.response.headers
     let now = record.validatedAt
     let policy = CachePolicy(
@@ -83,7 +85,8 @@ struct SourceCacheRules {
     record.fetchNumber = exchange.fetchNumber
     record.etag = headers["ETag"] ?? record.etag
     record.lastModified = headers["Last-Modified"] ?? record.lastModified
-    record.declaredLifetime = policy.explicitLifetime ?? record.declaredLifetime
+    record.declaredLifetime =
+      fetch.lifetime?.wholeSeconds ?? policy.explicitLifetime ?? record.declaredLifetime
     record.freshUntil = now
     guard record.declaredLifetime > 0 else { return }
     let secondsLeft = max(0, record.declaredLifetime - policy.age(at: now))

@@ -1,4 +1,5 @@
 import FoundationEssentials
+import SyncCache
 import SyncCore
 import SyncSources
 import SyncStore
@@ -20,13 +21,31 @@ extension SourceFetcher {
     }
   }
 
-  /// A refresh by hand loads every thread.
-  @Loop func threadOutlines() async throws -> [String: Int] {
+  @Loop func states(ofLists keys: [String]) async throws -> [String: String] {
+    guard !keys.isEmpty else { return [:] }
+    return try await services.store.read { [source] tables in
+      let byName = try tables.lists.sourceStates(of: keys.map(source.name(ofList:)))
+      return keys.reduce(into: [:]) { $0[$1] = byName[source.name(ofList: $1)] }
+    }
+  }
+
+  /// A refresh by hand reads every thread whole.
+  @Loop func threadStates() async throws -> [String: Draft.Thread.State] {
     guard plan?.job.trigger != .hand else { return [:] }
-    let leastLoadTime = services.clock.now - Draft.Thread.longestRest + source.schedule.slack
-    return try await services.store.read { [source, leastExpiry] in
-      try $0.threads.outlines(
-        of: source.name, loadedAfter: leastLoadTime, lastingBeyond: leastExpiry)
+    let restingSince = services.clock.now - Draft.Thread.longestRest + source.schedule.slack
+    let summaries = try await services.store.read { [source, leastExpiry] in
+      try $0.threads.summaries(
+        of: source.name, readWholeAfter: restingSince, lastingBeyond: leastExpiry)
+    }
+    return summaries.mapValues { Draft.Thread.State(outline: $0.outline, note: $0.note) }
+  }
+
+  @Loop func storedComments(of id: String) async throws -> [Comment]? {
+    try await services.store.read { [source, now = services.clock.now] tables in
+      guard let key = try tables.entries.find(id, of: source.name)?.key,
+        try tables.threads.summary(of: key, at: now) != nil
+      else { return nil }
+      return try tables.comments.comments(on: key).map(\.comment)
     }
   }
 

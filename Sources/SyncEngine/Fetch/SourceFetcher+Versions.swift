@@ -39,7 +39,41 @@ extension SourceFetcher {
     return record?.hasBody == true ? record : nil
   }
 
-  func latestVersion(of fetch: Fetch, saved: ResponseRecord?) async throws -> Version {
+  /// `isRepeat` says that the first answer has been of no use.
+  func latestVersion(of fetch: Fetch, saved: ResponseRecord?, isRepeat: Bool = false) async throws
+    -> Version
+  {
+    let version = try await askOnce(for: fetch, saved: saved, isRepeat: isRepeat)
+    if let lifetime = fetch.lifetime, !version.evidence.isFromRequest {
+      let timeLeft = version.record.freshUntil.since(services.clock.now)
+      let age = source.schedule.trusted(freshness: lifetime) - timeLeft
+      yield.ageOfReusedReplies = max(yield.ageOfReusedReplies, age)
+    }
+    return version
+  }
+
+  private func askOnce(for fetch: Fetch, saved: ResponseRecord?, isRepeat: Bool) async throws
+    -> Version
+  {
+    guard fetch.isShared, let sharedReplies else { return try await ask(for: fetch, saved: saved) }
+    var own: Version?
+    var shared = try await bodies.waiting {
+      try await sharedReplies.value(for: "\(source.name) \(isRepeat) \(fetch.url.text)") {
+        var version = try await ask(for: fetch, saved: saved)
+        own = version
+        version.charge = nil
+        return version
+      }
+    }
+    if let own { return own }
+    shared.isShared = true
+    if shared.evidence.isFromRequest {
+      yield.firstFetch = min(yield.firstFetch, shared.record.fetchNumber)
+    }
+    return shared
+  }
+
+  private func ask(for fetch: Fetch, saved: ResponseRecord?) async throws -> Version {
     let start = services.clock.now
     let saved = fetch.nextLink == .required && saved?.nextLink == nil ? nil : saved
     if let saved, !session.policy.ignoresFreshness, rules.isFresh(saved, for: fetch.url, at: start)
@@ -87,13 +121,13 @@ extension SourceFetcher {
     let write: UnsavedResponses.Write?
     switch version.evidence {
     case .downloaded(let body):
-      session.count(\.downloaded)
+      if version.wasAsked { session.count(\.downloaded) }
       if let earlier = version.earlier {
         record.distrustsETag = rules.hasIgnoredETag(record, after: earlier, at: record.downloadedAt)
       }
       write = identity.map { .download(record, body: record.hasBody ? body : nil, as: $0) }
     case .notModified:
-      session.count(\.notModified)
+      if version.wasAsked { session.count(\.notModified) }
       let isMereRenewal = version.earlier.map(record.isMereRenewal(of:)) ?? false
       write = isMereRenewal ? renewal : .confirmation(record)
     case .stillFresh:

@@ -30,6 +30,8 @@ import SyncStore
   let rules: SourceCacheRules
   /// A digest of the source's headers.
   let account: String
+  /// Nil unless the job is on a list.
+  let sharedReplies: Memo<Version>?
   var yield: Yield
   /// By the names of the responses.
   private var answers: [String: Answer] = [:]
@@ -39,11 +41,13 @@ import SyncStore
   /// What a job has found out, beside the entries.
   struct Yield: Sendable {
     /// Comes before the number of each of its fetches.
-    let firstFetch: FetchNumber
+    var firstFetch: FetchNumber
     /// By name, those of the responses that it has decoded or has found unchanged.
     var checksums: [String: Int] = [:]
     /// Until when the origin has declared all of its responses fresh.
     var freshUntil: Date?
+    /// The most that a reply can be old which was not asked for, by its `Fetch.lifetime`.
+    var ageOfReusedReplies = Duration.zero
     /// The room for the bodies that are kept for the list's entries; nil if it has none such.
     var pinnedBytes: Int?
     /// What the source wants kept even if its load fails.
@@ -53,7 +57,8 @@ import SyncStore
   /// `start` spares it a read of its own.
   init(
     _ source: ConfiguredSource, trigger: Job.Trigger, bodyLimit: Int, isForLinks: Bool = false,
-    start: FetchSession.Start? = nil, plan: ListPlan? = nil, services: Services
+    start: FetchSession.Start? = nil, plan: ListPlan? = nil, sharedReplies: Memo<Version>? = nil,
+    services: Services
   ) async throws {
     var start = start
     // A link gets none of the source's secrets, and so can do without them.
@@ -63,6 +68,7 @@ import SyncStore
     }
     self.source = source
     self.plan = plan
+    self.sharedReplies = sharedReplies
     self.services = services
     connections = source.connections
     rules = SourceCacheRules(schedule: source.schedule)
@@ -110,9 +116,9 @@ import SyncStore
       var body = try await body(of: &version, mask: mask)
       if body == nil {
         // A 304 for a body that is no longer saved.
-        if !isKept { session.count(\.notModified) }
+        if !isKept, version.wasAsked { session.count(\.notModified) }
         bodies.settle(version.charge.take())
-        version = try await latestVersion(of: fetch, saved: nil)
+        version = try await latestVersion(of: fetch, saved: nil, isRepeat: true)
         body = version.download
         isKept = false
       }

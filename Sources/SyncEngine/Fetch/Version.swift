@@ -9,6 +9,10 @@ struct Version: Sendable {
     case notModified
     /// The origin was not asked.
     case stillFresh
+
+    var isFromRequest: Bool {
+      if case .stillFresh = self { false } else { true }
+    }
   }
 
   var evidence: Evidence
@@ -18,6 +22,11 @@ struct Version: Sendable {
   /// What was saved before.
   let earlier: ResponseRecord?
   var charge: Permit?
+  /// Another job has asked for it, and counts the request.
+  var isShared = false
+
+  /// Whether this job has made a request for it.
+  var wasAsked: Bool { evidence.isFromRequest && !isShared }
 
   var download: [UInt8]? {
     if case .downloaded(let body) = evidence { body } else { nil }

@@ -28,25 +28,10 @@ struct EntryWriter {
     return writer
   }
 
-  /// `before` is the list as it was. An entry that still follows the same one need not be looked up.
-  func match(_ items: [Batch.Item], against before: [StoredEntry] = []) throws -> [Match] {
-    guard try tables.entries.hasAny(in: source) else {
-      return items.map { Match(item: $0, stored: nil) }
-    }
-    lazy var indices = Dictionary(zip(before.map(\.key), 0...)) { first, _ in first }
-    var rest = before[...]
-    return try items.map { item in
-      if rest.first?.id == item.id { return Match(item: item, stored: rest.popFirst()) }
-      let stored = try tables.entries.find(item.id, of: source)
-      if let index = stored.flatMap({ indices[$0.key] }) { rest = before.dropFirst(index + 1) }
-      return Match(item: item, stored: stored)
-    }
-  }
-
   /// Returns the entries' keys, in their order.
   @discardableResult
   func save(_ drafts: [Draft]) throws -> [Int] {
-    try save(match(drafts.unique(by: \.id).map(Batch.Item.confirmed)))
+    try save(tables.match(drafts.unique(by: \.id).map(Batch.Item.confirmed), of: source))
   }
 
   /// Returns the entries' keys, in their order. No two matches may have the same id. Those that borrow
@@ -107,7 +92,8 @@ struct EntryWriter {
     let stored = try tables.threads.summary(of: key, at: lifetime.refreshedAt)
     if let stored, !fetched.replaces(stored) { return }
     if fetched.checksum != stored?.checksum { try save(thread.comments, on: key) }
-    try tables.threads.setSummary(fetched, of: key, lifetime: lifetime)
+    try tables.threads.setSummary(
+      fetched, of: key, wasReadWhole: thread.wasReadWhole, lifetime: lifetime)
     // The story itself may have been fetched again in the meantime.
     try tables.threads.markIfOutgrown(entry: key)
   }
@@ -119,5 +105,22 @@ struct EntryWriter {
     for comment in diff.added { try tables.comments.insert(comment, on: key) }
     try tables.comments.setOrder(diff.order, on: key, replacing: stored)
     try tables.settings.schedulePruning()
+  }
+}
+
+extension Tables {
+  /// `before` is the list as it was. An entry that still follows the same one need not be looked up.
+  func match(_ items: [Batch.Item], of source: String, against before: [StoredEntry] = []) throws
+    -> [Match]
+  {
+    guard try entries.hasAny(in: source) else { return items.map { Match(item: $0, stored: nil) } }
+    lazy var indices = Dictionary(zip(before.map(\.key), 0...)) { first, _ in first }
+    var rest = before[...]
+    return try items.map { item in
+      if rest.first?.id == item.id { return Match(item: item, stored: rest.popFirst()) }
+      let stored = try entries.find(item.id, of: source)
+      if let index = stored.flatMap({ indices[$0.key] }) { rest = before.dropFirst(index + 1) }
+      return Match(item: item, stored: stored)
+    }
   }
 }

@@ -24,12 +24,12 @@ extension ListChange {
     let state = try inheriting(stored, postsOf: batch, in: tables)
     if !plan.isRefresh || batch.buildsOnStoredList { try checkIsStillLoaded(state) }
     let keeping = try tables.kept.terms(of: state.key)
-    let refresh = try times(problem: batch.problem, in: tables)
+    let pairing = try pair(batch, with: state, in: tables)
+    let listed = pairing.matches
+    let refresh = try times(of: state, listing: listed, problem: batch.problem, in: tables)
     let writer = try EntryWriter(
       tables: tables, source: source.name, list: state.key, lifetime: refresh.lifetime,
       jobFetch: yield.firstFetch)
-    let pairing = try pair(batch, with: state, through: writer, in: tables)
-    let listed = pairing.matches
     let isAllConfirmed = confirmsAll(listed)
     // If all are as old as the job, the list's own row can confirm them.
     let lends =
@@ -54,7 +54,8 @@ extension ListChange {
       try tables.responses.matchPinned(to: state.key, of: source.name)
     }
     if let attachments = batch.attachments {
-      try tables.listings.setAttachments(writer.save(writer.match(attachments)), of: state.key)
+      let matches = try tables.match(attachments, of: source.name)
+      try tables.listings.setAttachments(writer.save(matches), of: state.key)
     }
 
     let expiry = min(refresh.lifetime.expiresAt, listed.firstExpiryOfStandIns)
@@ -87,9 +88,7 @@ extension ListChange {
     return try tables.lists.state(of: list.name)
   }
 
-  private func pair(
-    _ batch: Batch, with state: ListState, through writer: EntryWriter, in tables: Tables
-  ) throws -> Pairing {
+  private func pair(_ batch: Batch, with state: ListState, in tables: Tables) throws -> Pairing {
     let before = state.entryCount > 0 ? try tables.listings.entries(on: state.key) : []
     let earlier = plan.isAppending ? before : []
     var items = batch.items
@@ -103,7 +102,7 @@ extension ListChange {
       items.removeAll { $0.isUnchanged && !listedIDs.contains($0.id) }
     }
     let keysBefore = before.map(\.key)
-    var matches = try writer.match(items, against: consume before)
+    var matches = try tables.match(items, of: source.name, against: consume before)
     try matches.keepListable(
       after: earlier, leastExpiry: source.schedule.earliestReusableExpiry(at: now))
     return Pairing(

@@ -24,18 +24,21 @@ final class ListChange: Sendable {
   let yield: SourceFetcher.Yield
   /// Those that the job has not saved yet.
   let responses: UnsavedResponses
+  /// Those of all of its source's lists, if it follows its rhythm.
+  let weights: Weights
   let now: Date
   /// About the bytes of the entries that it brings.
   private let entryBytes: Int
 
   init(
     _ kind: Kind, plan: ListPlan, yield: SourceFetcher.Yield, responses: UnsavedResponses,
-    at now: Date
+    weights: Weights, at now: Date
   ) {
     self.kind = kind
     self.plan = plan
     self.yield = yield
     self.responses = responses
+    self.weights = weights
     self.now = now
     entryBytes = if case .entries(let batch) = kind { batch.size } else { 0 }
   }
@@ -90,7 +93,7 @@ final class ListChange: Sendable {
   /// is due.
   private func renew(_ state: ListState, in tables: Tables) throws -> Date {
     try checkIsStillLoaded(state)
-    let refresh = try times(problem: nil, in: tables)
+    let refresh = try times(of: state, listing: [], problem: nil, in: tables)
     try tables.lists.record(refresh, of: state.key, error: nil)
     var others = try tables.lists.entriesThatDoNotBorrow(from: state.key)
     if plan.request.isFull {
@@ -112,34 +115,15 @@ final class ListChange: Sendable {
     throws -> Date
   {
     let failures = state.failures + 1
+    let interval = source.schedule.interval(paced: try pacedIntervals(in: tables)?.fixed)
     let next = source.schedule.retryTime(
-      after: failure, failures: failures, attemptedAt: plan.startedAt,
-      interval: try interval(in: tables), jitter: jitter)
+      after: failure, failures: failures, attemptedAt: plan.startedAt, interval: interval,
+      jitter: jitter)
     try tables.lists.recordFailure(
       of: state.key, at: plan.startedAt, next: next, failures: failures, error: failure.description)
     try tables.responses.link(yield.checksums, to: state.key, asCurrent: false)
     try saveSourceState(yield.sourceState, of: state, in: tables)
     return next
-  }
-
-  /// The list's new times, which are also those of its entries.
-  func times(problem: Failure?, in tables: Tables) throws -> ListTable.Refresh {
-    let freshness = problem == nil ? yield.freshUntil?.since(plan.startedAt) : nil
-    let interval = try interval(serverFreshness: freshness, in: tables)
-    let start = try tables.settings.laterOfTrustedTime(and: now)
-    let fullyRefreshedAt = plan.request.isFull ? start : plan.state.fullyRefreshedAt ?? start
-    let retentionEnd = source.traits.retention.map { fullyRefreshedAt + $0 }
-    return ListTable.Refresh(
-      lifetime: source.schedule.lifetime(
-        from: start, at: now, interval: interval, endingBy: retentionEnd),
-      fullyRefreshedAt: fullyRefreshedAt, startedAt: plan.startedAt,
-      nextAt: plan.startedAt + interval)
-  }
-
-  /// The time from one refresh of the list to the next.
-  private func interval(serverFreshness: Duration? = nil, in tables: Tables) throws -> Duration {
-    let paced = try QuotaLedger(source)?.pacedInterval(in: tables, at: plan.startedAt)
-    return source.schedule.interval(paced: paced, serverFreshness: serverFreshness)
   }
 
   /// Nil leaves it as it is.

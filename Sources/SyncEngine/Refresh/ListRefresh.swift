@@ -12,6 +12,7 @@ import SyncStore
   private let addedAt: Date
   private let limits: Limits
   private let group: CommitGroup
+  private let memory: CycleMemory
   private let services: Services
   private let placeInLine: Permit?
   private let placeAtSource: Permit
@@ -22,7 +23,7 @@ import SyncStore
   /// The places are those that the job has been waiting for.
   init(
     job: Job, list: ConfiguredList, addedAt: Date, placeInLine: Permit?, placeAtSource: Permit,
-    limits: Limits, group: CommitGroup, services: Services
+    limits: Limits, group: CommitGroup, memory: CycleMemory, services: Services
   ) {
     self.job = job
     self.list = list
@@ -31,6 +32,7 @@ import SyncStore
     self.placeAtSource = placeAtSource
     self.limits = limits
     self.group = group
+    self.memory = memory
     self.services = services
     outcome = Outcome(subject: job.subject)
   }
@@ -75,7 +77,7 @@ import SyncStore
     }
     let fetcher = try await SourceFetcher(
       source, trigger: plan.job.trigger, bodyLimit: limits.maxBody, start: start.get(), plan: plan,
-      services: services)
+      sharedReplies: memory.replies, services: services)
     self.fetcher = fetcher
     fetcher.session.begin(holding: placeInLine)
     let batch = try await load(plan, through: fetcher)
@@ -130,16 +132,25 @@ import SyncStore
 
   /// The responses that are still unsaved go along.
   private func commit(_ kind: ListChange.Kind, after plan: ListPlan) async throws -> ListState {
+    let weights = try await weights()
     func commit(with responses: UnsavedResponses) async throws -> ListState {
       let yield = fetcher?.yield ?? SourceFetcher.Yield(firstFetch: .unknown)
       let change = ListChange(
-        kind, plan: plan, yield: yield, responses: responses, at: services.clock.now)
+        kind, plan: plan, yield: yield, responses: responses, weights: weights,
+        at: services.clock.now)
       let state = try await group.commit(change, heldBytes: fetcher?.bodies.heldBytes ?? 0)
       outcome.dueAt = state.dueAt
       return state
     }
     guard let fetcher else { return try await commit(with: UnsavedResponses(source: source.name)) }
     return try await fetcher.session.handOverUnsaved(to: commit)
+  }
+
+  private func weights() async throws -> Weights {
+    guard list.followsRhythm else { return Weights() }
+    return try await memory.weights.value(for: source.name) {
+      try await services.store.read { [source] in try $0.lists.weights(of: source.name) }
+    }
   }
 
   private func record(_ failure: Failure) async {

@@ -50,7 +50,8 @@ extension ThreadTable.Summary {
       isTruncated: thread.isTruncated,
       hasHoles: thread.hasHoles,
       storyCommentCount: draft.entry.commentCount,
-      outline: thread.outline,
+      outline: thread.state.outline,
+      note: thread.state.note,
       fetchNumber: draft.fetchNumber ?? jobFetch)
   }
 

@@ -22,7 +22,9 @@ extension Worker {
   @discardableResult
   func start(_ jobs: [Job]) -> Cycle {
     let group = CommitGroup(store: services.store, limit: SizeLimit(config.limits.maxSize))
-    var cycle = Cycle(jobs: jobs.compactMap { queue.waitingJob($0) ?? start($0, in: group) })
+    let memory = CycleMemory()
+    var cycle = Cycle(
+      jobs: jobs.compactMap { queue.waitingJob($0) ?? start($0, in: group, sharing: memory) })
     // Another page is no reason to retry what has failed for the pages before it.
     let isByHand = jobs.contains { if case .refresh(_, .hand) = $0 { true } else { false } }
     func download(for list: ConfiguredList, after work: Work) {
@@ -53,10 +55,10 @@ extension Worker {
   }
 
   /// Nil for a job that names something unknown.
-  private func start(_ job: Job, in group: CommitGroup) -> Work? {
+  private func start(_ job: Job, in group: CommitGroup, sharing memory: CycleMemory) -> Work? {
     switch job {
     case .refresh(let name, _), .more(let name), .reorder(let name, _):
-      return config.list(named: name).map { start(job, on: $0, in: group) }
+      return config.list(named: name).map { start(job, on: $0, in: group, sharing: memory) }
     case .entries(let name, let ids, _):
       guard let source = config.source(named: name) else { return nil }
       let refresh = EntryRefresh(
@@ -75,7 +77,9 @@ extension Worker {
     }
   }
 
-  private func start(_ job: Job, on list: ConfiguredList, in group: CommitGroup) -> Work {
+  private func start(
+    _ job: Job, on list: ConfiguredList, in group: CommitGroup, sharing memory: CycleMemory
+  ) -> Work {
     let host = list.definition.configuredURL?.origin ?? ""
     let addedAt = services.clock.now
     group.join()
@@ -86,8 +90,8 @@ extension Worker {
       // There may be thousands of these, so none is made before it has its place.
       return try await ListRefresh(
         job: job, list: list, addedAt: addedAt, placeInLine: placeInLine,
-        placeAtSource: takePlace(),
-        limits: config.limits, group: group, services: services
+        placeAtSource: takePlace(), limits: config.limits, group: group, memory: memory,
+        services: services
       ).run()
     }
   }

@@ -1,3 +1,4 @@
+import FoundationEssentials
 import Glibc
 import SyncCache
 import SyncCore
@@ -28,6 +29,16 @@ package final class WorkerLock: Sendable {
 
   static func advanceEpoch(of layout: CacheLayout) {
     utimes(layout.workerLock, nil)
+  }
+
+  /// For a run from cron, which holds the lock. Returns how long ago the last one began. The note is
+  /// in the lock file, since a run with nothing to do does not write the database.
+  package func noteScheduledRun(at now: Date) -> Duration? {
+    state.withLock { state in
+      let last = Int(state.lock.note).map(Date.init(unixSeconds:))
+      state.lock.note = String(now.unixSeconds)
+      return last.map(now.since)
+    }
   }
 
   /// Takes the lock, or confirms that it is still held. Returns false if another worker has it.

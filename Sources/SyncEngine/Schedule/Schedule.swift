@@ -1,5 +1,6 @@
 import FoundationEssentials
 import SyncCore
+import SyncSources
 import SyncStore
 
 /// When a source's lists are due, stale and expired.
@@ -10,10 +11,13 @@ package struct Schedule: Sendable, Equatable {
 
   package let every: Duration
   package let maxAge: Duration
+  /// Otherwise, `every` is only the mean over the lists that have a rhythm.
+  private let isExact: Bool
   private let staleAfter: Duration?
 
-  init(every: Duration, staleAfter: Duration? = nil, maxAge: Duration) {
+  init(every: Duration, isExact: Bool = true, staleAfter: Duration? = nil, maxAge: Duration) {
     self.every = every
+    self.isExact = isExact
     self.staleAfter = staleAfter
     self.maxAge = maxAge
   }
@@ -22,8 +26,17 @@ package struct Schedule: Sendable, Equatable {
   /// would miss its turn by a moment, and run every other time.
   var slack: Duration { min(every / 10, .minutes(1)) }
 
-  package func timeUntilStale(atInterval interval: Duration) -> Duration {
-    staleAfter ?? interval * 2
+  /// For the lists that have a rhythm. Nil if they are to have a fixed interval all the same, as when
+  /// one could turn stale, or come near to expiring, during the longest wait.
+  package func meanInterval(paced: PacedIntervals? = nil) -> Duration? {
+    guard !isExact, let mean = paced == nil ? every : paced?.mean else { return nil }
+    return mean * Rhythm.mostIntervals < min(staleAfter ?? maxAge, maxAge / 2) ? mean : nil
+  }
+
+  /// A list is stale once it is an interval overdue. `wait` is the time until it is due. A short one
+  /// does not count, since cron may come less often.
+  package func timeUntilStale(atInterval interval: Duration, wait: Duration = .zero) -> Duration {
+    staleAfter ?? max(wait, interval) + interval
   }
 
   /// How long a server's own freshness may put off a request: at most a day, and never until the
@@ -40,11 +53,12 @@ package struct Schedule: Sendable, Equatable {
   /// What data gets that the origin confirms now. Its life counts from `start`, which is later only
   /// if the clock is behind.
   func lifetime(
-    from start: Date, at now: Date, interval: Duration, endingBy limit: Date? = nil
+    from start: Date, at now: Date, interval: Duration, wait: Duration = .zero,
+    endingBy limit: Date? = nil
   ) -> Lifetime {
     Lifetime(
       refreshedAt: start,
-      staleAt: now + timeUntilStale(atInterval: interval),
+      staleAt: now + timeUntilStale(atInterval: interval, wait: wait),
       expiresAt: min(start + maxAge, limit ?? .distantFuture))
   }
 

@@ -20,6 +20,7 @@ extension ListSummary {
       "stale": freshness == .stale,
       "freshness": freshness.rawValue,
       "next_refresh_at": shownNextRefresh,
+      "refresh_interval": refreshInterval?.wholeSeconds,
     ]
   }
 

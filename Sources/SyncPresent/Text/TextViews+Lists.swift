@@ -5,7 +5,7 @@ import SyncCore
 
 extension TextViews {
   package func table(of lists: [ListSummary]) -> [Line] {
-    var headings = ["LIST", "STATE", "ENTRIES", "REFRESHED", "NEXT"]
+    var headings = ["LIST", "STATE", "ENTRIES", "REFRESHED", "NEXT", "EVERY"]
     if lists.contains(where: { $0.lastError != nil }) {
       headings.append("LAST ERROR")
     }
@@ -29,6 +29,7 @@ extension TextViews {
       String(list.entryCount),
       list.refreshedAt.map(time.ago) ?? "-",
       list.nextRefresh(seenFrom: time),
+      list.pace,
       list.lastError ?? "",
     ]
   }

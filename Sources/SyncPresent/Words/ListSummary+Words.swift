@@ -12,6 +12,14 @@ extension ListSummary {
     if due <= time.now { return "due" }
     return time.until(due)
   }
+
+  /// As in `1h25m`. The seconds of a longer interval would only be noise.
+  package var pace: String {
+    guard let interval = refreshInterval else { return "-" }
+    guard interval > .minutes(5) else { return interval.brief }
+    return Duration.minutes(min(Int(clamping: (interval / .minutes(1)).rounded()), Int(Int32.max)))
+      .brief
+  }
 }
 
 extension [ListSummary] {

@@ -66,6 +66,7 @@ struct StatusPage {
       "freshnessLabel": list.freshness.label,
       "count": list.entryCount,
       "next": list.nextRefresh(seenFrom: context.time),
+      "pace": list.pace,
     ]
     return row.merging(context.state(of: list))
   }

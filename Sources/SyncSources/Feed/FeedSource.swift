@@ -34,6 +34,7 @@ package struct FeedSource: Source {
   private static func list(_ key: String, at address: String, url: WebURL?) -> ListDefinition {
     ListDefinition(
       key: key, signature: address, requests: address, idPrefix: "", hasPosts: true,
+      hasRhythm: true,
       configuredURL: url, takesPageSizeFromOrigin: true, keepsSourceState: true)
   }
 

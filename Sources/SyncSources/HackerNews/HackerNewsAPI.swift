@@ -8,6 +8,8 @@ struct HackerNewsAPI: Sendable {
   static let userPrefix = "user:"
 
   let base: WebURL
+  /// Whether there are several rankings, which may have the same stories.
+  let sharesItems: Bool
 
   static func isUserName(_ name: String) -> Bool {
     (1...64).contains(name.utf8.count)
@@ -36,7 +38,9 @@ struct HackerNewsAPI: Sendable {
 
   /// Nil for an item that is unknown, as a very new one is for a while.
   func story(_ id: Int) -> Resource<HackerNewsStory?> {
-    Resource(conditionalFetch("item/\(id)")) { reply in
+    var fetch = conditionalFetch("item/\(id)")
+    fetch.isShared = sharesItems
+    return Resource(fetch) { reply in
       try HackerNewsItem(id: id, reply: reply).map { item in
         HackerNewsStory(item, fetchNumber: reply.fetchNumber)
       }
@@ -56,6 +60,20 @@ struct HackerNewsAPI: Sendable {
     }
     // These are small and many: saving their responses would only push useful ones out.
     resource.isSaved = false
+    resource.fetch.isShared = sharesItems
+    return resource
+  }
+
+  /// The id of the site's last item, of any kind.
+  var lastItem: Resource<Int> {
+    var resource = Resource(Fetch(url("maxitem"))) { reply in
+      guard let id = try reply.json().int, id > 0 else {
+        throw Failure.invalidData("not the id of the last item")
+      }
+      return id
+    }
+    resource.isSaved = false
+    resource.fetch.isShared = sharesItems
     return resource
   }
 

@@ -37,6 +37,8 @@ struct HackerNewsStory: Sendable {
     options = entry?.kind == .poll ? item.json["parts"].array?.compactMap(\.int) ?? [] : []
     draft = entry.map { Draft($0, fetchNumber: fetchNumber) }
   }
+
+  var commentCount: Int { draft?.entry.commentCount ?? 0 }
 }
 
 /// A comment before it has its place in a thread.
@@ -44,8 +46,9 @@ struct HackerNewsComment: Sendable {
   private static let placeholders = ["[dead]", "[flagged]"]
 
   let id: Int
+  let parent: Int?
   let kids: [Int]
-  private let isRemoved: Bool
+  let isRemoved: Bool
   private let publishedAt: Date?
   private let author: String?
   private let html: String?
@@ -54,12 +57,31 @@ struct HackerNewsComment: Sendable {
   init(_ item: HackerNewsItem) {
     let markup = item.json["text"].string?.nonEmpty
     id = item.id
+    parent = item.json["parent"].int
     kids = item.kids
     isRemoved = item.isRemoved || markup.map(Self.placeholders.contains) == true
     publishedAt = item.json["time"].unixTime
     author = isRemoved ? nil : item.json["by"].string?.nonEmpty
     html = isRemoved ? nil : markup
     text = html.flatMap(PlainText.from)
+  }
+
+  private init(_ stored: Comment, kids: [Int]) {
+    id = stored.id
+    parent = stored.parentID
+    self.kids = kids
+    isRemoved = stored.isRemoved
+    publishedAt = stored.publishedAt
+    author = stored.author
+    html = stored.html
+    text = stored.text
+  }
+
+  /// By id, those of a thread that is in display order.
+  static func all(in thread: [Comment]) -> [Int: HackerNewsComment] {
+    let replies = Dictionary(grouping: thread, by: \.parentID)
+    let comments = thread.map { ($0.id, Self($0, kids: replies[$0.id]?.map(\.id) ?? [])) }
+    return Dictionary(comments) { first, _ in first }
   }
 
   /// Its author has had it held back for some minutes.

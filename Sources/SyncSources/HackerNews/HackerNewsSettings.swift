@@ -45,23 +45,17 @@ struct HackerNewsSettings: Sendable {
     rankings.map(list(ofRanking:)) + (userIDs.isEmpty ? [] : [listOfUsers])
   }
 
-  /// Counts a story once for each list that it is on, as it is loaded.
+  /// Takes no story to be on two lists.
   func costOfThreads(every: Duration) -> String? {
     let threadCount = rankings.count * min(threads, pageSize * pages)
     guard threadCount > 0 else { return nil }
     let comments = min(Self.usualCommentCount, commentLimit)
     let requests = threadCount * comments
-    func daily(at interval: Duration) -> Int {
-      Int(clamping: Double(requests) * (Duration.days(1) / interval))
-    }
-    let least = daily(at: max(every, Draft.Thread.longestRest))
-    let most = daily(at: every)
-    let perDay =
-      least == most
-      ? "\(least) a day" : "from \(least) a day if all are quiet to \(most) if all keep changing"
+    let daily = Int(clamping: Double(requests) * (.days(1) / max(every, Draft.Thread.longestRest)))
     return """
       reading \(threadCount.counting("thread")) takes about \(requests.counting("request")) \
-      (\(comments) comments each, \(commentLimit) at most); that is \(perDay)
+      (\(comments) comments each, \(commentLimit) at most); that is \(daily) a day, and more for \
+      new comments
       """
   }
 

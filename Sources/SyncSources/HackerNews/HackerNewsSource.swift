@@ -10,12 +10,20 @@ package struct HackerNewsSource: StreamingSource {
     every: .minutes(5),
     connections: 64)
 
+  /// What has come of asking for an id.
+  private struct Loaded: Sendable {
+    /// Nil for a story that is dead or deleted.
+    let item: Batch.Item?
+    /// Set if the item is a draft of it.
+    var story: HackerNewsStory?
+  }
+
   private let settings: HackerNewsSettings
   private let api: HackerNewsAPI
 
   package init(_ config: ConfigValue) throws {
     settings = try HackerNewsSettings(config)
-    api = HackerNewsAPI(base: settings.base)
+    api = HackerNewsAPI(base: settings.base, sharesItems: settings.rankings.count > 1)
   }
 
   package var lists: [ListDefinition] { settings.lists }
@@ -35,33 +43,58 @@ package struct HackerNewsSource: StreamingSource {
     let count = request.list.pageSize * request.pages
     let ids = Array(ranking.prefix(count))
     let idsWithThread = Set(ids.prefix(request.cursor == nil ? settings.threads : 0))
-    let threads = idsWithThread.isEmpty ? [:] : try await fetcher.threadOutlines()
     let storedIDs: Set<String> =
       if case .announced = request.part { try await fetcher.storedIDs(among: ids) } else { [] }
 
-    let results = try await fetcher.each(ids) { id -> Batch.Item? in
-      if storedIDs.contains(id) { return .unconfirmed(id: id) }
-      return try await loadItem(
-        id, withThread: idsWithThread.contains(id), storedThread: threads[id],
-        isPoll: earlier.polls.contains(id), through: fetcher)
+    let results = try await fetcher.each(ids) { id -> Loaded in
+      if storedIDs.contains(id) { return Loaded(item: .unconfirmed(id: id)) }
+      let hasParts = idsWithThread.contains(id) || earlier.polls.contains(id)
+      return try await loadItem(id, hasParts: hasParts, through: fetcher)
     }
-    var batch = try Self.batch(of: ids, results: results)
+    var batch = try Self.batch(of: ids, results: results.map { $0.map(\.item) })
+    let stories = results.prefix(idsWithThread.count).compactMap(\.success?.story)
+    let update = try await ThreadUpdater(loader: threadLoader(fetcher))
+      .update(stories, after: earlier.lastItem)
+    batch.items = batch.items.map { item in
+      guard var draft = item.draft, let thread = Int(draft.id).flatMap({ update.threads[$0] })
+      else { return item }
+      draft.thread = thread
+      return .confirmed(draft)
+    }
+
+    var state = State(ranking: ranking, items: batch.items, lastItem: earlier.lastItem)
+    // Only this has looked at all threads. If none has changed, the newest story shows how far the
+    // site has come, at no request.
+    if case .top = request.part, settings.threads > 0 {
+      state.lastItem =
+        update.lastItem ?? (ranking.map { Int($0) } + [earlier.lastItem]).compactMap(\.self).max()
+    }
     batch.cursor = ranking.dropFirst(count).joined(separator: " ").nonEmpty
-    batch.state = State.text(ranking: ranking, items: batch.items)
+    batch.state = state.text
     return batch.unlessUnchanged(since: request)
   }
 
   package func loadEntry(
     id: String, withThread: Bool, through fetcher: any Fetcher
   ) async throws -> Draft? {
-    try await loadItem(id, withThread: withThread, through: fetcher)?.draft
+    let loaded = try await loadItem(id, hasParts: withThread, through: fetcher)
+    var draft = loaded.item?.draft
+    if withThread, let story = loaded.story {
+      let loader = threadLoader(fetcher)
+      draft?.thread = loader.thread(from: try await loader.walk(story))
+    }
+    return draft
+  }
+
+  private func threadLoader(_ fetcher: any Fetcher) -> ThreadLoader {
+    ThreadLoader(api: api, limit: settings.commentLimit, fetcher: fetcher)
   }
 
   /// A name that is unknown reads `null`, and not 404.
   private func users(through fetcher: any Fetcher) async throws -> Batch {
     let ids = settings.userIDs
     let results = try await fetcher.each(ids) { id in
-      try await loadItem(id, withThread: false, through: fetcher)
+      try await loadItem(id, hasParts: false, through: fetcher).item
     }
     var batch = try Self.batch(of: ids, results: results)
     for case (let id, .success(.unconfirmed?)) in zip(ids, results) {
@@ -95,35 +128,32 @@ package struct HackerNewsSource: StreamingSource {
     return batch
   }
 
-  /// Nil for a story that is dead or deleted. `storedThread` is the outline of its comments.
-  private func loadItem(
-    _ id: String, withThread: Bool, storedThread: Int? = nil, isPoll: Bool = false,
-    through fetcher: any Fetcher
-  ) async throws -> Batch.Item? {
+  /// Comments and a poll's options are parts, which change while their story's reply does not.
+  private func loadItem(_ id: String, hasParts: Bool, through fetcher: any Fetcher) async throws
+    -> Loaded
+  {
     if let name = id.after(prefix: HackerNewsAPI.userPrefix), HackerNewsAPI.isUserName(name) {
       let user = api.user(name)
-      if try await fetcher.isUnchanged(user) { return .unchanged(id: id) }
-      return try await fetcher.load(user).map(Batch.Item.confirmed) ?? .unconfirmed(id: id)
+      if try await fetcher.isUnchanged(user) { return Loaded(item: .unchanged(id: id)) }
+      let draft = try await fetcher.load(user)
+      return Loaded(item: draft.map(Batch.Item.confirmed) ?? .unconfirmed(id: id))
     }
     guard let number = Int(id), number > 0 else {
       throw Failure(.missing, "\(id.quoted) is neither an item's number nor user:NAME")
     }
     let resource = api.story(number)
-    let hasParts = withThread || isPoll
-    if !hasParts, try await fetcher.isUnchanged(resource) { return .unchanged(id: id) }
-    guard let story = try await load(resource, id: number, through: fetcher) else {
-      return .unconfirmed(id: id)
+    if !hasParts, try await fetcher.isUnchanged(resource) {
+      return Loaded(item: .unchanged(id: id))
     }
-    guard var draft = story.draft else { return nil }
+    guard let story = try await load(resource, id: number, through: fetcher) else {
+      return Loaded(item: .unconfirmed(id: id))
+    }
+    guard var draft = story.draft else { return Loaded(item: nil) }
     if !story.options.isEmpty {
       draft = try await PollLoader(api: api, fetcher: fetcher).adding(
         options: story.options, to: draft)
     }
-    let loader = ThreadLoader(api: api, limit: settings.commentLimit, fetcher: fetcher)
-    if withThread, loader.outline(of: story) != storedThread {
-      draft.thread = try await loader.thread(of: story)
-    }
-    return .confirmed(draft)
+    return Loaded(item: .confirmed(draft), story: story)
   }
 
   private func load(
@@ -138,21 +168,31 @@ package struct HackerNewsSource: StreamingSource {
 }
 
 extension HackerNewsSource {
-  /// What a refresh needs of the replies that turn out unchanged.
+  /// What a refresh needs of the one before it.
   private struct State {
     let ranking: [String]
     /// Their votes change while their own replies do not.
     let polls: [String]
+    /// An item that was there when the threads were last found to be up to date.
+    var lastItem: Int?
 
     init(_ text: String?) {
-      let (firstLine, secondLine) = (text ?? "").cut(at: "\n")
+      let (firstLine, rest) = (text ?? "").cut(at: "\n")
+      let (secondLine, thirdLine) = (rest ?? "").cut(at: "\n")
       ranking = firstLine.words
-      polls = secondLine?.words ?? []
+      polls = secondLine.words
+      lastItem = thirdLine.flatMap { Int($0) }.flatMap { $0 > 0 ? $0 : nil }
     }
 
-    static func text(ranking: [String], items: [Batch.Item]) -> String {
-      let polls = items.filter { $0.draft?.entry.kind == .poll }.map(\.id)
-      return [ranking, polls].map { $0.joined(separator: " ") }.joined(separator: "\n")
+    init(ranking: [String], items: [Batch.Item], lastItem: Int?) {
+      self.ranking = ranking
+      polls = items.filter { $0.draft?.entry.kind == .poll }.map(\.id)
+      self.lastItem = lastItem
+    }
+
+    var text: String {
+      let lines = [ranking, polls] + (lastItem.map { [[String($0)]] } ?? [])
+      return lines.map { $0.joined(separator: " ") }.joined(separator: "\n")
     }
   }
 }

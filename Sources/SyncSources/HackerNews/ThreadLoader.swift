@@ -3,6 +3,25 @@ import SyncCore
 
 /// Loads a story's comments level by level, so that a limit cuts the deepest replies first.
 struct ThreadLoader {
+  /// What a walk from a story through its replies has found.
+  struct Walk: Sendable {
+    let story: HackerNewsStory
+    var comments: [Int: HackerNewsComment] = [:]
+    /// The parent of each reply that has failed, or reads `null` as a very new one does.
+    var parentsOfMissing: [Int] = []
+    var hasHoles = false
+    /// The limit has left some replies out.
+    var isCut = false
+    /// None of the comments was taken from the stored thread.
+    var isWhole = true
+
+    /// How many more comments the story counts than were found. It leaves out removed ones.
+    var shortfall: Int {
+      let found = comments.values.count { !$0.isRemoved } + parentsOfMissing.count
+      return story.commentCount - found
+    }
+  }
+
   private struct Place {
     let id: Int
     let parent: Int
@@ -22,31 +41,53 @@ struct ThreadLoader {
     return checksum.value
   }
 
-  func thread(of story: HackerNewsStory) async throws -> Draft.Thread {
-    var comments: [Int: HackerNewsComment] = [:]
+  /// Asks for all comments but those that are `known`.
+  func walk(_ story: HackerNewsStory, known: [Int: HackerNewsComment] = [:]) async throws -> Walk {
+    var walk = Walk(story: story)
     var seen: Set = [story.id]
-    var level = story.kids.filter { seen.insert($0).inserted }
-    var allowance = limit
-    var isTruncated = false
-    var hasHoles = false
-    var isSettled = true
-    while !level.isEmpty {
-      let ids = Array(level.prefix(allowance))
-      allowance -= ids.count
-      let results = try await fetcher.each(ids) { try await fetcher.load(api.comment($0)) }
-      let found = results.compactMap { $0.success ?? nil }
-      if results.contains(where: { $0.failure != nil }) { hasHoles = true }
-      // A very new comment reads `null`, which is no failure, but leaves the thread short too.
-      if found.count < level.count { isTruncated = true }
-      if found.count < ids.count || found.contains(where: \.isDelayed) { isSettled = false }
-      for comment in found { comments[comment.id] = comment }
-      level = found.flatMap(\.kids).filter { seen.insert($0).inserted }
+    func places(of kids: [Int], under parent: Int) -> [(id: Int, parent: Int)] {
+      kids.filter { seen.insert($0).inserted }.map { ($0, parent) }
     }
+
+    var level = places(of: story.kids, under: story.id)
+    var allowance = limit
+    while !level.isEmpty {
+      if level.count > allowance { walk.isCut = true }
+      let wanted = level.prefix(allowance)
+      allowance -= wanted.count
+      let unknownIDs = wanted.map(\.id).filter { known[$0] == nil }
+      let (fetched, hasHoles) = try await comments(unknownIDs)
+      if hasHoles { walk.hasHoles = true }
+      level = []
+      for (id, parent) in wanted {
+        guard let comment = known[id] ?? fetched[id] else {
+          walk.parentsOfMissing.append(parent)
+          continue
+        }
+        walk.comments[id] = comment
+        level += places(of: comment.kids, under: id)
+      }
+    }
+    return walk
+  }
+
+  /// By id, those that could be had, and whether any has failed. One that reads `null` has not.
+  func comments(_ ids: [Int]) async throws -> (found: [Int: HackerNewsComment], hasHoles: Bool) {
+    let results = try await fetcher.each(ids) { try await fetcher.load(api.comment($0)) }
+    let found = results.compactMap { $0.success ?? nil }.map { ($0.id, $0) }
+    return (Dictionary(found) { first, _ in first }, results.contains { $0.failure != nil })
+  }
+
+  func thread(from walk: Walk) -> Draft.Thread {
+    let note = ThreadNote(walk, limit: limit)
+    let outline = note.doubtfulIDs.isEmpty ? outline(of: walk.story) : nil
     // The origin's count may be ahead of its lists of replies.
-    if comments.count < story.draft?.entry.commentCount ?? 0 { isTruncated = true }
+    let isBehindCount = walk.comments.count < walk.story.commentCount
     return Draft.Thread(
-      comments: Self.displayOrder(of: comments, under: story), isTruncated: isTruncated,
-      hasHoles: hasHoles, outline: isSettled ? outline(of: story) : nil)
+      comments: Self.displayOrder(of: walk.comments, under: walk.story),
+      isTruncated: walk.isCut || !walk.parentsOfMissing.isEmpty || isBehindCount,
+      hasHoles: walk.hasHoles, wasReadWhole: walk.isWhole,
+      state: Draft.Thread.State(outline: outline, note: note.text))
   }
 
   private static func displayOrder(

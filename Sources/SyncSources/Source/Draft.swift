@@ -4,7 +4,20 @@ import SyncCore
 /// An entry as a source has made it.
 package struct Draft: Sendable {
   package struct Thread: Sendable {
-    /// An edit changes no outline, so a thread is loaded anew after this long in any case.
+    /// What its source is handed at the next load.
+    package struct State: Sendable {
+      /// A checksum of what the entry says of its comments. While that stays the same, they need not
+      /// be loaded again. Nil if they are likely to change without it.
+      package let outline: Int?
+      package let note: String?
+
+      package init(outline: Int?, note: String?) {
+        self.outline = outline
+        self.note = note
+      }
+    }
+
+    /// An edit changes no outline, so a thread is read whole after this long in any case.
     package static let longestRest = Duration.hours(1)
 
     package let comments: [Comment]
@@ -12,9 +25,9 @@ package struct Draft: Sendable {
     package let isTruncated: Bool
     /// Some comments failed to load, so a stored thread may be better than this one.
     package let hasHoles: Bool
-    /// A checksum of what the entry says of its comments. While that stays the same, they need not
-    /// be loaded again. Nil if they are likely to change without it.
-    package var outline: Int?
+    /// Otherwise, some of its comments are taken from the stored thread.
+    package let wasReadWhole: Bool
+    package let state: State
   }
 
   private enum Content: Sendable {

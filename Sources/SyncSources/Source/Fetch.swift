@@ -27,6 +27,10 @@ package struct Fetch: Sendable {
   package var foundAt: WebURL?
   package var nextLink = NextLink.ignored
   package var costsQuota = false
+  /// Whether other lists of the source may want it too. It is then asked once in a cycle.
+  package var isShared = false
+  /// How long its reply spares further scheduled requests, in place of what the origin declares.
+  package var lifetime: Duration?
   /// Whether a 410 pauses the scheduled requests for the URL, and so whatever depends on it.
   package var pausesWhenGone = false
   /// For what only goes with an entry, such as its image. The pauses that it earns spare the lists.

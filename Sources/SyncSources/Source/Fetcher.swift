@@ -1,3 +1,4 @@
+import SyncCache
 import SyncCore
 import SyncHTTP
 
@@ -26,8 +27,12 @@ package protocol Fetcher: Sendable {
   /// The list's entries and attachments, by id. Each keeps its fetch number.
   func storedEntries() async throws -> [String: Draft]
   func storedIDs(among ids: [String]) async throws -> Set<String>
-  /// By their entries' ids, the `Draft.Thread.outline` of the threads that may be left alone.
-  func threadOutlines() async throws -> [String: Int]
+  /// The `Batch.state` of some of the source's lists, by their keys.
+  func states(ofLists keys: [String]) async throws -> [String: String]
+  /// By their entries' ids, those of the threads that need not be read whole yet.
+  func threadStates() async throws -> [String: Draft.Thread.State]
+  /// In display order. Nil if the entry has no thread.
+  func storedComments(of id: String) async throws -> [Comment]?
 }
 
 /// A URL whose body is kept for readers.

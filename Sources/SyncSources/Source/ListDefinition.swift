@@ -24,6 +24,8 @@ package struct ListDefinition: Sendable {
   /// Its entries are posts, which are known by their words under any id. The stored list keeps the
   /// `idPrefix` that it has begun with, whatever its address.
   package var hasPosts = false
+  /// It changes mostly by getting new posts, whose times say when it is worth asking.
+  package var hasRhythm = false
   /// The user has not chosen its key, so its address says more about which list it is.
   package var isKnownByAddress = false
   /// The URL that the user gave. Only its origin gets the source's headers.

@@ -14,8 +14,7 @@ package protocol RationedSource: Source {
   /// The units that a day takes at that interval.
   func dailyCost(every: Duration, lengths: [Int]) -> Int
 
-  /// The interval at which a balance lasts until then.
-  func interval(every: Duration, balance: QuotaBalance) -> Duration
+  func intervals(every: Duration, balance: QuotaBalance) -> PacedIntervals
 
   /// Whether a scheduled refresh is to be a full one, some time after the last that was.
   func isFullRefreshDue(after elapsed: Duration, every: Duration, balance: QuotaBalance) -> Bool
@@ -61,6 +60,13 @@ package struct QuotaBalance: Sendable, Equatable {
     self.remaining = remaining
     self.untilReset = untilReset
   }
+}
+
+/// The intervals at which a balance lasts until the quota is renewed.
+package struct PacedIntervals: Sendable {
+  package let fixed: Duration
+  /// For lists that follow their rhythms. Nil if so little is left that they had better not.
+  package let mean: Duration?
 }
 
 /// What a config will cost, in words for its user.

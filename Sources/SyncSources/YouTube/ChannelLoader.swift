@@ -4,47 +4,71 @@ import SyncCore
 
 /// Loads a channel and its uploads through the API.
 struct ChannelLoader {
+  private typealias Details = (channel: Channel, fetchNumber: FetchNumber)
+
   /// More Shorts than a list can have passed over.
   private static let mostPagesOfShorts = 100
 
   let api: YouTubeAPI
   let site: YouTubeSite
+  /// Nil if its details are asked for alone.
+  let group: ChannelGroup?
   let keepsShorts: Bool
   let fetcher: any Fetcher
   let request: ListRequest
 
   /// Nil if both are unchanged.
   func load() async throws -> Batch? {
-    var known = try await KnownChannel(for: request, through: fetcher, resolving: channelID)
-    let details = api.channel(id: known.id)
+    var found: Details?
+    let known = try await KnownChannel(for: request, through: fetcher) { name in
+      // The API cannot look up a `c/NAME`.
+      guard let search = api.channel(named: name) else {
+        return try await site.channelID(at: name, through: fetcher)
+      }
+      let answer = try await fetcher.load(search)
+      found = answer.content.map { ($0, answer.fetchNumber) }
+      return answer.content?.id
+    }
+    // The others of its group may have no ids yet.
+    if let found, group != nil { return try await uploads(of: known, with: found) }
     let entryID = "channel:" + known.id
     // A light refresh follows a full one, which has looked the channel up.
     guard request.isFull else {
       if try await playlist(of: known).isUnchanged() { return nil }
       return try await uploads(of: known) { try await fetcher.storedEntries()[entryID]?.entry }
     }
-    if try await fetcher.isUnchanged(details) {
-      if try await playlist(of: known).isUnchanged() { return nil }
-      var batch = try await uploads(of: known) { try await fetcher.load(details).content?.entry }
-      batch.attachments = [.unchanged(id: entryID)]
-      return batch
+    let call =
+      try await group?.call(to: api, with: known.id, through: fetcher) ?? api.channels([known.id])
+    guard try await fetcher.isUnchanged(call) else {
+      return try await uploads(of: known, with: details(of: known, from: call))
     }
-    guard let channel = try await fetcher.load(details).content else {
-      throw KnownChannel.failure(forUnknown: request.list.key)
+    if try await playlist(of: known).isUnchanged() { return nil }
+    var batch = try await uploads(of: known) {
+      try await details(of: known, from: call).channel.entry
     }
-    known.uploads = channel.uploads
-    var batch = try await uploads(of: known) { channel.entry }
-    batch.title = channel.entry.title
-    batch.attachments = [.confirmed(Draft(channel.entry))]
+    batch.attachments = [.unchanged(id: entryID)]
     return batch
   }
 
-  /// The API cannot look up a `c/NAME`.
-  private func channelID(of name: String) async throws -> String? {
-    guard let search = api.channelID(named: name) else {
-      return try await site.channelID(at: name, through: fetcher)
+  /// One that its group's reply lacks is asked for alone, since that reply may be hours old.
+  private func details(of known: KnownChannel, from call: YouTubeAPI.Call<[String: Channel]>)
+    async throws -> Details
+  {
+    for call in [call, api.channels([known.id])].unique(by: \.fetch.url.text) {
+      let answer = try await fetcher.load(call)
+      if let channel = answer.content[known.id] { return (channel, answer.fetchNumber) }
     }
-    return try await fetcher.load(search).content
+    throw KnownChannel.failure(forUnknown: request.list.key)
+  }
+
+  private func uploads(of known: KnownChannel, with details: Details) async throws -> Batch {
+    var known = known
+    known.uploads = details.channel.uploads
+    let entry = details.channel.entry
+    var batch = try await uploads(of: known) { entry }
+    batch.title = entry.title
+    batch.attachments = [.confirmed(Draft(entry, fetchNumber: details.fetchNumber))]
+    return batch
   }
 
   private func playlist(of known: KnownChannel) -> PlaylistLoader {

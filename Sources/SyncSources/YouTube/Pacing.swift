@@ -50,6 +50,14 @@ struct Pacing: Sendable {
     return every * min(stretch(balance), longest / every)
   }
 
+  /// The same for lists that are asked at their own times, and so spend evenly up to the reset. Nil
+  /// once the balance has fallen to half of the day's pace: a long wait would then reach far into a
+  /// day that can afford more.
+  func meanInterval(_ balance: QuotaBalance) -> Duration? {
+    guard budget(balance) >= 1, stretch(balance) <= 2 * dailyStretch else { return nil }
+    return every * stretch(balance)
+  }
+
   func areStatisticsDue(after elapsed: Duration, _ balance: QuotaBalance) -> Bool {
     if elapsed >= Self.longestStatisticsInterval { return true }
     let isTime = elapsed / statisticsEvery >= stretch(balance)

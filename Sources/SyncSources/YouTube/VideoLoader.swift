@@ -13,21 +13,15 @@ struct VideoLoader: Sendable {
 
   /// The videos that exist, in the order of `ids`.
   func videos(_ ids: [String]) async throws -> [Draft] {
-    let results = try await fetcher.each(Self.batches(of: ids)) { try await batch(of: $0) }
+    let results = try await fetcher.each(YouTubeAPI.batches(of: ids)) { try await batch(of: $0) }
     return try results.flatMap { try $0.get() }
   }
 
   /// The counts come first: if they have moved, nothing else is asked for without its body.
   func areUnchanged(_ ids: [String], withCounts: Bool) async throws -> Bool {
-    let batches = Self.batches(of: ids)
+    let batches = YouTubeAPI.batches(of: ids)
     if withCounts, try await !fetcher.areUnchanged(batches.map(api.counts)) { return false }
     return try await fetcher.areUnchanged(batches.map(api.details))
-  }
-
-  private static func batches(of ids: [String]) -> [[String]] {
-    stride(from: 0, to: ids.count, by: YouTubeAPI.batchSize).map { start in
-      Array(ids.dropFirst(start).prefix(YouTubeAPI.batchSize))
-    }
   }
 
   private func batch(of ids: [String]) async throws -> [Draft] {

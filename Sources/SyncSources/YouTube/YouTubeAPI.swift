@@ -16,6 +16,8 @@ struct YouTubeAPI: Sendable {
   /// The most ids in one call, and the most items on one page.
   static let batchSize = 50
 
+  private static let partsOfChannel = ("part", "snippet,contentDetails,statistics")
+
   private let base: WebURL
   private let key: Headers.Field
 
@@ -23,6 +25,10 @@ struct YouTubeAPI: Sendable {
   init(base: WebURL, key: String) throws {
     self.base = base
     self.key = try Headers.Field(validating: "X-Goog-Api-Key", key)
+  }
+
+  static func batches(of ids: [String]) -> [[String]] {
+    stride(from: 0, to: ids.count, by: batchSize).map { Array(ids.dropFirst($0).prefix(batchSize)) }
   }
 
   /// By id. Private and deleted videos are left out.
@@ -35,19 +41,23 @@ struct YouTubeAPI: Sendable {
   }
 
   /// Nil for a name that is neither `@handle` nor `user/NAME`.
-  func channelID(named name: String) -> Call<String?>? {
+  func channel(named name: String) -> Call<Channel?>? {
     let userName = name.after(prefix: "user/")
     guard userName != nil || name.hasPrefix("@") else { return nil }
     let filter = userName.map { ("forUsername", $0) } ?? ("forHandle", name)
-    return call("channels", [("part", "id"), filter]) { json in
-      let id = json["items"].array?.first?["id"].string
-      return id.flatMap { YouTubeLink.isChannelID($0) ? $0 : nil }
+    return call("channels", [Self.partsOfChannel, filter]) { json in
+      json["items"].array?.compactMap(Channel.init).first
     }
   }
 
-  func channel(id: String) -> Call<Channel?> {
-    call("channels", [("part", "snippet,contentDetails,statistics"), ("id", id)]) { json in
-      json["items"].array?.compactMap(Channel.init).first
+  /// By id. Those that are unknown are left out.
+  func channels(_ ids: [String]) -> Call<[String: Channel]> {
+    var query = [Self.partsOfChannel, ("id", ids.joined(separator: ","))]
+    // The reference gives this call a default of 5.
+    if ids.count > 1 { query.append(("maxResults", "\(Self.batchSize)")) }
+    return call("channels", query) { json in
+      let channels = json["items"].array?.compactMap(Channel.init) ?? []
+      return Dictionary(channels.map { ($0.id, $0) }) { first, _ in first }
     }
   }
 

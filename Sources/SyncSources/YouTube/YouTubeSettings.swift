@@ -61,7 +61,8 @@ struct YouTubeSettings: Sendable {
   }
 
   /// A light refresh asks for each batch of videos and each page of a playlist. A full one adds the
-  /// batch's counts; the details and the counts of the pages' videos; and the channel itself.
+  /// batch's counts; the details and the counts of the pages' videos; and the details of the
+  /// channels, fifty at a time.
   ///
   /// `lengths` are those of the `wholePlaylistIDs`, as far as they are known.
   func cost(lengths: [Int]) -> Pacing.Cost {
@@ -71,16 +72,25 @@ struct YouTubeSettings: Sendable {
     return Pacing.Cost(
       light: videoBatches + pagedLists * pages + furtherPages,
       statistics: videoBatches + pagedLists * 2 * Self.batches(for: pages * pageSize)
-        + 2 * furtherPages + channels.count)
+        + 2 * furtherPages + Self.batches(for: channels.count))
+  }
+
+  /// A reply serves for half of `statistics_every`, so that the next round asks anew.
+  var channelGroups: [String: ChannelGroup] {
+    quota.key.secret == nil ? [:] : ChannelGroup.all(of: channels, lifetime: statisticsEvery / 2)
   }
 
   var wholePlaylistIDs: [String] { playlistIDs.filter(isKeptWhole) }
 
-  /// A playlist grows at its end. A subscription to one that starts with `UU` is to a channel's
-  /// uploads, of which the newest come first.
+  /// A playlist grows at its end.
   private func isKeptWhole(_ playlist: String) -> Bool {
-    let isChannel = playlist.hasPrefix("UU") && subscribedPlaylistIDs.contains(playlist)
-    return givenPages == nil && quota.key.secret != nil && !isChannel
+    givenPages == nil && quota.key.secret != nil && !isOfUploads(playlist)
+  }
+
+  /// A subscription to one that starts with `UU` is to a channel's uploads, of which the newest come
+  /// first.
+  private func isOfUploads(_ playlist: String) -> Bool {
+    playlist.hasPrefix("UU") && subscribedPlaylistIDs.contains(playlist)
   }
 
   private static func batches(for count: Int) -> Int {
@@ -107,6 +117,7 @@ struct YouTubeSettings: Sendable {
 
   private func list(ofPlaylist key: String) -> ListDefinition {
     var playlist = pagedList(key)
+    playlist.hasRhythm = isOfUploads(key)
     playlist.isKeptWhole = isKeptWhole(key)
     if playlist.isKeptWhole { playlist.pages = Self.mostPages }
     return playlist
@@ -114,6 +125,7 @@ struct YouTubeSettings: Sendable {
 
   private func list(ofChannel key: String) -> ListDefinition {
     var uploads = pagedList(key)
+    uploads.hasRhythm = true
     uploads.keepsSourceState = true
     if !keepsShorts { uploads.signature += " no shorts" }
     return uploads

@@ -15,9 +15,9 @@ extension YouTubeSource: RationedSource {
     pacing(every: every, dailyLimit: 0, lengths: lengths).dailyCost
   }
 
-  package func interval(every: Duration, balance: QuotaBalance) -> Duration {
-    pacing(every: every, dailyLimit: balance.dailyLimit, lengths: balance.lengths)
-      .interval(balance)
+  package func intervals(every: Duration, balance: QuotaBalance) -> PacedIntervals {
+    let pacing = pacing(every: every, dailyLimit: balance.dailyLimit, lengths: balance.lengths)
+    return PacedIntervals(fixed: pacing.interval(balance), mean: pacing.meanInterval(balance))
   }
 
   package func isFullRefreshDue(

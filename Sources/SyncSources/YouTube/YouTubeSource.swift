@@ -21,12 +21,15 @@ package struct YouTubeSource: SingleEntrySource {
   private let api: YouTubeAPI?
   private let site: YouTubeSite
   private let playlistIDs: Set<String>
+  /// By the keys of the channels' lists.
+  private let groups: [String: ChannelGroup]
 
   package init(_ config: ConfigValue) throws {
     let settings = try YouTubeSettings(config)
     self.settings = settings
     site = YouTubeSite(base: settings.siteBase)
     playlistIDs = Set(settings.playlistIDs)
+    groups = settings.channelGroups
     do {
       api = try settings.quota.key.secret.map { try YouTubeAPI(base: settings.apiBase, key: $0) }
     } catch {
@@ -49,7 +52,8 @@ package struct YouTubeSource: SingleEntrySource {
       return try await loader.isUnchanged() ? nil : loader.batch()
     case (let api?, isPlaylist: false):
       return try await ChannelLoader(
-        api: api, site: site, keepsShorts: keepsShorts, fetcher: fetcher, request: request
+        api: api, site: site, group: groups[key], keepsShorts: keepsShorts, fetcher: fetcher,
+        request: request
       ).load()
     case (nil, isPlaylist: true):
       let feed = site.feed(ofPlaylist: key)
@@ -68,7 +72,9 @@ package struct YouTubeSource: SingleEntrySource {
       guard let api else {
         throw Failure(.refused, "a channel's details need an API key (api_key)")
       }
-      return try await fetcher.load(api.channel(id: channel)).content.map { Draft($0.entry) }
+      return try await fetcher.load(api.channels([channel])).content[channel].map {
+        Draft($0.entry)
+      }
     }
     guard YouTubeLink.isVideoID(id) else {
       throw Failure(.missing, "\(id.quoted) is neither a video's id nor channel:UC…")

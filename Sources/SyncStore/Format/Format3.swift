@@ -6,7 +6,7 @@ internal import SyncSQLite
 enum Format3 {
   static func migrate(_ db: Connection) throws {
     try db.execute(script: names + states + responses + failedDownloads + homes + settings)
-    try db.execute(script: newRules + goneURLs + slots + looseEntries)
+    try db.execute(script: newRules + goneURLs + slots + looseEntries + schedules)
     try addPostChecksums(db)
     try hideRandomParts(db)
     try addLinks(db)
@@ -131,6 +131,14 @@ enum Format3 {
     UPDATE entry_state SET is_loose = 1
     WHERE key NOT IN (SELECT entry FROM kept) AND key NOT IN (
       SELECT entry FROM listing JOIN list AS l ON l.key = list WHERE slot > 0 AND due_at NOTNULL);
+    """
+
+  /// Each list had a fixed interval, and each thread was read whole.
+  private static let schedules = """
+    ALTER TABLE list ADD COLUMN interval;
+    UPDATE list SET interval = due_at - attempted_at WHERE due_at > attempted_at AND failures = 0;
+    ALTER TABLE thread ADD COLUMN read_whole_at;
+    UPDATE thread SET read_whole_at = refreshed_at;
     """
 
   private static func addLinks(_ db: Connection) throws {

@@ -58,6 +58,7 @@ enum Schema {
   private static let lists = """
     CREATE TABLE source (
       name TEXT PRIMARY KEY, type TEXT NOT NULL, every INTEGER NOT NULL, max_age INTEGER NOT NULL,
+      has_rhythm INTEGER NOT NULL DEFAULT 0,  -- `every` is only the mean for some of its lists
       first_name TEXT,  -- what its entries' identities are made of, if not its present name
       is_removed INTEGER NOT NULL DEFAULT 0,  -- it has left the config
       is_being_cleared INTEGER NOT NULL DEFAULT 0,
@@ -78,6 +79,7 @@ enum Schema {
       -- Its schedule. A filter has no due time.
       due_at INTEGER, attempted_at INTEGER, failures INTEGER NOT NULL DEFAULT 0,
       fully_refreshed_at INTEGER,
+      interval INTEGER,  -- the seconds between its refreshes at present, on average
       reported_at INTEGER, reported_cause INTEGER,  -- when cron was last told of its failure
       downloads_due_at INTEGER,  -- when to look for the images and articles that it lacks
       wanted_size INTEGER,   -- while it is left out for max_size: the bytes that it would take
@@ -94,7 +96,10 @@ enum Schema {
       whole_until INTEGER,   -- from then on, some of its entries may have expired; see `Gaps`
       -- Its pages.
       may_have_backlog INTEGER NOT NULL DEFAULT 0,  -- an earlier release may have ended it early
-      loaded_pages INTEGER, paged_at INTEGER, cursor TEXT
+      loaded_pages INTEGER, paged_at INTEGER, cursor TEXT,
+      -- Its `Rhythm`, if it has been looked at. The rate and the weight are in millionths.
+      looked_at INTEGER, posts_per_day INTEGER, watched_time INTEGER, beat INTEGER, weight INTEGER,
+      posts_by_slot BLOB
     );
     CREATE INDEX list_by_source ON list (source, wanted_size);
     CREATE INDEX removed_list ON list (key) WHERE removed_at NOTNULL;
@@ -215,7 +220,9 @@ enum Schema {
       has_holes INTEGER NOT NULL,   -- some comments have failed to load
       story_comment_count INTEGER,  -- what the story said when they were loaded
       outline INTEGER,              -- the source's checksum of that; NULL to load them again
-      refreshed_at INTEGER NOT NULL, expires_at INTEGER NOT NULL, fetch_number INTEGER NOT NULL
+      refreshed_at INTEGER NOT NULL, expires_at INTEGER NOT NULL, fetch_number INTEGER NOT NULL,
+      read_whole_at INTEGER,        -- since then, only its new comments were asked for
+      note TEXT                     -- the source's own
     );
 
     -- A comment keeps its slot wherever it is shown, so that a new one rewrites no other.

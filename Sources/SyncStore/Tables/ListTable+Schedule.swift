@@ -20,12 +20,20 @@ extension ListTable {
     package let fullyRefreshedAt: Date
     package let startedAt: Date
     package let nextAt: Date
+    /// The time between the list's refreshes, on average.
+    package let interval: Duration
+    package let rhythm: Rhythm?
 
-    package init(lifetime: Lifetime, fullyRefreshedAt: Date, startedAt: Date, nextAt: Date) {
+    package init(
+      lifetime: Lifetime, fullyRefreshedAt: Date, startedAt: Date, nextAt: Date, interval: Duration,
+      rhythm: Rhythm?
+    ) {
       self.lifetime = lifetime
       self.fullyRefreshedAt = fullyRefreshedAt
       self.startedAt = startedAt
       self.nextAt = nextAt
+      self.interval = interval
+      self.rhythm = rhythm
     }
   }
 
@@ -51,6 +59,8 @@ extension ListTable {
         fully_refreshed_at = \(refresh.fullyRefreshedAt),
         attempted_at = \(refresh.startedAt),
         due_at = \(refresh.nextAt),
+        interval = \(refresh.interval),
+        \(Rhythm.assignments(of: refresh.rhythm)),
         failures = 0,
         may_have_backlog = 0,
         reported_at = CASE WHEN \(error) NOTNULL THEN reported_at END,

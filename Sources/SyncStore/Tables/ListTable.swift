@@ -65,7 +65,7 @@ package struct ListTable {
     let sql: SQL = """
       SELECT key, revision, entry_count, refreshed_at, stale_at, expires_at, due_at, last_error,
         failures, loaded_pages, paged_at, fully_refreshed_at, cursor, wanted_size, id_prefix,
-        downloads_due_at, may_have_backlog
+        downloads_due_at, may_have_backlog, \(Rhythm.columns)
       FROM list WHERE name = \(name)
       """
     let state = try db.first(sql) { row in
@@ -86,6 +86,7 @@ package struct ListTable {
       state.cursor = try row["cursor"]
       state.idPrefix = try row["id_prefix"]
       state.isLeftOut = try row["wanted_size"] as Int? != nil
+      state.rhythm = try Rhythm(row)
       return state
     }
     guard let state else { throw Failure(.missing, "the cache has no list \(name.quoted)") }
@@ -147,6 +148,14 @@ package struct ListTable {
     try db.text("SELECT value FROM source_state WHERE list = \(key)")
   }
 
+  /// By the lists' names.
+  package func sourceStates(of names: [String]) throws -> [String: String] {
+    let sql: SQL =
+      "SELECT name, value FROM list CROSS JOIN source_state ON list = key WHERE name IN \(names)"
+    let states: [(String, String)] = try db.rows(sql) { try ($0["name"], $0["value"]) }
+    return Dictionary(states) { first, _ in first }
+  }
+
   package func setSourceState(_ value: String, isLasting: Bool, of key: Int) throws {
     try db.run(
       """
@@ -184,7 +193,8 @@ package struct ListTable {
       """
       UPDATE list SET refreshed_at = NULL, stale_at = NULL, expires_at = NULL,
         due_at = min(due_at, 0), last_error = NULL, attempted_at = NULL, failures = 0,
-        fully_refreshed_at = NULL, wanted_size = NULL, built_from = NULL, whole_until = NULL
+        fully_refreshed_at = NULL, wanted_size = NULL, built_from = NULL, whole_until = NULL,
+        interval = NULL, \(Rhythm.assignments(of: nil))
       WHERE key = \(key)
       """)
     try db.run("DELETE FROM source_state WHERE list = \(key)")

@@ -7,12 +7,15 @@ package struct SourceTable {
   package struct Terms: Sendable, Equatable {
     package let type: String
     package let every: Duration
+    /// Then `every` is only the mean for the lists that have one.
+    package let hasRhythm: Bool
     package let maxAge: Duration
 
     /// Durations are cut to whole seconds, as they are stored.
-    package init(type: String, every: Duration, maxAge: Duration) {
+    package init(type: String, every: Duration, hasRhythm: Bool, maxAge: Duration) {
       self.type = type
       self.every = .seconds(every.wholeSeconds)
+      self.hasRhythm = hasRhythm
       self.maxAge = .seconds(maxAge.wholeSeconds)
     }
   }
@@ -25,10 +28,12 @@ package struct SourceTable {
   }
 
   package func terms(of name: String) throws -> Terms? {
-    try db.first("SELECT type, every, max_age FROM source WHERE name = \(name)") { row in
+    let sql: SQL = "SELECT type, every, has_rhythm, max_age FROM source WHERE name = \(name)"
+    return try db.first(sql) { row in
       Terms(
         type: try row["type"],
         every: .seconds(try row["every"] as Int),
+        hasRhythm: try row["has_rhythm"],
         maxAge: .seconds(try row["max_age"] as Int))
     }
   }
@@ -45,12 +50,13 @@ package struct SourceTable {
   package func setTerms(_ terms: Terms, of name: String) throws {
     try db.run(
       """
-      INSERT INTO source (name, type, every, max_age, first_name)
+      INSERT INTO source (name, type, every, has_rhythm, max_age, first_name)
       VALUES (
-        \(name), \(terms.type), \(terms.every), \(terms.maxAge),
+        \(name), \(terms.type), \(terms.every), \(terms.hasRhythm), \(terms.maxAge),
         (SELECT hex(randomblob(8)) FROM source WHERE first_name = \(name)))
       ON CONFLICT (name) DO UPDATE
-      SET type = excluded.type, every = excluded.every, max_age = excluded.max_age
+      SET type = excluded.type, every = excluded.every, has_rhythm = excluded.has_rhythm,
+        max_age = excluded.max_age
       """)
   }
 

@@ -9,6 +9,7 @@ extension Tables {
       ("list", "refreshed_at"), ("list", "fully_refreshed_at"), ("arrival", "arrived_at"),
       ("entry_content", "first_seen_at"), ("entry_state", "refreshed_at"),
       ("entry_state", "used_at"), ("entry_state", "date"), ("thread", "refreshed_at"),
+      ("thread", "read_whole_at"),
       ("response", "validated_at"), ("response", "downloaded_at"), ("response", "used_at"),
     ]
     for (table, name) in columns {

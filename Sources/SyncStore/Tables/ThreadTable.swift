@@ -15,17 +15,20 @@ package struct ThreadTable {
     package let storyCommentCount: Int?
     /// The source's checksum of what the story said of them. Nil if they are to be loaded again.
     package let outline: Int?
+    /// The source's own.
+    package let note: String?
     package let fetchNumber: FetchNumber
 
     package init(
       checksum: Int, isTruncated: Bool, hasHoles: Bool, storyCommentCount: Int?,
-      outline: Int?, fetchNumber: FetchNumber
+      outline: Int?, note: String?, fetchNumber: FetchNumber
     ) {
       self.checksum = checksum
       self.isTruncated = isTruncated
       self.hasHoles = hasHoles
       self.storyCommentCount = storyCommentCount
       self.outline = outline
+      self.note = note
       self.fetchNumber = fetchNumber
     }
   }
@@ -33,32 +36,39 @@ package struct ThreadTable {
   let db: Connection
 
   package func summary(of entry: Int, at now: Date) throws -> Summary? {
-    let sql: SQL = """
-      SELECT checksum, truncated, has_holes, story_comment_count, outline, fetch_number FROM thread
-      WHERE entry = \(entry) AND expires_at > \(now)
-      """
-    return try db.first(sql) { row in
-      Summary(
-        checksum: try row["checksum"],
-        isTruncated: try row["truncated"],
-        hasHoles: try row["has_holes"],
-        storyCommentCount: try row["story_comment_count"],
-        outline: try row["outline"],
-        fetchNumber: FetchNumber(stored: try row["fetch_number"]))
-    }
+    let sql: SQL =
+      "SELECT \(Summary.columns) FROM thread WHERE entry = \(entry) AND expires_at > \(now)"
+    return try db.first(sql, read: Summary.init)
   }
 
-  package func setSummary(_ summary: Summary, of entry: Int, lifetime: Lifetime) throws {
+  /// By their entries' ids, those of a source's threads that were read whole after one time, and
+  /// last beyond another.
+  package func summaries(
+    of source: String, readWholeAfter time: Date, lastingBeyond expiry: Date
+  ) throws -> [String: Summary] {
+    let sql: SQL = """
+      SELECT id, \(Summary.columns) FROM thread CROSS JOIN entry_content ON key = entry
+      WHERE source = \(source) AND read_whole_at > \(time) AND expires_at > \(expiry)
+      """
+    let pairs: [(String, Summary)] = try db.rows(sql) { try ($0["id"], Summary($0)) }
+    return Dictionary(pairs) { first, _ in first }
+  }
+
+  package func setSummary(
+    _ summary: Summary, of entry: Int, wasReadWhole: Bool, lifetime: Lifetime
+  ) throws {
     try db.run(
       """
       INSERT INTO thread (
         entry, checksum, truncated,
         has_holes, story_comment_count, fetch_number,
-        outline, refreshed_at, expires_at
+        outline, note, refreshed_at,
+        expires_at, read_whole_at
       ) VALUES (
         \(entry), \(summary.checksum), \(summary.isTruncated),
         \(summary.hasHoles), \(summary.storyCommentCount), \(summary.fetchNumber.value),
-        \(summary.outline), \(lifetime.refreshedAt), \(lifetime.expiresAt)
+        \(summary.outline), \(summary.note), \(lifetime.refreshedAt),
+        \(lifetime.expiresAt), \(wasReadWhole ? lifetime.refreshedAt : nil)
       ) ON CONFLICT (entry) DO UPDATE SET
         checksum = excluded.checksum,
         truncated = excluded.truncated,
@@ -66,23 +76,11 @@ package struct ThreadTable {
         story_comment_count = excluded.story_comment_count,
         fetch_number = excluded.fetch_number,
         outline = excluded.outline,
+        note = excluded.note,
         refreshed_at = excluded.refreshed_at,
-        expires_at = excluded.expires_at
+        expires_at = excluded.expires_at,
+        read_whole_at = coalesce(excluded.read_whole_at, read_whole_at)
       """)
-  }
-
-  /// By their entries' ids, the outlines of a source's threads that were loaded whole after one
-  /// time, and last beyond another.
-  package func outlines(
-    of source: String, loadedAfter time: Date, lastingBeyond expiry: Date
-  ) throws -> [String: Int] {
-    let sql: SQL = """
-      SELECT id, outline FROM thread CROSS JOIN entry_content ON key = entry
-      WHERE source = \(source) AND outline NOTNULL
-        AND thread.refreshed_at > \(time) AND thread.expires_at > \(expiry)
-      """
-    let pairs: [(String, Int)] = try db.rows(sql) { try ($0["id"], $0["outline"]) }
-    return Dictionary(pairs) { first, _ in first }
   }
 
   /// Marks a thread as truncated if its story now counts more comments than it did then.
@@ -100,5 +98,21 @@ package struct ThreadTable {
     guard !threads.isEmpty else { return }
     try CommentTable(db: db).deleteAll(on: threads)
     try db.run("DELETE FROM thread WHERE entry IN \(threads)")
+  }
+}
+
+extension ThreadTable.Summary {
+  fileprivate static let columns: SQL =
+    "thread.checksum AS checksum, truncated, has_holes, story_comment_count, outline, note, fetch_number"
+
+  fileprivate init(_ row: Row) throws {
+    self.init(
+      checksum: try row["checksum"],
+      isTruncated: try row["truncated"],
+      hasHoles: try row["has_holes"],
+      storyCommentCount: try row["story_comment_count"],
+      outline: try row["outline"],
+      note: try row["note"],
+      fetchNumber: FetchNumber(stored: try row["fetch_number"]))
   }
 }

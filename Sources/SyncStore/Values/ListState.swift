@@ -28,6 +28,7 @@ package struct ListState: Sendable {
   package var idPrefix: String?
   /// There is no room for it within `max_size`.
   package var isLeftOut = false
+  package var rhythm: Rhythm?
 
   package init(key: Int) {
     self.key = key

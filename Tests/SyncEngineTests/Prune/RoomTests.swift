@@ -31,7 +31,7 @@ struct RoomTests {
     #expect(rig.store.layout.bytes <= 2_000_000)
     rig.statuses()
 
-    #expect(try await rig.cron(after: .hours(1)).complaints == "")
+    #expect(try await rig.cron(after: .hours(3)).complaints == "")
     #expect(try await rig.once().failures.count == 1)
     #expect(rig.statuses() == Array(repeating: 304, count: 2 * (kept.count - 1)))
     #expect(try loadedLists() == kept)

@@ -27,7 +27,7 @@ struct CommitSpec {
     }
     return ListChange(
       kind, plan: try #require(plan), yield: SourceFetcher.Yield(firstFetch: .next()),
-      responses: UnsavedResponses(source: nil), at: now)
+      responses: UnsavedResponses(source: nil), weights: Weights(), at: now)
   }
 
   private func apply(_ change: ListChange) async throws {

@@ -203,7 +203,7 @@ struct UnchangedTests {
       rig.statuses()
       try await rig.once()
     }
-    #expect(rig.statuses().sorted() == [200, 200, 304, 304, 304, 304])
+    #expect(rig.statuses().sorted() == [200, 304, 304, 304, 304])
   }
 
   @Test func aStoryThatAnotherJobHasChangedIsNotTakenForUnchanged() async throws {

@@ -31,7 +31,7 @@ struct ShortsTests {
 
   private func configure(_ keys: JSON = [:]) throws {
     try sandbox.configure([
-      "yt": sandbox.youTube(keys.merging(["channels": channel, "shorts": false]))
+      "yt": sandbox.youTube(keys.merging(["channels": channel, "shorts": false, "every": "30m"]))
     ])
   }
 

@@ -30,11 +30,11 @@ struct ThreadTests {
     try rig.detail("1", of: "hn")?.thread?.comments.compactMap(\.text)
   }
 
-  /// Whether the next scheduled refresh asks for the comments.
-  private func readsComments(after delay: Duration = .minutes(5)) async throws -> Bool {
+  /// Whether the next scheduled refresh asks for a comment.
+  private func reads(_ id: Int) async throws -> Bool {
     rig.paths()
-    #expect(try await rig.cron(after: delay).failures.isEmpty)
-    return rig.paths().contains("/v0/item/902.json")
+    #expect(try await rig.cron(after: .minutes(5)).failures.isEmpty)
+    return rig.paths().contains("/v0/item/\(id).json")
   }
 
   @Test func aQuietThreadIsReadOnceAnHourAndByHand() async throws {
@@ -43,7 +43,7 @@ struct ThreadTests {
     var readings: [Int] = []
     for turn in 1...24 {
       sandbox.change(item: 1, ["score": turn])
-      if try await readsComments() { readings.append(turn) }
+      if try await reads(902) { readings.append(turn) }
     }
     #expect(readings == [12, 24])
     #expect(try texts() == ["remark901", "remark903", "edited"])
@@ -52,11 +52,17 @@ struct ThreadTests {
     #expect(rig.paths().contains("/v0/item/902.json"))
   }
 
-  @Test(arguments: [["descendants": 4], ["kids": [902, 901]]] as [JSON])
-  func anotherCountOrOtherChildrenHaveItReadAtOnce(change: JSON) async throws {
+  @Test(arguments: [2, 4]) func aCountThatNothingExplainsHasItReadWhole(count: Int) async throws {
     try await rig.cron()
-    sandbox.change(item: 1, change)
-    #expect(try await [readsComments(), readsComments()] == [true, false])
+    sandbox.change(item: 1, ["descendants": count])
+    #expect(try await [reads(902), reads(902)] == [true, false])
+  }
+
+  @Test func anotherOrderOfTheDirectRepliesIsTakenWithoutAskingForThem() async throws {
+    try await rig.cron()
+    sandbox.change(item: 1, ["kids": [902, 901]])
+    #expect(try await !reads(902))
+    #expect(try texts() == ["remark902", "remark901", "remark903"])
   }
 
   @Test(arguments: [
@@ -66,7 +72,7 @@ struct ThreadTests {
     rig.origin.route("/v0/item/903.json", reply: reply)
     try await rig.cron()
     rig.origin.route("/v0/item/903.json", nil)
-    #expect(try await [readsComments(), readsComments()] == [true, false])
+    #expect(try await [reads(903), reads(903)] == [true, false])
     #expect(try texts()?.count == 3)
   }
 
@@ -82,7 +88,7 @@ struct ThreadTests {
     try await rig.cron()
     try sandbox.tables.forbid(.changeOfComment, .deletionOfComment)
     sandbox.change(item: 1, ["kids": [904, 902, 901], "descendants": 4])
-    #expect(try await readsComments())
+    #expect(try await reads(904))
     #expect(try texts() == ["remark904", "remark902", "remark901", "remark903"])
     #expect(
       try sandbox.sql("SELECT position FROM hn_comments ORDER BY id") == ["3", "2", "4", "1"])

@@ -45,7 +45,7 @@ struct YouTubeTests {
     let (first, second) = rig.origin.youTube.withLock {
       ($0.addChannel("@One", uploads: 60), $0.addChannel("@two", uploads: 2))
     }
-    try configure(["channels": ["@One", second, " @one "]])
+    try configure(["channels": ["@One", second, " @one "], "every": "30m"])
     try await rig.once()
     #expect(
       try sandbox.sql("SELECT handle || subscriber_count FROM youtube_channels ORDER BY 1") == [

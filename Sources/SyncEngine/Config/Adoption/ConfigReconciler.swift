@@ -90,10 +90,11 @@ struct ConfigReconciler {
   private func adoptTerms(of source: ConfiguredSource) throws {
     let schedule = source.schedule
     let new = SourceTable.Terms(
-      type: source.traits.type, every: schedule.every, maxAge: schedule.maxAge)
+      type: source.traits.type, every: schedule.every, hasRhythm: source.hasRhythm,
+      maxAge: schedule.maxAge)
     let old = try tables.sources.terms(of: source.name)
     if new != old { try tables.sources.setTerms(new, of: source.name) }
-    if let old, new != old {
+    if let old, new.outdateDueTimes(setUnder: old) {
       try tables.lists.reschedule(source: source.name, every: schedule.every)
       // The `Pruner` has done this in steps, unless the file has just been replaced.
       if new.maxAge < old.maxAge, source.traits.fetches {
@@ -145,6 +146,14 @@ struct ConfigReconciler {
       try tables.lists.remove(list, at: now)
     }
     try tables.filters.expectExpiredEntries()
+  }
+}
+
+extension SourceTable.Terms {
+  /// A rhythm simply begins with each list's next refresh.
+  fileprivate func outdateDueTimes(setUnder old: Self) -> Bool {
+    let hasLostRhythm = old.hasRhythm && !hasRhythm
+    return hasLostRhythm || (type, every, maxAge) != (old.type, old.every, old.maxAge)
   }
 }
 

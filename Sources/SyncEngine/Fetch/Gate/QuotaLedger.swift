@@ -45,8 +45,8 @@ struct QuotaLedger: Sendable {
 
   // MARK: Pacing
 
-  func pacedInterval(in tables: Tables, at now: Date) throws -> Duration {
-    source.interval(every: every, balance: try balance(in: tables, at: now))
+  func pacedIntervals(in tables: Tables, at now: Date) throws -> PacedIntervals {
+    source.intervals(every: every, balance: try balance(in: tables, at: now))
   }
 
   func isFullRefreshDue(after elapsed: Duration, in tables: Tables, at now: Date) throws -> Bool {
