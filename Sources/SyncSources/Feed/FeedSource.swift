@@ -97,9 +97,18 @@ package struct FeedSource: Source {
   /// Letters and digits of any script in lower case, with a hyphen for whatever lies between.
   private static func slug(_ title: String) -> String? {
     let lengthLimit = 80
-    let withoutApostrophes = title.lowercased().filter { $0 != "'" && $0 != "’" }
-    let words = withoutApostrophes.split { !$0.isLetter && !$0.isNumber }
-    return String(words.joined(separator: "-").prefix(lengthLimit)).nonEmpty
+    var slug = ""
+    var isBetweenWords = false
+    for character in title.lowercased() where character != "'" && character != "’" {
+      guard character.isLetter || character.isNumber else {
+        isBetweenWords = !slug.isEmpty
+        continue
+      }
+      if isBetweenWords { slug += "-" }
+      isBetweenWords = false
+      slug.append(character)
+    }
+    return (slug.utf8.count > lengthLimit ? String(slug.prefix(lengthLimit)) : slug).nonEmpty
   }
 }
 
