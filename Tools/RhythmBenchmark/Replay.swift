@@ -37,7 +37,7 @@ struct Replay {
       for feed in feeds.indices where dueTimes[feed] - Self.slack <= now {
         let new = feeds[feed][seenCounts[feed]...].prefix { $0.appearsAt < now }
         let dates = new.suffix(Self.postsInFeed).map(\.date)
-        rhythms[feed]?.look(finding: dates, at: now)
+        rhythms[feed]?.look(finding: dates, isAllNew: new.count >= Self.postsInFeed, at: now)
         var rhythm = rhythms[feed] ?? Rhythm(firstSeeing: dates, at: now)
         let terms = Rhythm.Terms(
           list: "feeds/\(feed)", meanInterval: meanInterval,

@@ -27,7 +27,7 @@ package final class ConfiguredList: Sendable {
     return nil
   }
 
-  package var followsRhythm: Bool { definition.hasRhythm && source.hasRhythm }
+  package var followsRhythm: Bool { definition.hasRhythm && source.allowsRhythms }
 
   package var isFilter: Bool {
     if case .fetched = definition.making { false } else { true }

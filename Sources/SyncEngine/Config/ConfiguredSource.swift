@@ -73,7 +73,7 @@ package final class ConfiguredSource: Sendable {
   package var lists: [ConfiguredList] { definitions.map { ConfiguredList($0, of: self) } }
 
   /// Whether its lists follow their own rhythms, if they have one.
-  var hasRhythm: Bool { schedule.meanInterval() != nil }
+  var allowsRhythms: Bool { schedule.meanInterval() != nil }
 
   /// Nil for a type of source that has no quota.
   package var quotaForecast: QuotaForecast? {

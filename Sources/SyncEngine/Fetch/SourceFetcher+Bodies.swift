@@ -42,7 +42,7 @@ extension SourceFetcher {
     of fetch: Fetch, as identity: ResponseIdentity, saved: ResponseRecord?,
     check: (inout Version) async throws -> Void
   ) async throws -> KeptBody {
-    try await countingFailure {
+    try await countingFailure(of: fetch) {
       var version = try await latestVersion(of: fetch, saved: saved)
       defer { bodies.settle(version.charge) }
       if version.download != nil { try await check(&version) }

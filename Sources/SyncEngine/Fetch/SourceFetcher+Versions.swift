@@ -44,10 +44,14 @@ extension SourceFetcher {
     -> Version
   {
     let version = try await askOnce(for: fetch, saved: saved, isRepeat: isRepeat)
-    if let lifetime = fetch.lifetime, !version.evidence.isFromRequest {
-      let timeLeft = version.record.freshUntil.since(services.clock.now)
-      let age = source.schedule.trusted(freshness: lifetime) - timeLeft
-      yield.ageOfReusedReplies = max(yield.ageOfReusedReplies, age)
+    guard let lifetime = fetch.lifetime else { return version }
+    let now = services.clock.now
+    // It is no promise of the origin's, and must not put off the list's next refresh.
+    yield.freshUntil = now
+    if !version.evidence.isFromRequest {
+      // Each use renews a record's other times, so only this one tells when it was asked for.
+      let askedAt = version.record.freshUntil - source.schedule.trusted(freshness: lifetime)
+      yield.ageOfReusedReplies = max(yield.ageOfReusedReplies, now.since(askedAt))
     }
     return version
   }
@@ -56,21 +60,23 @@ extension SourceFetcher {
     -> Version
   {
     guard fetch.isShared, let sharedReplies else { return try await ask(for: fetch, saved: saved) }
-    var own: Version?
-    var shared = try await bodies.waiting {
-      try await sharedReplies.value(for: "\(source.name) \(isRepeat) \(fetch.url.text)") {
-        var version = try await ask(for: fetch, saved: saved)
-        own = version
-        version.charge = nil
-        return version
+    var own: Result<Version, any Error>?
+    let shared = await Result {
+      try await bodies.waiting {
+        try await sharedReplies.value(for: "\(source.name) \(isRepeat) \(fetch.url.text)") {
+          let result = await Result { try await ask(for: fetch, saved: saved) }
+          own = result
+          return try result.get().asShared
+        }
       }
     }
-    if let own { return own }
-    shared.isShared = true
-    if shared.evidence.isFromRequest {
-      yield.firstFetch = min(yield.firstFetch, shared.record.fetchNumber)
+    if let own { return try own.get() }
+    if shared.failure != nil { sharedFailures.insert(fetch.url.text) }
+    let version = try shared.get()
+    if version.evidence.isFromRequest {
+      yield.firstFetch = min(yield.firstFetch, version.record.fetchNumber)
     }
-    return shared
+    return version
   }
 
   private func ask(for fetch: Fetch, saved: ResponseRecord?) async throws -> Version {
@@ -138,12 +144,14 @@ extension SourceFetcher {
     if let write { try await session.add(write) }
   }
 
-  /// Counts a failure of `body`, unless a pause or the cache is its cause.
-  func countingFailure<Value>(_ body: () async throws -> Value) async throws -> Value {
+  /// Counts a failure of `body`, unless a pause, the cache or another job's request is its cause.
+  func countingFailure<Value>(of fetch: Fetch, _ body: () async throws -> Value) async throws
+    -> Value
+  {
     do {
       return try await body()
     } catch let failure as Failure where failure.kind != .cache && !failure.isPause {
-      session.count(\.failed)
+      if !sharedFailures.contains(fetch.url.text) { session.count(\.failed) }
       throw failure
     }
   }

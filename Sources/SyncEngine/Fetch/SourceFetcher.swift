@@ -33,6 +33,8 @@ import SyncStore
   /// Nil unless the job is on a list.
   let sharedReplies: Memo<Version>?
   var yield: Yield
+  /// The URLs for which it has been handed another job's failure.
+  var sharedFailures: Set<String> = []
   /// By the names of the responses.
   private var answers: [String: Answer] = [:]
   /// The size of the bodies that have come again unchanged.
@@ -110,7 +112,7 @@ import SyncStore
     let fetch = resource.fetch
     let identity = resource.isSaved ? identify(fetch, role: .ordinary) : nil
     let mask = mask(for: fetch)
-    return try await countingFailure {
+    return try await countingFailure(of: fetch) {
       var (version, isKept) = try await takeAnswer(to: fetch, savedAs: identity, mask: mask)
       defer { bodies.settle(version.charge) }
       var body = try await body(of: &version, mask: mask)

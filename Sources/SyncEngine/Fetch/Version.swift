@@ -23,7 +23,15 @@ struct Version: Sendable {
   let earlier: ResponseRecord?
   var charge: Permit?
   /// Another job has asked for it, and counts the request.
-  var isShared = false
+  private(set) var isShared = false
+
+  /// For the other jobs of the cycle.
+  var asShared: Version {
+    var version = self
+    version.charge = nil
+    version.isShared = true
+    return version
+  }
 
   /// Whether this job has made a request for it.
   var wasAsked: Bool { evidence.isFromRequest && !isShared }

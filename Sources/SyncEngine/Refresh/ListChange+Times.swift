@@ -52,7 +52,9 @@ extension ListChange {
 
     guard list.definition.hasRhythm else { return nil }
     guard var rhythm = state.rhythm else { return Rhythm(firstSeeing: dates(of: listed), at: now) }
-    rhythm.look(finding: dates(of: listed.lazy.filter { $0.stored == nil }), at: now)
+    rhythm.look(
+      finding: dates(of: listed.lazy.filter { $0.stored == nil }),
+      isAllNew: listed.allSatisfy { $0.stored == nil }, at: now)
     return rhythm
   }
 

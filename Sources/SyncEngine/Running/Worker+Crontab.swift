@@ -8,7 +8,9 @@ extension Worker {
       interval - source.schedule.slack <= gap
     }
 
-    let sources = config.sources.filter { $0.hasRhythm && isWithinGap($0.schedule.every, of: $0) }
+    let sources = config.sources.filter {
+      $0.allowsRhythms && isWithinGap($0.schedule.every, of: $0)
+    }
     guard !sources.isEmpty else { return }
     try await services.store.write(makesRoom: true) { [now = services.clock.now] tables in
       for source in sources {

@@ -63,7 +63,10 @@ extension Rhythm {
   /// requests, and lists stay apart after a suspend or a run by hand.
   private func nextBeat(at pace: Pace, on terms: Terms, notBeyond latest: Date, now: Date) -> Date {
     guard let beat, beat <= latest + terms.slack else {
-      return pace.time(ofRequest: pace.requests(by: now) + 0.5 + terms.phase)
+      // The first wait is from half to one and a half of the usual, or a whole one less if need be.
+      let first = pace.requests(by: now) + 0.5 + terms.phase
+      let time = pace.time(ofRequest: first)
+      return time <= latest ? time : pace.time(ofRequest: first - 1)
     }
     let servedUntil = now + terms.slack
     guard beat <= servedUntil else { return beat }

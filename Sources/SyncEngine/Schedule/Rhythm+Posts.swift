@@ -15,6 +15,9 @@ extension Rhythm {
   /// A longer gap between looks is the worker's absence or a leap of the clock, and no silence of the
   /// feed's.
   private static let longestGap = Duration.days(1)
+  /// A feed of random quotes is new at each look, and each look would call for more. So a feed that
+  /// is replaced as a whole gets no more than one post in this time.
+  private static let timeOfReplacement = Duration.hours(6)
   /// More is an archive that has been imported.
   private static let mostPostsInLook = 30
   /// When a slot has this many, all are halved, so that new habits take over from old ones.
@@ -30,8 +33,9 @@ extension Rhythm {
     for time in times { count(postAt: time) }
   }
 
-  /// `dates` are those of the posts that have appeared since the last look.
-  package mutating func look(finding dates: [Date?], at now: Date) {
+  /// `dates` are those of the posts that have appeared since the last look. `isAllNew` says that no
+  /// earlier one is left.
+  package mutating func look(finding dates: [Date?], isAllNew: Bool = false, at now: Date) {
     let gap = min(max(now.since(lookedAt), .zero), Self.longestGap)
     let recent = dates.compactMap(\.self).filter { (now - Self.longestGap...now).contains($0) }
     let middle = now - gap / 2
@@ -39,9 +43,11 @@ extension Rhythm {
     if recent.count < dates.count { times.append(middle) }
     for time in times { count(postAt: time) }
 
+    let mayBeMadeForRequest = isAllNew && times.count == 1
+    let newPosts = mayBeMadeForRequest ? min(1, gap / Self.timeOfReplacement) : Double(times.count)
     watchedTime = min(watchedTime + gap, Self.longestWatch)
     let earlierPosts = postsPerDay * ((watchedTime - gap) / .days(1))
-    postsPerDay = (earlierPosts + Double(times.count)) / (watchedTime / .days(1))
+    postsPerDay = (earlierPosts + newPosts) / (watchedTime / .days(1))
     lookedAt = now
   }
 

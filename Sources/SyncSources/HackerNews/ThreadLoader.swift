@@ -26,6 +26,12 @@ struct ThreadLoader {
     let id: Int
     let parent: Int
     let depth: Int
+
+    static func all(of ids: [Int], under parent: Int, depth: Int) -> [Place] {
+      ids.map { Place(id: $0, parent: parent, depth: depth) }
+    }
+
+    func ofReplies(_ ids: [Int]) -> [Place] { Self.all(of: ids, under: id, depth: depth + 1) }
   }
 
   let api: HackerNewsAPI
@@ -45,11 +51,9 @@ struct ThreadLoader {
   func walk(_ story: HackerNewsStory, known: [Int: HackerNewsComment] = [:]) async throws -> Walk {
     var walk = Walk(story: story)
     var seen: Set = [story.id]
-    func places(of kids: [Int], under parent: Int) -> [(id: Int, parent: Int)] {
-      kids.filter { seen.insert($0).inserted }.map { ($0, parent) }
-    }
+    func isNew(_ place: Place) -> Bool { seen.insert(place.id).inserted }
 
-    var level = places(of: story.kids, under: story.id)
+    var level = Place.all(of: story.kids, under: story.id, depth: 0).filter(isNew)
     var allowance = limit
     while !level.isEmpty {
       if level.count > allowance { walk.isCut = true }
@@ -59,13 +63,13 @@ struct ThreadLoader {
       let (fetched, hasHoles) = try await comments(unknownIDs)
       if hasHoles { walk.hasHoles = true }
       level = []
-      for (id, parent) in wanted {
-        guard let comment = known[id] ?? fetched[id] else {
-          walk.parentsOfMissing.append(parent)
+      for place in wanted {
+        guard let comment = known[place.id] ?? fetched[place.id] else {
+          walk.parentsOfMissing.append(place.parent)
           continue
         }
-        walk.comments[id] = comment
-        level += places(of: comment.kids, under: id)
+        walk.comments[place.id] = comment
+        level += place.ofReplies(comment.kids).filter(isNew)
       }
     }
     return walk
@@ -95,13 +99,11 @@ struct ThreadLoader {
   ) -> [Comment] {
     var unplaced = comments
     var ordered: [Comment] = []
-    var stack = story.kids.reversed().map { Place(id: $0, parent: story.id, depth: 0) }
+    var stack = Place.all(of: story.kids.reversed(), under: story.id, depth: 0)
     while let place = stack.popLast() {
       guard let comment = unplaced.removeValue(forKey: place.id) else { continue }
       ordered.append(comment.placed(under: place.parent, depth: place.depth))
-      stack += comment.kids.reversed().map {
-        Place(id: $0, parent: place.id, depth: place.depth + 1)
-      }
+      stack += place.ofReplies(comment.kids.reversed())
     }
     return ordered
   }

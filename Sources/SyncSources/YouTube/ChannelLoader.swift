@@ -19,6 +19,7 @@ struct ChannelLoader {
 
   /// Nil if both are unchanged.
   func load() async throws -> Batch? {
+    // Looking a name up brings the channel's details along.
     var found: Details?
     let known = try await KnownChannel(for: request, through: fetcher) { name in
       // The API cannot look up a `c/NAME`.

@@ -58,7 +58,7 @@ enum Schema {
   private static let lists = """
     CREATE TABLE source (
       name TEXT PRIMARY KEY, type TEXT NOT NULL, every INTEGER NOT NULL, max_age INTEGER NOT NULL,
-      has_rhythm INTEGER NOT NULL DEFAULT 0,  -- `every` is only the mean for some of its lists
+      allows_rhythms INTEGER NOT NULL DEFAULT 0,  -- `every` is only the mean for some of its lists
       first_name TEXT,  -- what its entries' identities are made of, if not its present name
       is_removed INTEGER NOT NULL DEFAULT 0,  -- it has left the config
       is_being_cleared INTEGER NOT NULL DEFAULT 0,

@@ -104,7 +104,7 @@ extension ListTable {
   package func reschedule(source: String, every interval: Duration) throws {
     try db.run(
       """
-      UPDATE list SET due_at = attempted_at + \(interval)
+      UPDATE list SET due_at = attempted_at + \(interval), interval = \(interval)
       WHERE source = \(source) AND due_at > 0 AND attempted_at NOTNULL
       """)
   }

@@ -8,14 +8,14 @@ package struct SourceTable {
     package let type: String
     package let every: Duration
     /// Then `every` is only the mean for the lists that have one.
-    package let hasRhythm: Bool
+    package let allowsRhythms: Bool
     package let maxAge: Duration
 
     /// Durations are cut to whole seconds, as they are stored.
-    package init(type: String, every: Duration, hasRhythm: Bool, maxAge: Duration) {
+    package init(type: String, every: Duration, allowsRhythms: Bool, maxAge: Duration) {
       self.type = type
       self.every = .seconds(every.wholeSeconds)
-      self.hasRhythm = hasRhythm
+      self.allowsRhythms = allowsRhythms
       self.maxAge = .seconds(maxAge.wholeSeconds)
     }
   }
@@ -28,12 +28,12 @@ package struct SourceTable {
   }
 
   package func terms(of name: String) throws -> Terms? {
-    let sql: SQL = "SELECT type, every, has_rhythm, max_age FROM source WHERE name = \(name)"
+    let sql: SQL = "SELECT type, every, allows_rhythms, max_age FROM source WHERE name = \(name)"
     return try db.first(sql) { row in
       Terms(
         type: try row["type"],
         every: .seconds(try row["every"] as Int),
-        hasRhythm: try row["has_rhythm"],
+        allowsRhythms: try row["allows_rhythms"],
         maxAge: .seconds(try row["max_age"] as Int))
     }
   }
@@ -50,12 +50,12 @@ package struct SourceTable {
   package func setTerms(_ terms: Terms, of name: String) throws {
     try db.run(
       """
-      INSERT INTO source (name, type, every, has_rhythm, max_age, first_name)
+      INSERT INTO source (name, type, every, allows_rhythms, max_age, first_name)
       VALUES (
-        \(name), \(terms.type), \(terms.every), \(terms.hasRhythm), \(terms.maxAge),
+        \(name), \(terms.type), \(terms.every), \(terms.allowsRhythms), \(terms.maxAge),
         (SELECT hex(randomblob(8)) FROM source WHERE first_name = \(name)))
       ON CONFLICT (name) DO UPDATE
-      SET type = excluded.type, every = excluded.every, has_rhythm = excluded.has_rhythm,
+      SET type = excluded.type, every = excluded.every, allows_rhythms = excluded.allows_rhythms,
         max_age = excluded.max_age
       """)
   }

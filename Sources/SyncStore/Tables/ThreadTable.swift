@@ -54,6 +54,7 @@ package struct ThreadTable {
     return Dictionary(pairs) { first, _ in first }
   }
 
+  /// A thread expires with its oldest comments, so only a whole reading renews it.
   package func setSummary(
     _ summary: Summary, of entry: Int, wasReadWhole: Bool, lifetime: Lifetime
   ) throws {
@@ -78,7 +79,7 @@ package struct ThreadTable {
         outline = excluded.outline,
         note = excluded.note,
         refreshed_at = excluded.refreshed_at,
-        expires_at = excluded.expires_at,
+        expires_at = CASE WHEN \(wasReadWhole) THEN excluded.expires_at ELSE expires_at END,
         read_whole_at = coalesce(excluded.read_whole_at, read_whole_at)
       """)
   }

@@ -143,7 +143,7 @@ struct RemovalTests {
     for (x, y) in [(1, 0), (2, 1), (2, 2)] {
       sandbox.publish("x", posts: [x], size: 150_000)
       sandbox.publish("y", posts: y == 0 ? [] : [y], size: 150_000)
-      try await rig.cron(after: .hours(2))
+      try await rig.cron(after: .hours(3))
     }
     try configure(keepOfY: "30d", limits: ["max_responses": 0])
     try await rig.cron()

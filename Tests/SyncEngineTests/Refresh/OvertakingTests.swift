@@ -51,7 +51,7 @@ import Testing
     let channel = rig.origin.youTube.withLock { $0.addChannel("@one", uploads: 1) }
     let id = try #require(rig.origin.youTube.current.uploads(of: channel).first)
     let keys = JSON.object([JSON.Member(key, .string(key == "videos" ? id : channel))])
-    try rig.sandbox.configure(["yt": rig.sandbox.youTube(keys)])
+    try rig.sandbox.configure(["yt": rig.sandbox.youTube(keys.merging(["every": "30m"]))])
     try await rig.once()
     let worker = try await rig.makeWorker()
     rig.origin.youTube.withLock { $0.videos[id]?.views = 999 }

@@ -98,11 +98,13 @@ struct RhythmRuleTests {
     #expect(rhythm.postsPerDay > 19)
   }
 
-  @Test func listsThatWereAddedTogetherDriftApartAndStayApartAfterASuspend() {
+  @Test(arguments: [nil, 100] as [Double?])
+  func listsThatWereAddedTogetherDriftApartAndStayApartAfterASuspend(otherWeight: Double?) {
+    let others = Weights().adding(otherWeight)
     var rhythms = (0..<600).map { _ in Rhythm(firstSeeing: [], at: Self.start) }
     for now in [Self.start, Self.start + .days(3)] {
       let dueTimes = rhythms.indices.map {
-        rhythms[$0].plan(on: terms("subs/f\($0)"), at: now).dueAt
+        rhythms[$0].plan(on: terms("subs/f\($0)", others: others), at: now).dueAt
       }
       let runs = Dictionary(grouping: dueTimes) { $0.unixSeconds / 300 }
       #expect(runs.values.allSatisfy { $0.count < 600 / 5 })

@@ -38,14 +38,15 @@ struct RhythmTests {
   }
 
   /// By path, the requests of some hours under cron. No list may turn stale meanwhile.
-  private func requests(inHours hours: Int, step: Duration = .minutes(10)) async throws
+  private func requests(inHours hours: Int, publishing: Bool = true) async throws
     -> [String: Int]
   {
+    let step = Duration.minutes(10)
     rig.paths()
     for _ in 0..<Int(.hours(hours) / step) {
       rig.advance(step)
       #expect(try rig.cache.lists().allSatisfy { $0.freshness == .fresh })
-      publishNews()
+      if publishing { publishNews() }
       try await rig.cron()
     }
     return Dictionary(grouping: rig.paths(), by: \.self).mapValues(\.count)
@@ -82,6 +83,15 @@ struct RhythmTests {
     try configure()
     _ = try await requests(inHours: 3)
     #expect(try #require(rig.summary("subs/news")?.refreshInterval) < .minutes(30))
+  }
+
+  @Test func aFeedThatIsNewAtEachRequestDoesNotSpeedItselfUp() async throws {
+    rig.origin.route("/news") { _ in
+      Reply("<rss><channel><item><title>\(randomToken())</title></item></channel></rss>")
+    }
+    try await rig.cron()
+    let count = try await requests(inHours: 24, publishing: false)["/news"] ?? 0
+    #expect((16...40).contains(count))
   }
 
   @Test func aFailingFeedKeepsItsBackoff() async throws {

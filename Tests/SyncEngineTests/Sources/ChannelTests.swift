@@ -67,6 +67,24 @@ struct ChannelTests {
     #expect(try rig.summary("yt/" + ids[1])?.expiresAt == start + .days(30))
   }
 
+  @Test func aSharedReplyDoesNotPutOffAChannelThatHasNoUploads() async throws {
+    let empty = rig.origin.youTube.withLock { youTube in
+      let id = youTube.addChannel("@empty", uploads: 0)
+      youTube.playlists["UU" + id.dropFirst(2)] = nil
+      return id
+    }
+    try configure(["channels": addChannels(1) + [empty], "every": "30m"])
+    #expect(try await rig.cron().complaints == "")
+    #expect(try rig.summary("yt/" + empty)?.nextRefreshAt == rig.clock.now + .minutes(30))
+  }
+
+  @Test func aSharedRequestThatFailsIsMadeAndCountedOnce() async throws {
+    try configure(["channels": addChannels(5)])
+    rig.origin.route("/youtube/v3/channels", reply: Reply("", status: 500))
+    #expect(try await rig.once().activity.failed == 1)
+    #expect(askedDetails() == [5])
+  }
+
   @Test func anUnknownChannelFailsAlone() async throws {
     let unknown = "UC" + String(repeating: "x", count: 22)
     try configure(["channels": addChannels(2) + [unknown]])

@@ -130,10 +130,12 @@ struct ThreadUpdateTests {
     #expect(try stored() == onSite() && rig.detail("1", of: "hn")?.thread?.isTruncated == false)
   }
 
-  @Test func newCommentsDoNotPutOffTheHourlyLookForEdits() async throws {
+  @Test(arguments: [("7d", 12), ("20m", 4)])
+  func newCommentsDoNotPutOffTheLookForEdits(maxAge: String, refreshes: Int) async throws {
+    try configure(["max_age": maxAge])
     try await refresh()
     rig.sandbox.change(item: ids[20], ["text": "Edited"])
-    for _ in 0..<12 {
+    for _ in 0..<refreshes {
       reply(to: ids[50])
       try await refresh()
     }

@@ -90,7 +90,7 @@ struct ConfigReconciler {
   private func adoptTerms(of source: ConfiguredSource) throws {
     let schedule = source.schedule
     let new = SourceTable.Terms(
-      type: source.traits.type, every: schedule.every, hasRhythm: source.hasRhythm,
+      type: source.traits.type, every: schedule.every, allowsRhythms: source.allowsRhythms,
       maxAge: schedule.maxAge)
     let old = try tables.sources.terms(of: source.name)
     if new != old { try tables.sources.setTerms(new, of: source.name) }
@@ -152,7 +152,7 @@ struct ConfigReconciler {
 extension SourceTable.Terms {
   /// A rhythm simply begins with each list's next refresh.
   fileprivate func outdateDueTimes(setUnder old: Self) -> Bool {
-    let hasLostRhythm = old.hasRhythm && !hasRhythm
+    let hasLostRhythm = old.allowsRhythms && !allowsRhythms
     return hasLostRhythm || (type, every, maxAge) != (old.type, old.every, old.maxAge)
   }
 }
