@@ -62,9 +62,11 @@ extension Rhythm {
   /// A list keeps its beat, however late or early it was refreshed. So a crontab's steps cost it no
   /// requests, and lists stay apart after a suspend or a run by hand.
   private func nextBeat(at pace: Pace, on terms: Terms, notBeyond latest: Date, now: Date) -> Date {
-    guard let beat, beat <= latest + terms.slack else {
+    let present = pace.requests(by: now)
+    // One that is further off was set at a slower pace, or before the clock went back.
+    guard let beat, pace.requests(by: beat) <= present + 1.5 else {
       // The first wait is from half to one and a half of the usual, or a whole one less if need be.
-      let first = pace.requests(by: now) + 0.5 + terms.phase
+      let first = present + 0.5 + terms.phase
       let time = pace.time(ofRequest: first)
       return time <= latest ? time : pace.time(ofRequest: first - 1)
     }

@@ -17,8 +17,8 @@ extension ListSummary {
   package var pace: String {
     guard let interval = refreshInterval else { return "-" }
     guard interval > .minutes(5) else { return interval.brief }
-    return Duration.minutes(min(Int(clamping: (interval / .minutes(1)).rounded()), Int(Int32.max)))
-      .brief
+    let minutes = (interval / .minutes(1)).rounded()
+    return Duration.seconds(Int(clamping: minutes * 60)).brief
   }
 }
 

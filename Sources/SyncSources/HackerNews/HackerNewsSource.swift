@@ -66,8 +66,8 @@ package struct HackerNewsSource: StreamingSource {
     // Only this has looked at all threads. If none has changed, the newest story shows how far the
     // site has come, at no request.
     if case .top = request.part, settings.threads > 0 {
-      state.lastItem =
-        update.lastItem ?? (ranking.map { Int($0) } + [earlier.lastItem]).compactMap(\.self).max()
+      let newestStory = ranking.compactMap { Int($0) }.max()
+      state.lastItem = update.lastItem ?? [newestStory, earlier.lastItem].compactMap(\.self).max()
     }
     batch.cursor = ranking.dropFirst(count).joined(separator: " ").nonEmpty
     batch.state = state.text

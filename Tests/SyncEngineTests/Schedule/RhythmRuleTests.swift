@@ -111,6 +111,16 @@ struct RhythmRuleTests {
     }
   }
 
+  @Test func aRefreshByHandKeepsTheBeatUnlessThePaceHasRisen() {
+    var rhythm = Rhythm(firstSeeing: [], at: Self.start)
+    let first = rhythm.plan(on: terms(), at: Self.start).dueAt
+    let later = Self.start + .minutes(1)
+    #expect(rhythm.plan(on: terms(), at: later).dueAt == first)
+    rhythm.postsPerDay = 500
+    let quiet = (0..<20).reduce(Weights()) { weights, _ in weights.adding(1) }
+    #expect(rhythm.plan(on: terms(others: quiet), at: later).dueAt < later + .minutes(10))
+  }
+
   @Test func aFeedThatPostsAtOneTimeOfDayIsAskedJustAfterIt() throws {
     let posts = (-30..<5).map { Replay.Post(at: Self.start + .days($0) + .hours(14) + .seconds(5)) }
     let requests = Replay(feeds: [posts], period: period).requests()
