@@ -79,19 +79,16 @@ extension Rhythm {
 
   private func pace(on terms: Terms) -> (Pace, weight: Double) {
     func mean(of values: [Double]) -> Double { values.reduce(0, +) / Double(values.count) }
-    func meanWeight(with own: Double) -> Double {
-      (terms.others.sum + own) / Double(terms.others.count + 1)
-    }
 
     let wanted = sharesOfSlots.map { ((postsPerDay + Self.addedPostsPerDay) * $0).squareRoot() }
     let fastest = max(1, terms.meanInterval / Self.shortestWait)
     var granted = wanted
     for _ in 1...Self.balancingSteps {
-      let usual = meanWeight(with: mean(of: granted))
+      let usual = terms.others.adding(mean(of: granted)).mean
       granted = wanted.map { min(max($0, usual / Self.mostIntervals), usual * fastest) }
     }
     let weight = mean(of: granted)
-    let usual = meanWeight(with: weight)
+    let usual = terms.others.adding(weight).mean
     return (Pace(rates: granted.map { $0 / usual }, interval: terms.meanInterval), weight)
   }
 

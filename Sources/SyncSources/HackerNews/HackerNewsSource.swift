@@ -177,11 +177,10 @@ extension HackerNewsSource {
     var lastItem: Int?
 
     init(_ text: String?) {
-      let (firstLine, rest) = (text ?? "").cut(at: "\n")
-      let (secondLine, thirdLine) = (rest ?? "").cut(at: "\n")
-      ranking = firstLine.words
-      polls = secondLine.words
-      lastItem = thirdLine.flatMap { Int($0) }.flatMap { $0 > 0 ? $0 : nil }
+      var lines = (text ?? "").parts("\n")[...]
+      ranking = lines.popFirst()?.words ?? []
+      polls = lines.popFirst()?.words ?? []
+      if let line = lines.popFirst(), let id = Int(line), id > 0 { lastItem = id }
     }
 
     init(ranking: [String], items: [Batch.Item], lastItem: Int?) {
@@ -191,8 +190,9 @@ extension HackerNewsSource {
     }
 
     var text: String {
-      let lines = [ranking, polls] + (lastItem.map { [[String($0)]] } ?? [])
-      return lines.map { $0.joined(separator: " ") }.joined(separator: "\n")
+      var lines = [ranking, polls].map { $0.joined(separator: " ") }
+      if let lastItem { lines.append(String(lastItem)) }
+      return lines.joined(separator: "\n")
     }
   }
 }

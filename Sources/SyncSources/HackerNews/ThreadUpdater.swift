@@ -32,18 +32,9 @@ struct ThreadUpdater {
   func update(_ stories: [HackerNewsStory], after earlierLastItem: Int?) async throws -> Update {
     let changes = try await changes(among: stories)
     guard !changes.isEmpty else { return Update() }
-    let lastItem = try await fetcher.each([loader.api.lastItem]) { try await fetcher.load($0) }
-      .first?.success
-    let costOfWhole = changes.filter(\.hasGrown).reduce(0) { $0 + ($1.note?.length ?? 0) }
-    var newItems: Comments?
-    if let earlierLastItem, let lastItem, earlierLastItem < lastItem,
-      lastItem - earlierLastItem < costOfWhole
-    {
-      let (found, hasHoles) = try await loader.comments(Array(earlierLastItem + 1...lastItem))
-      if !hasHoles { newItems = found }
-    }
-
-    let results = try await fetcher.each(changes) { [newItems] change in
+    let lastItem = try await lastItem()
+    let newItems = try await items(after: earlierLastItem, upTo: lastItem, for: changes)
+    let results = try await fetcher.each(changes) { change in
       if let walk = try await extend(change, by: newItems) { return walk }
       return try await loader.walk(change.story, known: newItems ?? [:])
     }
@@ -62,6 +53,21 @@ struct ThreadUpdater {
       guard state?.outline != loader.outline(of: story) else { return nil }
       return Change(story: story, note: ThreadNote(text: state?.note, limit: loader.limit))
     }
+  }
+
+  /// Nil if that fails. `each` lets only the cache's failures and a cancellation through.
+  private func lastItem() async throws -> Int? {
+    try await fetcher.each([loader.api.lastItem]) { try await fetcher.load($0) }.first?.success
+  }
+
+  /// Nil if some have failed, or if reading the grown threads whole takes no more requests.
+  private func items(after earlier: Int?, upTo last: Int?, for changes: [Change]) async throws
+    -> Comments?
+  {
+    let costOfWhole = changes.filter(\.hasGrown).reduce(0) { $0 + ($1.note?.length ?? 0) }
+    guard let earlier, let last, earlier < last, last - earlier < costOfWhole else { return nil }
+    let (found, hasHoles) = try await loader.comments(Array(earlier + 1...last))
+    return hasHoles ? nil : found
   }
 
   /// Nil if the stored thread and the new items are not all of it.

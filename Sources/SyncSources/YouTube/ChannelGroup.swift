@@ -25,7 +25,9 @@ struct ChannelGroup: Sendable {
     -> YouTubeAPI.Call<[String: Channel]>
   {
     let states = try await fetcher.states(ofLists: keys.filter { !YouTubeLink.isChannelID($0) })
-    let ids = keys.compactMap { YouTubeLink.isChannelID($0) ? $0 : KnownChannel.id(in: states[$0]) }
+    let ids = keys.compactMap {
+      YouTubeLink.isChannelID($0) ? $0 : KnownChannel(state: states[$0])?.id
+    }
     var call = api.channels((ids + [id]).unique())
     call.fetch.isShared = true
     call.fetch.lifetime = lifetime

@@ -26,11 +26,6 @@ struct KnownChannel {
     playlistState = rest
   }
 
-  /// This spares reading the rest of the state.
-  static func id(in state: String?) -> String? {
-    state.map { String($0.prefix { $0 != " " }) }.flatMap { YouTubeLink.isChannelID($0) ? $0 : nil }
-  }
-
   var state: String {
     ([id, uploads] + shorts.words).joined(separator: " ") + "\n" + (playlistState ?? "")
   }

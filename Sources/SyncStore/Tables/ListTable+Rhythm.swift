@@ -10,13 +10,10 @@ extension ListTable {
       SELECT CAST(total(weight) AS INTEGER) AS sum, count(weight) AS count FROM shown_lists
       WHERE source = \(source) AND wanted_size ISNULL AND failures = 0
       """
-    var weights = Weights()
-    try db.forEachRow(sql) { row in
-      weights.sum = Double(millionths: try row["sum"])
-      weights.count = try row["count"]
-      return false
+    let weights = try db.first(sql) { row in
+      Weights(sum: Double(millionths: try row["sum"]), count: try row["count"])
     }
-    return weights
+    return weights ?? Weights()
   }
 
   /// Makes each of those lists due no later than one interval after its last attempt.

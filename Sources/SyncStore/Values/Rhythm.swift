@@ -24,25 +24,24 @@ package struct Rhythm: Sendable, Equatable {
 
 /// The weights of some lists that share their source's requests.
 package struct Weights: Sendable, Equatable {
-  package var sum = 0.0
-  package var count = 0
+  private let sum: Double
+  private let count: Int
 
-  package init() {}
+  package init(sum: Double = 0, count: Int = 0) {
+    self.sum = sum
+    self.count = count
+  }
+
+  package var mean: Double { sum / Double(count) }
 
   package func adding(_ weight: Double?) -> Weights {
     guard let weight else { return self }
-    var weights = self
-    weights.sum += weight
-    weights.count += 1
-    return weights
+    return Weights(sum: sum + weight, count: count + 1)
   }
 
   package func removing(_ weight: Double?) -> Weights {
     guard let weight else { return self }
     guard count > 1, sum > weight else { return Weights() }
-    var weights = self
-    weights.sum -= weight
-    weights.count -= 1
-    return weights
+    return Weights(sum: sum - weight, count: count - 1)
   }
 }
