@@ -3,10 +3,14 @@
 #include <fcntl.h>
 #include <iconv.h>
 #include <malloc.h>
+#include <signal.h>
+#include <spawn.h>
 #include <stdbool.h>
 #include <sys/inotify.h>
 #include <sys/ioctl.h>
+#include <sys/syscall.h>
 #include <time.h>
+#include <unistd.h>
 #include <wchar.h>
 
 // Declared by glibc only under feature macros that the module does not set.
@@ -15,6 +19,20 @@ extern int wcwidth(wchar_t character);
 extern int memfd_create(const char *name, unsigned int flags);
 extern int sync_file_range(int file, long long start, long long size, unsigned int flags);
 extern void *memmem(const void *bytes, size_t size, const void *part, size_t part_size);
+extern int pipe2(int ends[2], int flags);
+extern int posix_spawn_file_actions_addchdir_np(posix_spawn_file_actions_t *actions, const char *path);
+extern int posix_spawn_file_actions_addclosefrom_np(posix_spawn_file_actions_t *actions, int first);
+
+// A descriptor that becomes readable when the process ends.
+static inline int sync_open_process(pid_t process) { return syscall(SYS_pidfd_open, process, 0); }
+
+// Has the kernel send SIGKILL to a process group when the other end of this pipe is closed.
+static inline void sync_kill_group_at_hangup(int end, pid_t group) {
+  const int set_signal = 10;
+  fcntl(end, F_SETOWN, -group);
+  fcntl(end, set_signal, SIGKILL);
+  fcntl(end, F_SETFL, O_ASYNC);
+}
 
 // Locks of an open file description. Unlike flock, they can be observed without being taken.
 enum { SYNC_OFD_GETLK = 36, SYNC_OFD_SETLK = 37 };

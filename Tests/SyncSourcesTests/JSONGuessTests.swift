@@ -84,7 +84,7 @@ struct JSONGuessTests {
     let context = ConfigContext(environment: Environment([:]), folder: "/")
     let mapping = try JSONMapping(ConfigValue(guessed, path: "", context: context))
     let slice = try JSONSlice(document.bytes)
-    let page = try mapping.page(in: slice, base: try #require(WebURL("https://a.example/")))
+    let page = try mapping.batch(in: slice)
     #expect(page.warnings.map(\.description) == [], "\(document.text)")
   }
 }

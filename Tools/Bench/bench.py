@@ -1,6 +1,6 @@
 """bench.py BIN [GROUP...]: measures the release build side by side with its yardsticks, on loopback.
 
-The groups are preload, bulk, feeds, load, writes, peers, reads, wide, serve, idle, scale and memory.
+The groups are preload, bulk, apis, feeds, load, writes, peers, reads, wide, serve, idle, scale and memory.
 The method is in docs/performance.md.
 """
 
@@ -19,6 +19,7 @@ import time
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from apis import APIs
 from load import Load
 from podcast import podcast
 from serve import Serve
@@ -142,6 +143,10 @@ def bulk():
             lambda: timed([*curl, "-H", f'If-None-Match: "{1_700_000_000:x}-800"']), 1.1, 7)
     counts = json.loads(output("syncquery", "status", "--json"))["requests"]
     assert (counts["downloaded"], counts["not_modified"]) == (URLS, 7 * URLS), f"work was skipped: {counts}"
+
+
+def apis():
+    APIs(HOME, ENV, FILES, NEWS, report).measure()
 
 
 def feeds():
@@ -315,6 +320,6 @@ with ExitStack() as stack:
     stack.callback(shutil.rmtree, HOME)
     HOME.chmod(0o755)
     NEWS, SECURE, FILES = start_servers(stack)
-    for group in sys.argv[2:] or ["preload", "bulk", "feeds", "load", "writes", "peers", "reads", "wide", "serve", "idle", "scale", "memory"]:
+    for group in sys.argv[2:] or ["preload", "bulk", "apis", "feeds", "load", "writes", "peers", "reads", "wide", "serve", "idle", "scale", "memory"]:
         globals()[group]()
 sys.exit(f"missed: {'; '.join(missed)}" if missed else 0)

@@ -209,14 +209,17 @@ enum Fuzzer {
         #"[{"id": 1.5e3, "a": {"b": ["\ud83d\ude00"]}, "url": "//x", "published_at": "2001-01-01", "score": "7"}]"#
       ]
     ) { bytes in
-      guard let base else { return }
       let json = try JSON(parsing: bytes)
       precondition(JSON(text: json.text) == json)
       guard case .success(let slice) = Result(catching: { try JSONSlice(bytes) }) else {
         preconditionFailure("only one of the two readers takes it")
       }
-      let mapping = try JSONMapping(config(["fields": ["title": "/a/b/0"] as JSON]))
-      let entries = try mapping.page(in: slice, base: base).items.compactMap(\.draft?.entry)
+      let mapping = try JSONMapping(
+        config([
+          "fields": ["title": ["/a/b/0", "{/a}: {/id}"], "url": "https://a.example/{/a}/b"] as JSON
+        ]))
+      let entries = try mapping.batch(in: slice).items.compactMap(\.draft?.entry)
+      precondition(entries.allSatisfy { $0.url?.hasPrefix("https://a.example/") != false })
       precondition(entries.allSatisfy { JSON(text: $0.details)?.members != nil })
     },
     Parser(

@@ -8,7 +8,7 @@ extension Entry {
     entry.published_at AS published_at, entry.image_url AS image_url, entry.score AS score,
     entry.comment_count AS comment_count, entry.details AS details,
     entry.first_seen_at AS first_seen_at, entry.refreshed_at AS refreshed_at,
-    entry.edited_at AS edited_at
+    entry.edited_at AS edited_at, entry.origin AS origin
     """
 
   package init(_ row: Row) throws {
@@ -28,6 +28,7 @@ extension Entry {
       details: try row["details"],
       firstSeenAt: try row["first_seen_at"],
       refreshedAt: try row["refreshed_at"],
-      editedAt: try row["edited_at"])
+      editedAt: try row["edited_at"],
+      origin: try row["origin"])
   }
 }

@@ -63,9 +63,14 @@ public struct Entry: Sendable, Hashable {
   public let refreshedAt: Date
   /// When the worker last found another title or body. Nil if it never has.
   package var editedAt: Date?
+  /// For an item of a JSON API, the name of the list that has brought it.
+  package var origin: String?
 }
 
 extension Entry {
+  /// That of a JSON API's single object, if it has none.
+  package static let idOfOnlyItem = "item"
+
   /// Makes an entry with no content, as a start for previews and tests.
   public init(
     source: String = "", id: String, kind: Kind, firstSeenAt: Date = .distantPast,

@@ -77,6 +77,24 @@ struct JSONScanner {
     }
   }
 
+  /// For a value whose syntax is known to be right. It is several times faster than `skipValue`.
+  mutating func skipCheckedValue() {
+    var depth = 0
+    repeat {
+      switch next {
+      case "\"": skipCheckedString()
+      case "[", "{":
+        depth += 1
+        index += 1
+      case "]", "}":
+        depth -= 1
+        index += 1
+      default:
+        repeat { index += 1 } while depth == 0 && next.isOfNumberOrWord
+      }
+    } while depth > 0 && !isAtEnd
+  }
+
   /// Steps over a key and its colon, to the value. Returns where the key is.
   @discardableResult
   mutating func skipKey() throws(Failure) -> Range<Int> {
@@ -150,6 +168,17 @@ struct JSONScanner {
       guard take(byte: "\\") else { throw failure("expected a closing quote") }
       _ = try escape()
     }
+  }
+
+  private mutating func skipCheckedString() {
+    // A quote is escaped if an odd number of backslashes come before it.
+    while let quote = bytes.firstIndex(of: "\"", in: index + 1..<bytes.count) {
+      index = quote
+      var start = quote
+      while bytes[start - 1] == "\\" { start -= 1 }
+      if (quote - start).isMultiple(of: 2) { break }
+    }
+    index += 1
   }
 
   private mutating func skipPlainText() {
@@ -266,6 +295,12 @@ struct JSONScanner {
     let column = before.reversed().prefix { $0 != "\n" }.count + 1
     let remark = isAtEnd ? ", but the text is cut off here" : ""
     return Failure(.invalidData, "line \(line), column \(column): \(problem)\(remark)")
+  }
+}
+
+extension UInt8 {
+  fileprivate var isOfNumberOrWord: Bool {
+    isDigit || isLetter || self == "." || self == "-" || self == "+"
   }
 }
 

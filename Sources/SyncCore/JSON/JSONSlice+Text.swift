@@ -19,8 +19,7 @@ extension JSONSlice {
       if value.isOmitted(by: innerPaths) { continue }
       if !isFirst { writer.write(ascii: ",") }
       isFirst = false
-      writer.write(string: key)
-      writer.write(ascii: ":")
+      writer.write(key: key)
       try value.write(omitting: innerPaths, to: &writer)
     }
     writer.write(ascii: "}")
@@ -45,7 +44,7 @@ extension JSONSlice {
     while let byte = rest.first {
       if byte == "\"" {
         var scanner = JSONScanner(document, at: rest.startIndex)
-        try scanner.skipValue()
+        scanner.skipCheckedValue()
         writer.write(string: try scanner.string(at: rest.startIndex..<scanner.index))
         rest = rest[scanner.index...]
       } else {

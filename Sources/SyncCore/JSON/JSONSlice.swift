@@ -20,7 +20,24 @@ package struct JSONSlice: Sendable {
       isFirst = false
       let keyRange = isObject ? try scanner.skipKey() : nil
       let key = try keyRange.map(scanner.string(at:)) ?? ""
-      return (key, try JSONSlice(takenFrom: &scanner))
+      let start = scanner.index
+      scanner.skipCheckedValue()
+      return (key, JSONSlice(document: scanner.bytes, range: start..<scanner.index))
+    }
+  }
+
+  /// Some members of an object, by their keys. For so few, comparing is quicker than hashing.
+  package struct Members {
+    fileprivate let keys: [String]
+    fileprivate var found: [JSONSlice?]
+
+    package var values: [JSONSlice] { found.compactMap(\.self) }
+
+    package subscript(key: String) -> JSONSlice? { index(of: key).flatMap { found[$0] } }
+
+    fileprivate func index(of key: String) -> Int? {
+      let length = key.utf8.count
+      return keys.firstIndex { $0.utf8.count == length && $0 == key }
     }
   }
 
@@ -42,13 +59,20 @@ package struct JSONSlice: Sendable {
   package subscript(key: String) -> JSONSlice { members(named: [key])[key] ?? .null }
 
   /// Several members, in one pass. The last of a name counts.
-  package func members(named keys: Set<String>) -> [String: JSONSlice] {
-    guard let members else { return [:] }
-    var found: [String: JSONSlice] = [:]
-    for member in members where keys.contains(member.key) {
-      found[member.key] = member.value
+  package func members(named keys: [String]) -> Members {
+    var result = Members(keys: keys, found: Array(repeating: nil, count: keys.count))
+    guard let members else { return result }
+    for member in members {
+      if let index = result.index(of: member.key) { result.found[index] = member.value }
     }
-    return found
+    return result
+  }
+
+  /// Of its text.
+  package var checksum: Checksum {
+    var checksum = Checksum()
+    checksum.add(bytes: document[range])
+    return checksum
   }
 
   /// The value; `null` for an array or an object.
@@ -76,14 +100,10 @@ extension JSONSlice {
   package init(_ document: [UInt8]) throws(Failure) {
     var scanner = JSONScanner(document)
     try scanner.beginDocument()
-    try self.init(takenFrom: &scanner)
-    try scanner.endDocument()
-  }
-
-  fileprivate init(takenFrom scanner: inout JSONScanner) throws(Failure) {
     let start = scanner.index
     try scanner.skipValue()
-    self.init(document: scanner.bytes, range: start..<scanner.index)
+    self.init(document: document, range: start..<scanner.index)
+    try scanner.endDocument()
   }
 }
 

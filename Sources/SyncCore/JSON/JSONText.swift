@@ -71,7 +71,7 @@ struct JSONWriter {
     write(ascii: "}")
   }
 
-  fileprivate mutating func write(key: String) {
+  mutating func write(key: String) {
     write(string: key)
     write(ascii: ":")
   }

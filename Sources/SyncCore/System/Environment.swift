@@ -24,6 +24,12 @@ package struct Environment: Sendable {
     Environment(variables.merging([name: value]) { _, new in new })
   }
 
+  package func removing(_ names: Set<String>) -> Environment {
+    Environment(variables.filter { !names.contains($0.key) })
+  }
+
+  package var names: [String] { Array(variables.keys) }
+
   /// As a new process is given them.
   package var assignments: [String] { variables.map { "\($0.key)=\($0.value)" } }
 

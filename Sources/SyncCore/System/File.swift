@@ -14,8 +14,12 @@ package final class File: Sendable {
   package let descriptor: Int32
 
   /// Returns nil, with `errno` set, if the file cannot be opened.
-  package init?(_ path: String, _ flags: Int32, mode: mode_t = 0o666) {
-    let descriptor = open(path, flags | O_CLOEXEC, mode)
+  package convenience init?(_ path: String, _ flags: Int32, mode: mode_t = 0o666) {
+    self.init(taking: open(path, flags | O_CLOEXEC, mode))
+  }
+
+  /// For what a system call has returned. Nil if that has failed.
+  init?(taking descriptor: Int32) {
     guard descriptor >= 0 else { return nil }
     self.descriptor = descriptor
   }

@@ -11,10 +11,12 @@ package final class FileLock {
   private static let unlocked: Int32 = 0
 
   package let path: String
+  private let mode: mode_t
   private var file: File?
 
-  package init(path: String) {
+  package init(path: String, mode: mode_t = 0o666) {
     self.path = path
+    self.mode = mode
   }
 
   /// Whether anyone holds that byte. This takes no lock, and needs only the right to read.
@@ -59,7 +61,7 @@ package final class FileLock {
     if let file, Path.identity(path) == Path.Identity(file.status) { return file }
     file = nil
 
-    guard let opened = File(path, O_RDWR | O_CREAT | O_NOFOLLOW) else {
+    guard let opened = File(path, O_RDWR | O_CREAT | O_NOFOLLOW, mode: mode) else {
       throw .system(.cache, "open \(path)")
     }
     Path.handToFolderOwner(path)

@@ -29,12 +29,15 @@ package struct Config: Sendable {
     _ text: String, path: String?, environment: Environment, readsSources: Bool = true
   ) throws {
     let folder = path.map(Path.folder(of:)) ?? Path.current
+    let document = try JSON(parsing: Array(text.utf8), lenient: true)
+    let secretVariables = ConfigContext.secretVariables(in: document)
     // Each source gets a context of its own, which collects its secrets.
     func value(_ json: JSON, at keyPath: String) -> ConfigValue {
-      ConfigValue(
-        json, path: keyPath, context: ConfigContext(environment: environment, folder: folder))
+      let context = ConfigContext(
+        environment: environment, folder: folder, secretVariables: secretVariables)
+      return ConfigValue(json, path: keyPath, context: context)
     }
-    let root = value(try JSON(parsing: Array(text.utf8), lenient: true), at: "")
+    let root = value(document, at: "")
     try root.members(
       allowed: ["database", "limits", "checkpoints", "world_readable", "hosts", "sources"])
     self.path = path

@@ -6,7 +6,7 @@ import SyncStore
 /// A source under its name, with the settings that all types share.
 package final class ConfiguredSource: Sendable {
   private static let fetchingKeys = [
-    "every", "stale_after", "max_age", "keep", "timeout", "connections", "headers",
+    "every", "stale_after", "max_age", "keep", "timeout", "connections", "headers", "oauth2",
     "allow_private_hosts",
   ]
   private static let messageLengthLimit = 1000
@@ -24,6 +24,7 @@ package final class ConfiguredSource: Sendable {
   let hosts: HostRules
   let quotaPools: QuotaPools
   let headers: Headers
+  let login: Login?
   let prefetch: PrefetchSettings
   let allowsPrivateHosts: Bool
   package let secrets: [String]
@@ -48,6 +49,10 @@ package final class ConfiguredSource: Sendable {
     headers = try Self.headers(in: config)
     loader = try type.init(config)
     definitions = loader.lists
+    login = try Grant(config["oauth2"]).map { Login($0, context: config.context) }
+    if login != nil, headers["Authorization"] != nil {
+      throw config.mistake(#"give either "oauth2" or the header "Authorization""#)
+    }
     let maxAge = try config["max_age"].duration() ?? limits.maxAge
     let every = try config["every"].duration()
     schedule = Schedule(
@@ -91,9 +96,11 @@ package final class ConfiguredSource: Sendable {
     return cost + ["saves up to \(articles)\(place)\(pictures)"]
   }
 
-  /// The account that the headers stand for. Their order and the case of their names do not matter.
+  /// The account that the headers and the login stand for. The headers' order and the case of their
+  /// names do not matter.
   var account: String {
-    headers.fields.map { "\($0.name.lowercased()):\($0.value)" }.sorted().joined(separator: "\n")
+    let fields = headers.fields.map { "\($0.name.lowercased()):\($0.value)" }
+    return (fields.sorted() + [login?.name].compactMap(\.self)).joined(separator: "\n")
   }
 
   var advice: [String] {

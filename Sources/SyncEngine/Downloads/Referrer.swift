@@ -5,9 +5,6 @@ import SyncStore
 /// The fetched list that an entry is from. What the entry points to is fetched on its terms, also
 /// for a filter.
 struct Referrer: Sendable {
-  /// Stands for a list that is not known, and so shares its host and its login with nothing.
-  private static let nowhere = WebURL("http://nowhere.invalid")
-
   let source: ConfiguredSource
   let configuredURL: WebURL
 
@@ -16,9 +13,8 @@ struct Referrer: Sendable {
     guard let source = config.source(named: entry.source) else { return nil }
     let ownURL = entry.kind == .url ? entry.url.flatMap { WebURL($0) } : nil
     let listURL = ownURL ?? entry.holder.flatMap(config.list(named:))?.definition.configuredURL
-    guard let url = listURL ?? Self.commonURL(of: source) ?? Self.nowhere else { return nil }
     self.source = source
-    configuredURL = url
+    configuredURL = listURL ?? Self.commonURL(of: source) ?? .nowhere
   }
 
   /// For an entry that is on no list: any list's URL will do, if they all have one origin.

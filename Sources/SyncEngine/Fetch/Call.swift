@@ -9,6 +9,9 @@ import SyncStore
   let session: FetchSession
   /// Set if the requests to its host are spaced.
   let rule: HostRules.Rule?
+  var token: AccessToken? {
+    didSet { request.headers["Authorization"] = token.map { "Bearer " + $0.text } }
+  }
 
   init(request: Request, fetch: Fetch, session: FetchSession) {
     self.request = request
@@ -49,14 +52,13 @@ import SyncStore
   }
 
   private var client: Pause.Subject {
-    let configured = fetch.foundAt ?? fetch.url
-    guard configured.origin == request.url.origin else {
+    guard fetch.isConfiguredOrigin(request.url) else {
       return .client(origin: request.url.origin, credential: nil)
     }
     let keys = fetch.headers.fields.filter { session.policy.secrets.contains($0.value) }
     return .client(
-      asking: configured, headers: Headers(session.policy.headers.fields + keys),
-      secrets: fetch.body?.secrets ?? [], digester: session.digester)
+      asking: fetch.configuredURL, headers: Headers(session.policy.headers.fields + keys),
+      login: session.policy.login, secrets: fetch.body?.secrets ?? [], digester: session.digester)
   }
 
   private func url(usedAs use: String) -> Pause.Subject {

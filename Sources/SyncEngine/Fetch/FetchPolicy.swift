@@ -9,6 +9,8 @@ struct FetchPolicy: Sendable {
   var sourceName: String?
   /// These all count as secrets, whatever their names, and go only to the configured origin.
   var headers = Headers()
+  /// Its token goes where the headers go.
+  var login: Login?
   /// To be scrubbed from messages.
   var secrets: [String] = []
   var agentComment: String?
@@ -41,6 +43,7 @@ extension FetchPolicy {
     self.init(bodyLimit: bodyLimit)
     sourceName = source.name
     headers = source.headers
+    login = source.login
     secrets = source.secrets
     agentComment = source.traits.agentComment
     timeout = source.timeout
@@ -57,6 +60,7 @@ extension FetchPolicy {
     var policy = self
     policy.isForLinks = true
     policy.headers = Headers()
+    policy.login = nil
     policy.agentComment = nil
     policy.connections = Self.connectionsForLinks
     return policy

@@ -42,6 +42,7 @@ import SyncStore
   /// How many requests have been answered.
   private(set) var requestCount = 0
   let gate: Gate
+  let tokens: TokenKeeper
   let serverClocks = ServerClocks()
   private let transport: Transport
   private let log: Log
@@ -54,6 +55,7 @@ import SyncStore
     self.transport = transport
     self.log = log
     gate = Gate(clock: clock)
+    tokens = TokenKeeper(clock: clock)
     descriptors = FairShare(places: transport.descriptors.requests)
   }
 
@@ -62,10 +64,12 @@ import SyncStore
     _ fetch: Fetch, policy: FetchPolicy, step: (Request) async throws -> Exchange
   ) async throws -> Exchange {
     var redirects = Redirects(
-      configuredURL: fetch.foundAt ?? fetch.url, allowsPrivateHosts: policy.allowsPrivateHosts)
+      configuredURL: fetch.configuredURL, allowsPrivateHosts: policy.allowsPrivateHosts)
     var url = fetch.url
     var body = fetch.body?.json.bytes
     while true {
+      // A link may have repeated the token, which travels in its header.
+      if policy.login != nil { url = url.withoutBlankedParameters }
       let request = Self.request(to: url, body: body, for: fetch, policy, redirects)
       let exchange = try await step(request)
       guard policy.followsRedirects,
@@ -90,10 +94,18 @@ import SyncStore
     request.spool = session.policy.spool
     let call = Call(request: request, fetch: fetch, session: session)
     try await session.checkPermission?(request.url)
+    guard let login = session.policy.login, fetch.isConfiguredOrigin(request.url) else {
+      return try await sendInTurn(call)
+    }
+    return try await send(call, as: login)
+  }
+
+  func sendInTurn(_ call: Call) async throws -> Exchange {
     // A stream keeps its connection for good, so it waits for none.
-    if request.stream != nil { return try await send(call) }
-    let host = HostKey(for: request.url, session.policy)
-    return try await connections.withTurn(host, limit: session.policy.connections) {
+    if call.request.stream != nil { return try await send(call) }
+    let policy = call.session.policy
+    let host = HostKey(for: call.request.url, policy)
+    return try await connections.withTurn(host, limit: policy.connections) {
       do {
         return try await send(call)
       } catch is Spool.Overflow {
@@ -148,7 +160,8 @@ import SyncStore
     do {
       let response = try arrival.response(bodyLimit: isWanted ? .max : Self.errorBodyLimit)
       return Exchange(
-        url: call.request.url, response: response, fetchNumber: fetchNumber, charge: charge)
+        url: call.request.url, response: call.token?.blanked(in: response) ?? response,
+        fetchNumber: fetchNumber, charge: charge)
     } catch {
       bodies?.settle(charge)
       throw error

@@ -26,7 +26,7 @@ import SyncStore
       url: exchange.url, contentType: response.headers["Content-Type"], body: response.body,
       fetchNumber: exchange.fetchNumber)
     reply.status = response.status
-    reply.nextLink = response.headers.nextLink
+    reply.nextPage = fetch.pagingHeader?.value(in: response.headers).nonEmpty
     return reply
   }
 }

@@ -33,7 +33,7 @@ struct SourceCacheRules {
     record.contentType = response.headers["Content-Type"]
     record.finalURLChecksum = Self.checksum(of: exchange.url)
     record.describe(body: response.body)
-    if fetch.nextLink != .ignored { record.nextLink = response.headers.nextLink ?? "" }
+    record.nextPage = fetch.pagingHeader?.value(in: response.headers)
     take(exchange, for: fetch, into: &record)
     return record
   }
@@ -45,8 +45,8 @@ struct SourceCacheRules {
   ) -> ResponseRecord {
     var record = renewed(saved, at: now)
     let headers = exchange.response.headers
-    if fetch.nextLink != .ignored, headers["Link"] != nil {
-      record.nextLink = headers.nextLink ?? ""
+    if let paging = fetch.pagingHeader, headers[paging.name] != nil {
+      record.nextPage = paging.value(in: headers)
     }
     take(exchange, for: fetch, into: &record)
     return record
@@ -97,8 +97,8 @@ struct SourceCacheRules {
 }
 
 extension ResponseRecord {
-  /// Of a source's response. Empty if it has none, and nil if nobody has looked.
-  var nextLink: String? {
+  /// From the `Fetch.pagingHeader` of a source's response. Empty if it has none, and nil if nobody has looked.
+  var nextPage: String? {
     get { head }
     set { head = newValue }
   }
@@ -112,13 +112,13 @@ extension ResponseRecord {
   func hasSameContent(as other: ResponseRecord) -> Bool {
     checksum == other.checksum && contentType == other.contentType
       && finalURLChecksum == other.finalURLChecksum
-      && nextLink?.nonEmpty == other.nextLink?.nonEmpty
+      && nextPage?.nonEmpty == other.nextPage?.nonEmpty
   }
 
   /// Whether a confirmation has changed nothing but the times.
   func isMereRenewal(of saved: ResponseRecord) -> Bool {
     let hasSameValidators = etag == saved.etag && lastModified == saved.lastModified
     let declaresNoLifetime = declaredLifetime == 0 && saved.declaredLifetime == 0
-    return hasSameValidators && declaresNoLifetime && nextLink == saved.nextLink
+    return hasSameValidators && declaresNoLifetime && nextPage == saved.nextPage
   }
 }

@@ -15,8 +15,10 @@ extension SourceFetcher {
     // Two entries may spell one URL differently, and each must find its body.
     if let listedURL, listedURL != cacheKey { variant += Checksum(listedURL).hex }
     if let body = fetch.body { variant += session.digester.digest(body.json.text) }
-    let getsSourceHeaders = fetch.foundAt.map { $0.origin == fetch.url.origin } ?? true
-    if getsSourceHeaders { variant += account }
+    if let name = fetch.pagingHeader?.name, name != Fetch.PagingHeader.link {
+      variant += Checksum(name).hex
+    }
+    if fetch.isConfiguredOrigin(fetch.url) { variant += account }
     return ResponseIdentity(
       role: role, source: source.name, cacheKey: cacheKey, variant: variant,
       url: listedURL ?? fetch.url.redacted)
@@ -81,7 +83,7 @@ extension SourceFetcher {
 
   private func ask(for fetch: Fetch, saved: ResponseRecord?) async throws -> Version {
     let start = services.clock.now
-    let saved = fetch.nextLink == .required && saved?.nextLink == nil ? nil : saved
+    let saved = fetch.pagingHeader?.isRequired == true && saved?.nextPage == nil ? nil : saved
     if let saved, !session.policy.ignoresFreshness, rules.isFresh(saved, for: fetch.url, at: start)
     {
       // The origin's word on freshness confirms the entry, so its body must last as long.

@@ -187,7 +187,7 @@ import SyncStore
       url: version.url, contentType: version.record.contentType, body: body,
       fetchNumber: version.record.fetchNumber)
     reply.status = version.record.status
-    reply.nextLink = version.record.nextLink?.nonEmpty
+    reply.nextPage = version.record.nextPage?.nonEmpty
     return try await services.decoders.run { [reply] in try resource.decode(reply) }
   }
 

@@ -51,9 +51,9 @@ extension Version {
       guard let hidden = mask.hiding(etag.wireBytes) else { return nil }
       version.record.etag = String(wire: hidden)
     }
-    if let link = record.nextLink {
+    if let link = record.nextPage {
       guard let hidden = mask.hiding(Array(link.utf8)) else { return nil }
-      version.record.nextLink = String(utf8: hidden)
+      version.record.nextPage = String(utf8: hidden)
     }
     guard let body = download else { return version }
     guard let hidden = mask.hiding(body) else { return nil }
@@ -69,7 +69,7 @@ extension ResponseRecord {
   func revealingSecrets(with mask: SecretMask) -> ResponseRecord {
     var record = self
     record.etag = etag.map { String(wire: mask.revealing($0.wireBytes)) }
-    record.nextLink = nextLink.map { String(utf8: mask.revealing(Array($0.utf8))) }
+    record.nextPage = nextPage.map { String(utf8: mask.revealing(Array($0.utf8))) }
     return record
   }
 }

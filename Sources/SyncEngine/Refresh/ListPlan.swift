@@ -51,6 +51,7 @@ final class ListPlan: Sendable {
 
     var current: [String: ResponseRecord] = [:]
     if case .refresh(_, let trigger) = job {
+      request.isByHand = trigger == .hand
       request.isLoaded = trustsStoredList && state.isLoaded(at: now)
       if request.isLoaded, state.loadedPages == request.pages {
         current = try tables.responses.current(of: state.key)
@@ -75,7 +76,6 @@ final class ListPlan: Sendable {
   }
 
   var isAppending: Bool { request.cursor != nil }
-
 }
 
 extension ListState {

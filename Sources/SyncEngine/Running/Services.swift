@@ -7,6 +7,7 @@ import SyncStore
   let store: Store
   let client: HTTPClient
   let decoders = DecoderPool()
+  let commandTurns = KeyedSemaphore<Bool>()
   let bodyBudget = ByteBudget()
   let spool: Spool
   let robots: RobotsKeeper

@@ -26,6 +26,11 @@ package struct SecretMask: Sendable {
     return revealed
   }
 
+  /// For good.
+  package func blanking(_ bytes: [UInt8]) -> [UInt8] {
+    forms.reduce(bytes) { Self.replacing($1, with: Secrets.placeholder, in: $0) }
+  }
+
   private static func marker(_ number: Int) -> String { "{\(Secrets.placeholder):\(number)}" }
 
   /// The standard library's `replacing` is many times slower, and copies bytes that hold no match.

@@ -1,4 +1,5 @@
 import CSyncCurl
+import SyncCore
 
 /// libcurl's percent-encoding. FoundationEssentials has none for a bare string.
 enum PercentEncoding {
@@ -31,7 +32,8 @@ extension WebURL {
   /// Percent-encodes all but the characters that are safe anywhere in a path segment or a
   /// parameter. Stored keys depend on the comma being one of them.
   package static func escape(_ text: String) -> String {
-    PercentEncoding.encode(text) { $0 != "," }
+    let isPlain = !text.containsByte { !$0.isLetter && !$0.isDigit && !$0.isOne(of: "-._~,") }
+    return isPlain ? text : PercentEncoding.encode(text) { $0 != "," }
   }
 
   package static func unescape(_ text: String) -> String {

@@ -73,6 +73,12 @@ extension WebURL {
     return keys.isEmpty ? self : replaced(by: text(login: login, path: path, query: query + keys))
   }
 
+  /// Without the parameters whose values have been blanked.
+  package var withoutBlankedParameters: WebURL {
+    let kept = query.filter { $0.cut(at: "=").tail != Secrets.placeholder }
+    return kept == query ? self : replaced(by: text(login: login, path: path, query: kept))
+  }
+
   /// With the login of `other`, if this URL has none of its own and is of the same origin.
   package func loggedIn(like other: WebURL) -> WebURL {
     guard login == nil, other.login != nil, origin == other.origin else { return self }

@@ -2,6 +2,9 @@ import SyncCore
 
 /// An absolute http or https URL, parsed and normalised by libcurl.
 package struct WebURL: Sendable {
+  /// Stands for a URL where there is none, and so shares its host and its login with nothing.
+  package static let nowhere = WebURL(normalized: "http://nowhere.invalid/")
+
   /// The path and the query are a secret as a whole.
   package var isSecret = false
   /// It is in the config, or a URL that is has led to it. So its `RandomParts` are not shown.

@@ -26,7 +26,7 @@ extension TextViews {
 
   private func header(of detail: EntryDetail) -> [Line] {
     let entry = detail.entry
-    let title = entry.title ?? entry.id
+    let title = entry.title ?? (entry.text == nil ? entry.headline : entry.id)
     var lines = TextLayout.wrap(title, width: width).map { Line($0, .strong) }
     if let url = entry.url {
       lines.append(Line(url))

@@ -44,13 +44,13 @@ package struct EntryFacts {
     return facts.compactMap { $0 }
   }
 
-  /// The title of its feed or its service, or else the name of its source.
+  /// The title of its feed or its service, or else the name of its list.
   private var origin: String {
     switch entry.kind {
     case .story, .job, .poll, .user: "Hacker News"
     case .video, .channel: "YouTube"
     case .post: details["feed_title"].string ?? entry.site ?? entry.source
-    default: entry.source
+    default: entry.origin ?? entry.source
     }
   }
 

@@ -6,6 +6,8 @@ package final class ConfigContext {
   package let environment: Environment
   /// The folder of the config file, from which relative paths count.
   package let folder: String
+  /// Those that any source of the config reads a secret from.
+  let secretVariables: Set<String>
   /// Every secret met so far, to be scrubbed from messages.
   package internal(set) var secrets: [String] = []
   /// The `RandomParts` of its URLs. They are kept out of messages too, but are no credentials.
@@ -18,9 +20,19 @@ package final class ConfigContext {
   /// config.
   package internal(set) var missingSecret: String?
 
-  package init(environment: Environment, folder: String) {
+  package init(environment: Environment, folder: String, secretVariables: Set<String> = []) {
     self.environment = environment
     self.folder = folder
+    self.secretVariables = secretVariables
+  }
+
+  /// The variables that a whole config may read secrets from.
+  package static func secretVariables(in config: JSON) -> Set<String> {
+    func named(in json: JSON) -> [String] {
+      let own = json["env"].string.map { [$0.trimmed] } ?? []
+      return own + (json.array ?? json.members?.map(\.value) ?? []).flatMap(named)
+    }
+    return Set(named(in: config) + [YouTubeSettings.keyVariable])
   }
 
   func note(_ url: WebURL) {

@@ -66,7 +66,7 @@ package struct Discovery: Sendable {
   private func fetch(_ url: WebURL) -> Fetch {
     var fetch = Fetch(url)
     fetch.foundAt = address
-    fetch.nextLink = .welcome
+    fetch.pagingHeader = Fetch.PagingHeader(name: Fetch.PagingHeader.link)
     fetch.explain = { [secrets, isAnonymous = headers.fields.isEmpty] response in
       var failure = Excerpt(secrets: secrets).failure(of: response)
       if response.status == HTTPStatus.unauthorized, isAnonymous {
@@ -85,7 +85,7 @@ package struct Discovery: Sendable {
     guard reply.body.firstVisibleASCII?.isOne(of: "{[") == true else { return nil }
     let type = reply.contentType?.cut(at: ";").head.trimmed.lowercased() ?? "application/json"
     let isDeclared = type.hasSuffix("/json") || type.hasSuffix("+json")
-    return isDeclared ? try reply.jsonSlice() : try? reply.jsonSlice()
+    return isDeclared ? try JSONSlice(reply: reply.body) : try? JSONSlice(reply.body)
   }
 
   /// JSON may hold the tags of a page too.

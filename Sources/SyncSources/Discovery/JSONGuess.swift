@@ -69,7 +69,7 @@ enum JSONGuess {
   /// One repository or one release has arrays too, such as its files.
   private static func isEntry(_ json: JSONSlice) -> Bool {
     let members = json.members(named: ["id", "name", "title"])
-    return members["id"] != nil && members.count > 1
+    return members["id"] != nil && members.values.count > 1
   }
 
   private static func keys(for array: JSONSurvey.Place, in json: JSONSlice) -> JSON? {
@@ -102,7 +102,7 @@ enum JSONGuess {
         return false
       }
       // An API may well repeat an item, and a key of this name is its id all the same.
-      return pointer.steps == ["id"] || seen.insert(id).inserted
+      return pointer == .id || seen.insert(id).inserted
     }
   }
 

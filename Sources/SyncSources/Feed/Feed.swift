@@ -17,10 +17,10 @@ package struct Feed {
 extension Feed {
   /// `charset` is the label from the headers, and `outline` that of the feed's earlier posts.
   package init(
-    _ bytes: [UInt8], charset: String?, url: WebURL, idPrefix: String = "", outline: String? = nil
+    _ bytes: [UInt8], charset: String?, url: WebURL?, idPrefix: String = "", outline: String? = nil
   ) throws {
     let posts = PostList(documentSize: bytes.count, idPrefix: idPrefix, outline: outline)
-    let base = LinkBase(feed: url.withoutSecrets)
+    let base = LinkBase(document: url)
     guard let firstCharacter = bytes.firstVisibleASCII else {
       throw Failure.invalidData("the reply is empty")
     }

@@ -4,16 +4,23 @@ import SyncHTTP
 
 /// One RSS, Atom or JSON feed, or all those of an OPML file.
 package struct FeedSource: Source {
-  package static let traits = SourceTraits(type: "feed", keys: ["url", "opml"], every: .hours(1))
+  package static let traits = SourceTraits(
+    type: "feed", keys: ["url", "opml"] + Command.keys, every: .hours(1))
 
   package let lists: [ListDefinition]
   /// Those that all of its feeds' requests have.
   private let headerSecrets: [String]
+  private let command: Command?
 
   package init(_ config: ConfigValue) throws {
     headerSecrets = config.context.secrets
+    command = try Command(config, inPlaceOf: ["url", "opml"])
+    if let command {
+      lists = [Self.list("", at: command.signature, url: nil)]
+      return
+    }
     guard config["url"].isPresent != config["opml"].isPresent else {
-      throw config.mistake("give either \"url\" or \"opml\"")
+      throw config.mistake("give either \"url\", \"opml\" or \"command\"")
     }
     guard let subscriptions = try config["opml"].file(OPML.subscriptions) else {
       let url = try config["url"].requiredURL()
@@ -39,10 +46,25 @@ package struct FeedSource: Source {
   }
 
   package func load(_ request: ListRequest, through fetcher: any Fetcher) async throws -> Batch? {
+    if let command { return try await load(request, from: command, through: fetcher) }
     let mayBeUnchanged = request.pages == 1 && !State(of: request).isOfEarlierDecoder
     if mayBeUnchanged, try await fetcher.isUnchanged(page(at: nil, for: request)) { return nil }
     var walk = PageWalk(request: request)
     return try await walk.batch { try await fetcher.load(page(at: $0, for: request)) }
+  }
+
+  private func load(_ request: ListRequest, from command: Command, through fetcher: any Fetcher)
+    async throws -> Batch?
+  {
+    let state = State(of: request)
+    return try await fetcher.run(command, unless: state.outputChecksum) { output in
+      let feed = try Feed(output.bytes, charset: nil, url: nil, idPrefix: request.idPrefix)
+      var batch = Batch(items: feed.posts.drafts.items)
+      batch.title = feed.title
+      batch.isFromNewDecoder = state.isOfEarlierDecoder
+      batch.state = State.text(noting: output.checksum)
+      return batch
+    }
   }
 
   private func page(at cursor: String?, for request: ListRequest) throws -> Resource<Batch> {
@@ -64,7 +86,7 @@ package struct FeedSource: Source {
       guard cursor == nil else { return batch }
       batch.title = list.title ?? feed.title
       batch.isFromNewDecoder = state.isOfEarlierDecoder
-      batch.state = State.text(after: feed)
+      batch.state = State.text(noting: feed.posts.outline)
       return batch
     }
     // A page that is the whole list is needed again only if it has changed.
@@ -113,18 +135,21 @@ package struct FeedSource: Source {
 }
 
 extension FeedSource {
-  /// The version of the decoder that has made the stored posts, and their `PostList.outline`.
+  /// The version of the decoder that has made the stored posts, and their `PostList.outline` or the
+  /// checksum of the command's output.
   private struct State {
     let isOfEarlierDecoder: Bool
     /// Nil unless those posts are still the list.
     let outline: String?
+    let outputChecksum: String?
 
     init(of request: ListRequest) {
-      let (version, outline) = (request.state ?? "").cut(at: " ")
+      let (version, note) = (request.state ?? "").cut(at: " ")
       isOfEarlierDecoder = version != Feed.decoderVersion
-      self.outline = request.isAsLastLoaded && !isOfEarlierDecoder ? outline : nil
+      outline = request.isAsLastLoaded && !isOfEarlierDecoder ? note : nil
+      outputChecksum = request.isLoaded && !isOfEarlierDecoder ? note : nil
     }
 
-    static func text(after feed: Feed) -> String { "\(Feed.decoderVersion) \(feed.posts.outline)" }
+    static func text(noting note: String) -> String { "\(Feed.decoderVersion) \(note)" }
   }
 }

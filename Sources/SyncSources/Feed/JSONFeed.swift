@@ -5,14 +5,14 @@ import SyncHTML
 enum JSONFeed {
   /// The members of an object that are of use.
   private struct Fields {
-    private static let keys: Set = [
+    private static let keys = [
       "version", "items", "title", "home_page_url", "icon", "author", "authors", "id", "url",
       "external_url", "content_html", "content_text", "summary", "date_published", "date_modified",
       "image", "banner_image", "tags", "attachments", "name", "mime_type", "size_in_bytes",
       "duration_in_seconds", "next_url", "language", "avatar",
     ]
 
-    private let members: [String: JSONSlice]
+    private let members: JSONSlice.Members
 
     init(_ json: JSONSlice) {
       members = json.members(named: Self.keys)

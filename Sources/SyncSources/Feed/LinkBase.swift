@@ -4,19 +4,19 @@ import SyncHTTP
 
 /// The URL from which relative links count.
 struct LinkBase: Equatable {
-  /// Nil if it is too long to repeat. Relative links are then unknown.
+  /// Nil if there is none, or it is too long to repeat. Relative links are then unknown.
   private let url: WebURL?
   /// Whether the feed names it, with `xml:base`.
   let isDeclared: Bool
 
-  init(feed url: WebURL) {
-    self.url = url
-    isDeclared = false
+  /// Links are stored, so they inherit none of its secrets. A command's output has no URL.
+  init(document url: WebURL?) {
+    self.init(url?.withoutSecrets, isDeclared: false)
   }
 
-  private init(declared url: WebURL?) {
+  private init(_ url: WebURL?, isDeclared: Bool) {
     self.url = url
-    isDeclared = true
+    self.isDeclared = isDeclared
   }
 
   var text: String? { url?.text }
@@ -24,7 +24,7 @@ struct LinkBase: Equatable {
   /// As every post of a feed may take it over.
   var inheritable: LinkBase {
     let isTooLong = isDeclared && text.map(FeedHead.isInheritable(link:)) == false
-    return isTooLong ? LinkBase(declared: nil) : self
+    return isTooLong ? LinkBase(nil, isDeclared: true) : self
   }
 
   /// Nil unless the result is an http or https URL.
@@ -46,13 +46,13 @@ struct LinkBase: Equatable {
     guard let reference = element["xml:base"],
       let declared = url?.resolving(reference) ?? WebURL(reference)
     else { return self }
-    return LinkBase(
-      declared: declared.text.utf8.count <= String.longestRepeatedBase ? declared : nil)
+    let isShort = declared.text.utf8.count <= String.longestRepeatedBase
+    return LinkBase(isShort ? declared : nil, isDeclared: true)
   }
 
   /// The base of a post's HTML. Unless the feed says otherwise, that was written for its own page.
   func forHTML(ofPostAt link: String?) -> LinkBase {
     guard !isDeclared, let page = link.flatMap({ WebURL($0) }) else { return self }
-    return LinkBase(feed: page)
+    return LinkBase(page, isDeclared: false)
   }
 }

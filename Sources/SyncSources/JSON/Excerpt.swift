@@ -36,21 +36,33 @@ package struct Excerpt: Sendable {
     return Failure(.refused, "the API reports an error: \(message ?? "(no message)")")
   }
 
-  /// Throws, with the start of the reply, if that is not JSON.
-  func json(in reply: Reply) throws -> JSONSlice {
+  /// Throws, with the start of the reply, if that is not JSON; and if it reports an error beside its
+  /// data, as GraphQL does with a 200.
+  func json(in body: [UInt8], answeringPost: Bool = false) throws -> JSONSlice {
+    let json: JSONSlice
     do {
-      return try reply.jsonSlice()
+      json = try JSONSlice(reply: body)
     } catch let failure as Failure {
       // Of JSON that is only broken somewhere, the start says nothing.
-      let isOtherText = reply.body.firstVisibleASCII?.isOne(of: "{[") == false
-      throw Self.failure(failure, quoting: isOtherText ? text(of: reply.body) : nil)
+      let isOtherText = body.firstVisibleASCII?.isOne(of: "{[") == false
+      throw Self.failure(failure, quoting: isOtherText ? text(of: body) : nil)
     }
+    if let error = json["errors"].elements?.first(where: { _ in true }),
+      answeringPost || json.child(at: "data") != nil
+    {
+      throw failure(reportedIn: error)
+    }
+    return json
   }
 
-  /// With the document's own error message, if it has one.
-  func failure(_ failure: Failure, about json: JSONSlice) -> Failure {
-    let message = json.members == nil ? nil : Self.message(in: json)
-    return Self.failure(failure, quoting: message.flatMap(cleaned))
+  /// Adds the document's own error message, if it has one, to a failure of `read`.
+  func quotingError<Value>(in json: JSONSlice, during read: () throws -> Value) throws -> Value {
+    do {
+      return try read()
+    } catch let failure as Failure {
+      let message = json.members == nil ? nil : Self.message(in: json)
+      throw Self.failure(failure, quoting: message.flatMap(cleaned))
+    }
   }
 
   private static func failure(_ failure: Failure, quoting text: String?) -> Failure {
@@ -72,18 +84,21 @@ package struct Excerpt: Sendable {
   private static func message(in json: JSONSlice) -> String? {
     if json.elements != nil { return json.child(at: "0").flatMap(message) }
     guard json.members != nil else { return json.scalar.string?.trimmed.nonEmpty }
-    let members = json.members(named: Set(messageKeys))
+    let members = json.members(named: messageKeys)
     for key in messageKeys {
       if let message = members[key].flatMap(message) { return message }
     }
     return nil
   }
 
-  /// Secrets go before the cut, which could leave the start of one; and again once the control
-  /// characters are gone, which could have hidden one.
-  private func cleaned(_ text: String) -> String? {
-    let start = Secrets.scrub(text.shortened(to: Self.searchLength), of: secrets)
-    let line = start.printableLine.words.joined(separator: " ")
-    return Secrets.scrub(line, of: secrets).shortened(to: Self.length).nonEmpty
+  /// Secrets go before the cut, which could leave the start of one.
+  package func cleaned(_ text: String) -> String? {
+    line(of: text.shortened(to: Self.searchLength)).shortened(to: Self.length).nonEmpty
+  }
+
+  /// Secrets go again once the control characters are gone, which could have hidden one.
+  func line(of text: String) -> String {
+    let line = Secrets.scrub(text, of: secrets).printableLine.words.joined(separator: " ")
+    return Secrets.scrub(line, of: secrets)
   }
 }

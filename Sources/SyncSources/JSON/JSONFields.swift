@@ -1,9 +1,8 @@
 import SyncCache
 import SyncCore
 import SyncHTML
-import SyncHTTP
 
-/// The config's `fields`: where an item has each column of an entry.
+/// The config's `fields`: how an item gives each column of an entry.
 struct JSONFields: Sendable {
   enum Column: String, CaseIterable {
     case id
@@ -16,67 +15,87 @@ struct JSONFields: Sendable {
     case imageURL = "image_url"
     case score
     case commentCount = "comment_count"
+
+    fileprivate var place: JSONTemplate.Place {
+      switch self {
+      case .url, .imageURL: .url
+      case .html: .html
+      default: .text
+      }
+    }
   }
 
+  /// A value, and the pointer at which the item has it, unless a template has made it.
+  private typealias Found = (value: JSON, pointer: JSONPointer?)
+
   /// Each with its fallbacks. A column that is missing here goes by its own name.
-  let configured: [Column: [JSONPointer]]
-  private let pointers: [Column: [JSONPointer]]
+  let configured: [Column: [JSONTemplate]]
+  private let templates: [Column: [JSONTemplate]]
   /// The keys of an item that the pointers start at.
-  private let firstSteps: Set<String>
+  let firstSteps: [String]
 
   init(_ config: ConfigValue) throws {
     try config.members(allowed: Column.allCases.map(\.rawValue))
-    var configured: [Column: [JSONPointer]] = [:]
-    var pointers: [Column: [JSONPointer]] = [:]
+    var configured: [Column: [JSONTemplate]] = [:]
+    var templates: [Column: [JSONTemplate]] = [:]
     for column in Column.allCases {
-      configured[column] = try config[column.rawValue].pointers()
-      pointers[column] = configured[column] ?? [JSONPointer(steps: [column.rawValue])]
+      configured[column] = try config[column.rawValue].templates(as: column.place)
+      templates[column] =
+        configured[column] ?? [JSONTemplate(JSONPointer(steps: [column.rawValue]))]
     }
     self.configured = configured
-    self.pointers = pointers
-    firstSteps = Set(pointers.values.joined().compactMap(\.steps.first))
+    self.templates = templates
+    firstSteps = templates.values.joined().flatMap(\.pointers).compactMap(\.steps.first).unique()
   }
 
-  var idPointers: [JSONPointer] { pointers[.id] ?? [] }
+  var idPointers: [JSONPointer] { templates[.id]?.flatMap(\.pointers) ?? [] }
 
-  /// Nil if it has no id, and there is no `defaultID`.
-  func entry(from item: JSONSlice, base: WebURL, defaultID: String?) throws -> Entry? {
-    let members = item.members(named: firstSteps)
+  func id(of item: JSONItem) -> String? { id(of: item, in: item.values(named: firstSteps)) }
+
+  /// Nil if it has no id. `knownID` goes before the item's own, and `defaultID` after it.
+  func entry(from item: JSONItem, knownID: String? = nil, defaultID: String? = nil) throws -> Entry?
+  {
+    let values = item.values(named: firstSteps)
     var taken: [ArraySlice<String>] = []
-    /// A value that does not fit its column stays in the details.
-    func take<Value>(_ column: Column, as convert: (JSON) -> Value?) -> Value? {
-      guard let found = find(column, in: item, members: members), let value = convert(found.value)
-      else { return nil }
-      taken.append(found.pointer.steps[...])
+    taken.reserveCapacity(templates.count)
+    /// A value that does not fit its column stays in the details, and so do those of a template.
+    func take<Value>(_ column: Column, as convert: (Found) -> Value?) -> Value? {
+      guard let found = find(column, in: values), let value = convert(found) else { return nil }
+      if let pointer = found.pointer { taken.append(pointer.steps[...]) }
       return value
     }
-    func text(_ json: JSON) -> String? { json.scalarText?.trimmed.nonEmpty }
-    func link(_ json: JSON) -> String? { json.string?.trimmed.nonEmpty.flatMap(base.link) }
+    func link(_ found: Found) -> String? {
+      found.value.string.flatMap { item.link($0.trimmed, at: found.pointer) }
+    }
 
-    guard let id = take(.id, as: text) ?? defaultID else { return nil }
-    var entry = Entry(id: id, kind: .item)
-    entry.title = take(.title, as: text)
+    guard let id = knownID ?? id(of: item, in: values) ?? defaultID else { return nil }
+    var entry = Entry(id: take(.id) { Self.text($0) == id ? id : nil } ?? id, kind: .item)
+    entry.title = take(.title, as: Self.text)
     entry.url = take(.url, as: link)
-    entry.author = take(.author, as: text)
-    entry.html = take(.html, as: text)
-    entry.text = take(.text, as: text) ?? entry.html.flatMap(PlainText.from)
-    entry.publishedAt = take(.publishedAt, as: LooseDate.parse)
+    entry.author = take(.author, as: Self.text)
+    entry.html = take(.html, as: Self.text)
+    entry.text = take(.text, as: Self.text) ?? entry.html.flatMap(PlainText.from)
+    entry.publishedAt = take(.publishedAt) { LooseDate.parse($0.value) }
     entry.imageURL = take(.imageURL, as: link)
     // One with a fraction is not taken, so the details still have it exactly.
-    entry.score = take(.score, as: \.int) ?? find(.score, in: item, members: members)?.value.rounded
-    entry.commentCount = take(.commentCount, as: \.int)
-    entry.details = item.members == nil ? "{}" : try item.text(omitting: taken)
+    entry.score = take(.score, as: \.value.int) ?? find(.score, in: values)?.value.rounded
+    entry.commentCount = take(.commentCount, as: \.value.int)
+    entry.details = try item.object?.text(omitting: taken) ?? "{}"
     return entry
   }
 
-  /// The first of a column's pointers that gives neither null nor a blank string.
-  private func find(
-    _ column: Column, in item: JSONSlice, members: [String: JSONSlice]
-  ) -> (pointer: JSONPointer, value: JSON)? {
-    for pointer in pointers[column] ?? [] {
-      let value = pointer.value(in: item, members: members).scalar
-      if !value.isNull, value.string?.trimmed.isEmpty != true { return (pointer, value) }
+  private func id(of item: JSONItem, in values: JSONItem.Values) -> String? {
+    if let key = item.key, configured[.id] == nil { return key }
+    return find(.id, in: values).flatMap(Self.text) ?? item.key
+  }
+
+  /// The first of a column's templates that gives a value.
+  private func find(_ column: Column, in values: JSONItem.Values) -> Found? {
+    for template in templates[column] ?? [] {
+      if let value = template.value(given: { values[$0] }) { return (value, template.wholePointer) }
     }
     return nil
   }
+
+  private static func text(_ found: Found) -> String? { found.value.scalarText?.trimmed.nonEmpty }
 }

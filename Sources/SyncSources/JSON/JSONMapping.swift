@@ -2,70 +2,106 @@ import SyncCache
 import SyncCore
 import SyncHTTP
 
-/// Makes entries of a JSON document: of the items of an array in it, or of a single object.
+/// Makes entries of a JSON document: of an array in it, of an object's members, or of a single object.
 package struct JSONMapping: Sendable {
-  private static let suggestionLimit = 3
-  /// That of a single object which has none.
-  private static let idOfOnlyItem = "item"
+  /// The raw values are the config's keys.
+  private enum Shape: String, CaseIterable {
+    case array = "items"
+    case keyed = "items_by_id"
+    case single = "item"
+  }
 
-  /// Whether `pointer` is the config's `item`, and not its `items`.
-  let isSingle: Bool
+  /// A document's entries. Those that wait for their details are unconfirmed.
+  struct Page: Sendable {
+    var batch: Batch
+    var waiting: [WaitingItem] = []
+  }
+
+  private static let suggestionLimit = 3
+
+  let fields: JSONFields
+  let each: DetailTemplate?
+  private let shape: Shape
   private let pointer: JSONPointer
-  private let fields: JSONFields
 
   package init(_ config: ConfigValue) throws {
-    let items = try config["items"].pointer()
-    let item = try config["item"].pointer()
-    guard items == nil || item == nil else {
-      throw config.mistake("give either \"items\" or \"item\"")
+    let given = Shape.allCases.filter { config[$0.rawValue].isPresent }
+    guard given.count <= 1 else {
+      throw config.mistake("give either \(given.map(\.rawValue.quoted).joined(separator: " or "))")
     }
-    isSingle = item != nil
-    pointer = item ?? items ?? .root
+    shape = given.first ?? .array
+    pointer = try config[shape.rawValue].pointer() ?? .root
     fields = try JSONFields(config["fields"])
+    each = try DetailTemplate(config["each"])
   }
+
+  var isSingle: Bool { shape == .single }
+  var defaultID: String? { isSingle ? Entry.idOfOnlyItem : nil }
+
+  /// For a document that has come from no URL.
+  package func batch(in json: JSONSlice) throws -> Batch { try page(in: json, from: nil).batch }
 
   /// An item without an id, such as an advert or a null, is skipped. If most of a first page have none,
   /// it is probably not the expected document. Later pages are judged together, by `PageWalk`.
-  package func page(in json: JSONSlice, base: WebURL, idPrefix: String = "", isFirst: Bool = true)
-    throws -> Batch
+  func page(in json: JSONSlice, from url: WebURL?, idPrefix: String = "", isFirst: Bool = true)
+    throws -> Page
   {
     var list = DraftList(documentSize: json.size)
+    var waiting: [WaitingItem] = []
+    var check = FieldCheck(fields)
     var count = 0
     var firstSkipped: String?
-    let defaultID = isSingle ? Self.idOfOnlyItem : nil
-    for item in try items(in: json) {
+    for listed in try items(in: json, base: LinkBase(document: url)) {
       count += 1
-      try item.checkDecodedSize(against: .item(inDocumentOf: json.size))
-      guard var entry = try fields.entry(from: item, base: base, defaultID: defaultID) else {
-        firstSkipped = firstSkipped ?? missingID(in: item, number: count)
-        continue
+      try listed.own.checkDecodedSize(against: .item(inDocumentOf: json.size))
+      let item = each == nil ? listed : listed.takingBareValueAsKey
+      if let link = each?.link(for: item, on: url) {
+        let next = WaitingItem(item, link: link, id: fields.id(of: item), index: list.items.count)
+        try list.keepPlace(for: idPrefix + next.name)
+        waiting.append(next)
+      } else if var entry = try fields.entry(from: item, defaultID: defaultID) {
+        entry.id = idPrefix + entry.id
+        try list.add(entry)
+      } else if firstSkipped == nil {
+        firstSkipped = missingID(in: item.own, number: count)
       }
-      entry.id = idPrefix + entry.id
-      try list.add(entry)
+      if each == nil { check.look(at: item) }
     }
     var batch = Batch(items: list.items)
+    batch.skippedCount = count - list.items.count
     if let firstSkipped {
-      batch.skippedCount = count - list.items.count
       if isFirst, batch.skippedCount > list.items.count { throw Failure.invalidData(firstSkipped) }
       let problem = "\(batch.skippedCount) of \(count) items: \(firstSkipped)"
       batch.warnings = [Batch.Warning(subject: "skipped", problem: problem)]
     }
-    if !fields.configured.isEmpty {
-      batch.warnings += fields.warnings(about: try items(in: json).lazy.filter { !$0.isNull })
+    batch.warnings += check.warnings
+    if each != nil, waiting.count < list.items.count {
+      let problem = "gives no URL for \(list.items.count - waiting.count) of \(count) items"
+      batch.warnings.append(Batch.Warning(subject: "each", problem: problem))
     }
-    return batch
+    return Page(batch: batch, waiting: waiting)
   }
 
   /// Some servers write an empty array so.
   func hasNullForItems(in json: JSONSlice) -> Bool { pointer.find(in: json)?.isNull == true }
 
-  private func items(in json: JSONSlice) throws -> AnySequence<JSONSlice> {
+  private func items(in json: JSONSlice, base: LinkBase) throws -> AnySequence<JSONItem> {
     let value = pointer.value(in: json)
-    if isSingle, value.members != nil { return AnySequence([value]) }
-    if !isSingle, let elements = value.elements { return AnySequence(elements) }
+    switch shape {
+    case .array:
+      guard let elements = value.elements else { break }
+      return AnySequence(elements.lazy.map { JSONItem($0, base: base) })
+    case .keyed:
+      // PHP writes an empty object as an empty array.
+      if value.elements != nil, value.child(at: "0") == nil { return AnySequence([]) }
+      guard let members = value.members else { break }
+      return AnySequence(members.lazy.map { JSONItem($0.value, key: $0.key, base: base) })
+    case .single:
+      if value.members != nil { return AnySequence([JSONItem(value, base: base)]) }
+    }
     let found = pointer.description(ofWayThrough: json, called: "the reply")
-    let problem = "no \(isSingle ? "object" : "array of items") at \(pointer.place)"
-    let hints = isSingle ? hintsForObject(in: json) : hintsForArray(in: json)
+    let problem = "no \(shape == .array ? "array of items" : "object") at \(pointer.place)"
+    let hints = shape == .array ? hintsForArray(in: json) : hintsForObject(in: json)
     throw Failure.invalidData(([problem + ": " + found] + hints).joined(separator: "; "))
   }
 
@@ -80,6 +116,7 @@ package struct JSONMapping: Sendable {
     if !arrays.isEmpty { hints.append("set \"items\" to \(arrays.joined(separator: " or "))") }
     if pointer.value(in: json).members != nil {
       hints.append("for a single object, set \"item\" to \(pointer.text.quoted)")
+      hints.append(#"if its keys are ids, "items_by_id""#)
     }
     return hints
   }
@@ -89,6 +126,7 @@ package struct JSONMapping: Sendable {
     let places = pointers.map { $0.text.nonEmpty ?? "its root" }.joined(separator: " or ")
     var message = "item \(number) has no string or number at \(places) (fields.id)"
     message += "; it is \(item.summary)"
+    if each != nil, item.isContainer { message += #", and "each" gives no URL for it"# }
     if item.scalar.scalarText != nil {
       message += #"; set "id" to "" to take that"#
     } else if let meant = JSONGuess.idCandidates(in: item).first {

@@ -1,10 +1,12 @@
 import SyncCore
+import SyncHTTP
 
 extension JSONPaging {
   /// Each of these chooses a way.
   private static let choosingKeys = [
-    "next", "next_after", "next_cursor", "page_param", "offset_param",
+    "next", "next_after", "next_cursor", "next_cursor_header", "page_param", "offset_param",
   ]
+  static let keys = choosingKeys + ["cursor_param", "pages"]
 
   init(_ config: ConfigValue, body: JSON?, isSingle: Bool) throws {
     let chosen = try Self.choosingKeys.filter { key in
@@ -19,11 +21,15 @@ extension JSONPaging {
     }
     let token = try config["next_cursor"].pointer()
     let tokenSlot = try Slot(config["cursor_param"], body: body)
+    let header = try Self.headerName(config["next_cursor_header"])
     if let token, let tokenSlot {
       self = .token(token, tokenSlot)
-    } else if token != nil || tokenSlot != nil {
+    } else if let header, let tokenSlot {
+      self = .headerToken(name: header, tokenSlot)
+    } else if token != nil || header != nil || tokenSlot != nil {
+      let key = header == nil ? "next_cursor" : "next_cursor_header"
       throw config.mistake(
-        #"give both "next_cursor", where a reply has the cursor, and "cursor_param", which takes it"#
+        #"give both "\#(key)", where a reply has the cursor, and "cursor_param", which takes it"#
       )
     } else if let pointer = try config["next"].pointer() {
       self = .link(pointer)
@@ -39,6 +45,17 @@ extension JSONPaging {
     } else {
       self = isSingle ? .none : .linkHeader
     }
+  }
+
+  private static func headerName(_ config: ConfigValue) throws -> String? {
+    guard let name = try config.string()?.nonEmpty else { return nil }
+    guard !name.equalsIgnoringCase(Fetch.PagingHeader.link) else {
+      throw config.mistake(#"the Link header is followed without this key and "cursor_param""#)
+    }
+    guard (try? Headers.Field(validating: name, "")) != nil else {
+      throw config.mistake(#"expected a header's name, such as "X-Next-Cursor""#)
+    }
+    return name.lowercased()
   }
 }
 

@@ -26,20 +26,22 @@ enum JSONPaging: Sendable {
   case link(JSONPointer)
   /// The reply holds a value here that only its server understands.
   case token(JSONPointer, Slot)
+  /// The same, in a header.
+  case headerToken(name: String, Slot)
   case lastID(parameter: String)
   case pageNumber(Slot)
   case offset(Slot)
 
   private static let longestToken = 16384
   /// A cursor may be set on the last page too. Beside it, one of these is then false.
-  private static let flagsForMore: Set = [
+  private static let flagsForMore = [
     "hasNextPage", "has_next_page", "hasNext", "has_next", "hasMore", "has_more",
   ]
 
   /// As opposed to a next page that is only worked out from this one.
   var isNamedByOrigin: Bool {
     switch self {
-    case .linkHeader, .link, .token: true
+    case .linkHeader, .link, .token, .headerToken: true
     case .none, .lastID, .pageNumber, .offset: false
     }
   }
@@ -48,7 +50,16 @@ enum JSONPaging: Sendable {
   var isCounted: Bool {
     switch self {
     case .pageNumber, .offset: true
-    case .none, .linkHeader, .link, .token, .lastID: false
+    case .none, .linkHeader, .link, .token, .headerToken, .lastID: false
+    }
+  }
+
+  /// The one that it reads.
+  var header: String? {
+    switch self {
+    case .linkHeader: Fetch.PagingHeader.link
+    case .headerToken(let name, _): name
+    case .none, .link, .token, .lastID, .pageNumber, .offset: nil
     }
   }
 
@@ -58,7 +69,7 @@ enum JSONPaging: Sendable {
     case .none:
       return nil
     case .linkHeader:
-      let next = page.reply.nextLink.flatMap(page.reply.url.resolving)
+      let next = page.reply.nextPage.flatMap(page.reply.url.resolving)
       return next.flatMap { endpoint.links.cursor(for: $0, after: page.reply.url) }
     case .link(let pointer):
       guard let link = Self.valueUnlessEnd(at: pointer, in: page.json) else { return nil }
@@ -70,6 +81,10 @@ enum JSONPaging: Sendable {
       guard let token = Self.valueUnlessEnd(at: pointer, in: page.json) else { return nil }
       try Self.check(token, at: pointer, for: slot)
       return Secrets.mask(try token.text(), of: endpoint.secrets)
+    case .headerToken(let name, _):
+      guard let token = page.reply.nextPage else { return nil }
+      try Self.check(size: token.utf8.count, ofCursor: "in the header \(name)")
+      return Secrets.mask(token.json.text, of: endpoint.secrets)
     case .lastID:
       return page.lastID
     case .pageNumber(let slot):
@@ -90,7 +105,7 @@ enum JSONPaging: Sendable {
     case .token(let token, _):
       key = "next_cursor"
       pointer = token
-    case .none, .linkHeader, .lastID, .pageNumber, .offset:
+    case .none, .linkHeader, .headerToken, .lastID, .pageNumber, .offset:
       return nil
     }
     guard pointer.find(in: json) == nil, let meant = pointer.correction(in: json) else {
@@ -105,7 +120,7 @@ enum JSONPaging: Sendable {
     switch self {
     case .none, .linkHeader, .link:
       return try endpoint.fetch(atLink: cursor)
-    case .token(_, let slot):
+    case .token(_, let slot), .headerToken(_, let slot):
       let token = try JSON(parsing: Array(Secrets.unmask(cursor, of: endpoint.secrets).utf8))
       return endpoint.fetch(with: token, in: slot)
     case .lastID(let parameter):
@@ -131,14 +146,17 @@ enum JSONPaging: Sendable {
 
   /// A body can take an array or an object too, as some databases' cursors are.
   private static func check(_ token: JSONSlice, at pointer: JSONPointer, for slot: Slot) throws {
-    guard token.size <= longestToken else {
-      let limit = ByteCount.brief(longestToken)
-      throw Failure.invalidData("the cursor at \(pointer.place) is over the limit of \(limit)")
-    }
+    try check(size: token.size, ofCursor: "at \(pointer.place)")
     if case .body = slot, token.isContainer { return }
     guard token.scalar.scalarText != nil else {
       throw Failure.invalidData("\(pointer.place) is \(token.summary), not a cursor (next_cursor)")
     }
+  }
+
+  private static func check(size: Int, ofCursor place: String) throws {
+    guard size > longestToken else { return }
+    let limit = ByteCount.brief(longestToken)
+    throw Failure.invalidData("the cursor \(place) is over the limit of \(limit)")
   }
 
   private static func count(on step: Int, from text: String) -> String? {

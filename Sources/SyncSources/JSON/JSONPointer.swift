@@ -3,6 +3,7 @@ import SyncCore
 /// A path into a JSON value (RFC 6901).
 struct JSONPointer: Sendable, Hashable {
   static let root = JSONPointer(steps: [])
+  static let id = JSONPointer(steps: ["id"])
 
   let steps: [String]
 
@@ -22,12 +23,6 @@ struct JSONPointer: Sendable, Hashable {
 
   /// What the pointer names, or `null`.
   func value(in json: JSONSlice) -> JSONSlice { find(in: json) ?? .null }
-
-  /// The same, given the members of an object, which spares going through it for each pointer.
-  func value(in json: JSONSlice, members: [String: JSONSlice]) -> JSONSlice {
-    guard let key = steps.first, json.members != nil else { return value(in: json) }
-    return steps.dropFirst().reduce(members[key]) { $0?.child(at: $1) } ?? .null
-  }
 
   func value(in json: JSON) -> JSON {
     steps.reduce(json) { json, step in
@@ -89,13 +84,5 @@ extension ConfigValue {
     let steps = text.split { ".[]".contains($0) }.filter { $0 != "$" && $0 != "*" }
     let guess = "/" + steps.joined(separator: "/")
     throw mistake("expected a JSON Pointer; did you mean \(guess.quoted)?")
-  }
-
-  /// One, or an array of them.
-  func pointers() throws -> [JSONPointer]? {
-    guard json.array != nil else { return try pointer().map { [$0] } }
-    let pointers = try elements(keepingBlanks: true)?.compactMap { try $0.pointer() } ?? []
-    guard !pointers.isEmpty else { throw mistake("expected at least one JSON Pointer") }
-    return pointers
   }
 }

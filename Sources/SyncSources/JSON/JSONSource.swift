@@ -2,26 +2,32 @@ import SyncCache
 import SyncCore
 import SyncHTTP
 
-/// The items of any JSON API, mapped by JSON Pointers.
+/// The items of any JSON API, or of a command's output, mapped by JSON Pointers.
 package struct JSONSource: Source {
   package static let traits = SourceTraits(
-    type: "json", keys: ["url", "urls"] + firstKeys + laterKeys)
+    type: "json", keys: ["url", "urls"] + Command.keys + firstKeys + laterKeys)
   /// Both kinds are in a list's signature. The later ones are so only where they are given, so that
   /// an older config keeps the signature that it had.
   private static let firstKeys = ["items", "fields", "next", "next_after"]
   private static let laterKeys = [
     "item", "pages", "body", "next_cursor", "cursor_param", "page_param", "offset_param",
+    "items_by_id", "each", "next_cursor_header",
   ]
   private static let mostPages = 500
 
   package let lists: [ListDefinition]
   /// By the keys of the lists.
   private let endpoints: [String: JSONEndpoint]
+  private let command: Command?
   private let mapping: JSONMapping
   private let paging: JSONPaging
+  /// Those that all of its requests have.
+  private let headerSecrets: [String]
 
   package init(_ config: ConfigValue) throws {
-    let endpoints = try JSONEndpoint.all(in: config)
+    headerSecrets = config.context.secrets
+    command = try Command(config, inPlaceOf: ["url", "urls"], without: JSONPaging.keys + ["body"])
+    let endpoints = command == nil ? try JSONEndpoint.all(in: config) : []
     let body = endpoints.first?.body
     self.endpoints = Dictionary(endpoints.map { ($0.name, $0) }) { first, _ in first }
     mapping = try JSONMapping(config)
@@ -31,6 +37,13 @@ package struct JSONSource: Source {
     var settings = Self.firstKeys.map { config[$0].json.text }
     settings += Self.laterKeys.filter { config[$0].isPresent }.map { $0 + config[$0].json.text }
     settings += body?.secrets ?? []
+    if let command {
+      let list = ListDefinition(
+        key: "", signature: command.signature + settings.joined(), requests: command.signature,
+        idPrefix: "", configuredURL: mapping.each?.origin)
+      lists = [list]
+      return
+    }
     let fetched = endpoints.map { endpoint in
       ListDefinition(
         key: endpoint.name, title: endpoint.name.nonEmpty,
@@ -42,30 +55,78 @@ package struct JSONSource: Source {
     lists = config["urls"].isPresent ? fetched + [.latest(of: fetched)] : fetched
   }
 
-  /// Its state is the cursors of the pages that were read.
+  package func cost(every: Duration) -> String? {
+    guard mapping.each != nil else { return nil }
+    return "a further request for each item that is new, has changed or is a bare id"
+  }
+
+  /// The first line of its state is the cursors of the pages that were read, or the checksum of the
+  /// command's output. The rest is its `DetailNotes`.
   package func load(_ request: ListRequest, through fetcher: any Fetcher) async throws -> Batch? {
-    if request.isAsLastLoaded, let cursors = request.state.flatMap(JSON.init(text:))?.array {
-      let pages = try cursors.map { try page(at: $0.string, for: request) }
-      if try await fetcher.areUnchanged(pages) { return nil }
+    let (documents, notes) = (request.state ?? "").cut(at: "\n")
+    let isComplete = mapping.each == nil || (!request.isByHand && DetailNotes.isComplete(notes))
+    var details: DetailLoader?
+    var batch: Batch
+    var isSameList = false
+    if let command {
+      let known = request.isLoaded && isComplete ? documents : nil
+      guard let page = try await fetcher.run(command, unless: known, decode: page(ofOutput:)) else {
+        return nil
+      }
+      details = detailLoader(for: request, notes: notes, through: fetcher)
+      batch = try await details?.complete(page) ?? page.batch
+    } else {
+      if request.isAsLastLoaded, let cursors = JSON(text: documents)?.array {
+        let pages = try cursors.map { try page(at: $0.string, for: request) }
+        isSameList = try await fetcher.areUnchanged(pages)
+      }
+      if isSameList, isComplete { return nil }
+      details = detailLoader(for: request, notes: notes, through: fetcher)
+      var walk = PageWalk(request: request, mayLackLaterPage: paging.isCounted)
+      batch = try await walk.batch { cursor in
+        let page = try await fetcher.load(page(at: cursor, for: request))
+        return try await details?.complete(page) ?? page.batch
+      }
+      batch.state = walk.cursors.json.text
     }
-    var walk = PageWalk(request: request, mayLackLaterPage: paging.isCounted)
-    var batch = try await walk.batch { try await fetcher.load(page(at: $0, for: request)) }
-    batch.state = walk.cursors.json.text
-    return batch
+    if let notes = try details?.finish(&batch) { batch.state?.append("\n" + notes) }
+    return isSameList ? batch.unlessUnchanged(since: request) : batch
   }
 
   /// What the source makes of a reply to the first request of its first list.
   package func firstPage(in reply: Reply) throws -> Batch {
     guard let list = lists.first else { return Batch([]) }
-    return try page(at: nil, for: ListRequest(list: list, pages: 1)).decode(reply)
+    return try page(at: nil, for: ListRequest(list: list, pages: 1)).decode(reply).batch
   }
 
-  private func page(at cursor: String?, for request: ListRequest) throws -> Resource<Batch> {
+  private func detailLoader(for request: ListRequest, notes: String?, through fetcher: any Fetcher)
+    -> DetailLoader?
+  {
+    guard let each = mapping.each else { return nil }
+    let endpoint = endpoints[request.list.key]
+    let links = LinkedPages(
+      first: request.list.configuredURL ?? .nowhere,
+      secrets: (endpoint?.secrets ?? headerSecrets) + each.secrets)
+    let reader = DetailReader(mapping: mapping, links: links, idPrefix: endpoint?.idPrefix ?? "")
+    return DetailLoader(reader: reader, request: request, notes: notes, fetcher: fetcher)
+  }
+
+  private func page(ofOutput output: Command.Output) throws -> JSONMapping.Page {
+    let excerpt = Excerpt(secrets: command?.secrets ?? [])
+    let json = try excerpt.json(in: output.bytes)
+    var page = try excerpt.quotingError(in: json) { try mapping.page(in: json, from: nil) }
+    page.batch.state = output.checksum
+    return page
+  }
+
+  private func page(at cursor: String?, for request: ListRequest) throws -> Resource<
+    JSONMapping.Page
+  > {
     guard let endpoint = endpoints[request.list.key] else {
       throw Failure(.usage, "the source has no such list")
     }
     var fetch = try cursor.map { try paging.fetch(at: $0, of: endpoint) } ?? endpoint.firstFetch
-    if case .linkHeader = paging { fetch.nextLink = request.pages > 1 ? .required : .welcome }
+    fetch.pagingHeader = paging.header.map { .init(name: $0, isRequired: request.pages > 1) }
     fetch.explain = { response in
       let failure = Excerpt(secrets: endpoint.secrets).failure(of: response)
       guard cursor != nil else { return failure }
@@ -76,34 +137,26 @@ package struct JSONSource: Source {
 
   private func decode(
     _ reply: Reply, at cursor: String?, of endpoint: JSONEndpoint
-  ) throws -> Batch {
-    if reply.status == HTTPStatus.noContent { return Batch([]) }
+  ) throws -> JSONMapping.Page {
+    var page = JSONMapping.Page(batch: Batch([]))
+    if reply.status == HTTPStatus.noContent { return page }
     let excerpt = Excerpt(secrets: endpoint.secrets)
-    let json = try excerpt.json(in: reply)
-    // GraphQL says so with a 200, and perhaps beside a part of the data.
-    if let error = json["errors"].elements?.first(where: { _ in true }),
-      endpoint.body != nil || json.child(at: "data") != nil
-    {
-      throw excerpt.failure(reportedIn: error)
-    }
-    var batch = Batch([])
-    do {
-      if cursor == nil || !mapping.hasNullForItems(in: json) {
-        let base = reply.url.withoutSecrets
-        batch = try mapping.page(
-          in: json, base: base, idPrefix: endpoint.idPrefix, isFirst: cursor == nil)
+    let json = try excerpt.json(in: reply.body, answeringPost: endpoint.body != nil)
+    if cursor == nil || !mapping.hasNullForItems(in: json) {
+      page = try excerpt.quotingError(in: json) {
+        try mapping.page(
+          in: json, from: reply.url, idPrefix: endpoint.idPrefix, isFirst: cursor == nil)
       }
-    } catch let failure as Failure {
-      throw excerpt.failure(failure, about: json)
     }
-    let page = JSONPaging.Page(
-      reply: reply, json: json, cursor: cursor, count: batch.items.count + batch.skippedCount,
-      lastID: batch.items.last?.id.after(prefix: endpoint.idPrefix))
-    batch.isCursorNamed = paging.isNamedByOrigin
-    batch.cursor = try paging.cursor(after: page, of: endpoint)
-    if cursor == nil, batch.cursor == nil, let warning = paging.warning(aboutFirstPage: json) {
-      batch.warnings.append(warning)
+    let position = JSONPaging.Page(
+      reply: reply, json: json, cursor: cursor,
+      count: page.batch.items.count + page.batch.skippedCount,
+      lastID: page.batch.items.last?.id.after(prefix: endpoint.idPrefix))
+    page.batch.isCursorNamed = paging.isNamedByOrigin
+    page.batch.cursor = try paging.cursor(after: position, of: endpoint)
+    if cursor == nil, page.batch.cursor == nil, let warning = paging.warning(aboutFirstPage: json) {
+      page.batch.warnings.append(warning)
     }
-    return batch
+    return page
   }
 }

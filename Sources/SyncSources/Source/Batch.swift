@@ -139,7 +139,7 @@ package struct Batch: Sendable {
 
   /// The failure that ends soonest decides when the list is tried again: one URL that is gone must
   /// not stop the others.
-  private static func summary(of failures: [Failure], among total: Int) -> Failure? {
+  static func summary(of failures: [Failure], among total: Int) -> Failure? {
     func end(_ failure: Failure) -> Date { failure.pausedUntil ?? .distantPast }
     let soonest = failures.min { end($0) < end($1) }
     guard failures.count > 1 else { return soonest }

@@ -20,6 +20,12 @@ package struct DraftList: Sendable {
     try add(Draft(entry, fetchNumber: fetchNumber))
   }
 
+  /// For an entry that is made later.
+  mutating func keepPlace(for id: String) throws {
+    try Batch.check(count: items.count + 1)
+    items.append(.unconfirmed(id: id))
+  }
+
   mutating func add(_ draft: consuming Draft) throws {
     size += draft.size
     try limit.check(size)

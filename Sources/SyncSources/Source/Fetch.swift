@@ -10,14 +10,22 @@ package struct Fetch: Sendable {
     package let secrets: [String]
   }
 
-  /// What becomes of the `Link` header's next page.
-  package enum NextLink: Sendable {
-    case ignored
-    /// It is saved with the response, and handed to the decoder.
-    case welcome
-    /// So much so that a response that was saved without a look at it is not revalidated: a 304
-    /// need not repeat the header.
-    case required
+  /// The header that leads to the next page. That is saved with the response, and handed to the decoder.
+  package struct PagingHeader: Sendable {
+    package static let link = "Link"
+
+    package let name: String
+    /// A response that was saved without a look at it is then not revalidated: a 304 need not repeat
+    /// the header.
+    package var isRequired = false
+
+    /// The link or the cursor. Empty if there is none.
+    package func value(in headers: Headers) -> String {
+      let value =
+        name == Self.link
+        ? headers.nextLink : headers[name].map(\.wireBytes).map(String.init(utf8:))
+      return value ?? ""
+    }
   }
 
   package var url: WebURL
@@ -25,7 +33,7 @@ package struct Fetch: Sendable {
   package var body: Body?
   /// For a URL that was found in content: the user's URL that led to it.
   package var foundAt: WebURL?
-  package var nextLink = NextLink.ignored
+  package var pagingHeader: PagingHeader?
   package var costsQuota = false
   /// Whether other lists of the source may want it too. It is then asked once in a cycle.
   package var isShared = false
@@ -43,5 +51,13 @@ package struct Fetch: Sendable {
   package init(_ url: WebURL, pausesWhenGone: Bool = false) {
     self.url = url
     self.pausesWhenGone = pausesWhenGone
+  }
+
+  /// The user's URL that it goes back to.
+  package var configuredURL: WebURL { foundAt ?? url }
+
+  /// Whether a request to `target` gets the source's headers and its token.
+  package func isConfiguredOrigin(_ target: WebURL) -> Bool {
+    target.origin == configuredURL.origin
   }
 }

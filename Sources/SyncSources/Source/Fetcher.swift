@@ -16,6 +16,12 @@ package protocol Fetcher: Sendable {
   /// and is the one to fail if that has failed.
   func isUnchanged<Value>(_ resource: Resource<Value>) async throws -> Bool
 
+  /// Runs a command, and decodes its output. Nil if that has the checksum `known`.
+  func run<Value: Sendable>(
+    _ command: Command, unless known: String?,
+    decode: @escaping @Sendable (Command.Output) throws -> Value
+  ) async throws -> Value?
+
   /// Has a `Batch.state` kept in case that the load fails after all.
   func remember(_ state: String) async
 

@@ -17,7 +17,12 @@ struct LinkedPages: Sendable {
     guard let next = first.resolving(Secrets.unmask(cursor, of: secrets)) else {
       throw Failure.invalidData("the next page is not an http or https URL")
     }
-    var fetch = Fetch(next.loggedIn(like: first).withKeys(of: first).hiding(secrets))
+    return fetch(next)
+  }
+
+  /// For a URL that a page has led to.
+  func fetch(_ url: WebURL) -> Fetch {
+    var fetch = Fetch(url.loggedIn(like: first).withKeys(of: first).hiding(secrets))
     fetch.foundAt = first
     return fetch
   }

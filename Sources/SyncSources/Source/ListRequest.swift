@@ -23,6 +23,8 @@ package struct ListRequest: Sendable {
   package var isAsLastLoaded = false
   /// Set if an earlier release may have ended the list early: when that last read it.
   package var backlogEnd: Date?
+  /// A person has asked for it, and so wants everything checked.
+  package var isByHand = false
   /// False for a light refresh, which saves quota.
   package var isFull = true
   /// That of the whole cache, in bytes.

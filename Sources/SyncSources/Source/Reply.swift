@@ -10,8 +10,8 @@ package struct Reply: Sendable {
   package let body: [UInt8]
   package let fetchNumber: FetchNumber
   package var status = HTTPStatus.ok
-  /// From the `Link` header, if the fetch has asked for it.
-  package var nextLink: String?
+  /// From the fetch's `pagingHeader`.
+  package var nextPage: String?
 
   package init(url: WebURL, contentType: String?, body: [UInt8], fetchNumber: FetchNumber) {
     self.url = url
@@ -27,28 +27,30 @@ package struct Reply: Sendable {
     do {
       return try JSON(parsingReply: body)
     } catch {
-      throw notJSON(error)
+      throw Failure.notJSON(reply: body, error)
     }
   }
+}
 
+extension JSONSlice {
   /// For a reply of any size and shape.
-  func jsonSlice() throws -> JSONSlice {
+  init(reply body: [UInt8]) throws {
     do {
-      return try JSONSlice(body)
+      try self.init(body)
     } catch {
-      throw notJSON(error)
+      throw Failure.notJSON(reply: body, error)
     }
-  }
-
-  private func notJSON(_ cause: Failure) -> Failure {
-    let isMarkup = body.firstVisibleASCII == UInt8(ascii: "<")
-    return isMarkup
-      ? .invalidData("expected JSON, but got a web page (a login page?)") : .notJSON(body, cause)
   }
 }
 
 extension Failure {
   static func notJSON(_ bytes: [UInt8], _ cause: Failure) -> Failure {
     .invalidData(bytes.contains(0) ? "not JSON in UTF-8" : "not JSON: \(cause)")
+  }
+
+  fileprivate static func notJSON(reply body: [UInt8], _ cause: Failure) -> Failure {
+    let isMarkup = body.firstVisibleASCII == UInt8(ascii: "<")
+    return isMarkup
+      ? .invalidData("expected JSON, but got a web page (a login page?)") : .notJSON(body, cause)
   }
 }

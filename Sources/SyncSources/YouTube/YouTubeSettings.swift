@@ -3,6 +3,9 @@ import SyncHTTP
 
 /// The config of a `youtube` source, and the lists that follow from it.
 struct YouTubeSettings: Sendable {
+  /// It has the key of a source that names none.
+  static let keyVariable = "YOUTUBE_API_KEY"
+
   static let videosKey = "videos"
   /// A playlist holds 5,000 videos at most.
   private static let mostPages = 100
@@ -145,7 +148,7 @@ struct YouTubeSettings: Sendable {
     if value.isPresent {
       return try value.publicKey()?.nonEmpty.map(QuotaTerms.Key.given) ?? .absent
     }
-    guard let ambient = config.context.environment["YOUTUBE_API_KEY"]?.trimmed.nonEmpty else {
+    guard let ambient = config.context.environment[keyVariable]?.trimmed.nonEmpty else {
       return .absent
     }
     config.context.secrets.append(ambient)

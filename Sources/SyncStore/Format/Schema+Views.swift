@@ -81,6 +81,9 @@ extension Schema {
     CREATE VIEW entry AS
       SELECT key, source, id, kind, first_seen_at, score, comment_count, published_at, edited_at,
         title, url, author, image_url, details, text, html,
+        CASE kind WHEN 'item' THEN (
+          SELECT name FROM entry_state CROSS JOIN list ON list.key = home WHERE entry_state.key = c.key)
+        END AS origin,
         (SELECT refreshed_at FROM entry_times WHERE key = c.key) AS refreshed_at,
         (SELECT stale_at FROM entry_times WHERE key = c.key) AS stale_at,
         CASE WHEN \(isAnyRemoved) AND \(isHidden) THEN 0

@@ -23,7 +23,7 @@ package struct ResponseRecord: Sendable, Equatable {
   package var downloadedAt: Date
   package var validatedAt: Date
   package var expiresAt: Date
-  /// For `get`, the status line and the headers. For a source, at most the link to the next page.
+  /// For `get`, the status line and the headers. For a source, at most what leads to the next page.
   package var head: String?
   package var fetchNumber = FetchNumber.unknown
 

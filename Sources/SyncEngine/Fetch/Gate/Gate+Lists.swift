@@ -13,7 +13,7 @@ extension Gate {
     for list in lists {
       guard let (rule, url) = list.spacedHost else { continue }
       let client = Pause.Subject.client(
-        asking: url, headers: list.source.headers, secrets: [],
+        asking: url, headers: list.source.headers, login: list.source.login, secrets: [],
         digester: try tables.settings.digester)
       let pauses = try [.host(origin: url.origin), client].compactMap {
         try tables.pauses.pause(on: $0, at: now)

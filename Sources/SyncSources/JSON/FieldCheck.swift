@@ -1,25 +1,38 @@
 import SyncCore
 
-extension JSONFields {
+/// Looks at the items as they pass, for configured pointers that give nothing in any of them.
+struct FieldCheck: Sendable {
   /// The items in which a pointer's correction is looked for.
   private static let sampleSize = 20
 
-  /// One for each configured pointer that gives nothing in any of the items.
-  func warnings(about items: some Sequence<JSONSlice>) -> [Batch.Warning] {
-    let sample = Array(items.prefix(Self.sampleSize))
+  private let fields: JSONFields
+  private var idle: [JSONPointer]
+  private var sample: [JSONSlice] = []
+
+  init(_ fields: JSONFields) {
+    self.fields = fields
+    idle = fields.configured.values.joined().flatMap(\.pointers)
+  }
+
+  mutating func look(at item: JSONItem) {
+    guard !idle.isEmpty, !item.own.isNull else { return }
+    let values = item.values(named: fields.firstSteps)
+    idle.removeAll { values.find($0)?.isContainer == false }
+    if sample.count < Self.sampleSize { sample.append(item.object ?? item.own) }
+  }
+
+  var warnings: [Batch.Warning] {
     guard let first = sample.first else { return [] }
-    return Column.allCases.flatMap { column in
-      let pointers = configured[column] ?? []
-      let idle = pointers.filter { pointer in
-        !items.contains { pointer.find(in: $0)?.isContainer == false }
-      }
-      return idle.compactMap { pointer -> Batch.Warning? in
+    return JSONFields.Column.allCases.flatMap { column in
+      let templates = fields.configured[column] ?? []
+      let pointers = templates.flatMap(\.pointers).unique()
+      let hasOtherWay = templates.contains { !$0.pointers.contains(where: idle.contains) }
+      return pointers.filter(idle.contains).compactMap { pointer -> Batch.Warning? in
         // A fallback may be there for a rare case, so it counts only if it looks misspelt.
-        let isFallback = idle.count < pointers.count
         let meant = sample.lazy.compactMap {
-          isFallback ? pointer.respelled(in: $0) : pointer.correction(in: $0)
+          hasOtherWay ? pointer.respelled(in: $0) : pointer.correction(in: $0)
         }.first
-        if isFallback, meant.map(pointers.contains) ?? true { return nil }
+        if hasOtherWay, meant.map(pointers.contains) ?? true { return nil }
         let subject = "fields.\(column.rawValue): \(pointer.spelling)"
         let problem = Self.problem(of: pointer, meant: meant, in: first)
         return Batch.Warning(subject: subject, problem: problem, isAboutAllItems: true)

@@ -1,0 +1,98 @@
+import SyncCore
+import SyncHTTP
+
+/// Text with `{POINTER}` in it, which makes one value of an item's. A pointer is the simplest one.
+struct JSONTemplate: Sendable {
+  /// What the text is, which says how a value is encoded in it.
+  enum Place: Sendable {
+    case text
+    case url
+    case html
+  }
+
+  let pointers: [JSONPointer]
+  /// What stands before, between and after them.
+  let literals: [String]
+  let place: Place
+
+  /// Set if it is nothing but this pointer. The value is then taken as it is.
+  var wholePointer: JSONPointer? {
+    pointers.count == 1 && literals.allSatisfy(\.isEmpty) ? pointers.first : nil
+  }
+
+  /// Nil if one of its pointers gives no value.
+  func value(given lookUp: (JSONPointer) -> JSON?) -> JSON? {
+    if let wholePointer { return lookUp(wholePointer) }
+    let values = pointers.compactMap(lookUp).map(encode)
+    guard values.count == pointers.count else { return nil }
+    let text = text(with: values)
+    return place == .url && isSteered(text) ? nil : .string(text)
+  }
+
+  /// With the same word for each value.
+  func example(_ word: String) -> String { text(with: pointers.map { _ in word }) }
+
+  private func text(with values: [String]) -> String {
+    String(joining: zip(literals, values + [""]).flatMap { [$0, $1] })
+  }
+
+  private func encode(_ value: JSON) -> String {
+    let text = value.scalarText?.trimmed ?? value.text
+    switch place {
+    case .text: return text
+    case .url: return WebURL.escape(text)
+    case .html: return text.escapedForMarkup.replacing("'", with: "&#39;")
+    }
+  }
+
+  /// Whether the values of a URL lead out of its path, or hold more than a name in its host.
+  private func isSteered(_ url: String) -> Bool {
+    let example = example("a")
+    return Self.countDotSegments(in: url) > Self.countDotSegments(in: example)
+      || Self.countEscapesInHost(of: url) > Self.countEscapesInHost(of: example)
+  }
+
+  /// Many servers decode `%2F` before they resolve dots.
+  private static func countDotSegments(in url: String) -> Int {
+    let path = url.cut(at: "#").head.cut(at: "?").head
+    let segments = path.parts("/").flatMap {
+      WebURL.unescape($0).utf8.split { $0.isOne(of: "/\\;") }
+    }
+    return segments.count { $0.count <= 2 && $0.allSatisfy { $0 == "." } }
+  }
+
+  private static func countEscapesInHost(of url: String) -> Int {
+    let (scheme, rest) = url.cut(at: "/")
+    guard scheme.isEmpty || scheme.hasSuffix(":"), let rest = rest?.after(prefix: "/") else {
+      return 0
+    }
+    return rest.utf8.prefix { !$0.isOne(of: "/?#") }.count { $0.isOne(of: "%,") }
+  }
+}
+
+extension JSONTemplate {
+  init(_ pointer: JSONPointer) {
+    self.init(pointers: [pointer], literals: ["", ""], place: .text)
+  }
+
+  /// `{}` and `{/…}` are values, and other braces are text. Nil if it has no value.
+  init?(parsing text: String, as place: Place) {
+    var pointers: [JSONPointer] = []
+    var literals: [String] = []
+    let pieces = text.parts("{")
+    var literal = pieces.first ?? ""
+    for piece in pieces.dropFirst() {
+      guard case (let inside, let rest?) = piece.cut(at: "}"),
+        let pointer = JSONPointer(parsing: inside)
+      else {
+        literal += "{" + piece
+        continue
+      }
+      literals.append(literal)
+      pointers.append(pointer)
+      literal = rest
+    }
+    guard !pointers.isEmpty else { return nil }
+    self.init(pointers: pointers, literals: literals + [literal], place: place)
+  }
+}
