@@ -135,11 +135,12 @@ struct RecipeTests {
 
   @Test func everyConfigThatIsShownIsValid() async throws {
     try sandbox.write("@one\n", to: "subscriptions.csv")
+    try sandbox.write("made-up\n", to: "imap-password")
     try sandbox.write(
       "<opml><outline xmlUrl='https://example.com/feed'/></opml>", to: "subscriptions.opml")
     let pages = [
       "README.md", "docs/configuration.md", "docs/sources.md", "docs/json.md", "docs/requests.md",
-      "docs/filters.md", "docs/articles.md", "docs/tutorial.md",
+      "docs/filters.md", "docs/logins.md", "docs/articles.md", "docs/tutorial.md",
     ]
     let shown = try pages.flatMap { try Docs.blocks("jsonc", in: Docs.text(of: $0)) }
     for config in try shown + ["config.json", "packaging/config.json"].map(Docs.text(of:)) {

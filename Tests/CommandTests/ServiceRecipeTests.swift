@@ -42,11 +42,11 @@ struct ServiceRecipeTests {
       ]
       origin.serve("http://api.github.com/repos/\(repository)/releases", [release].json.text)
     }
-    #expect(try await follow("GitHub releases").contains("1. v2"))
+    #expect(try await follow("GitHub releases").contains("1. v2\n   releases/curl · "))
     #expect(
       try rows() == [
-        #"["curl:1","v2","https://example.com/2","ann",1577923200,null,null]"#,
-        #"["swift:1","Swift 9","https://example.com/1","ann",1577836800,null,null]"#,
+        #"["curl:1","v2","https://example.com/2",null,1577923200,null,null]"#,
+        #"["swift:1","Swift 9","https://example.com/1",null,1577836800,null,null]"#,
       ])
     #expect(origin.requests().allSatisfy { $0.headers["authorization"] == Self.authorization })
   }
@@ -108,7 +108,10 @@ struct ServiceRecipeTests {
       {"latitude": 52.52, "current_units": {"temperature_2m": "°C"},
        "current": {"time": "2020-01-01T00:00", "interval": 900, "temperature_2m": 3.5, "wind_speed_10m": 12.1}}
       """)
-    #expect(try await follow("The weather") == "3.5 °C, 12.1 km/h\n")
-    #expect(try rows() == [#"["item",null,null,null,1577836800,null,null]"#])
+    let title = "Berlin: 3.5 °C, wind 12.1 km/h"
+    #expect(try await follow("The weather") == title + "\n")
+    #expect(try rows() == [#"["item","\#(title)",null,null,1577836800,null,null]"#])
+    #expect(
+      try sandbox.sql("SELECT json_extract(details, '$.temperature_2m') FROM entries") == ["3.5"])
   }
 }

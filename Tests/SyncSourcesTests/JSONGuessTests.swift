@@ -50,6 +50,34 @@ struct JSONGuessTests {
         #"{"current": {"time": "2001-09-09T01:45"}, "hourly": {"rain": [0, 1]}}"#,
         #"{"item": "", "fields": {"published_at": "/current/time"}}"#
       ),
+      (
+        #"{"copper": {"eur": 8.5}, "tin": {"eur": 29}}"#,
+        #"{"items_by_id": "", "fields": {"title": "{/id}: eur {/eur}"}}"#
+      ),
+      (
+        #"{"base": "EUR", "rates": {"GBP": 0.85, "USD": 1.1}}"#,
+        #"{"items_by_id": "/rates", "fields": {"title": "{/id}: {}"}}"#
+      ),
+      (
+        #"{"rain": 0, "wind": 3}"#,
+        #"{"item": "", "fields": {"title": "rain {/rain} · wind {/wind}"}}"#
+      ),
+      (
+        #"{"data": {"result": [{"metric": {"job": "a", "host": "b"}, "value": [1, "0"]}]}}"#,
+        #"{"items": "/data/result", "fields": {"id": "{/metric/job} {/metric/host}", "title": "{/metric/job} {/metric/host}: {/value/1}"}}"#
+      ),
+      (
+        #"[{"symbol": "A", "price": "1.5"}, {"symbol": "B", "price": "2"}]"#,
+        #"{"fields": {"id": "/symbol", "title": "{/symbol}: {/price}"}}"#
+      ),
+      (
+        #"[{"name": "v1", "id": "ab"}, {"name": "v2", "id": "ab"}]"#,
+        #"{"fields": {"id": "/name", "title": "/name"}}"#
+      ),
+      (
+        #"[{"name": "main", "commit": {"id": "ab"}}]"#,
+        #"{"fields": {"id": "/name", "title": "/name"}}"#
+      ),
       (#"[{"a": 1}, {"a": 1}]"#, nil),
       ("1", nil),
     ] as [(String, String?)])

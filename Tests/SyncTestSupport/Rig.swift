@@ -72,7 +72,8 @@ package final class Rig: Sendable {
   }
 
   package func config(environment: [String: String] = [:]) throws -> Config {
-    try Config.load(sandbox.configPath, environment: Environment(environment))
+    let environment = Environment(environment).setting("HOME", to: sandbox.folder)
+    return try Config.load(sandbox.configPath, environment: environment)
   }
 
   @Loop package func makeClient() -> HTTPClient {

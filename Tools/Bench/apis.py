@@ -10,7 +10,10 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from threading import Thread
 
 from load import Report
 from podcast import Writer
@@ -19,13 +22,13 @@ ONCE = ["syncworker", "once", "-q"]
 CURL = ["curl", "-fs", "--no-progress-meter", "--parallel", "--parallel-immediate", "--parallel-max", "6"]
 DETAILS = 1000
 PAGES, PAGE_SIZE = 200, 500
-# It merges by id into DuckDB, which is dlt's own default.
+# It merges by id into SQLite, which takes it less than half as long as DuckDB, its default.
 DLT = """
 import sys, dlt
 from dlt.sources.rest_api import rest_api_source
 client = {"base_url": sys.argv[1], "paginator": {"type": "json_link", "next_url_path": "next"}}
 items = {"name": "items", "primary_key": "id", "write_disposition": "merge", "endpoint": {"path": "0.json", "data_selector": "data"}}
-pipeline = dlt.pipeline("bench", destination=dlt.destinations.duckdb("dlt/items.duckdb"), pipelines_dir="dlt")
+pipeline = dlt.pipeline("bench", destination=dlt.destinations.sqlalchemy("sqlite:///dlt/items.db"), pipelines_dir="dlt")
 pipeline.run(rest_api_source({"client": client, "resources": [items]}))
 print(pipeline.last_trace.last_normalize_info.row_counts["items"])
 """
@@ -36,14 +39,25 @@ def cpu_time() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-class APIs:
-    """`files` serves the folder www in `home` at once, and `slow` has Hacker News's items after 50 ms."""
+class SlowFiles(SimpleHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
 
-    def __init__(self, home: Path, environment: dict[str, str], files: str, slow: str, report: Report) -> None:
+    def do_GET(self) -> None:
+        time.sleep(0.01)
+        super().do_GET()
+
+    def log_message(self, format: str, *args: object) -> None:
+        pass
+
+
+class APIs:
+    """`files` is where nginx serves the folder www in `home`."""
+
+    def __init__(self, home: Path, environment: dict[str, str], files: str, report: Report) -> None:
         self.home = home
         self.environment = environment
         self.files = files
-        self.slow = slow
         self.report = report
         self.database = Path(environment["SYNCWORKER_DATABASE"])
         self.writer = Writer()
@@ -56,12 +70,15 @@ class APIs:
         for number in range(1, DETAILS + 1):
             self.publish(f"details/{number}.json", self.item(number))
         self.publish("list.json", [{"id": number, "version": 1} for number in range(1, DETAILS + 1)])
-        for latency, pattern, runs in (("50 ms", f"{self.slow}/v0/item/%s.json", 3), ("no latency", f"{self.files}/details/%s.json", 15)):
-            self.configure(url=f"{self.files}/list.json", each=pattern % "{/id}")
-            curl = [*CURL, f"{self.files}/list.json", pattern % f"[1-{DETAILS}]"]
-            pairs = [(self.cold(time.perf_counter), self.timed(curl, time.perf_counter)) for _ in range(runs)]
-            self.compare(f"1,000 items' details, {latency} / curl", pairs, 1.3)
-            assert self.count() == DETAILS, "work was skipped"
+        with ThreadingHTTPServer(("127.0.0.1", 0), partial(SlowFiles, directory=str(self.home / "www"))) as slow:
+            Thread(target=slow.serve_forever, daemon=True).start()
+            for latency, origin, runs in (("10 ms", f"http://127.0.0.1:{slow.server_port}", 5), ("no latency", self.files, 15)):
+                self.configure(url=f"{origin}/list.json", each="/details/{/id}.json")
+                curl = [*CURL, f"{origin}/list.json", f"{origin}/details/[1-{DETAILS}].json"]
+                pairs = [(self.cold(time.perf_counter), self.timed(curl, time.perf_counter)) for _ in range(runs)]
+                self.compare(f"1,000 items' details, {latency} / curl", pairs, 1.3)
+                assert self.count() == DETAILS, "work was skipped"
+            slow.shutdown()
 
     def pages(self) -> None:
         for page in range(PAGES):
@@ -71,7 +88,7 @@ class APIs:
         self.configure(url=f"{self.files}/pages/0.json", items="/data", next="/next", pages=PAGES,
                        fields={"author": "/user/login", "published_at": "/created_at"})
         self.run([sys.executable, "-m", "venv", "venv"])
-        self.run([str(self.home / "venv/bin/pip"), "install", "-q", "--disable-pip-version-check", "dlt[duckdb]"])
+        self.run([str(self.home / "venv/bin/pip"), "install", "-q", "--disable-pip-version-check", "dlt[sqlalchemy]"])
         self.compare("100,000 paged items, CPU time / dlt", [(self.cold(cpu_time), self.dlt()) for _ in range(3)], 0.25)
         assert self.count() == PAGES * PAGE_SIZE, "work was skipped"
 

@@ -146,7 +146,7 @@ def bulk():
 
 
 def apis():
-    APIs(HOME, ENV, FILES, NEWS, report).measure()
+    APIs(HOME, ENV, FILES, report).measure()
 
 
 def feeds():

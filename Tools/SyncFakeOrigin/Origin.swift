@@ -37,7 +37,6 @@ package final class Origin: Sendable {
       while case let client = accept(listener, nil, nil), client >= 0 {
         // A program that a test starts would inherit it, and have one descriptor less.
         _ = fcntl(client, F_SETFD, FD_CLOEXEC)
-        _ = fcntl(client, F_SETFD, FD_CLOEXEC)
         serve(client) { [self] in converse(with: Peer(socket: client)) }
       }
     }

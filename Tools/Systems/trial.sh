@@ -44,6 +44,9 @@ server {
     gzip off;
     proxy_pass $(cat origin.url);
   }
+  location = /token {
+    return 200 '{"access_token": "made-up-access", "refresh_token": "made-up-rotated"}';
+  }
   location / {
     proxy_pass $(cat origin.url);
     # nginx weakens the tag of what it compresses.
@@ -157,11 +160,29 @@ serve_closed_cache() {
   echo "The server also reads a cache that is closed to others."
 }
 
+log_in_and_run_a_command() {
+  systemctl stop syncworker.service
+  cat >/etc/syncworker/config.json <<JSON
+{"database": "$cache", "sources": {
+  "photos": {"type": "json", "url": "$origin/photos.json",
+             "oauth2": {"token_url": "$origin/token", "client_id": "trial", "refresh_token": "made-up-first"}},
+  "script": {"type": "json", "command": ["sh", "-c", "echo [1] | cat"], "fields": {"id": ""}}
+}}
+JSON
+  systemctl start syncworker-once.service
+  expect "the lists" "photos script" "$(sqlite3 -readonly $cache 'SELECT DISTINCT list FROM list_entries ORDER BY 1' | xargs)"
+  expect "the tokens' file" "syncworker 600" "$(grep -rl made-up-rotated /var/lib/syncworker | xargs stat --format='%U %a')"
+  SSL_CERT_FILE=/etc/ssl/certs/ca-certificates.crt syncworker try photos --config /etc/syncworker/config.json >/dev/null
+  expect "the requests for a token" 1 "$(grep -c /token $access_log)"
+  echo "The service logs in and runs a command, and a run by hand shares its token."
+}
+
 start_origin
 configure '["top"]'
 run_by_hand ""
 for folder in /trial/libraries/*/lib; do run_by_hand "$folder"; done
 run_under_systemd
 serve_closed_cache
+log_in_and_run_a_command
 # debian-13.sh looks for this line.
 echo "The trial passed."

@@ -5,8 +5,10 @@ extension Entry {
   package static let fixedSize = 150
 
   package var storedSize: Int {
-    let texts = [id, title, url, author, imageURL, details, text, html]
-    return texts.reduce(Self.fixedSize) { $0 + ($1?.utf8.count ?? 0) }
+    // Without an array, which would be made several times for each entry.
+    func size(_ text: String?) -> Int { text?.utf8.count ?? 0 }
+    let head = size(id) + size(title) + size(url) + size(author) + size(imageURL)
+    return Self.fixedSize + head + size(details) + size(text) + size(html)
   }
 }
 

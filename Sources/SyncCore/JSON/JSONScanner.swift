@@ -147,7 +147,9 @@ struct JSONScanner {
   func string(at range: Range<Int>) throws(Failure) -> String {
     let content = bytes[range].dropFirst().dropLast()
     // Most strings have no escapes, and need no second copy.
-    guard content.contains(UInt8(ascii: "\\")) else { return String(utf8: content) }
+    guard bytes.firstIndex(of: "\\", in: content.indices) != nil else {
+      return String(utf8: content)
+    }
     var scanner = JSONScanner(bytes, at: content.startIndex)
     var unescaped: [UInt8] = []
     unescaped.reserveCapacity(content.count)
@@ -183,8 +185,8 @@ struct JSONScanner {
 
   private mutating func skipPlainText() {
     // In what a person wrote, a forgotten quote is best reported on its own line.
-    let end = bytes[index...].firstIndex { [isLenient] byte in
-      byte == "\"" || byte == "\\" || (byte == "\n" && isLenient)
+    let end = bytes.withUnsafeBufferPointer { [index, isLenient] bytes in
+      bytes[index...].firstIndex { $0 == "\"" || $0 == "\\" || ($0 == "\n" && isLenient) }
     }
     index = end ?? bytes.count
   }

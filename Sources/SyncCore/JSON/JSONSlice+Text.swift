@@ -3,39 +3,35 @@ extension JSONSlice {
   /// that is left empty goes too. Arrays stay whole.
   package func text(omitting paths: [ArraySlice<String>] = []) throws(Failure) -> String {
     var writer = JSONWriter()
-    try write(omitting: paths.filter { !$0.isEmpty }, to: &writer)
+    try write(omitting: paths, to: &writer)
     return String(utf8: writer.bytes)
   }
 
+  /// Returns false if the paths have left nothing of it.
+  @discardableResult
   private func write(omitting paths: [ArraySlice<String>], to writer: inout JSONWriter)
-    throws(Failure)
+    throws(Failure) -> Bool
   {
-    guard !paths.isEmpty, let members else { return try writeWhole(to: &writer) }
+    guard !paths.isEmpty, let members else {
+      try writeWhole(to: &writer)
+      return true
+    }
     writer.write(ascii: "{")
-    var isFirst = true
+    var hasAny = false
     for (key, value) in members {
       if paths.contains(where: { $0.count == 1 && $0.first == key }) { continue }
-      let innerPaths = Self.paths(paths, within: key)
-      if value.isOmitted(by: innerPaths) { continue }
-      if !isFirst { writer.write(ascii: ",") }
-      isFirst = false
+      let start = writer.bytes.count
+      if hasAny { writer.write(ascii: ",") }
       writer.write(key: key)
-      try value.write(omitting: innerPaths, to: &writer)
+      let innerPaths = paths.compactMap { $0.first == key ? $0.dropFirst() : nil }
+      if try value.write(omitting: innerPaths, to: &writer) {
+        hasAny = true
+      } else {
+        writer.takeBack(from: start)
+      }
     }
     writer.write(ascii: "}")
-  }
-
-  /// Whether the paths, which start at this value, leave nothing of it.
-  private func isOmitted(by paths: [ArraySlice<String>]) -> Bool {
-    if paths.contains(where: \.isEmpty) { return true }
-    guard !paths.isEmpty, let members else { return false }
-    return members.allSatisfy { $0.value.isOmitted(by: Self.paths(paths, within: $0.key)) }
-  }
-
-  private static func paths(_ paths: [ArraySlice<String>], within key: String) -> [ArraySlice<
-    String
-  >] {
-    paths.compactMap { $0.first == key ? $0.dropFirst() : nil }
+    return hasAny
   }
 
   /// Only strings change, and the blanks between tokens go.

@@ -47,7 +47,7 @@ package struct JSONSlice: Sendable {
   let range: Range<Int>
 
   package var size: Int { range.count }
-  package var isNull: Bool { document[range].first == UInt8(ascii: "n") }
+  package var isNull: Bool { firstByte == "n" }
 
   /// Nil unless this is an object.
   package var members: Children? { children(after: "{") }
@@ -77,10 +77,13 @@ package struct JSONSlice: Sendable {
 
   /// The value; `null` for an array or an object.
   package var scalar: JSON {
-    guard document[range].first?.isOne(of: "[{n") == false else { return .null }
-    var parser = JSONParser(scanner: JSONScanner(document, at: range.lowerBound), valueLimit: 1)
+    switch firstByte {
+    case "[", "{", "n": .null
+    case "t", "f": .bool(firstByte == "t")
     // The syntax has been checked.
-    return (try? parser.value(depth: 0)) ?? .null
+    case "\"": (try? JSONScanner(document).string(at: range)).map(JSON.string) ?? .null
+    default: .number(String(utf8: document[range]))
+    }
   }
 
   /// Throws if its strings would be over the limit, in UTF-8 and with their escapes.
@@ -88,8 +91,11 @@ package struct JSONSlice: Sendable {
     try limit.check(jsonText: document[range])
   }
 
+  /// It tells the kind of value, and none is empty.
+  private var firstByte: UInt8 { document[range.lowerBound] }
+
   private func children(after bracket: Unicode.Scalar) -> Children? {
-    guard document[range].first == UInt8(ascii: bracket) else { return nil }
+    guard firstByte == bracket else { return nil }
     return Children(
       scanner: JSONScanner(document, at: range.lowerBound + 1), isObject: bracket == "{")
   }

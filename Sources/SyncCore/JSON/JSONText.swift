@@ -86,6 +86,8 @@ struct JSONWriter {
     write(ascii: "\"")
   }
 
+  mutating func takeBack(from start: Int) { bytes.removeSubrange(start...) }
+
   /// For text that needs no escapes.
   mutating func write(verbatim text: some Collection<UInt8>) { bytes += text }
 

@@ -17,6 +17,7 @@ struct CalendarDay {
   /// Nil unless the tokens are one day and nothing else.
   init?(_ tokens: ArraySlice<DateToken>) {
     var numbers: [Number] = []
+    numbers.reserveCapacity(3)
     var wordBefore: String?
     var wordBetween: String?
     var dotCount = 0

@@ -17,6 +17,7 @@ struct ClockTime {
   /// Nil if no clock shows such a time.
   init?(takenFrom tokens: inout ArraySlice<DateToken>) {
     var fields: [Int] = []
+    fields.reserveCapacity(5)
     repeat {
       guard let field = tokens.takeNumber(digitCount: 1...2) else { return nil }
       fields.append(field)
@@ -24,7 +25,7 @@ struct ClockTime {
     hasSeconds = fields.count == 3
     let hasFraction = hasSeconds && tokens.take(.sign("."))
     if hasFraction { _ = tokens.takeNumber(digitCount: 1...Int.max) }
-    fields += [0, 0]
+    fields += repeatElement(0, count: 2)
 
     var hours = fields[0]
     if let start = Self.takeHalfOfDay(from: &tokens) {

@@ -12,7 +12,8 @@ struct FieldGuess {
   private static let ids = ["id", "uuid", "guid", "uid"]
   /// What will do for an id.
   private static let distinctions = [
-    "key", "slug", "sha", "url", "link", "uri", "number", "code", "name", "title", "date", "time",
+    "key", "slug", "path", "sha", "url", "link", "uri", "number", "code", "name", "title", "date",
+    "time",
     "timestamp", "dt",
   ]
   private static let titles = [
@@ -29,12 +30,12 @@ struct FieldGuess {
   }
   private static let bodies = [
     "content_html", "body_html", "html", "content/rendered", "content", "body", "text", "selftext",
-    "description", "summary",
+    "description", "summary", "help",
   ]
   private static let dates = [
     "published_at", "published", "date_published", "pub_date", "created_at", "created_utc",
     "creation_date", "created", "date_gmt", "date", "author/date", "timestamp", "time", "dt",
-    "updated_at", "updated",
+    "active_at", "updated_at", "updated",
   ]
   private static let images = ["image_url", "image", "thumbnail_url", "thumbnail", "cover_image"]
   private static let scores = [
@@ -45,9 +46,9 @@ struct FieldGuess {
     "descendants",
   ]
   /// Keys under which an item has what is its own.
-  private static let wrappers: Set = [
+  static let wrappers: Set = [
     "data", "node", "attributes", "properties", "fields", "snippet", "_source", "commit", "post",
-    "record", "package", "current",
+    "record", "package", "current", "0",
   ]
 
   /// For each item, its strings and numbers by their `spelling`.
@@ -76,7 +77,9 @@ struct FieldGuess {
     func pointers(_ names: [String]) -> [JSONPointer] {
       names.compactMap { items.first?[Self.spelling(of: [$0])]?.pointer }
     }
+    // A branch has a commit, and stays the same branch with another.
     return (pointers(Self.ids) + namedLikeIDs + pointers(Self.distinctions)).unique()
+      .filter { $0.steps.first != "commit" }
   }
 
   /// A config's `fields`, with some that are known already.

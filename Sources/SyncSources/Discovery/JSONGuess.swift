@@ -16,22 +16,30 @@ enum JSONGuess {
 
   /// Nil for a document that is neither an object nor an array whose items can be told apart.
   static func keys(for json: JSONSlice) -> JSON? {
-    let arrays = JSONSurvey(json).arrays.prefix(candidateLimit)
+    let survey = JSONSurvey(json)
+    let arrays = survey.arrays.prefix(candidateLimit)
     for array in arrays where array.hasUsualKey && !array.isInArray {
       if let keys = keys(for: array, in: json) { return keys }
     }
-    // Without a telling name, the array that makes the fullest entries is taken.
-    let guesses = isEntry(json) ? [] : arrays.compactMap { keys(for: $0, in: json) }
-    func fullness(_ keys: JSON) -> Int { keys["fields"].members?.count ?? 0 }
-    if let best = guesses.max(by: { fullness($0) < fullness($1) }) { return best }
+    if !isEntry(json) {
+      // Anything smaller is one of a reply's details.
+      let leastSize = max(json.size / 3, arrays.map(\.value.size).max() ?? 0)
+      let table = survey.places.first { $0.value.size >= leastSize && $0.isKeyedByIDs }
+      if let table { return keys(forTable: table) }
+      // Without a telling name, the array that makes the fullest entries is taken.
+      let guesses = arrays.compactMap { keys(for: $0, in: json) }
+      func fullness(_ keys: JSON) -> Int { keys["fields"].members?.count ?? 0 }
+      if let best = guesses.max(by: { fullness($0) < fullness($1) }) { return best }
+    }
     guard json.members != nil else { return nil }
-    return ["item": "", "fields": FieldGuess(sample: [json]).fields(besides: [:]).nonEmpty]
+    return ["item": "", "fields": fields(of: [json], id: [], name: []).nonEmpty]
   }
 
   /// What the keys that were guessed have found, and what else there is.
   static func notes(on keys: JSON, for json: JSONSlice, count: Int) -> [String] {
     let isSingle = !keys["item"].isNull
-    let items = JSONPointer(parsing: keys["items"].string ?? "") ?? .root
+    let items =
+      JSONPointer(parsing: keys["items"].string ?? keys["items_by_id"].string ?? "") ?? .root
     var notes = [
       isSingle
         ? "This is JSON: \(json.summary)."
@@ -56,7 +64,10 @@ enum JSONGuess {
       )
     }
     if !isSingle, keys["fields"]["title"].isNull, let first = items.value(in: json).child(at: "0") {
-      notes.append(#"Nothing looks like a "title". The first item is \#(first.summary)."#)
+      notes.append(
+        first.isContainer
+          ? #"Nothing looks like a "title". The first item is \#(first.summary)."#
+          : #"If each has an address of its own, set "each" to that, with {} for the item."#)
     }
     return notes
   }
@@ -76,34 +87,69 @@ enum JSONGuess {
     guard let items = array.value.elements else { return nil }
     let sample = Array(items.prefix(sampleSize))
     let isWholeReply = array.pointer == .root
-    // Within an object, an array of plain values is an entry's tags or a series of numbers.
-    guard isWholeReply || sample.first?.members != nil || isEmptyList(array) else { return nil }
-    let guess = FieldGuess(sample: sample)
-    let candidates = sample.first?.isContainer == false ? [.root] : guess.idCandidates
-    let id = candidates.prefix(candidateLimit).first { tellsApart(items, by: $0) }
+    // Within an object, an array of plain values is mostly an entry's tags or a series of numbers.
+    let hasNames = array.hasUsualKey && sample.first?.scalar.string != nil
+    guard isWholeReply || sample.first?.members != nil || hasNames || isEmptyList(array) else {
+      return nil
+    }
+    let named =
+      sample.first?.isContainer == false ? [.root] : FieldGuess(sample: sample).idCandidates
+    let candidates =
+      named.prefix(candidateLimit).map { [$0] } + TemplateGuess(sample: sample).idCandidates
+    // A key of this name is an item's id even if nothing tells the items apart.
+    let id =
+      candidates.first { tellsApart(items, by: $0) }
+      ?? candidates.first { $0 == [.id] && items.allSatisfy { text(at: .id, in: $0) != nil } }
     guard id != nil || sample.isEmpty else { return nil }
+    let isNumber = sample.first.map { id?.first?.value(in: $0).scalar.string == nil } ?? true
     let keys: JSON = [
       "items": array.pointer.text.nonEmpty,
-      "fields": guess.fields(besides: ["id": id?.text]).nonEmpty,
+      "fields": fields(of: sample, id: id ?? [], name: isNumber ? [] : id ?? []).nonEmpty,
       "next": nextLink(in: json)?.text,
     ]
     return keys
+  }
+
+  private static func keys(forTable table: JSONSurvey.Place) -> JSON {
+    let sample = table.value.members?.prefix(sampleSize).map(\.value) ?? []
+    return ["items_by_id": table.pointer.text, "fields": fields(of: sample, id: [], name: [.id])]
+  }
+
+  /// `name` goes into a title, if one has to be made.
+  private static func fields(of sample: [JSONSlice], id: [JSONPointer], name: [JSONPointer]) -> JSON
+  {
+    let known: JSON = ["id": id.isEmpty ? nil : TemplateGuess.text(of: id)]
+    let fields = FieldGuess(sample: sample).fields(besides: known)
+    let hasText = !fields["text"].isNull || !fields["html"].isNull
+    let isKeyed = id.isEmpty && !name.isEmpty
+    guard fields["title"].isNull, id != [.root], isKeyed || !hasText else { return fields }
+    let used = (fields.members ?? []).compactMap {
+      $0.value.string.flatMap(JSONPointer.init(parsing:))
+    }
+    let title = TemplateGuess(sample: sample).title(named: name, besides: used + [.id])
+    return fields.merging(["title": title]).compacted
   }
 
   private static func isEmptyList(_ array: JSONSurvey.Place) -> Bool {
     array.value.child(at: "0") == nil && array.hasUsualKey
   }
 
-  private static func tellsApart(_ items: some Sequence<JSONSlice>, by pointer: JSONPointer) -> Bool
+  /// An API may well repeat an item.
+  private static func tellsApart(_ items: some Sequence<JSONSlice>, by pointers: [JSONPointer])
+    -> Bool
   {
-    var seen: Set<String> = []
+    var seen: [[String]: Int] = [:]
     return items.allSatisfy { item in
-      guard let id = pointer.value(in: item).scalar.scalarText?.trimmed.nonEmpty else {
-        return false
-      }
-      // An API may well repeat an item, and a key of this name is its id all the same.
-      return pointer == .id || seen.insert(id).inserted
+      let id = pointers.compactMap { text(at: $0, in: item) }
+      let checksum = item.checksum.value
+      let earlier = seen.updateValue(checksum, forKey: id)
+      return id.count == pointers.count
+        && (earlier == nil || (earlier == checksum && pointers == [.id]))
     }
+  }
+
+  private static func text(at pointer: JSONPointer, in item: JSONSlice) -> String? {
+    pointer.value(in: item).scalar.scalarText?.trimmed.nonEmpty
   }
 
   private static func nextLink(in json: JSONSlice) -> JSONPointer? {

@@ -20,7 +20,7 @@ struct JSONItem: Sendable {
     /// Null, a blank string, an object and an array are no values.
     subscript(pointer: JSONPointer) -> JSON? {
       guard let value = find(pointer)?.scalar, !value.isNull else { return nil }
-      return value.string?.trimmed.isEmpty == true ? nil : value
+      return value.string?.utf8.allSatisfy(\.isBlank) == true ? nil : value
     }
   }
 

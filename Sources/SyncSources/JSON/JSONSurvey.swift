@@ -15,7 +15,8 @@ struct JSONSurvey {
   private static let depthLimit = 8
   private static let placeLimit = 2000
   private static let usualArrayKeys: Set = [
-    "items", "data", "results", "entries", "nodes", "edges", "children", "hits", "records", "value",
+    "items", "data", "result", "results", "entries", "nodes", "edges", "children", "hits",
+    "records", "value",
     "posts", "articles", "stories",
   ]
 

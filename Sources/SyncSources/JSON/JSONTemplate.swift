@@ -14,10 +14,14 @@ struct JSONTemplate: Sendable {
   /// What stands before, between and after them.
   let literals: [String]
   let place: Place
-
   /// Set if it is nothing but this pointer. The value is then taken as it is.
-  var wholePointer: JSONPointer? {
-    pointers.count == 1 && literals.allSatisfy(\.isEmpty) ? pointers.first : nil
+  let wholePointer: JSONPointer?
+
+  private init(pointers: [JSONPointer], literals: [String], place: Place) {
+    self.pointers = pointers
+    self.literals = literals
+    self.place = place
+    wholePointer = literals == ["", ""] ? pointers.first : nil
   }
 
   /// Nil if one of its pointers gives no value.

@@ -33,6 +33,25 @@ struct MappingTests {
     #expect(try rig.titles("a/latest")?.sorted() == ["x", "x", "y", "y"])
   }
 
+  @Test func aCursorMayComeInAHeaderWhichA304NeedNotRepeat() async throws {
+    rig.origin.route("/a") { request in
+      let isFirst = request.query["at"] == nil
+      var reply = Reply(#"[{"id": "\#(request.query["at"] ?? "top")"}]"#).conditional(on: request)
+      if reply.status == 200 { reply.headers["X-Next"] = isFirst ? "b&c" : "" }
+      return reply
+    }
+    // What is saved now says that there is no Link.
+    try configure("{}")
+    try await rig.once()
+    for pages in [3, 4] {
+      try configure(#"{"next_cursor_header": "x-next", "cursor_param": "at", "pages": \#(pages)}"#)
+      rig.statuses()
+      try await rig.once()
+      #expect(try rig.ids("a") == ["top", "b%26c"])
+    }
+    #expect(rig.statuses() == [304, 304])
+  }
+
   @Test func aSingleObjectNeedsNoIDAndAFractionIsRounded() async throws {
     rig.origin.serve(
       "/a", #"{"now": {"score": 4.5, "sky": "Fog"}}"#, headers: ["Link": "<b>; rel=next"])
