@@ -76,6 +76,8 @@ struct Once: Sendable {
   private func work(on selection: Worker.Selection, sinceLastRun gap: Duration? = nil) throws
     -> ExitCode
   {
+    let signals = setup.config.hasRefreshToken ? Stopping.watchSignals() : []
+    defer { withExtendedLifetime(signals) {} }
     let (report, news) = try setup.withStore { store in
       let worker = try await Worker(config: setup.config, services: setup.makeServices(store))
       for advice in setup.config.advice { setup.log.notice(advice) }

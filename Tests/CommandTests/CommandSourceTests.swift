@@ -98,6 +98,17 @@ struct CommandSourceTests {
     withExtendedLifetime(worker) {}
   }
 
+  @Test func itIsLookedForInItsOwnPath() async throws {
+    try sandbox.write("#!/bin/sh\necho '[{\"id\": 1}]'\n", to: "tool")
+    chmod(sandbox.folder + "/tool", 0o755)
+    let source: JSON = [
+      "type": "json", "command": ["tool"], "env": ["PATH": sandbox.folder] as JSON,
+    ]
+    try sandbox.configure(["a": source])
+    try await sandbox.run("syncworker", "once")
+    #expect(try sandbox.ids("a") == ["1"])
+  }
+
   @Test func itsItemsCanHaveDetails() async throws {
     sandbox.origin.route("/d/*") { Reply(#"{"title": "\#($0.headers["x-key"] ?? "")"}"#) }
     let keys: JSON = ["each": sandbox.origin.url + "/d/{}", "headers": ["X-Key": "k"] as JSON]

@@ -3,7 +3,6 @@ import Glibc
 import SyncCore
 import SyncFakeOrigin
 import SyncTestSupport
-import Synchronization
 import Testing
 
 /// A refresh token that works once, among processes that overlap, stop and are killed.
@@ -42,22 +41,22 @@ struct LoginProcessTests {
     #expect(try await sandbox.run("syncworker", "once").code == 0 && sandbox.ids("a") == ["2"])
   }
 
-  @Test func aReloadWaitsForAReplyThatIsOnItsWay() async throws {
-    let daemon = Mutex<Child?>(nil)
+  @Test(arguments: [
+    (["once"], SIGTERM), (["try", "a"], SIGINT), (["run"], SIGTERM), (["run"], SIGHUP),
+  ])
+  func aSignalWaitsForAReplyThatIsOnItsWay(arguments: [String], signal: Int32) async throws {
     sandbox.origin.route("/token") { [authority] request in
       let reply = authority.issue(for: request)
       return Reply { peer in
-        daemon.withLock { $0.take()?.signal(SIGHUP) }
-        // A request that is cancelled hangs up.
-        peer.waitForHangUp(milliseconds: 500)
-        peer.send(bytes: reply.body)
+        // Longer than a daemon takes to stop. A request that is given up hangs up.
+        if !peer.waitForHangUp(milliseconds: 2000) { peer.send(bytes: reply.body) }
       }
     }
-    let child = try daemon.withLock { daemon in
-      daemon = try Child(["syncworker", "run"], in: sandbox)
-      return daemon
-    }
-    try await eventually { try sandbox.ids("a") == ["1"] }
-    #expect(child?.errors.contains("invalid_grant") == false)
+    let worker = try Child(["syncworker"] + arguments, in: sandbox)
+    try await eventually { authority.issued == 1 }
+    worker.signal(signal)
+    if signal != SIGHUP { try await worker.finish() }
+    #expect(try await sandbox.run("syncworker", "try", "a").code == 0 && authority.issued == 1)
+    withExtendedLifetime(worker) {}
   }
 }

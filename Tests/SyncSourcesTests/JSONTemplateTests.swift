@@ -48,6 +48,13 @@ struct JSONTemplateTests {
     #expect(try entry("url", template.json, a: value.json).url == url)
   }
 
+  @Test func aLinkInHTMLIsAURLToo() throws {
+    let template = #"<a title="{/a}" href="/u/{/a}">{/a}</a><img src='{/b}'>"#.json
+    let html = try entry("html", template, a: "x/&".json, b: "/i?a&b".json).html
+    #expect(html == #"<a title="x/&amp;" href="/u/x%2F%26">x/&amp;</a><img src='/i?a&amp;b'>"#)
+    #expect(try entry("html", template, a: "..".json).html == nil)
+  }
+
   @Test(arguments: 1...300) func noValueSteersAURLOrBecomesMarkup(seed: Int) throws {
     var random = SeededGenerator(seed: seed)
     let pieces = [
@@ -80,6 +87,7 @@ struct JSONTemplateTests {
     ("url", "//{/a}.com", "cannot choose its domain"),
     ("url", "{/a}://a.example", "cannot choose its domain"),
     ("html", "<{/a}>", "attribute's quotes"),
+    ("html", "<a href='https://a.example{/a}'>", "cannot choose its domain"),
     ("html", "<a href={/a}>", "attribute's quotes"),
   ])
   func aMistakeIsNamed(column: String, template: String, problem: String) {

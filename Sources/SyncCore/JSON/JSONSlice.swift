@@ -56,7 +56,12 @@ package struct JSONSlice: Sendable {
   package var elements: (some Sequence<JSONSlice>)? { children(after: "[")?.lazy.map { $0.value } }
 
   /// The member of that name, or `null`.
-  package subscript(key: String) -> JSONSlice { members(named: [key])[key] ?? .null }
+  package subscript(key: String) -> JSONSlice { member(named: key) ?? .null }
+
+  /// The last of that name.
+  package func member(named key: String) -> JSONSlice? {
+    members?.reduce(nil) { found, member in member.key == key ? member.value : found }
+  }
 
   /// Several members, in one pass. The last of a name counts.
   package func members(named keys: [String]) -> Members {

@@ -35,11 +35,16 @@ package struct Capture: Sendable {
     let promise = Promise<Capture>()
     detachThread {
       var capture = Capture()
-      promise.resolve(
-        Result {
-          try capture.follow(child, output, errors, until: .now + timeout, limit: outputLimit)
-          return capture
-        })
+      let watching = Result {
+        try capture.follow(child, output, errors, until: .now + timeout, limit: outputLimit)
+      }
+      kill(-child, SIGKILL)
+      // One that runs as another user may live on, and is not waited for.
+      if watching.failure != nil || capture.ending != .success {
+        promise.resolve(watching.map { capture })
+      }
+      capture.ending = Launch.reap(child).map(Ending.failure) ?? .success
+      promise.resolve(.success(capture))
     }
     self = try await promise.value()
   }
@@ -62,10 +67,6 @@ package struct Capture: Sendable {
     _ child: pid_t, _ outputPipe: File, _ errorPipe: File, until deadline: ContinuousClock.Instant,
     limit: Int
   ) throws {
-    defer {
-      kill(-child, SIGKILL)
-      if let failure = Launch.reap(child), ending == .success { ending = .failure(failure) }
-    }
     guard let process = File(taking: sync_open_process(child)) else {
       throw Failure.system(.refused, "watch the command")
     }

@@ -5,7 +5,7 @@ import Glibc
 struct Launch {
   private static let newSession: Int32 = 0x80
 
-  /// The program comes first. One without a slash is looked for in `PATH`.
+  /// The program comes first. One without a slash is looked for in its own `PATH`.
   let arguments: [String]
   let environment: Environment
   /// What it gets as its standard input, output and error, as far as those are not this process's.
@@ -46,9 +46,20 @@ struct Launch {
     let variables = environment.assignments.map { strdup($0) }
     defer { for text in words + variables { free(text) } }
     var child: pid_t = 0
-    errno = posix_spawnp(&child, program, &actions, &attributes, words + [nil], variables + [nil])
+    errno = posix_spawn(
+      &child, path(of: program), &actions, &attributes, words + [nil], variables + [nil])
     guard errno == 0 else { throw .system(.refused, "start \(program)") }
     return child
+  }
+
+  private func path(of program: String) -> String {
+    guard !program.contains("/") else { return program }
+    let folders = (environment["PATH"] ?? "/usr/bin:/bin").parts(":").compactMap(\.nonEmpty)
+    let paths = folders.map {
+      environment.resolve(Path.join($0, program), from: folder ?? Path.current)
+    }
+    let found = paths.first { Path.status($0)?.isRegularFile == true && access($0, X_OK) == 0 }
+    return found ?? paths.first ?? ""
   }
 
   /// Waits for a child to end. Returns how it has failed, as in `exited 3`, or nil if it has not.

@@ -104,6 +104,8 @@ package struct Config: Sendable {
     isWorldReadable ? nil : sources.first(where: \.hasCredential)
   }
 
+  package var hasRefreshToken: Bool { sources.contains { $0.login?.grant.refreshToken != nil } }
+
   /// Changes with any of the filters. Nil if there is none.
   package var filterDigest: String? {
     let signatures = lists.filter(\.isFilter).map(\.definition.signature)

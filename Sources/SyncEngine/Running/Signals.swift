@@ -35,7 +35,14 @@ final class Signals {
   private static func note(_ number: Int32, in wishes: Wishes) {
     guard number != SIGHUP else { return wishes.reload.store(true, ordering: .relaxed) }
     wishes.stop.withLock { alarm in
-      if alarm == nil { alarm = Alarm(after: timeToStop) { _exit(0) } }
+      guard alarm == nil else { return }
+      alarm = Alarm(after: timeToStop) {
+        // Other alarms have to ring meanwhile.
+        detachThread {
+          Stopping.waitForDelays()
+          _exit(0)
+        }
+      }
     }
   }
 }

@@ -70,7 +70,7 @@ extension JSONPointer {
 extension JSONSlice {
   /// A member by its key, or an element by its index.
   func child(at step: String) -> JSONSlice? {
-    guard let elements else { return members(named: [step])[step] }
+    guard let elements else { return member(named: step) }
     guard let index = Int(step), index >= 0 else { return nil }
     return elements.dropFirst(index).first { _ in true }
   }

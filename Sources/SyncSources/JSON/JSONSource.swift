@@ -37,10 +37,11 @@ package struct JSONSource: Source {
     var settings = Self.firstKeys.map { config[$0].json.text }
     settings += Self.laterKeys.filter { config[$0].isPresent }.map { $0 + config[$0].json.text }
     settings += body?.secrets ?? []
+    let keepsNotes = mapping.each != nil
     if let command {
       let list = ListDefinition(
         key: "", signature: command.signature + settings.joined(), requests: command.signature,
-        idPrefix: "", configuredURL: mapping.each?.origin)
+        idPrefix: "", configuredURL: mapping.each?.origin, keepsSourceState: keepsNotes)
       lists = [list]
       return
     }
@@ -50,7 +51,7 @@ package struct JSONSource: Source {
         signature: endpoint.url.text + settings.joined(),
         requests: "\(endpoint.url.text) \(endpoint.body?.json.text ?? "")",
         idPrefix: endpoint.idPrefix, configuredURL: endpoint.url,
-        takesPageSizeFromOrigin: true, pages: pages)
+        takesPageSizeFromOrigin: true, pages: pages, keepsSourceState: keepsNotes)
     }
     lists = config["urls"].isPresent ? fetched + [.latest(of: fetched)] : fetched
   }
@@ -63,34 +64,23 @@ package struct JSONSource: Source {
   /// The first line of its state is the cursors of the pages that were read, or the checksum of the
   /// command's output. The rest is its `DetailNotes`.
   package func load(_ request: ListRequest, through fetcher: any Fetcher) async throws -> Batch? {
-    let (documents, notes) = (request.state ?? "").cut(at: "\n")
-    let isComplete = mapping.each == nil || (!request.isByHand && DetailNotes.isComplete(notes))
-    var details: DetailLoader?
-    var batch: Batch
-    var isSameList = false
-    if let command {
-      let known = request.isLoaded && isComplete ? documents : nil
-      guard let page = try await fetcher.run(command, unless: known, decode: page(ofOutput:)) else {
-        return nil
-      }
-      details = detailLoader(for: request, notes: notes, through: fetcher)
-      batch = try await details?.complete(page) ?? page.batch
-    } else {
-      if request.isAsLastLoaded, let cursors = JSON(text: documents)?.array {
-        let pages = try cursors.map { try page(at: $0.string, for: request) }
-        isSameList = try await fetcher.areUnchanged(pages)
-      }
-      if isSameList, isComplete { return nil }
-      details = detailLoader(for: request, notes: notes, through: fetcher)
-      var walk = PageWalk(request: request, mayLackLaterPage: paging.isCounted)
-      batch = try await walk.batch { cursor in
-        let page = try await fetcher.load(page(at: cursor, for: request))
-        return try await details?.complete(page) ?? page.batch
-      }
-      batch.state = walk.cursors.json.text
+    if let command { return try await load(request, from: command, through: fetcher) }
+    var hasSamePages = false
+    if request.isAsLastLoaded, let cursors = request.documents.flatMap(JSON.init(text:))?.array {
+      let pages = try cursors.map { try page(at: $0.string, for: request) }
+      hasSamePages = try await fetcher.areUnchanged(pages)
     }
-    if let notes = try details?.finish(&batch) { batch.state?.append("\n" + notes) }
-    return isSameList ? batch.unlessUnchanged(since: request) : batch
+    if hasSamePages, !areDetailsDue(for: request) { return nil }
+
+    var details = detailLoader(for: request, through: fetcher)
+    var walk = PageWalk(request: request, mayLackLaterPage: paging.isCounted)
+    var batch = try await walk.batch { cursor in
+      let page = try await fetcher.load(page(at: cursor, for: request))
+      return try await details?.complete(page) ?? page.batch
+    }
+    batch.state = walk.cursors.json.text
+    try details?.finish(&batch)
+    return hasSamePages ? batch.unlessUnchanged(since: request) : batch
   }
 
   /// What the source makes of a reply to the first request of its first list.
@@ -99,7 +89,31 @@ package struct JSONSource: Source {
     return try page(at: nil, for: ListRequest(list: list, pages: 1)).decode(reply).batch
   }
 
-  private func detailLoader(for request: ListRequest, notes: String?, through fetcher: any Fetcher)
+  private func load(_ request: ListRequest, from command: Command, through fetcher: any Fetcher)
+    async throws -> Batch?
+  {
+    let known = request.isLoaded && !areDetailsDue(for: request) ? request.documents : nil
+    let page = try await fetcher.run(command, unless: known) { output in
+      let excerpt = Excerpt(secrets: command.secrets)
+      let json = try excerpt.json(in: output.bytes)
+      var page = try excerpt.quotingError(in: json) { try mapping.page(in: json, from: nil) }
+      page.batch.state = output.checksum
+      return page
+    }
+    guard let page, var details = detailLoader(for: request, through: fetcher) else {
+      return page?.batch
+    }
+    var batch = try await details.complete(page)
+    try details.finish(&batch)
+    return batch
+  }
+
+  /// Even if the list itself is unchanged.
+  private func areDetailsDue(for request: ListRequest) -> Bool {
+    mapping.each != nil && (request.isByHand || !DetailNotes.isComplete(in: request.state))
+  }
+
+  private func detailLoader(for request: ListRequest, through fetcher: any Fetcher)
     -> DetailLoader?
   {
     guard let each = mapping.each else { return nil }
@@ -108,15 +122,7 @@ package struct JSONSource: Source {
       first: request.list.configuredURL ?? .nowhere,
       secrets: (endpoint?.secrets ?? headerSecrets) + each.secrets)
     let reader = DetailReader(mapping: mapping, links: links, idPrefix: endpoint?.idPrefix ?? "")
-    return DetailLoader(reader: reader, request: request, notes: notes, fetcher: fetcher)
-  }
-
-  private func page(ofOutput output: Command.Output) throws -> JSONMapping.Page {
-    let excerpt = Excerpt(secrets: command?.secrets ?? [])
-    let json = try excerpt.json(in: output.bytes)
-    var page = try excerpt.quotingError(in: json) { try mapping.page(in: json, from: nil) }
-    page.batch.state = output.checksum
-    return page
+    return DetailLoader(reader: reader, request: request, fetcher: fetcher)
   }
 
   private func page(at cursor: String?, for request: ListRequest) throws -> Resource<
@@ -148,6 +154,9 @@ package struct JSONSource: Source {
           in: json, from: reply.url, idPrefix: endpoint.idPrefix, isFirst: cursor == nil)
       }
     }
+    if case .lastID = paging, page.waiting.contains(where: { $0.id == nil }) {
+      throw Failure.invalidData(#""next_after" needs ids in the list, and not only in the details"#)
+    }
     let position = JSONPaging.Page(
       reply: reply, json: json, cursor: cursor,
       count: page.batch.items.count + page.batch.skippedCount,
@@ -159,4 +168,8 @@ package struct JSONSource: Source {
     }
     return page
   }
+}
+
+extension ListRequest {
+  fileprivate var documents: String? { state?.cut(at: "\n").head }
 }

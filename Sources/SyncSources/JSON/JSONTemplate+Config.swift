@@ -47,7 +47,8 @@ extension JSONTemplate {
     switch place {
     case .text: return nil
     case .url: return hasFixedDomain ? nil : Self.openHost
-    case .html: return hasValueInTag ? Self.openTag : nil
+    case .html:
+      return hasValueInTag ? Self.openTag : links.lazy.compactMap(\.template.problem).first
     }
   }
 

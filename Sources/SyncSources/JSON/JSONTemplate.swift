@@ -10,12 +10,20 @@ struct JSONTemplate: Sendable {
     case html
   }
 
+  /// The value of an `href` or a `src` in HTML, which is a URL's template of its own.
+  struct Link: Sendable {
+    let template: JSONTemplate
+    /// Those of its pointers among all.
+    let indices: Range<Int>
+  }
+
   let pointers: [JSONPointer]
   /// What stands before, between and after them.
   let literals: [String]
   let place: Place
   /// Set if it is nothing but this pointer. The value is then taken as it is.
   let wholePointer: JSONPointer?
+  private(set) var links: [Link] = []
 
   private init(pointers: [JSONPointer], literals: [String], place: Place) {
     self.pointers = pointers
@@ -27,9 +35,11 @@ struct JSONTemplate: Sendable {
   /// Nil if one of its pointers gives no value.
   func value(given lookUp: (JSONPointer) -> JSON?) -> JSON? {
     if let wholePointer { return lookUp(wholePointer) }
-    let values = pointers.compactMap(lookUp).map(encode)
-    guard values.count == pointers.count else { return nil }
-    let text = text(with: values)
+    let values = pointers.compactMap(lookUp).map { $0.scalarText?.trimmed ?? $0.text }
+    guard values.count == pointers.count,
+      links.allSatisfy({ $0.template.value(given: lookUp) != nil })
+    else { return nil }
+    let text = text(with: values.enumerated().map { encode($1, at: $0) })
     return place == .url && isSteered(text) ? nil : .string(text)
   }
 
@@ -40,12 +50,11 @@ struct JSONTemplate: Sendable {
     String(joining: zip(literals, values + [""]).flatMap { [$0, $1] })
   }
 
-  private func encode(_ value: JSON) -> String {
-    let text = value.scalarText?.trimmed ?? value.text
-    switch place {
-    case .text: return text
-    case .url: return WebURL.escape(text)
-    case .html: return text.escapedForMarkup.replacing("'", with: "&#39;")
+  private func encode(_ value: String, at index: Int) -> String {
+    switch links.contains(where: { $0.indices.contains(index) }) ? .url : place {
+    case .text: value
+    case .url: WebURL.escape(value)
+    case .html: value.escapedForMarkup.replacing("'", with: "&#39;")
     }
   }
 
@@ -98,5 +107,17 @@ extension JSONTemplate {
     }
     guard !pointers.isEmpty else { return nil }
     self.init(pointers: pointers, literals: literals + [literal], place: place)
+    if place == .html { links = Self.links(inHTML: text) }
+  }
+
+  private static func links(inHTML text: String) -> [Link] {
+    let attribute = #/(?i)\s(?:href|src)\s*=\s*(["'])(?!mailto:|tel:)(.*?)\1/#
+    return text.matches(of: attribute).compactMap { match in
+      guard let link = JSONTemplate(parsing: String(match.2), as: .url), link.wholePointer == nil
+      else { return nil }
+      let before = JSONTemplate(parsing: String(text[..<match.range.lowerBound]), as: .text)
+      let first = before?.pointers.count ?? 0
+      return Link(template: link, indices: first..<first + link.pointers.count)
+    }
   }
 }

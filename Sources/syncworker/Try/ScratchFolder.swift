@@ -18,11 +18,7 @@ struct ScratchFolder {
       })
     else { throw Failure.system(.cache, "create a temporary folder in \(parent)") }
     self.path = path
-    signals = signalSources(for: [SIGINT, SIGTERM, SIGHUP]) { number in
-      Self.remove(path)
-      signal(number, SIG_DFL)
-      kill(getpid(), number)
-    }
+    signals = Stopping.watchSignals { Self.remove(path) }
   }
 
   func remove() {

@@ -108,6 +108,19 @@ struct LoginTests {
     #expect(try await !sandbox.stores("made-up"))
   }
 
+  @Test func neitherAnOddRefusalNorAnEscapedEchoShowsAToken() async throws {
+    try sandbox.configure(["a": authority.source()])
+    let tokens = #"{"access_token": "made-up+base64=="}"#
+    origin.route("/token", reply: Reply(tokens, status: 500))
+    #expect(try await rig.once().complaints == "a: oauth2: HTTP 500")
+    origin.route("/token", reply: Reply(tokens))
+    origin.serve(
+      "/a", #"[{"id": 1, "a": "made-up+base64\u003d\u003d", "b": "made-up\u002Bbase64=="}]"#)
+    try await rig.once()
+    #expect(try rig.ids("a") == ["1"])
+    #expect(try await !sandbox.stores("made-up"))
+  }
+
   @Test func anAPIThatRefusesEveryTokenDoesNotCostOneForEachList() async throws {
     try sandbox.configure(["a": authority.source(keys: manyURLs.merging(["connections": 1]))])
     origin.route("/a*") { Reply("not \($0.headers["authorization"] ?? "")", status: 401) }

@@ -116,11 +116,48 @@ struct DetailTests {
     #expect(asked() == ["/a 304", "/d/3 200", "/d/4 200"])
   }
 
-  @Test func aListWhoseDetailsAllFailIsNotStored() async throws {
+  @Test func aListOfWhichNothingCanBeHadIsNotStored() async throws {
     origin.serve("/a", #"[{"id": 1}, {"id": 2}]"#)
-    try configure(["each": "/wrong/{/id}"])
+    origin.route("/d/*", reply: Reply("<p>Back soon"))
+    try configure()
     #expect(try await cron().complaints.contains("2 of 2 failed"))
     #expect(try rig.ids("a") == nil)
+  }
+
+  @Test func anItemWithoutDetailsFollowsItsListUnderAnyConfig() async throws {
+    origin.route("/d/1", reply: Reply("", status: 404))
+    for (title, keys) in [("a", ["each": JSON.null]), ("b", [:]), ("c", ["pages": 2])]
+      as [(String, JSON)]
+    {
+      origin.serve("/a", #"[{"id": 1, "title": "\#(title)"}]"#)
+      try configure(keys)
+      try await cron()
+      #expect(try rig.titles("a") == [title])
+    }
+  }
+
+  @Test func aRefreshByHandBringsSharedDetailsToAllPages() async throws {
+    try configure(["each": "/u/{/by}", "next": "/next", "items": "/items", "pages": 2])
+    origin.serve("/b", #"{"items": [{"id": 2, "by": "x"}]}"#)
+    for version in ["1", "2"] {
+      origin.serve("/a", #"{"items": [{"id": 1, "by": "x", "v": \#(version)}], "next": "/b"}"#)
+      origin.serve("/u/x", #"{"title": "\#(version)"}"#)
+      try await cron()
+    }
+    try await rig.once()
+    #expect(try rig.titles("a") == ["2", "2"])
+  }
+
+  @Test func anIDThatLooksRandomIsNoSecretButATokenInTheTemplateIs() async throws {
+    let (id, token) = ("3f2a9c1e-7b44-4d1a-9e0c-52a8f6d3b7c9", "Zk8Qp3Xv7Lm2Rt9Wy4Bn6Hc1")
+    origin.serve("/a", #"[{"id": "\#(id)"}]"#)
+    origin.route("/d/*", reply: Reply(#"{"url": "page"}"#))
+    try configure(["each": "/d/{/id}/"])
+    try await cron()
+    #expect(try rig.entries("a")?.first?.url == "\(origin.url)/d/\(id)/page")
+    try configure(["each": "/d/\(token)/{/id}"])
+    #expect(try await cron().complaints == "")
+    #expect(try await !rig.sandbox.stores(token))
   }
 
   @Test func anIDMayComeFromTheDetailsButNeverGivesWayToThem() async throws {
@@ -134,6 +171,8 @@ struct DetailTests {
     origin.serve("/a", #"[{"at": "/v"}]"#)
     try await cron()
     #expect(try rig.ids("a") == ["8"] && asked() == ["/a 200"])
+    try configure(["each": "{/at}", "next_after": "after"])
+    #expect(try await cron().complaints.contains("needs ids in the list"))
   }
 
   @Test func pagesAndMoreKeepWhatIsKnownOfEarlierItems() async throws {

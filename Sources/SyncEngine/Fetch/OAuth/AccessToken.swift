@@ -18,7 +18,10 @@ struct AccessToken: Sendable {
     guard let text, !text.isEmpty, text.utf8.allSatisfy(\.isVisibleASCII) else { return nil }
     self.text = text
     self.renewAt = renewAt
-    mask = SecretMask([text])
+    // Some writers of JSON escape the signs of base64.
+    let unpadded = String(text.reversed().drop { $0 == "=" }.reversed())
+    let escaped = ["\\u002B", "\\u002b"].map { unpadded.replacing("+", with: $0) }
+    mask = SecretMask([text, unpadded] + escaped)
   }
 
   /// From a server's reply to a request that was made at `time`.

@@ -58,22 +58,25 @@ final class Login: Sendable {
     return request
   }
 
-  /// For a reply that has no access token. Only its `error` is quoted, since the rest may hold tokens.
+  /// For a reply that has no access token. Only its error is quoted, since the rest may hold tokens.
   func failure(of response: Response, refreshTokens: [String]) -> Failure {
     let secrets = [grant.clientSecret, grant.refreshToken, basicCredentials].compactMap(\.self)
     let excerpt = Excerpt(secrets: secrets + refreshTokens)
     let reply = (try? JSON(parsingReply: response.body)) ?? .null
-    guard let code = reply["error"].string else {
-      if HTTPStatus.isError(response.status) { return excerpt.failure(of: response) }
-      if response.isSuccess { return .invalidData("the reply has no usable access_token") }
+    let code = reply["error"].string
+    if code == nil, response.isSuccess {
+      return .invalidData("the reply has no usable access_token")
+    }
+    if response.headers["Location"] != nil {
       return Failure(.refused, "\(response.failure); give the URL that it redirects to")
     }
-    let words = [code, reply["error_description"].string].compactMap { $0.flatMap(excerpt.cleaned) }
+    let reason = reply["error_description"].string ?? reply["message"].string
+    let words = [code, reason].compactMap { $0.flatMap(excerpt.cleaned) }
     let message = ([response.failure.description] + words).joined(separator: ": ")
     return Failure(response.failure.kind, message + hint(for: code))
   }
 
-  private func hint(for code: String) -> String {
+  private func hint(for code: String?) -> String {
     switch code {
     case "invalid_grant" where grant.refreshToken != nil:
       #"; put a new "refresh_token" into the config"#

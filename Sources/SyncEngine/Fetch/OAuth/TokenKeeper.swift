@@ -102,7 +102,10 @@ import SyncSources
     }
     let stored = try login.file.read()
     if let token = usable(stored.accessTokens[login.name], besides: refused) { return token }
-    return try await renew(login, from: stored, timeout: timeout, send: send)
+    func renew() async throws -> AccessToken {
+      try await self.renew(login, from: stored, timeout: timeout, send: send)
+    }
+    return try await login.grant.refreshToken == nil ? renew() : Stopping.delayed(during: renew)
   }
 
   private func renew(_ login: Login, from stored: TokenFile.Content, timeout: Duration, send: Send)

@@ -6,19 +6,21 @@ struct DetailNotes: Sendable {
   enum Content: Sendable, Equatable {
     /// That version of the item, and its details.
     case details(ofVersion: Int)
-    /// Details that have failed since.
+    /// Details that have yet to be confirmed, if there is an entry at all.
     case earlierDetails
     case itemAlone
   }
 
   struct Note: Sendable {
-    let content: Content
+    var content: Content
     /// Set if the details have given it.
     var id: String?
   }
 
   /// Whether an unchanged list leaves nothing to ask for.
   var isComplete = true
+  /// Whether some items have the same details.
+  var hasSharedURLs = false
   /// By a checksum of the item's name.
   private var notes: [Int: Note] = [:]
 
@@ -26,20 +28,35 @@ struct DetailNotes: Sendable {
     get { notes[Checksum(item.name).value] }
     set { notes[Checksum(item.name).value] = newValue }
   }
+
+  /// For a list that has expired, or whose config has changed.
+  mutating func outdate() {
+    for (key, note) in notes where note.content != .itemAlone {
+      notes[key]?.content = .earlierDetails
+    }
+  }
 }
 
-// A word for the whole list, and then a line for each item.
+// They follow the first line of a list's state: a line of words for the whole list, and then one for
+// each item. As a tree of JSON, those of a long list would take tens of megabytes.
 extension DetailNotes {
   private static let complete = "complete"
+  private static let shared = "shared"
   private static let earlier = "earlier"
   private static let alone = "alone"
 
-  /// Reads no further than the first word.
-  static func isComplete(_ text: String?) -> Bool { text?.hasPrefix(complete) == true }
+  /// Reads none of the items' lines.
+  static func isComplete(in state: String?) -> Bool {
+    state?.cut(at: "\n").tail?.hasPrefix(complete) == true
+  }
 
-  init(text: String?) {
-    isComplete = Self.isComplete(text)
-    for line in text?.parts("\n").dropFirst() ?? [] {
+  /// Nil if the list was made without details.
+  init?(in state: String?) {
+    var lines = (state ?? "").parts("\n").dropFirst()
+    guard let words = lines.popFirst()?.words else { return nil }
+    isComplete = words.contains(Self.complete)
+    hasSharedURLs = words.contains(Self.shared)
+    for line in lines {
       let (name, rest) = line.cut(at: " ")
       guard let key = Int(name), let (word, id) = rest?.cut(at: " ") else { continue }
       let content: Content =
@@ -48,7 +65,9 @@ extension DetailNotes {
     }
   }
 
-  var text: String {
+  func state(withFirstLine first: String) -> String {
+    func line(_ words: String?...) -> String { words.compactMap(\.self).joined(separator: " ") }
+    let head = line(isComplete ? Self.complete : nil, hasSharedURLs ? Self.shared : nil)
     let lines = notes.sorted { $0.key < $1.key }.map { key, note in
       let word =
         switch note.content {
@@ -56,8 +75,8 @@ extension DetailNotes {
         case .earlierDetails: Self.earlier
         case .itemAlone: Self.alone
         }
-      return [String(key), word, note.id?.json.text].compactMap(\.self).joined(separator: " ")
+      return line(String(key), word, note.id?.json.text)
     }
-    return ([isComplete ? Self.complete : "open"] + lines).joined(separator: "\n")
+    return ([first, head] + lines).joined(separator: "\n")
   }
 }

@@ -5,29 +5,38 @@ import Synchronization
 
 /// Makes the requests for a list's details, and entries of their replies.
 final class DetailReader: Sendable {
+  /// What is known of the entries that it has made.
+  struct Made {
+    var count = 0
+    var size = 0
+    var check: FieldCheck
+  }
+
   let idPrefix: String
   private let mapping: JSONMapping
   private let links: LinkedPages
-  private let check: Mutex<FieldCheck>
-  private let madeBytes = Atomic(0)
+  private let tally: Mutex<Made>
 
   init(mapping: JSONMapping, links: LinkedPages, idPrefix: String) {
     self.mapping = mapping
     self.links = links
     self.idPrefix = idPrefix
-    check = Mutex(FieldCheck(mapping.fields))
+    tally = Mutex(Made(check: FieldCheck(mapping.fields)))
   }
 
-  /// About the bytes of the entries that it has made.
-  var size: Int { madeBytes.load(ordering: .relaxed) }
-  var warnings: [Batch.Warning] { check.withLock { $0.warnings } }
+  var made: Made { tally.withLock { $0 } }
 
+  /// It fails as `missing` if the server refuses these very details.
   func resource(for waiting: WaitingItem) -> Resource<Draft> {
     let excerpt = Excerpt(secrets: links.secrets)
     var fetch = links.fetch(waiting.url)
     // The list has said that they are due, whatever their last reply has promised.
     fetch.lifetime = .zero
-    fetch.explain = excerpt.failure(of:)
+    fetch.explain = { response in
+      let failure = excerpt.failure(of: response)
+      let mayPass = failure.isTransient || response.status == HTTPStatus.unauthorized
+      return mayPass ? failure : Failure(.missing, failure.description)
+    }
     return Resource(fetch) { [self] reply in
       var item = waiting.item
       if reply.status != HTTPStatus.noContent {
@@ -36,11 +45,14 @@ final class DetailReader: Sendable {
         try json.checkDecodedSize(against: .item(inDocumentOf: json.size))
         item = item.adding(details: json, base: LinkBase(document: reply.url))
       }
-      check.withLock { $0.look(at: item) }
       guard let draft = try draft(of: item, id: waiting.id) else {
         throw Failure.invalidData("neither the item nor its details have an id (fields.id)")
       }
-      madeBytes.add(draft.size, ordering: .relaxed)
+      tally.withLock { made in
+        made.count += 1
+        made.size += draft.size
+        made.check.look(at: item)
+      }
       return draft
     }
   }

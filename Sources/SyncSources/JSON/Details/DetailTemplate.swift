@@ -18,6 +18,7 @@ struct DetailTemplate: Sendable {
   let origin: WebURL
   private let template: JSONTemplate
   private let firstSteps: [String]
+  private let randomParts: [String]
 
   /// Nil if the key is absent.
   init?(_ config: ConfigValue) throws {
@@ -33,7 +34,9 @@ struct DetailTemplate: Sendable {
     let isFixed = example?.origin == template.exampleURL("a")?.origin
     origin = (isFixed ? example?.resolving("/") : nil) ?? .nowhere
     secrets = example?.credentials.filter { !$0.contains(Self.blank) } ?? []
+    randomParts = example.map { RandomParts.all(inURL: $0.text) } ?? []
     config.context.secrets += secrets
+    config.context.randomParts += randomParts
     if !secrets.isEmpty { config.context.hasCredential = true }
   }
 
@@ -43,7 +46,8 @@ struct DetailTemplate: Sendable {
     guard let text = template.value(given: { values[$0] })?.string?.trimmed,
       var url = page?.resolving(text) ?? WebURL(text)
     else { return nil }
-    url.isConfigured = true
+    // An item's own id may look random too, and is no secret.
+    url.isConfigured = (randomParts + (page?.randomParts ?? [])).contains { url.text.contains($0) }
     var checksum = Checksum()
     for pointer in template.pointers { checksum.add(values[pointer]?.text) }
     return Link(url: url, values: checksum)
