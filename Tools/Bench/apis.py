@@ -96,7 +96,7 @@ class APIs:
         shutil.rmtree(self.home / "dlt", ignore_errors=True)
         (self.home / "dlt").mkdir()
         started = cpu_time()
-        rows = self.run([str(self.home / "venv/bin/python"), "-c", DLT, f"{self.files}/pages/"])
+        rows = self.run([str(self.home / "venv/bin/python"), "-W", "ignore", "-c", DLT, f"{self.files}/pages/"])
         assert int(rows) == PAGES * PAGE_SIZE, f"dlt has {rows} rows"
         return cpu_time() - started
 
@@ -114,7 +114,7 @@ class APIs:
         path.write_text(json.dumps(document))
 
     def configure(self, **keys: object) -> None:
-        config = {"limits": {"max_size": "1GB"}, "sources": {"api": {"type": "json", **keys}}}
+        config = {"limits": {"max_size": "1GB"}, "sources": {"api": keys | {"type": "json"}}}
         (self.home / "config.json").write_text(json.dumps(config))
 
     def cold(self, clock: Callable[[], float]) -> float:
