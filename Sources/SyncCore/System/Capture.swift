@@ -86,7 +86,7 @@ package struct Capture: Sendable {
     var hasExited = false
     while ending == .success {
       let timeLeft = ContinuousClock.now.duration(to: deadline)
-      let milliseconds = hasExited ? 0 : Int32(clamping: Int(clamping: timeLeft.seconds * 1000) + 1)
+      let milliseconds = hasExited ? 0 : Int32(clamping: Int(clamping: timeLeft.seconds * 1000 + 1))
       let readyCount = poll(&watched, nfds_t(watched.count), max(milliseconds, 0))
       if readyCount == 0, hasExited { return }
       if readyCount > 0 {

@@ -13,8 +13,7 @@ struct FieldGuess {
   /// What will do for an id.
   private static let distinctions = [
     "key", "slug", "path", "sha", "url", "link", "uri", "number", "code", "name", "title", "date",
-    "time",
-    "timestamp", "dt",
+    "time", "timestamp", "dt",
   ]
   private static let titles = [
     "title", "title/rendered", "headline", "subject", "subject/title", "full_name", "name",

@@ -6,6 +6,8 @@ struct TemplateGuess {
   private static let labelSets: Set = ["labels", "metric", "tags", "dimensions"]
   /// What says the most of such an item. Prometheus has a time and a number in `value`.
   private static let readings = ["state", "status", "health", "value/1", "value", "price"]
+  /// Each takes a pass through the sample.
+  private static let mostPlaces = 40
   private static let mostValues = 3
   private static let longestValue = 100
 
@@ -16,7 +18,8 @@ struct TemplateGuess {
   init(sample: [JSONSlice]) {
     self.sample = sample
     let places = sample.first.map { JSONSurvey($0).places } ?? []
-    pointers = places.map(\.pointer).filter { pointer in
+    let scalars = places.filter { !$0.value.isContainer }.prefix(Self.mostPlaces)
+    pointers = scalars.map(\.pointer).filter { pointer in
       let count = sample.count { Self.isShown(pointer, in: $0) }
       return pointer.steps.allSatisfy(Self.isPlain) && 2 * count > sample.count
     }

@@ -116,6 +116,15 @@ struct DetailTests {
     #expect(asked() == ["/a 304", "/d/3 200", "/d/4 200"])
   }
 
+  @Test(arguments: [(Reply.hangUp, true), (Reply("", status: 500), false)])
+  func onlyAnOriginThatDoesNotAnswerIsGivenUp(reply: Reply, isGivenUp: Bool) async throws {
+    origin.serve("/a", (1...100).map { ["id": $0] as JSON }.json.text)
+    origin.route("/d/*", reply: reply)
+    try configure()
+    #expect(try await cron().complaints.contains("100 of 100 failed"))
+    #expect(origin.requests("/d/100").isEmpty == isGivenUp)
+  }
+
   @Test func aListOfWhichNothingCanBeHadIsNotStored() async throws {
     origin.serve("/a", #"[{"id": 1}, {"id": 2}]"#)
     origin.route("/d/*", reply: Reply("<p>Back soon"))

@@ -95,8 +95,10 @@ struct DetailLoader {
       guard reader.made.size <= request.maxSize else { return .unconfirmed(id: ask.id) }
       var resource = reader.resource(for: ask.item)
       resource.fetch.isShared = isShared
-      if ask.isKnown, try await fetcher.isUnchanged(resource) { return .unchanged(id: ask.id) }
-      return .confirmed(try await fetcher.load(resource))
+      return try await reader.silence.asking(ask.item.url.origin) {
+        if ask.isKnown, try await fetcher.isUnchanged(resource) { return .unchanged(id: ask.id) }
+        return .confirmed(try await fetcher.load(resource))
+      }
     }
   }
 

@@ -13,6 +13,7 @@ final class DetailReader: Sendable {
   }
 
   let idPrefix: String
+  let silence = Silence()
   private let mapping: JSONMapping
   private let links: LinkedPages
   private let tally: Mutex<Made>
@@ -32,7 +33,8 @@ final class DetailReader: Sendable {
     var fetch = links.fetch(waiting.url)
     // The list has said that they are due, whatever their last reply has promised.
     fetch.lifetime = .zero
-    fetch.explain = { response in
+    fetch.explain = { [silence] response in
+      silence.noteAnswer(from: waiting.url.origin)
       let failure = excerpt.failure(of: response)
       let mayPass = failure.isTransient || response.status == HTTPStatus.unauthorized
       return mayPass ? failure : Failure(.missing, failure.description)
