@@ -18,7 +18,7 @@ struct ConfigTests {
     (#"{"type": "hackernews", "lists": ["tpo"]}"#, "sources.s.lists[0]"),
     (#"{"type": "hackernews", "pages": 1e99}"#, "from 1 to 500"),
     (#"{"type": "hackernews", "every": 0}"#, "a second or more"),
-    (#"{"type": "feed"}"#, #"either "url" or "opml""#),
+    (#"{"type": "feed"}"#, #"either "url", "opml" or "command""#),
     (#"{"type": "feed", "url": "example.com"}"#, "https://"),
     (#"{"type": "feed", "opml": "none.opml"}"#, "/etc/x/none.opml"),
     (#"{"type": "json", "url": "http://a.example", "items": "data.items"}"#, #""/data/items"?"#),
