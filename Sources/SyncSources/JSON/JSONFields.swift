@@ -50,11 +50,12 @@ struct JSONFields: Sendable {
 
   var idPointers: [JSONPointer] { templates[.id]?.flatMap(\.pointers) ?? [] }
 
-  func id(of item: JSONItem) -> String? { id(of: item, in: item.values(named: firstSteps)) }
+  func id(of item: JSONItem) -> String? {
+    id(of: item, given: find(.id, in: item.values(named: firstSteps)))
+  }
 
   /// Nil if it has no id. `knownID` goes before the item's own, and `defaultID` after it.
-  func entry(from item: JSONItem, knownID: String? = nil, defaultID: String? = nil) throws -> Entry?
-  {
+  func entry(from item: JSONItem, knownID: String?, defaultID: String?) throws -> Entry? {
     let values = item.values(named: firstSteps)
     var taken: [ArraySlice<String>] = []
     taken.reserveCapacity(templates.count)
@@ -68,8 +69,13 @@ struct JSONFields: Sendable {
       found.value.string.flatMap { item.link($0.trimmed, at: found.pointer) }
     }
 
-    guard let id = knownID ?? id(of: item, in: values) ?? defaultID else { return nil }
-    var entry = Entry(id: take(.id) { Self.text($0) == id ? id : nil } ?? id, kind: .item)
+    let idField = find(.id, in: values)
+    guard let id = knownID ?? id(of: item, given: idField) ?? defaultID else { return nil }
+    // Another id than the entry's stays in the details.
+    if let idField, let pointer = idField.pointer, Self.text(idField) == id {
+      taken.append(pointer.steps[...])
+    }
+    var entry = Entry(id: id, kind: .item)
     entry.title = take(.title, as: Self.text)
     entry.url = take(.url, as: link)
     entry.author = take(.author, as: Self.text)
@@ -84,9 +90,9 @@ struct JSONFields: Sendable {
     return entry
   }
 
-  private func id(of item: JSONItem, in values: JSONItem.Values) -> String? {
+  private func id(of item: JSONItem, given field: Found?) -> String? {
     if let key = item.key, configured[.id] == nil { return key }
-    return find(.id, in: values).flatMap(Self.text) ?? item.key
+    return field.flatMap(Self.text) ?? item.key
   }
 
   /// The first of a column's templates that gives a value.

@@ -36,7 +36,16 @@ package struct JSONMapping: Sendable {
   }
 
   var isSingle: Bool { shape == .single }
-  var defaultID: String? { isSingle ? Entry.idOfOnlyItem : nil }
+
+  /// Nil if it has no id.
+  func entry(from item: JSONItem, knownID: String? = nil, idPrefix: String) throws -> Entry? {
+    let defaultID = isSingle ? Entry.idOfOnlyItem : nil
+    guard var entry = try fields.entry(from: item, knownID: knownID, defaultID: defaultID) else {
+      return nil
+    }
+    entry.id = idPrefix + entry.id
+    return entry
+  }
 
   /// For a document that has come from no URL.
   package func batch(in json: JSONSlice) throws -> Batch { try page(in: json, from: nil).batch }
@@ -59,8 +68,7 @@ package struct JSONMapping: Sendable {
         let next = WaitingItem(item, link: link, id: fields.id(of: item), index: list.items.count)
         try list.keepPlace(for: idPrefix + next.name)
         waiting.append(next)
-      } else if var entry = try fields.entry(from: item, defaultID: defaultID) {
-        entry.id = idPrefix + entry.id
+      } else if let entry = try entry(from: item, idPrefix: idPrefix) {
         try list.add(entry)
       } else if firstSkipped == nil {
         firstSkipped = missingID(in: item.own, number: count)

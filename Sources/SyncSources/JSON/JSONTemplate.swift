@@ -60,9 +60,12 @@ struct JSONTemplate: Sendable {
 
   /// Whether the values of a URL lead out of its path, or hold more than a name in its host.
   private func isSteered(_ url: String) -> Bool {
-    let example = example("a")
-    return Self.countDotSegments(in: url) > Self.countDotSegments(in: example)
-      || Self.countEscapesInHost(of: url) > Self.countEscapesInHost(of: example)
+    /// Most URLs have none, and need no look at the template's own text.
+    func hasMore(_ count: (String) -> Int) -> Bool {
+      let found = count(url)
+      return found > 0 && found > count(example("a"))
+    }
+    return hasMore(Self.countDotSegments) || hasMore(Self.countEscapesInHost)
   }
 
   /// Many servers decode `%2F` before they resolve dots.

@@ -59,9 +59,9 @@ final class Login: Sendable {
   }
 
   /// For a reply that has no access token. Only its error is quoted, since the rest may hold tokens.
-  func failure(of response: Response, refreshTokens: [String]) -> Failure {
-    let secrets = [grant.clientSecret, grant.refreshToken, basicCredentials].compactMap(\.self)
-    let excerpt = Excerpt(secrets: secrets + refreshTokens)
+  func failure(of response: Response, refreshToken: String?) -> Failure {
+    let secrets = [grant.clientSecret, grant.refreshToken, basicCredentials, refreshToken]
+    let excerpt = Excerpt(secrets: secrets.compactMap(\.self))
     let reply = (try? JSON(parsingReply: response.body)) ?? .null
     let code = reply["error"].string
     if code == nil, response.isSuccess {

@@ -113,9 +113,8 @@ import SyncSources
   {
     let draft = try login.file.makeDraft()
     let spent = stored.refreshToken ?? login.grant.refreshToken
-    let known = [spent].compactMap(\.self)
     var fetch = Fetch(login.grant.tokenURL)
-    fetch.explain = { login.failure(of: $0, refreshTokens: known) }
+    fetch.explain = { login.failure(of: $0, refreshToken: spent) }
     let askedAt = clock.now
     let exchange = try await send(login.request(refreshToken: spent, timeout: timeout), fetch)
     if let failure = exchange.failure { throw failure }
@@ -130,7 +129,7 @@ import SyncSources
       content.refreshToken = next
     }
     try await save(content, as: draft, of: login.file)
-    guard let token else { throw login.failure(of: exchange.response, refreshTokens: known) }
+    guard let token else { throw login.failure(of: exchange.response, refreshToken: spent) }
     return token
   }
 

@@ -66,17 +66,19 @@ extension DetailNotes {
   }
 
   func state(withFirstLine first: String) -> String {
-    func line(_ words: String?...) -> String { words.compactMap(\.self).joined(separator: " ") }
-    let head = line(isComplete ? Self.complete : nil, hasSharedURLs ? Self.shared : nil)
+    var words: [String] = []
+    if isComplete { words.append(Self.complete) }
+    if hasSharedURLs { words.append(Self.shared) }
     let lines = notes.sorted { $0.key < $1.key }.map { key, note in
-      let word =
+      let content =
         switch note.content {
         case .details(let version): String(version)
         case .earlierDetails: Self.earlier
         case .itemAlone: Self.alone
         }
-      return line(String(key), word, note.id?.json.text)
+      guard let id = note.id else { return "\(key) \(content)" }
+      return "\(key) \(content) \(id.json.text)"
     }
-    return ([first, head] + lines).joined(separator: "\n")
+    return ([first, words.joined(separator: " ")] + lines).joined(separator: "\n")
   }
 }

@@ -65,10 +65,6 @@ final class DetailReader: Sendable {
   }
 
   private func draft(of item: JSONItem, id: String?) throws -> Draft? {
-    guard
-      var entry = try mapping.fields.entry(from: item, knownID: id, defaultID: mapping.defaultID)
-    else { return nil }
-    entry.id = idPrefix + entry.id
-    return Draft(entry)
+    try mapping.entry(from: item, knownID: id, idPrefix: idPrefix).map { Draft($0) }
   }
 }
