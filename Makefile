@@ -58,7 +58,7 @@ lint:
 	tsc --noEmit --allowJs --checkJs --strict --noUncheckedIndexedAccess --target es2021 $(SCRIPT)
 	pyflakes3 Tools
 	MYPYPATH=Tools/Bench mypy --strict --cache-dir .build/mypy Tools/Bench/load.py Tools/Bench/wide.py \
-		Tools/Bench/apis.py Tools/Bench/articles.py Tools/Bench/serve.py Tools/Soak/crowded.py
+		Tools/Bench/runs.py Tools/Bench/apis.py Tools/Bench/articles.py Tools/Bench/serve.py Tools/Soak/crowded.py
 
 format:
 	swift format --in-place --recursive --parallel $(SWIFT_FILES)

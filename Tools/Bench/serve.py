@@ -13,7 +13,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from load import Report
+from runs import Report
 
 STREAMS = 200
 LONG_LIST = 100_000

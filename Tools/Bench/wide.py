@@ -13,7 +13,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from blogs import Blogs
-from load import Report
+from runs import Report
 
 DAY = 86_400
 POSTS_EVER, POSTS_OFFERED = 200, 30
