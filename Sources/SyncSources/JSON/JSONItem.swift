@@ -2,10 +2,16 @@ import SyncCore
 
 /// What an entry is made of: an item of a list, and perhaps its details.
 struct JSONItem: Sendable {
-  /// Some of its members, which spares going through it for each pointer.
-  struct Values {
-    fileprivate let item: JSONItem
-    fileprivate let members: JSONSlice.Members
+  /// Some of its members, which spares going through it for each pointer. As a struct, it would be
+  /// copied for each.
+  final class Values {
+    private let item: JSONItem
+    private let members: JSONSlice.Members
+
+    fileprivate init(of item: JSONItem, named keys: [String]) {
+      self.item = item
+      members = (item.object ?? .null).members(named: keys)
+    }
 
     /// What a pointer names; nil if that is not there, not even as `null`.
     func find(_ pointer: JSONPointer) -> JSONSlice? {
@@ -64,9 +70,7 @@ struct JSONItem: Sendable {
     return item
   }
 
-  func values(named keys: [String]) -> Values {
-    Values(item: self, members: (object ?? .null).members(named: keys))
-  }
+  func values(named keys: [String]) -> Values { Values(of: self, named: keys) }
 
   /// A relative link counts from the document that has it.
   func link(_ reference: String, at pointer: JSONPointer?) -> String? {

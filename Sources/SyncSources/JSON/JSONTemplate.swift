@@ -2,7 +2,9 @@ import SyncCore
 import SyncHTTP
 
 /// Text with `{POINTER}` in it, which makes one value of an item's. A pointer is the simplest one.
-struct JSONTemplate: Sendable {
+///
+/// It is a class since it would be copied for each column of each item.
+final class JSONTemplate: Sendable {
   /// What the text is, which says how a value is encoded in it.
   enum Place: Sendable {
     case text
@@ -23,12 +25,13 @@ struct JSONTemplate: Sendable {
   let place: Place
   /// Set if it is nothing but this pointer. The value is then taken as it is.
   let wholePointer: JSONPointer?
-  private(set) var links: [Link] = []
+  let links: [Link]
 
-  private init(pointers: [JSONPointer], literals: [String], place: Place) {
+  private init(pointers: [JSONPointer], literals: [String], place: Place, links: [Link]) {
     self.pointers = pointers
     self.literals = literals
     self.place = place
+    self.links = links
     wholePointer = literals == ["", ""] ? pointers.first : nil
   }
 
@@ -87,12 +90,12 @@ struct JSONTemplate: Sendable {
 }
 
 extension JSONTemplate {
-  init(_ pointer: JSONPointer) {
-    self.init(pointers: [pointer], literals: ["", ""], place: .text)
+  convenience init(_ pointer: JSONPointer) {
+    self.init(pointers: [pointer], literals: ["", ""], place: .text, links: [])
   }
 
   /// `{}` and `{/…}` are values, and other braces are text. Nil if it has no value.
-  init?(parsing text: String, as place: Place) {
+  convenience init?(parsing text: String, as place: Place) {
     var pointers: [JSONPointer] = []
     var literals: [String] = []
     let pieces = text.parts("{")
@@ -109,8 +112,8 @@ extension JSONTemplate {
       literal = rest
     }
     guard !pointers.isEmpty else { return nil }
-    self.init(pointers: pointers, literals: literals + [literal], place: place)
-    if place == .html { links = Self.links(inHTML: text) }
+    let links = place == .html ? Self.links(inHTML: text) : []
+    self.init(pointers: pointers, literals: literals + [literal], place: place, links: links)
   }
 
   private static func links(inHTML text: String) -> [Link] {
