@@ -78,6 +78,19 @@ struct CommandSourceTests {
     try await waitForEndOfHelper()
   }
 
+  @Test(arguments: [
+    ["https://a.example/?api_key=made-up-key"], ["--db=postgres://ann:made-up-key@db/shop"],
+    ["--token=made-up-key"], ["--api-key", "made-up-key"],
+    ["curl -H 'Authorization: Bearer made-up-key'"],
+  ])
+  func aKeyInItsArgumentsIsNotQuoted(arguments: [String]) async throws {
+    let command = ["sh", "-c", #"echo "no: $*" >&2; exit 1"#, "sh"] + arguments
+    try sandbox.configure(["a": ["type": "json", "command": command.json] as JSON])
+    let errors = try await sandbox.run("syncworker", "once").errors
+    #expect(errors.contains("REDACTED") && !errors.contains("made-up"), "\(errors)")
+    #expect(try await !sandbox.stores("made-up"))
+  }
+
   @Test func aHelperThatHoldsItsOutputOpenIsNotWaitedFor() async throws {
     try sandbox.configure(["a": script(Self.helper + #"echo '[{"id": 1}]'"#)])
     #expect(try await sandbox.run("syncworker", "once").code == 0)

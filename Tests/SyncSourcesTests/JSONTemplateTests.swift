@@ -55,6 +55,15 @@ struct JSONTemplateTests {
     #expect(try entry("html", template, a: "..".json).html == nil)
   }
 
+  @Test(arguments: [
+    "<video poster='/i/{/a}'>", "<img data-src='/i/{/a}'>", "<img SRCSET='/i 1x, /i/{/a} 2x'>",
+  ])
+  func soIsThatOfAPicture(template: String) throws {
+    let html = try entry("html", template.json, a: "x/y?z".json).html
+    #expect(html == template.replacing("{/a}", with: "x%2Fy%3Fz"))
+    #expect(try entry("html", template.json, a: "..".json).html == nil)
+  }
+
   @Test(arguments: 1...300) func noValueSteersAURLOrBecomesMarkup(seed: Int) throws {
     var random = SeededGenerator(seed: seed)
     let pieces = [

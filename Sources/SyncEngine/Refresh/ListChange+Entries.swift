@@ -144,7 +144,7 @@ extension ListChange {
   private func savePaging(of state: ListState, after batch: Batch, in tables: Tables) throws {
     let earlierPages = plan.isAppending ? state.loadedPages ?? 0 : 0
     // Pages that could not be had are forgotten, or each refresh would fail on them again.
-    let pagedAt = batch.problem == nil ? pagedAt(of: state) : nil
+    let pagedAt = batch.lacksPage ? nil : pagedAt(of: state)
     try tables.lists.setPaging(
       of: state.key, loadedPages: earlierPages + plan.request.pages, cursor: batch.cursor,
       pagedAt: pagedAt)

@@ -37,9 +37,10 @@ package struct Grant: Sendable {
     hasClientInBody = try config["client_auth"].choice(of: ["basic", "body"]) == "body"
   }
 
-  /// The same for all sources that have to share one chain of refresh tokens. It holds a secret.
+  /// The same for all sources that have to share one chain of refresh tokens. That goes by its first
+  /// token, a secret, and so outlasts a move of the server.
   package var identity: String {
-    [tokenURL.text, clientID, refreshToken ?? ""].json.text
+    [clientID, refreshToken ?? tokenURL.text].json.text
   }
 
   private static func secret(_ config: ConfigValue) throws -> String? {

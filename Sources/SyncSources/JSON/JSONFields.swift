@@ -54,6 +54,12 @@ struct JSONFields: Sendable {
     id(of: item, given: find(.id, in: item.values(named: firstSteps)))
   }
 
+  /// For an item whose details have the rest of its id.
+  func addingPartsOfID(in item: JSONItem, to checksum: Checksum) -> Checksum {
+    let values = item.values(named: firstSteps)
+    return idPointers.reduce(into: checksum) { $0.add(values[$1]?.text) }
+  }
+
   /// Nil if it has no id. `knownID` goes before the item's own, and `defaultID` after it.
   func entry(from item: JSONItem, knownID: String?, defaultID: String?) throws -> Entry? {
     let values = item.values(named: firstSteps)

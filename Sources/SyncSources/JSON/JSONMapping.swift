@@ -65,7 +65,7 @@ package struct JSONMapping: Sendable {
       try listed.own.checkDecodedSize(against: .item(inDocumentOf: json.size))
       let item = each == nil ? listed : listed.takingBareValueAsKey
       if let link = each?.link(for: item, on: url) {
-        let next = WaitingItem(item, link: link, id: fields.id(of: item), index: list.items.count)
+        let next = WaitingItem(item, link: link, fields: fields, index: list.items.count)
         try list.keepPlace(for: idPrefix + next.name)
         waiting.append(next)
       } else if let entry = try entry(from: item, idPrefix: idPrefix) {

@@ -12,7 +12,7 @@ final class JSONTemplate: Sendable {
     case html
   }
 
-  /// The value of an `href` or a `src` in HTML, which is a URL's template of its own.
+  /// A URL in an attribute of HTML, such as `href`, which is a template of its own.
   struct Link: Sendable {
     let template: JSONTemplate
     /// Those of its pointers among all.
@@ -117,13 +117,25 @@ extension JSONTemplate {
   }
 
   private static func links(inHTML text: String) -> [Link] {
-    let attribute = #/(?i)\s(?:href|src)\s*=\s*(["'])(?!mailto:|tel:)(.*?)\1/#
-    return text.matches(of: attribute).compactMap { match in
-      guard let link = JSONTemplate(parsing: String(match.2), as: .url), link.wholePointer == nil
+    urls(inHTML: text).compactMap { url in
+      guard let link = JSONTemplate(parsing: String(url), as: .url), link.wholePointer == nil
       else { return nil }
-      let before = JSONTemplate(parsing: String(text[..<match.range.lowerBound]), as: .text)
+      let before = JSONTemplate(parsing: String(text[..<url.startIndex]), as: .text)
       let first = before?.pointers.count ?? 0
       return Link(template: link, indices: first..<first + link.pointers.count)
+    }
+  }
+
+  private static func urls(inHTML text: String) -> [Substring] {
+    let attribute =
+      #/
+      (?i) \s (?:data-|xlink:|form)? (?<name> href|src|srcset|poster|cite|action|data|background)
+      \s*=\s* (?<quote>["']) (?!mailto:|tel:) (?<value>.*?) \k<quote>
+      /#
+    // A pointer may have a blank in it.
+    let word = #/(?:\{[^{}]*\}|\S)+/#
+    return text.matches(of: attribute).flatMap { match in
+      match.name.lowercased() == "srcset" ? match.value.matches(of: word).map(\.0) : [match.value]
     }
   }
 }

@@ -70,6 +70,8 @@ package struct Batch: Sendable {
   package var state: String?
   /// What is missing from a list that is still worth committing.
   package var problem: Failure?
+  /// That is a whole page, and not just some entries.
+  package var lacksPage = false
   /// A problem that is too small to count as a failure of the list, and is only logged.
   package private(set) var toleratedProblem: Failure?
   package var warnings: [Warning] = []

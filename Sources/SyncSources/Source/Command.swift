@@ -33,11 +33,12 @@ package struct Command: Sendable {
     arguments = try Self.arguments(in: config["command"])
     folder = config.context.folder
     let own = try Self.variables(in: config["env"])
+    Self.noteSecrets(in: arguments + own.values.sorted(), in: config.context)
     signature = (arguments + own.map { "\($0)=\($1)" }.sorted()).json.text
     let shared = config.context.environment.removing(config.context.secretVariables)
     environment = own.reduce(shared) { $0.setting($1.key, to: $1.value) }
     let sharedSecrets = shared.names.filter(Secrets.isCredential(name:)).compactMap { shared[$0] }
-    secrets = config.context.secrets + sharedSecrets
+    secrets = config.context.secrets + config.context.randomParts + sharedSecrets
   }
 
   private static func arguments(in config: ConfigValue) throws -> [String] {

@@ -48,6 +48,7 @@ struct PageWalk {
       try Batch.check(count: request.heldIDs.count + batch.items.count)
       batch.cursor = page.cursor
       batch.problem = page.problem
+      batch.lacksPage = page.lacksPage
       if isPastEmptyPage, request.backlogEnd != nil { batch.backlog += page.items.map(\.id) }
       if page.items.isEmpty { isPastEmptyPage = true }
       if page.items.count + page.skippedCount > 0 { batch.warnings.merge(page.warnings) }
@@ -91,6 +92,7 @@ struct PageWalk {
     var page = Batch([])
     if !mayLackLaterPage {
       page.problem = Failure(.refused, "a later page is gone (\(failure)); the list ends there")
+      page.lacksPage = true
     } else if isOnSecondPage {
       warn("is not there (\(failure)); if there are more, check the keys for paging")
     }

@@ -61,6 +61,7 @@ struct LoginTests {
     let first: JSON = ["refresh_token": "made-up-refresh-0"]
     for (name, edit) in [
       ("a", [:]), ("b", [:]), ("b", ["scope": "more"]), ("b", ["client_secret": "other"]),
+      ("b", ["token_url": origin.url + "/token?moved"]),
     ] as [(String, JSON)] {
       try sandbox.configure([name: authority.source(first.merging(edit))])
       #expect(try await rig.once().complaints == "")
@@ -69,7 +70,7 @@ struct LoginTests {
     authority.state.withLock { $0.refreshToken = "made-up-anew" }
     try sandbox.configure(["b": authority.source(["refresh_token": "made-up-anew"])])
     try await rig.once()
-    #expect(try rig.ids("b") == ["5"])
+    #expect(try rig.ids("b") == ["6"])
   }
 
   @Test func aRotatedTokenCountsEvenInAUselessReplyOrAnUnfinishedSave() async throws {
@@ -126,6 +127,16 @@ struct LoginTests {
     origin.route("/a*") { Reply("not \($0.headers["authorization"] ?? "")", status: 401) }
     #expect(try await rig.once().complaints.contains("401: not Bearer REDACTED"))
     #expect(authority.issued < 5)
+  }
+
+  @Test func anAPIThatRefusesEveryTokenFailsNoOtherOfItsGrant() async throws {
+    origin.route("/refusing", reply: Reply("", status: 401))
+    try sandbox.configure([
+      "a": authority.source(keys: ["url": origin.url + "/refusing"]),
+      "b": authority.source(keys: manyURLs.merging(["connections": 1])),
+    ])
+    #expect(try await rig.once().complaints == "a: HTTP 401")
+    #expect(try rig.ids("b/latest")?.count == 40 && authority.issued == 2)
   }
 
   @Test func aTokenThatTheAPIRepeatsIsNotStoredAndGoesToNoOtherOrigin() async throws {

@@ -184,6 +184,24 @@ struct DetailTests {
     #expect(try await cron().complaints.contains("needs ids in the list"))
   }
 
+  @Test func anIDMayBeMadeOfAnItemAndTheDetailsThatItShares() async throws {
+    origin.serve("/a", #"[{"order": 1, "product": 7}, {"order": 2, "product": 7}]"#)
+    origin.serve("/d/7", #"{"sku": "x"}"#)
+    try configure(["each": "/d/{/product}", "fields": ["id": "{/order}-{/sku}"] as JSON])
+    try await cron()
+    #expect(try rig.ids("a") == ["1-x", "2-x"])
+  }
+
+  @Test func failingDetailsDoNotUndoMore() async throws {
+    origin.route("/a") { Reply(#"[{"id": \#($0.query["page"] ?? "1")}, {"id": 0}]"#) }
+    origin.route("/d/0", reply: Reply("", status: 404))
+    try configure(["page_param": "page", "every": "5m"])
+    try await cron()
+    try await rig.ask(.more("a"))
+    for _ in 1...3 { try await rig.cron(after: .minutes(8)) }
+    #expect(try rig.ids("a") == ["1", "0", "2"])
+  }
+
   @Test func pagesAndMoreKeepWhatIsKnownOfEarlierItems() async throws {
     origin.route("/a") { request in
       let page = request.query["page"].flatMap { Int($0) } ?? 1

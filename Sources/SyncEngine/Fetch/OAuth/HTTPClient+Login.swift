@@ -3,20 +3,24 @@ import SyncHTTP
 import SyncSources
 
 extension HTTPClient {
-  /// Sends a request with an access token, and once more with a new one if that is refused.
+  /// Enough for a token that other requests replace twice. It bounds the loop, whatever they do.
+  private static let mostAttempts = 4
+
+  /// Sends a request with an access token, and again with a newer one if that is refused. Only its
+  /// first 401 may cost a token, but other requests may replace the token while this one waits.
   func send(_ call: Call, as login: Login) async throws -> Exchange {
     var call = call
-    call.token = try await token(for: login, inPlaceOf: nil, in: call.session)
-    let first = try await sendInTurn(call)
-    guard first.response.status == HTTPStatus.unauthorized, tokens.mayReplaceToken(of: login) else {
-      return first
+    var attempts = 0
+    while true {
+      call.token = try await token(for: login, inPlaceOf: call.token, in: call.session)
+      let exchange = try await sendInTurn(call)
+      attempts += 1
+      guard exchange.response.status == HTTPStatus.unauthorized, attempts < Self.mostAttempts
+      else { return exchange }
+      if try await tokens.hasReplaced(call.token, of: login) { continue }
+      if attempts > 1 { tokens.noteThatNewTokenWasRefused(of: login) }
+      guard tokens.mayReplaceToken(of: login) else { return exchange }
     }
-    call.token = try await token(for: login, inPlaceOf: call.token, in: call.session)
-    let second = try await sendInTurn(call)
-    if second.response.status == HTTPStatus.unauthorized {
-      tokens.noteThatNewTokenWasRefused(of: login)
-    }
-    return second
   }
 
   private func token(for login: Login, inPlaceOf refused: AccessToken?, in session: FetchSession)

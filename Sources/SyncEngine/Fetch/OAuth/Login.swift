@@ -23,7 +23,8 @@ final class Login: Sendable {
     let digester = Digester(salt: "oauth2")
     self.grant = grant
     file = TokenFile(folder: Self.folder(for: context), name: digester.digest(grant.identity))
-    name = digester.digest([grant.identity, grant.scope ?? "", grant.clientSecret ?? ""].json.text)
+    let terms = [grant.tokenURL.text, grant.scope ?? "", grant.clientSecret ?? ""]
+    name = digester.digest(([grant.identity] + terms).json.text)
   }
 
   /// A run by hand in the service's place has to share its tokens, or it would spend one that works once.

@@ -62,6 +62,13 @@ import SyncSources
     }
   }
 
+  /// Waits for a renewal that is under way, since that may have revoked it already.
+  func hasReplaced(_ token: AccessToken?, of login: Login) async throws -> Bool {
+    try await turns.withTurn(login.file.path, limit: 1) {
+      usable(states[login.name]?.token, besides: token) != nil
+    }
+  }
+
   /// Whether a 401 is worth another token.
   func mayReplaceToken(of login: Login) -> Bool {
     guard let time = states[login.name]?.uselesslyReplacedAt else { return true }

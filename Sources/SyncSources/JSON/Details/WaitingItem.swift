@@ -15,12 +15,12 @@ struct WaitingItem: Sendable {
   /// Changes when the list changes it.
   let version: Int
 
-  init(_ item: JSONItem, link: DetailTemplate.Link, id: String?, index: Int) {
+  init(_ item: JSONItem, link: DetailTemplate.Link, fields: JSONFields, index: Int) {
     self.item = item
-    self.id = id
     self.index = index
     url = link.url
-    name = id ?? link.values.hex
+    id = fields.id(of: item)
+    name = id ?? fields.addingPartsOfID(in: item, to: link.values).hex
     version = item.own.checksum.value
   }
 }
